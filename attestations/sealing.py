@@ -79,9 +79,16 @@ def sealing(
 
 def confirm(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
     """Note that a record's evidence was gathered again and is the same. Nothing is signed."""
+    with holding_head(head):
+        Checkup.objects.create(verification_id=head.verification_id, attestation=head, freshness=_stored(freshness))
+
+
+@contextmanager
+def holding_head(head: Attestation) -> Iterator[None]:
+    """A transaction in which a record stands as it was read. If it does not, raise LostRaceError."""
     with org_lock():
         _require_head(head.verification_id, head)
-        Checkup.objects.create(verification_id=head.verification_id, attestation=head, freshness=_stored(freshness))
+        yield
 
 
 def _statement(attestation: Attestation, kid: str) -> Json:

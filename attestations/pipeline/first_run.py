@@ -1,7 +1,7 @@
 """From a submitted answer to its first attestation. Each stage is saved, so a run resumes where it stopped."""
 
 import time
-from datetime import date, timedelta
+from datetime import date
 from itertools import takewhile
 
 from django.conf import settings
@@ -25,8 +25,8 @@ from grading.case import Verdict
 from hierarchies.spec import HIERARCHY
 from hierarchies.survey import survey
 from orgs.events import EventType, emit
-from orgs.jobs import pulse
-from orgs.jobs.queue import Lease, RetryLaterError
+from orgs.jobs import pulse, turns
+from orgs.jobs.queue import Lease
 from truthlock.core.errors import LimitExceededError
 from truthlock.core.grades import Grade
 from truthlock.core.stages import Stage, Stopwatch, spend
@@ -140,7 +140,7 @@ def _grade(verification: Verification, desk: Desk, lease: Lease, stopwatch: Stop
             save_times(verification.id, stopwatch)
         left -= 1
     if left:
-        raise RetryLaterError(timedelta())
+        turns.give_way()
 
 
 @rebuilt_on_lost_race

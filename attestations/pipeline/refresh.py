@@ -1,14 +1,17 @@
 """Bringing a stale record up to date. It gathers again and never extracts again."""
 
+from collections.abc import Sequence
+from typing import Self
 from uuid import UUID
 
 from django.utils import timezone
+from pydantic import BaseModel
 
 from attestations import leaves, rulings
 from attestations.freshness import Freshness, rank_with_same_evidence
 from attestations.pipeline.desk import Desk, File
-from attestations.sealing import confirm, rebuilt_on_lost_race, sealing
-from attestations.standing import ClaimStanding, signed_standing
+from attestations.sealing import confirm, holding_head, rebuilt_on_lost_race, sealing
+from attestations.standing import ClaimStanding, Standing, signed_standing
 from attestations.triggers import Trigger, triggers_of
 from claims.models import Claim, Verification
 from claims.sections import AGENTS
@@ -16,13 +19,31 @@ from claims.texts import NewTexts, Texts
 from grading import outages
 from hierarchies.spec import HIERARCHY
 from orgs import availability
+from orgs.jobs import turns
 from orgs.jobs.queue import Lease
 from orgs.roles import SYSTEM
 from truthlock.core.errors import UnavailableError
+from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.shapes import Cause
 
 MOST_ATTEMPTS = 20
 """About an hour of outage. The record stays stale after that, and the next read asks again."""
+
+_BATCH = 16
+"""How many claims are gathered and then graded, before the work is saved and the job may give way."""
+
+
+class _Work(BaseModel):
+    """What has been found of some stale claims. Nothing is signed until it covers them all."""
+
+    freshness: dict[str, Freshness] = {}
+    regraded: dict[str, Json] = {}
+    triggers: set[Trigger] = set()
+
+    def add(self, other: Self) -> None:
+        self.freshness |= other.freshness
+        self.regraded |= other.regraded
+        self.triggers |= other.triggers
 
 
 def refresh_job(lease: Lease) -> None:
@@ -40,30 +61,53 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     if availability.still_down(awaited & {outages.EXTRACTORS}):
         raise UnavailableError("No extractor is back yet.")
     desk = Desk(Verification.objects.find(verification_id), HIERARCHY.current(), AGENTS.current(), today)
-    freshness, by_id = dict(standing.freshness), {each.id: each for each in standing.claims}
-    changed = []
-    for claim in Claim.objects.filter(verification=verification_id, pk__in=standing.stale_claims).order_by("position"):
-        file = desk.open_file(claim, texts.get(claim.text) or "")
-        if unchanged := _if_unchanged(by_id[str(claim.id)], freshness[str(claim.id)], file):
-            freshness[str(claim.id)] = unchanged
+    work, name = _Work(), digest([standing.head.checkup_id, desk.header()])
+    for part in turns.saved(name):
+        work.add(_Work.model_validate_json(part))
+    stale = Claim.objects.filter(verification=verification_id, pk__in=standing.stale_claims - work.freshness.keys())
+    left = list(stale.order_by("position"))
+    while True:
+        new, batch, left = NewTexts(verification_id), left[:_BATCH], left[_BATCH:]
+        done = _examine([desk.open_file(each, texts.get(each.text) or "") for each in batch], standing, desk, new)
+        work.add(done)
+        if not left:
+            break
+        with holding_head(standing.head):  # So that no text is saved after an erasure.
+            new.save()
+            turns.save(name, done.model_dump_json().encode())
+        if turns.is_over():
+            turns.give_way()
+    _conclude(work, standing, desk, new, lease)
+
+
+def _examine(files: Sequence[File], standing: Standing, desk: Desk, new: NewTexts) -> _Work:
+    work, changed = _Work(), []
+    for file in files:
+        claim = standing.claim(file.claim.id)
+        if unchanged := _if_unchanged(claim, standing.freshness[claim.id], file):
+            work.freshness[claim.id] = unchanged
         else:
             changed.append(file)
-    if not changed:
-        confirm(standing.head, freshness)
-        return
-
-    new, regraded, triggers = NewTexts(verification_id), {}, set[Trigger]()
     for file, judgement in desk.examiner.judge_all(changed, lambda each: each.gathering):
         if awaiting := outages.awaited_by(judgement.verdict, file.gathering):
             outages.watch(awaiting)
             raise UnavailableError(judgement.verdict.reason.words)
-        earlier = by_id[str(file.claim.id)].leaf
-        leaf, freshness[earlier["id"]] = desk.write_up(file, judgement, new)
-        regraded[earlier["id"]] = rulings.regraded(earlier, leaf)
-        triggers |= triggers_of(earlier, file.citations, desk.survey, today)
-    header = leaves.changed(desk.header(), [SYSTEM.id], claims=list(regraded), triggers=sorted(map(str, triggers)))
-    claims = [regraded.get(each.id, each.leaf) for each in standing.claims]
-    with sealing(verification_id, header, claims, freshness, (standing.head, Cause.REFRESHED)):
+        earlier = standing.claim(file.claim.id).leaf
+        leaf, work.freshness[earlier["id"]] = desk.write_up(file, judgement, new)
+        work.regraded[earlier["id"]] = rulings.regraded(earlier, leaf)
+        work.triggers |= triggers_of(earlier, file.citations, desk.survey, desk.examiner.on)
+    return work
+
+
+def _conclude(work: _Work, standing: Standing, desk: Desk, new: NewTexts, lease: Lease) -> None:
+    head, freshness = standing.head, standing.freshness | work.freshness
+    if not work.regraded:
+        confirm(head, freshness)
+        return
+    triggers = sorted(map(str, work.triggers))
+    header = leaves.changed(desk.header(), [SYSTEM.id], claims=list(work.regraded), triggers=triggers)
+    claims = [work.regraded.get(each.id, each.leaf) for each in standing.claims]
+    with sealing(head.verification_id, header, claims, freshness, (head, Cause.REFRESHED)):
         lease.renew()
         new.save()
 

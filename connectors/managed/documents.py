@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from io import BytesIO
 
+import numpy as np
 from django.conf import settings
+from pydantic import TypeAdapter
 
 from connectors import ranking, reading
 from connectors.embedder import Vectors
@@ -14,6 +17,7 @@ from connectors.models import IndexedDocument, IndexedPassage
 from connectors.passages import Passage
 from orgs import database
 from orgs.blobs import BlobStore
+from orgs.jobs import turns
 from orgs.organizations import org_lock
 from orgs.scope import current_org_id
 from truthlock.core.errors import InvalidInputError
@@ -22,6 +26,7 @@ from truthlock.proofs.canonical import digest, sha256
 
 ORIGINALS = BlobStore("documents")
 _BATCH = 32
+_PASSAGES = TypeAdapter(list[Passage])
 
 
 class ContentRef(Spec):
@@ -54,6 +59,8 @@ class Document:
     def read(self, progress: reading.Progress | None = None) -> list[Passage]:
         """Return its passages. A source with nothing to say would look healthy, so that is an error."""
         settings.LIMITS.check("file_bytes", len(self.content.data))
+        if saved := turns.saved(_progress("passages", self)):
+            return _PASSAGES.validate_json(saved[0])
         passages = reading.read(self.content, max_pages=settings.LIMITS.file_pages, progress=progress)
         if not passages:
             raise InvalidInputError("It holds no text.", code=reading.Fault.NO_TEXT)
@@ -71,11 +78,7 @@ def indexed_keys() -> set[str]:
 
 def index(document: Document, passages: Sequence[Passage], advance: Callable[[int], object] = int) -> None:
     """Make a document searchable by any hierarchy that names it. `advance` is told of each batch of passages."""
-    vectors = []
-    for start in range(0, len(passages), _BATCH):
-        batch = passages[start : start + _BATCH]
-        vectors += list(embedder().embed([ranking.index_text(each, document.title) for each in batch]))
-        advance(len(batch))
+    vectors = _embedded(document, passages, advance)
     ORIGINALS.put(document.content.data)
     with org_lock():
         search_index().prepare()
@@ -92,6 +95,28 @@ def rebuild_search_index() -> None:
             rows = IndexedPassage.objects.filter(document=document).order_by("pk")
             entries = [Entry(row.pk, ranking.index_terms(row.passage, document.title), row.embedding) for row in rows]
             search_index().add(document.pk, entries)
+
+
+def _embedded(document: Document, passages: Sequence[Passage], advance: Callable[[int], object]) -> list[Vectors]:
+    """In a job, this gives way between batches. The next turn neither reads nor embeds anything a second time."""
+    earlier = [row for part in turns.saved(_progress("vectors", document)) for row in np.load(BytesIO(part))]
+    advance(len(earlier))
+    new = list[Vectors]()
+    for start in range(len(earlier), len(passages), _BATCH):
+        if new and turns.is_over():
+            if not earlier:
+                turns.save(_progress("passages", document), _PASSAGES.dump_json(list(passages)))
+            np.save(part := BytesIO(), new)
+            turns.save(_progress("vectors", document), part.getvalue())
+            turns.give_way()
+        batch = passages[start : start + _BATCH]
+        new += list(embedder().embed([ranking.index_text(each, document.title) for each in batch]))
+        advance(len(batch))
+    return earlier + new
+
+
+def _progress(what: str, document: Document) -> str:
+    return f"{what} {document.key} {indexer()}"
 
 
 def _replace(document: Document, passages: Sequence[Passage], vectors: Sequence[Vectors]) -> None:

@@ -28,6 +28,7 @@ _CHANNEL = "truthlock:pulse"
 
 _waiters: dict[threading.Event, tuple[str, UUID | None]] = {}
 _lock = threading.Lock()
+_stopping = threading.Event()
 
 
 def beat(topic: str) -> None:
@@ -47,10 +48,18 @@ def wait_for(look: Callable[[], T], done: Callable[[T], object], seconds: float,
             news.clear()
             result = look()
             left = deadline - time.monotonic()
-            if done(result) or left <= 0:
+            if done(result) or left <= 0 or (topic != NEW_WORK and _stopping.is_set()):
                 return result
             database.rest()
             news.wait(min(left, POLL_SECONDS))
+
+
+def dismiss_callers() -> None:
+    """From now on, this process answers each waiting caller as if its time were up."""
+    _stopping.set()
+    with _lock:
+        for news in _waiters:
+            news.set()
 
 
 def _is_crowded() -> bool:

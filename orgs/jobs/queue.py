@@ -14,8 +14,10 @@ from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from orgs import database
 from orgs.jobs import pulse
 from orgs.models import Job
+from orgs.scope import current_org_id
 from truthlock.core import tracing
 
 LEASE_TIME = timedelta(seconds=20)
@@ -25,6 +27,16 @@ MOST_FAULTS = 5
 
 TURN_SECONDS = 10
 """How long a job that saves its progress keeps its worker while another organization waits."""
+
+# It locks a waiting twin even where it changes nothing, so that the twin cannot run before this cause is committed.
+_ADD = """
+    INSERT INTO orgs_job AS job (org_id, kind, subject, interactive, due_at, traceparent, attempts, faults)
+    VALUES (%s, %s, %s, %s, %s, %s, 0, 0)
+    ON CONFLICT (org_id, kind, subject) WHERE lease IS NULL DO UPDATE
+    SET interactive = TRUE, due_at = CASE WHEN job.due_at < excluded.due_at THEN job.due_at ELSE excluded.due_at END
+    WHERE excluded.interactive
+    RETURNING id
+"""
 
 
 class Queue(StrEnum):
@@ -77,14 +89,20 @@ class Lease:
             raise LeaseLostError
 
     def is_turn_over(self) -> bool:
-        """Whether a long job should save its progress and be put back, because another organization is waiting."""
+        """Whether a long job should save its progress and be put back, because another organization is waiting.
+
+        One worker may serve both queues, so background work also gives way to any caller.
+        """
         if time.monotonic() < self.taken_at + TURN_SECONDS:
             return False
-        due = Queue.of(self.job.interactive).jobs.filter(due_at__lte=timezone.now())
-        return due.exclude(org=self.job.org_id).exists()
+        own = Queue.of(self.job.interactive)
+        rivals = [own.jobs.exclude(org=self.job.org_id), *([] if self.job.interactive else [Queue.INTERACTIVE.jobs])]
+        return any(each.filter(due_at__lte=timezone.now()).exists() for each in rivals)
 
     def finish(self) -> None:
-        self._row().delete()
+        with suppress(LeaseLostError), transaction.atomic():
+            self.renew()
+            self._row().delete()
         pulse.beat(self.subject)
 
     def release(self, delay: timedelta, *, fault: bool = False) -> None:
@@ -105,17 +123,12 @@ class Lease:
 
 def enqueue(kind: str, subject: UUID | str = "", *, interactive: bool = False) -> None:
     """Add a job, unless the same one is waiting. An interactive request moves a waiting one to the front."""
-    twins = _waiting(kind, str(subject))
-    # The lock keeps a waiting twin from running before the cause of this one is committed.
-    waiting = (twins.select_for_update() if connection.in_atomic_block else twins).first()
-    if waiting is None:
-        job = Job(kind=kind, subject=str(subject), interactive=interactive, traceparent=tracing.traceparent())
-        Job.objects.bulk_create([job], ignore_conflicts=True)
-    elif interactive:
-        twins.update(interactive=True, due_at=min(waiting.due_at, timezone.now()))
-    else:
-        return
-    _call_a_worker(interactive)
+    if not (interactive or connection.in_atomic_block) and _waiting(kind, str(subject)).exists():
+        return  # Every read of a stale record asks for its refresh, and need not write to do so.
+    if database.first_row(
+        _ADD, current_org_id(), kind, str(subject), interactive, timezone.now(), tracing.traceparent()
+    ):
+        _call_a_worker(interactive)
 
 
 def take(jobs: QuerySet[Job]) -> Lease | None:

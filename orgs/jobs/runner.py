@@ -11,6 +11,7 @@ from django.utils.module_loading import import_string
 
 from orgs import database
 from orgs.jobs.queue import LEASE_TIME, Lease, LeaseLostError, RetryLaterError, backoff, enqueue
+from orgs.jobs.turns import turn_of
 from orgs.models import Organization
 from orgs.scope import org_scope
 from truthlock.core import metrics, tracing
@@ -36,7 +37,7 @@ def _attempt(lease: Lease) -> str:
     """Return the outcome. An outage is waited out, however long it lasts. A fault is retried a few times."""
     job = lease.job
     try:
-        with _kept_alive(lease):
+        with _kept_alive(lease), turn_of(lease):
             import_string(settings.JOBS[job.kind])(lease)
     except LeaseLostError:
         logger.warning("Job %s %s passed to another worker.", job.kind, job.subject)

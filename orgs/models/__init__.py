@@ -4,7 +4,7 @@ from orgs.models.constraints import AppendOnly
 from orgs.models.errands import Errand
 from orgs.models.history import AuditEntry, Delivery, Event
 from orgs.models.tenancy import Organization, PublicRow, TenantManager, TenantRow
-from orgs.models.work import Availability, CachedReply, Job
+from orgs.models.work import Availability, CachedReply, Job, Progress
 
 __all__ = [
     "ApiKey",
@@ -21,6 +21,7 @@ __all__ = [
     "Membership",
     "Organization",
     "Person",
+    "Progress",
     "PublicRow",
     "Secret",
     "SignInLink",

@@ -34,6 +34,14 @@ class Job(TenantRow):
         ]
 
 
+class Progress(TenantRow):
+    """A part of a long job's work, saved for its next turn. It holds no text that an erasure would have to find."""
+
+    job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="+")
+    name = models.CharField(max_length=200)
+    part = models.BinaryField()
+
+
 class CachedReply(PublicRow):
     """The first reply to an Idempotency-Key."""
 

@@ -1,13 +1,18 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
-from orgs.jobs import pulse
-from orgs.jobs.queue import MOST_FAULTS, TURN_SECONDS, Queue, Rota, enqueue, take
-from orgs.models import Job
+from orgs.database import first_row, is_postgres
+from orgs.jobs import pulse, turns
+from orgs.jobs.queue import MOST_FAULTS, TURN_SECONDS, LeaseLostError, Queue, Rota, enqueue, take
+from orgs.models import Job, Progress
+from tests.stack.processes import wait_until
 from truthlock.core.errors import UnavailableError
 
 ATTEMPTS, ERRORS = [], []
@@ -54,6 +59,29 @@ def test_a_waiting_caller_moves_a_job_to_the_front(jobs):
     assert take(jobs).job.interactive
 
 
+@pytest.mark.skipif(not is_postgres(), reason="SQLite has one writer at a time: run `make test-postgres`")
+@pytest.mark.parametrize("interactive", [False, True])
+def test_losing_the_race_to_add_a_job_still_holds_it_back_until_the_commit(tenant, jobs, interactive):
+    def lose():
+        with closing(connection), tenant.scope(), transaction.atomic():
+            enqueue("test", "a", interactive=interactive)
+            steps.wait()
+            steps.wait()
+
+    steps = threading.Barrier(2, timeout=30)
+    with ThreadPoolExecutor(1) as pool:
+        with transaction.atomic():
+            enqueue("test", "a")
+            loser = pool.submit(lose)
+            wait_until(lambda: first_row("SELECT 1 FROM pg_locks WHERE NOT granted"), "the second insert")
+        steps.wait()
+        with transaction.atomic():
+            free = list(jobs.select_for_update(skip_locked=True))
+        steps.wait()
+        loser.result()
+    assert (free, jobs.get().interactive) == ([], interactive)
+
+
 def test_an_outage_is_waited_out_however_long_it_lasts(tenant, jobs):
     ERRORS.extend([UnavailableError("Down.")] * 12)
     enqueue("test")
@@ -73,16 +101,23 @@ def test_a_fault_is_retried_a_few_times_after_a_delay(tenant, jobs):
 
 
 @pytest.fixture
-def busy_and_quiet(tenant, outsider, monkeypatch):
+def queued(database, monkeypatch):
+    """The queues hold only jobs of the kind `turn`, so that those of other tests are not seen."""
+    ours = Job.objects.across_orgs().filter(kind="turn")
+    monkeypatch.setattr(Queue, "jobs", property(lambda queue: ours.filter(interactive=queue is Queue.INTERACTIVE)))
+    yield ours
+    ours.delete()
+
+
+@pytest.fixture
+def busy_and_quiet(tenant, outsider, queued):
     """One organization with a backlog, and another that asks after it."""
-    monkeypatch.setattr(Queue, "jobs", Job.objects.across_orgs().filter(kind="turn"))
     with tenant.scope():
         for number in range(5):
             enqueue("turn", str(number))
     with outsider.scope():
         enqueue("turn", "quiet")
-    yield Rota(Queue.BACKGROUND)
-    Queue.jobs.delete()
+    return Rota(Queue.BACKGROUND)
 
 
 def test_one_organizations_backlog_does_not_starve_another(busy_and_quiet):
@@ -91,13 +126,50 @@ def test_one_organizations_backlog_does_not_starve_another(busy_and_quiet):
     assert [each for each in order if each != "quiet"] == list("01234")
 
 
-def test_a_long_job_gives_way_only_while_another_organization_waits(busy_and_quiet):
-    lease = take(Queue.jobs.filter(subject="0"))
+def test_a_long_job_gives_way_only_while_another_organization_waits(busy_and_quiet, queued):
+    lease = take(queued.filter(subject="0"))
     assert not lease.is_turn_over()
     long_running = replace(lease, taken_at=lease.taken_at - TURN_SECONDS - 1)
     assert long_running.is_turn_over()
-    Queue.jobs.filter(subject="quiet").delete()
+    queued.filter(subject="quiet").delete()
     assert not long_running.is_turn_over()
+
+
+def test_background_work_gives_way_to_a_caller_in_the_other_queue(tenant, outsider, queued, monkeypatch):
+    monkeypatch.setattr("orgs.jobs.queue.TURN_SECONDS", 0)
+    with tenant.scope():
+        enqueue("turn", "long")
+    lease = take(queued)
+    assert not lease.is_turn_over()
+    with outsider.scope():
+        enqueue("turn", "asked", interactive=True)
+    assert lease.is_turn_over()
+
+
+def test_progress_lasts_as_long_as_its_job_and_only_the_leaseholder_saves_it(jobs):
+    enqueue("test")
+    with turns.turn_of(first := take(jobs)):
+        turns.save("pages", b"1")
+        first.release(timedelta())
+        with pytest.raises(LeaseLostError):
+            turns.save("pages", b"late")
+    with turns.turn_of(second := take(jobs)):
+        turns.save("pages", b"2")
+        first.finish()
+        assert (turns.saved("pages"), turns.saved("other")) == ([b"1", b"2"], [])
+    second.finish()
+    assert not Progress.objects.exists()
+
+
+def test_a_stopping_process_answers_its_waiting_callers(monkeypatch):
+    monkeypatch.setattr(pulse, "_stopping", threading.Event())
+    monkeypatch.setattr(pulse, "POLL_SECONDS", 3600)
+    asleep = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        caller = pool.submit(pulse.wait_for, lambda: asleep.set() or "queued", lambda _: False, 60, "topic")
+        asleep.wait()
+        pulse.dismiss_callers()
+        assert caller.result(timeout=30) == "queued"
 
 
 def test_one_organization_cannot_take_every_waiting_place(tenant, outsider, monkeypatch):

@@ -1,0 +1,88 @@
+"""Long jobs give way, and their next turn repeats nothing."""
+
+from unittest import mock
+
+import pytest
+
+from claims.models import Text
+from connectors import reading
+from connectors.managed import documents, handover
+from connectors.managed.embedding import embedder
+from connectors.models import IndexedPassage
+from orgs import errands
+from orgs.jobs.queue import take
+from orgs.jobs.runner import run
+from orgs.models import Job, Progress
+from orgs.roles import COMMAND_LINE
+from tests.doubles import HashingEmbedder
+from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
+
+
+@pytest.fixture(autouse=True)
+def always_awaited(monkeypatch):
+    monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
+    monkeypatch.setattr("attestations.pipeline.refresh._BATCH", 1)
+    monkeypatch.setattr(documents, "_BATCH", 2)
+
+
+def one_turn(tenant, kind):
+    """Return whether the job was put back."""
+    with tenant.scope():
+        run(take(jobs := Job.objects.filter(kind=kind)))
+        return jobs.exists()
+
+
+def test_indexing_gives_way_and_reads_and_embeds_each_passage_once(tenant):
+    texts = [f"The valve {number} opens at {number + 20} bar." for number in range(5)]
+    document = documents.Document(reading.from_text("# Valves\n\n" + "\n\n".join(texts)), "Valves")
+    with tenant.scope():
+        passages = document.read()
+        documents.ORIGINALS.put(document.content.data)
+        errand = errands.start(handover._KIND, "", actor=COMMAND_LINE, title="Valves", content=dict(document.ref))
+    with (
+        mock.patch.object(reading, "read", wraps=reading.read) as read,
+        mock.patch.object(HashingEmbedder, "embed", autospec=True, side_effect=HashingEmbedder.embed) as embed,
+    ):
+        assert [one_turn(tenant, errand.kind) for _ in range(3)] == [True, True, False]
+    embedded = [text for call in embed.call_args_list for text in call.args[1]]
+    assert (read.call_count, len(embedded)) == (1, 5)
+    with tenant.scope():
+        rows = IndexedPassage.objects.filter(document__key=document.key).order_by("position")
+        assert [each.passage for each in rows] == passages
+        assert [each.embedding.tolist() for each in rows] == embedder().embed(embedded).tolist()
+        assert not Progress.objects.exists()
+
+
+@pytest.fixture
+def half_refreshed(tenant, grader):
+    record = tenant.verify(f"{UNKNOWN} {CHARGE} {SWITCH}")
+    tenant.apply([source(text=f"{UNKNOWN}\n\n{SWITCH}", revision="2")])
+    tenant.standing(record)
+    grader.reset()
+    assert one_turn(tenant, "refresh")
+    return record
+
+
+def test_a_refresh_gives_way_grades_each_claim_once_and_signs_once(tenant, grader, half_refreshed):
+    assert tenant.standing(half_refreshed)["attestation"] == half_refreshed["attestation"]
+    assert tenant.decision("act", half_refreshed) == "deny"
+    record = tenant.refreshed(half_refreshed)
+    assert (grades(record), record["stale"]) == (["verified", "unconfirmed", "verified"], False)
+    assert grader.graded == [UNKNOWN, CHARGE, SWITCH]
+    assert len(tenant.check(tenant.export(record)).chain) == 2
+
+
+def test_a_refresh_drops_its_progress_if_the_sources_change_between_turns(tenant, half_refreshed):
+    tenant.apply([source(text=CHARGE, revision="3")])
+    assert grades(tenant.refreshed(half_refreshed)) == ["unconfirmed", "verified", "unconfirmed"]
+
+
+def test_a_refresh_saves_no_text_after_an_erasure(tenant, grader, half_refreshed):
+    def erase_meanwhile(case, grade=grader.grade):
+        tenant.post(f"verifications/{half_refreshed['id']}/erase")
+        return grade(case)
+
+    with mock.patch.object(grader, "grade", erase_meanwhile):
+        assert not one_turn(tenant, "refresh")
+    with tenant.scope():
+        assert not Text.objects.exists()

@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.utils import get_next_redirect_url, perform_login
+from allauth.mfa.totp import views as totp
 from django import forms
 from django.conf import settings
 from django.contrib.auth import logout
@@ -18,7 +19,12 @@ from orgs.console.forms import REFUSED, Form
 from orgs.console.refusals import refusal
 from orgs.models import Invitation, Person
 from orgs.scope import org_scope
-from truthlock.core.errors import TruthLockError
+from truthlock.core.errors import ForbiddenError, TruthLockError
+
+_UNPROVEN = (
+    "A second factor needs an address that is known to be yours, and your invitation did not come by mail. "
+    "Sign in once with a link from whoever runs this installation, or by single sign-on, and then turn it on."
+)
 
 
 class NewPassword(Form):
@@ -91,6 +97,14 @@ def reset_password(request: HttpRequest) -> HttpResponse:
     if not settings.SENDS_MAIL:
         return render(request, "console/account/no_mail.html")
     response: HttpResponse = allauth.password_reset(request)
+    return response
+
+
+def activate_second_factor(request: HttpRequest) -> HttpResponse:
+    """An unproven account passes to the address's owner when they come, and a stranger's factor would lock them out."""
+    if isinstance(request.user, Person) and request.user.is_unproven:
+        return refusal(request, ForbiddenError(_UNPROVEN))
+    response: HttpResponse = totp.activate_totp(request)
     return response
 
 

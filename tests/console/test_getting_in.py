@@ -172,6 +172,24 @@ def test_single_sign_on_hands_an_unproven_account_to_the_owner_of_its_address(ad
         assert holder.open("overview").path.startswith(reverse("account_login")) == verified
 
 
+def test_an_unproven_account_gets_no_second_factor_that_would_lock_out_the_owner_of_its_address(admin):
+    email, holder, owner, activate = new_email(), Visitor(), Visitor(), reverse("mfa_activate_totp")
+    holder.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
+    holder.get(reverse("account_reauthenticate")).press("Confirm", {"password": PASSWORD})
+    token = {"csrfmiddlewaretoken": holder.client.cookies["truthlock_csrf"].value}
+    for page in (holder.get(activate), holder.post(activate, token | {"code": "000000"})):
+        assert (page.status, "an address that is known to be yours" in page.text) == (403, True)
+    holder.post(reverse("mfa_generate_recovery_codes"), token)
+    assert not Authenticator.objects.filter(user__email=email).exists()
+
+    assert (
+        owner.get(sign_in.new_link(Person.objects.get(email=email), site=""))
+        .press("Sign in")
+        .path.endswith("/overview")
+    )
+    assert owner.get(activate).html.get_element_by_id("authenticator_secret").value
+
+
 def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
     person, visitor = add_member(tenant, "reviewer"), Visitor()
     for email in (new_email(), person.email):

@@ -1,4 +1,5 @@
 from allauth.account import urls as allauth
+from allauth.mfa.totp import views as totp
 from allauth.socialaccount import views as social
 from allauth.urls import build_provider_urlpatterns
 from django.urls import URLPattern, URLResolver, include, path
@@ -23,7 +24,10 @@ _account = [
     *(each for each in allauth.urlpatterns if each.name in _FROM_ALLAUTH),
     *build_provider_urlpatterns(),
     path("password/reset/", account.reset_password, name="account_reset_password"),
-    path("second-factor/", include("allauth.mfa.urls")),
+    path("second-factor/", include("allauth.mfa.base.urls")),
+    path("second-factor/totp/activate/", account.activate_second_factor, name="mfa_activate_totp"),
+    path("second-factor/totp/deactivate/", totp.deactivate_totp, name="mfa_deactivate_totp"),
+    path("second-factor/recovery-codes/", include("allauth.mfa.recovery_codes.urls")),
     path("sso/cancelled/", social.login_cancelled, name="socialaccount_login_cancelled"),
     path("link/<str:token>", account.SignInLinkPage.as_view(), name="sign-in-link"),
     path("invitation/<str:token>", account.InvitationPage.as_view(), name="invitation"),

@@ -1,17 +1,19 @@
 """The standing of a verification: the one answer that the API, the pages, exports and reliance all give."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import Max
 from django.db.models.query import RawQuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 
 from attestations.freshness import Freshness
-from attestations.models import Attestation, SigningKey
+from attestations.models import Attestation, Checkup, SigningKey
 from hierarchies.spec import HIERARCHY
 from hierarchies.survey import survey
 from orgs import availability, database
@@ -83,6 +85,10 @@ class Standing:
         return bool(self.stale_claims)
 
     @property
+    def flagged(self) -> bool:
+        return any(each.flags for each in self.claims)
+
+    @property
     def grade(self) -> Grade | None:
         return Grade.REFUSED if self.invalidated else answer_grade(each.grade for each in self.claims)
 
@@ -101,10 +107,27 @@ def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing |
     if head is None:
         return None
     freshness = _FRESHNESS.validate_json(vars(head)["freshness"])
-    revoked = bool(vars(head)["any_revoked"]) and _has_revoked_key(head)
-    if head.is_final or revoked or head.header["historical"]:
-        return Standing(head, freshness, frozenset(), revoked)
-    return Standing(head, freshness, _stale(freshness, at))
+    return _standings({head: freshness}, at, may_be_revoked=bool(vars(head)["any_revoked"]))[0]
+
+
+def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:
+    """Return the standing now of each that is signed, in as many queries for a page of records as for one."""
+    latest = Checkup.objects.filter(verification__in=verification_ids).values("verification").annotate(last=Max("id"))
+    heads = {}
+    for checkup in Checkup.objects.filter(pk__in=latest.values("last")).select_related("attestation"):
+        checkup.attestation.checkup_id = checkup.id
+        heads[checkup.attestation] = _FRESHNESS.validate_python(checkup.freshness)
+    return {each.head.verification_id: each for each in _standings(heads, None, may_be_revoked=True)}
+
+
+def _standings(
+    heads: dict[Attestation, dict[str, Freshness]], at: datetime | None, *, may_be_revoked: bool
+) -> list[Standing]:
+    revoked = _with_revoked_key(heads) if may_be_revoked else set()
+    live = [head for head in heads if not (head.is_final or head in revoked or head.header["historical"])]
+    # No two records share a claim's id, so all are judged at once.
+    stale = _stale({claim: each for head in live for claim, each in heads[head].items()}, at) if live else frozenset()
+    return [Standing(head, claims, stale.intersection(claims), head in revoked) for head, claims in heads.items()]
 
 
 def is_stale_on_any_tier(freshness: Freshness) -> bool:
@@ -139,9 +162,17 @@ def freshened(standing: Standing, wait: float = 0) -> Standing:
     )
 
 
-def _has_revoked_key(head: Attestation) -> bool:
-    kids = {each.statement["key_id"] for each in chain_of(head)}
-    return SigningKey.objects.filter(kid__in=kids, status=SigningKey.Status.REVOKED).exists()
+def _with_revoked_key(heads: Collection[Attestation]) -> set[Attestation]:
+    """Return those whose chain, up to themselves, has a link that a revoked key signed."""
+    kids = set(SigningKey.objects.filter(status=SigningKey.Status.REVOKED).values_list("kid", flat=True))
+    if not kids:
+        return set()
+    head_of = {each.verification_id: each for each in heads}
+    return {
+        head_of[link.verification_id]
+        for link in Attestation.objects.filter(verification__in=list(head_of)).defer("leaves")
+        if link.statement["key_id"] in kids and link.log_index <= head_of[link.verification_id].log_index
+    }
 
 
 def chain_of(head: Attestation) -> list[Attestation]:

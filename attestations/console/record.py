@@ -64,7 +64,7 @@ class RecordPage(_OneRecord):
             listing=paged(request, list(enumerate(record.claims, 1))),
             head=standing.head,
             is_revoked=standing.revoked,
-            is_flagged=any(each.flags for each in standing.claims),
+            is_flagged=standing.flagged,
             links=links,
             is_public=RECORDS.current().spec.public_page != "off",
             names=names_of([row.submitted_by, *changers]),

@@ -11,7 +11,8 @@ from django.db.models.fields.json import KT
 from django.http import HttpRequest, HttpResponse
 
 from attestations.codes import normalize
-from attestations.models import Attestation, SigningKey
+from attestations.models import Attestation
+from attestations.standing import standings_of
 from claims.models import Text, Verification
 from orgs.console.listing import DatedFilter, paged
 from orgs.console.pages import OrgPage
@@ -81,24 +82,7 @@ def newest_first() -> QuerySet[Verification]:
 
 def table_of(rows: Sequence[Verification]) -> dict[str, Any]:
     """Return the context of `records/_table.html`."""
-    return {"rows": rows, "openings": openings(rows), "caveats": _caveats(rows)}
-
-
-def _caveats(rows: Sequence[Verification]) -> dict[UUID, list[str]]:
-    """Return what must be said beside each signed grade. Staleness takes queries for each row, so it is left out."""
-    revoked = set(SigningKey.objects.filter(status=SigningKey.Status.REVOKED).values_list("kid", flat=True))
-    links = Attestation.objects.filter(verification__in=[each.id for each in rows]).order_by("log_index")
-    heads = {each.verification_id: each for each in links}
-    unproven = {each.verification_id for each in links if each.statement["key_id"] in revoked}
-    caveats = {}
-    for row_id, head in heads.items():
-        holds = {
-            "revoked": row_id in unproven,
-            "historical": head.header["historical"],
-            "flagged": any(each["flags"] for each in head.claims),
-        }
-        caveats[row_id] = [name for name in holds if holds[name]]
-    return caveats
+    return {"rows": rows, "openings": openings(rows), "standings": standings_of([each.id for each in rows])}
 
 
 def openings(rows: Sequence[Verification]) -> dict[UUID, str]:

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -127,7 +128,10 @@ class Take(_OneItem):
     needs = {"POST": Capability.ADJUDICATE}
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        (queue.release if "release" in request.POST else queue.take)(self.item.id, actor=self.actor)
+        try:
+            (queue.release if "release" in request.POST else queue.take)(self.item.id, actor=self.actor)
+        except ConflictError as error:
+            messages.error(request, error.message)  # A page of its own would take the place of what was typed.
         return self.go("review", self.item.id)
 
 

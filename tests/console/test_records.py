@@ -4,15 +4,19 @@ import csv
 import io
 import json
 from datetime import date, timedelta
+from uuid import UUID
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
 from attestations import signing
 from attestations.console.marking import WORST_FIRST, Span, around, pieces
+from attestations.standing import standing_of, standings_of
 from orgs.console.audit import as_csv
 from orgs.models import AuditEntry
 from orgs.roles import COMMAND_LINE
@@ -146,15 +150,44 @@ def test_a_passing_grade_is_never_shown_without_its_caveat(newcomer):
     newcomer.verify(CHARGE, as_of="2025-06-01")
 
     def grades(name):
-        page = admin.open(name)
-        assert "as last signed" in page.text
-        return page.all("//tbody/tr/td[2]")
+        return admin.open(name).all("//tbody/tr/td[2]")
 
     assert grades("records") == grades("overview") == ["Verified Historical Flagged", "Verified Flagged"]
     assert admin.open("record", record["id"]).all("//h1/..")[0].endswith("Verified Flagged")
     with newcomer.scope():
         signing.revoke(signing.active_key().kid, actor=COMMAND_LINE)
     assert grades("records") == grades("overview") == ["Key revoked"] * 2
+
+
+def test_the_list_marks_just_the_stale_records_in_the_same_number_of_queries(tenant, admin, outsider):
+    def listed():
+        with CaptureQueriesContext(connection) as queries:
+            return admin.open("records").all("//tbody/tr/td[2]"), len(queries)
+
+    records = [tenant.verify(CHARGE)]
+    listed()  # The configuration is read once.
+    few = listed()[1]
+    records += [tenant.verify(each) for each in (UNKNOWN, UNKNOWN, SWITCH)]
+    records += [tenant.verify(UNKNOWN, as_of="2025-06-01"), tenant.post("verifications", {"response": CHARGE})]
+    tenant.invalidate(records[3])
+    tenant.apply([source()], [source("notes", UNKNOWN)])  # Only what no higher tier decided is unsettled.
+    tenant.standing(records[2])
+    tenant.work("refresh")
+    assert listed() == (
+        ["Queued", "Unconfirmed Historical", "Invalidated", "Verified", "Unconfirmed Stale", "Verified"],
+        few,
+    )
+    ids = [UUID(each["id"]) for each in [*records, outsider.verify(CHARGE)]]
+    with tenant.scope():
+        assert standings_of(ids) == {each: standing_of(each) for each in ids[:5]}
+
+
+def test_taking_an_item_that_another_has_just_taken_says_so_on_its_page(tenant):
+    tenant.decision("display", tenant.verify(UNKNOWN))
+    first, late = (Visitor(tenant, "reviewer").open("reviews").follow(UNKNOWN) for _ in range(2))
+    first.press("Take")
+    page = late.press("Take")
+    assert (page.path, "Another reviewer has this item" in page.all("//*[@id='messages']")[0]) == (late.path, True)
 
 
 def test_the_monitor_counts_this_organizations_period(tenant, admin, outsider):

@@ -8,7 +8,7 @@ import pytest
 from orgs import access, sign_in
 from tests.console.browser.conftest import PHONE
 from tests.console.browser.test_every_page import faults
-from tests.console.visitors import PASSWORD, new_email
+from tests.console.visitors import PASSWORD, Visitor, new_email
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
 
 pytestmark = pytest.mark.service
@@ -102,7 +102,7 @@ def test_an_invited_reviewer_clears_the_queue_from_the_keyboard(tenant, tab_of, 
 
     expect(tab.locator("[data-row]")).to_have_count(2)
     keys("j", "j", "k", "Enter")
-    keys("t")
+    tab.keyboard.press("t")
     expect(tab.locator(".lead-in")).to_contain_text("Taken by")
     keys("2", *"Weighed.", "Control+Enter")
     expect(tab.locator(".claim-text")).to_contain_text("2 m long")
@@ -114,6 +114,23 @@ def test_an_invited_reviewer_clears_the_queue_from_the_keyboard(tenant, tab_of, 
         ("contradicted", "It is 3 m."),
     ]
     assert found == []
+
+
+def test_taking_or_releasing_an_item_keeps_a_half_typed_ruling(tenant, tab_of):
+    tenant.decision("display", tenant.verify(UNKNOWN))
+    tab = tab_of(tenant, "reviewer")
+    follow(tab, "Review queue", within="aside")
+    follow(tab, UNKNOWN)
+    tab.get_by_label("Supported").check()
+    tab.get_by_label("Rationale").fill("I weighed")
+    for button, then in (("Take", "Release"), ("Release", "Take")):
+        tab.get_by_role("button", name=button).click()
+        expect(tab.locator("#take")).to_contain_text(then)
+    Visitor(tenant, "reviewer").open("reviews").follow(UNKNOWN).press("Take")
+    tab.get_by_role("button", name="Take").click()
+    expect(tab.get_by_role("status")).to_contain_text("Another reviewer has this item")
+    assert tab.get_by_label("Supported").is_checked()
+    assert tab.get_by_label("Rationale").input_value() == "I weighed"
 
 
 def test_an_operator_supersedes_a_manual_and_the_public_page_says_so(newcomer, tab_of, new_tab):

@@ -183,7 +183,7 @@ class Client(Generic[FormT]):
 
     def _usage(self, completion: Completion) -> Usage:
         tokens, prices = (completion.input_tokens, completion.output_tokens), self.preset.prices
-        return Usage(*tokens, prices.cost(*tokens) if prices else None)
+        return Usage(*tokens, cost=prices.cost(*tokens)) if prices else Usage(*tokens, unpriced_tokens=sum(tokens))
 
     def _unavailable(self, problem: str) -> ModelUnavailableError:
         return ModelUnavailableError(f"The model “{self._name}” could not be used: {problem.rstrip('.')}.")

@@ -15,6 +15,8 @@ class Usage:
     output_tokens: int = 0
     cost: Decimal | None = None
     """None where no preset with prices was used."""
+    unpriced_tokens: int = 0
+    """Those that `cost` leaves out."""
 
     @classmethod
     def total(cls, parts: Iterable["Usage"]) -> Self:
@@ -24,6 +26,7 @@ class Usage:
             sum(each.input_tokens for each in listed),
             sum(each.output_tokens for each in listed),
             sum(costs, Decimal()) if costs else None,
+            sum(each.unpriced_tokens for each in listed),
         )
 
 

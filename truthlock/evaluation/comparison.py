@@ -1,5 +1,7 @@
 """Two runs over one file, claim by claim."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -36,7 +38,7 @@ class Comparison:
     changes: list[Change]
     paired: int
     unpaired: int
-    """Claims that only one of the two extracted."""
+    """Claims with no counterpart in the other run."""
 
     @property
     def mended(self) -> int:
@@ -63,8 +65,23 @@ class Comparison:
 
 
 def compare(before: Run, after: Run) -> Comparison:
-    earlier, later = ({each.key: each for each in run.results} for run in (before, after))
-    pairs = [Change(earlier[key], each) for key, each in later.items() if key in earlier]
+    rows = defaultdict(list)
+    for each in before.results:
+        rows[each.place.row].append(each)
+    pairs = [Change(other, each) for each in after.results if (other := _counterpart(each, rows[each.place.row]))]
     changes = [each for each in pairs if each.before.grade != each.after.grade]
     changes.sort(key=lambda each: list(Effect).index(each.effect))
-    return Comparison(changes, len(pairs), len(earlier.keys() ^ later.keys()))
+    unpaired = len(after.results) - len(pairs) + len(set(before.results) - {each.before for each in pairs})
+    return Comparison(changes, len(pairs), unpaired)
+
+
+def _counterpart(result: Result, earlier: Sequence[Result]) -> Result | None:
+    """Two extractors cut and word an answer differently, so go by where the claims stand.
+
+    A false claim is paired with the nearest false one even if they do not touch, so that no false pass goes unseen.
+    """
+    alike = [each for each in earlier if each.is_true == result.is_true]
+    nearest = max(alike, key=lambda each: (each.place == result.place, each.place.overlap(result.place)), default=None)
+    if nearest and (nearest.place == result.place or nearest.place.overlap(result.place) > 0 or not result.is_true):
+        return nearest
+    return None

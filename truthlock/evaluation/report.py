@@ -100,7 +100,8 @@ class Report:
 def _cost(run: Run) -> str:
     if run.usage.cost is None:
         return "no prices set" if run.usage.input_tokens else "none"
-    return f"{run.usage.cost:,.4f}"
+    unpriced = run.usage.unpriced_tokens
+    return f"{run.usage.cost:,.4f}" + (f", and {unpriced:,} tokens with no price" if unpriced else "")
 
 
 def _support_bars(run: Run) -> list[plots.Bar]:
@@ -124,5 +125,5 @@ def _run(run: Run) -> Json:
 
 def _result(result: Result) -> Json:
     facts = asdict(result)
-    _, start, end, claim = facts.pop("key")
+    _, start, end, claim = facts.pop("place")
     return facts | {"claim": claim, "start": start, "end": end}

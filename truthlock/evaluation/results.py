@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from claims.llm.usage import Usage
 from truthlock.core.grades import Grade
@@ -18,10 +19,22 @@ _BOLDEST_FIRST = (
 )
 
 
+class Place(NamedTuple):
+    """A claim, and where it stands in the file."""
+
+    row: int
+    start: int
+    end: int
+    text: str
+
+    def overlap(self, other: "Place") -> int:
+        """Return how many characters of a row the two share, or minus the gap between them."""
+        return min(self.end, other.end) - max(self.start, other.start)
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
-    key: tuple[int, int, int, str]
-    """The row's place, and the claim's span and text. Two runs share it if they graded the same claim."""
+    place: Place
     id: str
     label: Label
     grade: Grade
@@ -32,7 +45,7 @@ class Result:
 
     @property
     def claim(self) -> str:
-        return self.key[3]
+        return self.place.text
 
     @property
     def is_true(self) -> bool:

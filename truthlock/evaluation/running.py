@@ -28,7 +28,7 @@ from truthlock.core.grades import Grade
 from truthlock.core.text import terms
 from truthlock.evaluation.configurations import LIVE, Configuration, choose
 from truthlock.evaluation.examples import Example, Label, LabelledAnswer, LabelledClaim, SplitAnswer, Stretch
-from truthlock.evaluation.results import Result, Run
+from truthlock.evaluation.results import Place, Result, Run
 from truthlock.evaluation.scratch import in_scratch_installation
 from truthlock.orgfile import applying, loading
 from truthlock.proofs.canonical import Json
@@ -114,7 +114,7 @@ class _Sitting:
             )
             self._spend(judgement.usage)
         self._run.seconds = time.monotonic() - started
-        self._run.results.sort(key=lambda each: each.key)
+        self._run.results.sort(key=lambda each: each.place)
         return self._run
 
     def _load_local_models(self) -> None:
@@ -134,7 +134,8 @@ class _Sitting:
     def _ungraded(self, row: int, example: Example) -> list[Result]:
         """Return the row's claims that are to be graded. What is settled without a grader goes straight to the run."""
         if isinstance(example, LabelledClaim):
-            return [Result((row, 0, len(example.claim), example.claim), example.id, example.label, Grade.REFUSED, "")]
+            place = Place(row, 0, len(example.claim), example.claim)
+            return [Result(place, example.id, example.label, Grade.REFUSED, "")]
         found = extract(
             example.response, question=example.question, listed=None, taxonomy=self._taxonomy, chain=self._extractors
         )
@@ -145,7 +146,7 @@ class _Sitting:
             return []
         self._run.results += _never_scored(row, example, scored)
         results = [
-            Result((row, each.start, each.end, each.text), example.id, _label(each, example), Grade.REFUSED, "")
+            Result(Place(row, each.start, each.end, each.text), example.id, _label(each, example), Grade.REFUSED, "")
             for each in scored
         ]
         if failure := found.failure:
@@ -174,9 +175,9 @@ def _label(draft: Draft, example: LabelledAnswer) -> Label:
 def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Draft]) -> Iterator[Result]:
     for span in example.unsupported_spans:
         if not any(_overlap(each, span) for each in scored):
-            key = (row, span.start, span.end, example.response[span.start : span.end])
+            place = Place(row, span.start, span.end, example.response[span.start : span.end])
             why = "No scored claim covers these words."
-            yield Result(key, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, "not_verifiable", why)
+            yield Result(place, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, "not_verifiable", why)
 
 
 def _listed_found(example: SplitAnswer, scored: Sequence[Draft]) -> Iterator[bool]:

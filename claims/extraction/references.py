@@ -29,6 +29,7 @@ _DEPENDENT = re.compile(
     re.IGNORECASE,
 )
 _SETTING = re.compile(r"(?:For (?!example|instance|more|this|that|now)|In (?:the )?(?=[A-Z]))[^,]{1,40}, ")
+_FIGURE = re.compile(r" (?:is|equals) (?:about |approximately |exactly |roughly )?[-−]?\d[\d.,e−-]*(?![\w%])")
 _PLACING = word_set("in at from near across on of a an since until")
 _MOST_VAGUE_TERMS = 6
 
@@ -203,8 +204,11 @@ def _is_substance(subject: str) -> bool:
 
 
 def _is_described(text: str, subject: str) -> bool:
-    """What follows a description is about the thing described. What follows an event seldom is."""
-    verb, after, *_ = [*text.partition(subject)[2].split(), "", ""]
+    """What follows a description is about the thing described. What follows an event, or a figure, seldom is."""
+    predicate = text.partition(subject)[2]
+    if _FIGURE.match(predicate) and "ADJ" not in lexicon.classes(grammar.unstopped(text).rpartition(" ")[2]):
+        return False  # "The Planck constant is 6.6e-34 J s", but not "The Shard is 310 m tall".
+    verb, after, *_ = [*predicate.split(), "", ""]
     is_event = verb in ("was", "says") or (verb in ("has", "is") and (after.endswith("ing") or after == "been"))
     return verb.endswith("s") and not is_event and not (verb == "has" and lexicon.is_participle(after))
 

@@ -50,6 +50,12 @@ def test_a_sentence_that_leans_on_something_unclear_takes_the_one_before_along(r
         ("", "The Gold card costs $95. The late fee is $30.", "For the Gold card, the late fee is $30."),
         ("", "The Gold card has a fee of $95. It earns 2%.", "The Gold card earns 2%."),
         ("", "The X300 is red. The tank holds 2 L.", "For the X300, the tank holds 2 L."),
+        ("", "The Avogadro constant is 6.022e23 per mole. The neutron mass is 1 u.", "The neutron mass is 1 u."),
+        (
+            "",
+            "The Eiffel Tower is 330 m tall. The base is 125 m wide.",
+            "For the Eiffel Tower, the base is 125 m wide.",
+        ),
         ("", "In Texas, the limit is 75 mph. The fine is $200.", "In Texas, the fine is $200."),
         ("", "In Texas, the limit is 75 mph.\n\nThe fine is $200.", "The fine is $200."),
     ],

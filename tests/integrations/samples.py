@@ -1,11 +1,13 @@
-"""The fenced code samples of the README and the docs."""
+"""The code samples of the README and the docs."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", ROOT / "sdk" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 DOCUMENTED_SITE = "http://127.0.0.1:8000"
 
 
@@ -13,17 +15,21 @@ DOCUMENTED_SITE = "http://127.0.0.1:8000"
 class Sample:
     page: Path
     line: int
+    language: str
     code: str
 
     def __str__(self):
         return f"{self.page.relative_to(ROOT)}:{self.line}"
 
 
-def samples(*languages):
-    pages = [ROOT / "README.md", ROOT / "sdk" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+def samples(language=None):
+    return [each for page in PAGES for each in _samples_in(page) if language in (None, each.language)]
+
+
+@cache
+def _samples_in(page):
     return [
-        Sample(page, token.map[0] + 1, token.content)
-        for page in pages
+        Sample(page, token.map[0] + 1, token.info.strip().partition(" ")[0], token.content)
         for token in MarkdownIt().disable("inline").parse(page.read_text(encoding="utf-8"))
-        if token.type == "fence" and token.info.strip().partition(" ")[0] in languages
+        if token.type in ("fence", "code_block")
     ]

@@ -1,0 +1,77 @@
+"""The shell samples that set up an installation of their own."""
+
+import shutil
+import sys
+from contextlib import suppress
+
+import httpx
+import pytest
+
+from tests.docs.kit import Shell, shown, swapped
+from tests.integrations.environments import refused_hosts
+from tests.places.kit import apply_starter
+from tests.places.town import WET, Town
+from tests.production.calls import org_file, verify
+from tests.stack.processes import Process, wait_until
+from tests.stack.production import Installation, Services
+from tests.tenants import CHARGE, Tenant
+
+
+@shown("README.md", "truthlock apply")
+@shown("README.md", "slug: plant", name="file")
+def test_the_readme_goes_from_a_file_to_a_server(file, sample, new_shell):
+    site = new_shell.site
+    (new_shell.folder / ".venv").symlink_to(sys.prefix)
+    new_shell.save("org.yaml", file.code)
+    printed = new_shell.serve(swapped(sample.code, {"truthlock serve": f"truthlock serve --port {site.port}"})).log
+    assert "Answer: Contradicted" in printed
+    key = printed.partition("Signed: ")[2].splitlines()[1]
+    assert verify(site.client(key), "The R5 switch opens at 27 bar.")["grade"] == "verified"
+
+
+@pytest.mark.service
+@shown("docs/places.md", "starters/property")
+def test_a_claim_about_a_place_is_graded(sample, new_shell, server):
+    server.answer, starter = Town(), new_shell.folder / "truthlock/starters/property/org.yaml"
+    starter.parent.mkdir(parents=True)
+    writer = Tenant()
+    writer.slug, writer.apply_path = "property", lambda path, environ: shutil.copy(path, starter)
+    apply_starter(writer, server.url)
+    printed = new_shell.run(swapped(sample.code, {"72 Easton St, Nantucket, MA": WET}))
+    assert "already satisfied: shapely" in printed
+    assert "Answer: Verified" in printed
+
+
+class BehindProxy(Process):
+    HEADERS = {"Host": "truthlock.example", "X-Forwarded-Proto": "https", "X-Forwarded-For": "127.0.0.1"}
+
+    def is_ready(self):
+        with suppress(httpx.HTTPError):
+            return httpx.get(f"{self.url}/health", headers=self.HEADERS, trust_env=False).is_success
+
+
+@pytest.mark.service
+@shown("docs/operations.md", "truthlock worker")
+def test_production_starts_and_grades(sample, tmp_path):
+    with Services() as services, Installation(settings := services.new_environ()) as site:
+        shell = Shell(site, tmp_path)
+        # Only the addresses of the stand-ins for AWS are not the sample's to set.
+        shell.environ |= {name: "" for name in settings if name.startswith("TRUTHLOCK_") and "ENDPOINT" not in name}
+        shell.save("secret-key", settings["TRUTHLOCK_SECRET_KEY"])
+        swaps = {
+            "postgresql://truthlock@db/truthlock": settings["TRUTHLOCK_DATABASE_URL"],
+            "redis://redis": settings["TRUTHLOCK_REDIS_URL"],
+            "my-bucket": settings["TRUTHLOCK_S3_BUCKET"],
+            "--host 0.0.0.0": f"--host 127.0.0.1 --port {site.port}",
+        }
+        site.environ["AWS_DEFAULT_REGION"] = "eu-west-1"
+        running = shell.serve(swapped(sample.code, swaps), BehindProxy)
+        wait_until(
+            lambda: all(f"on the {each} jobs" in running.log for each in ("interactive", "background")), "workers"
+        )
+        api = site.found(org_file("plant"))
+        api.headers.update(BehindProxy.HEADERS)
+        record = verify(api, CHARGE)
+    assert record["grade"] == "verified"
+    assert record["attestation"]["verify_url"].startswith("https://truthlock.example/verify/")
+    assert refused_hosts(tmp_path) == []

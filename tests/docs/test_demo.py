@@ -16,6 +16,8 @@ from tests.docs.kit import CHARGE, find, shown, swapped
 from tests.evaluation.test_auditing import ROWS, SOUND
 from tests.integrations.environments import run_in
 from tests.integrations.samples import DOCUMENTED_SITE, ROOT, samples
+from tests.places.kit import apply_starter
+from tests.places.town import WET, Town
 from tests.sdk.building import unpacked_wheel
 from tests.tenants import Tenant, source
 from truthlock.evaluation.examples import read_examples
@@ -97,6 +99,19 @@ def test_a_backup_is_made_and_restored(sample, shell, record):
     assert shell.run(sample.code).endswith("Restored.\n")
     with closing(sqlite3.connect(next((shell.folder / "restored").glob("*.sqlite3")))) as restored:
         assert (UUID(record["id"]).hex,) in restored.execute("SELECT id FROM claims_verification")
+
+
+@pytest.mark.service
+@shown("docs/places.md", "starters/property")
+def test_a_claim_about_a_place_is_graded(sample, shell, server):
+    server.answer, starter = Town(), shell.folder / "truthlock/starters/property/org.yaml"
+    starter.parent.mkdir(parents=True)
+    writer = Tenant()
+    writer.slug, writer.apply_path = "property", lambda path, environ: shutil.copy(path, starter)
+    apply_starter(writer, server.url)
+    printed = shell.run(swapped(sample.code, {"72 Easton St, Nantucket, MA": WET}))
+    assert "already satisfied: shapely" in printed
+    assert "Answer: Verified" in printed
 
 
 @pytest.fixture

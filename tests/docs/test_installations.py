@@ -1,6 +1,5 @@
-"""The shell samples that set up an installation of their own."""
+"""The shell samples that set up an installation of their own, which is slow."""
 
-import shutil
 import sys
 from contextlib import suppress
 
@@ -9,12 +8,12 @@ import pytest
 
 from tests.docs.kit import Shell, shown, swapped
 from tests.integrations.environments import refused_hosts
-from tests.places.kit import apply_starter
-from tests.places.town import WET, Town
 from tests.production.calls import org_file, verify
 from tests.stack.processes import Process, wait_until
 from tests.stack.production import Installation, Services
-from tests.tenants import CHARGE, Tenant
+from tests.tenants import CHARGE
+
+pytestmark = pytest.mark.service
 
 
 @shown("README.md", "truthlock apply")
@@ -29,19 +28,6 @@ def test_the_readme_goes_from_a_file_to_a_server(file, sample, new_shell):
     assert verify(site.client(key), "The R5 switch opens at 27 bar.")["grade"] == "verified"
 
 
-@pytest.mark.service
-@shown("docs/places.md", "starters/property")
-def test_a_claim_about_a_place_is_graded(sample, new_shell, server):
-    server.answer, starter = Town(), new_shell.folder / "truthlock/starters/property/org.yaml"
-    starter.parent.mkdir(parents=True)
-    writer = Tenant()
-    writer.slug, writer.apply_path = "property", lambda path, environ: shutil.copy(path, starter)
-    apply_starter(writer, server.url)
-    printed = new_shell.run(swapped(sample.code, {"72 Easton St, Nantucket, MA": WET}))
-    assert "already satisfied: shapely" in printed
-    assert "Answer: Verified" in printed
-
-
 class BehindProxy(Process):
     HEADERS = {"Host": "truthlock.example", "X-Forwarded-Proto": "https", "X-Forwarded-For": "127.0.0.1"}
 
@@ -50,7 +36,6 @@ class BehindProxy(Process):
             return httpx.get(f"{self.url}/health", headers=self.HEADERS, trust_env=False).is_success
 
 
-@pytest.mark.service
 @shown("docs/operations.md", "truthlock worker")
 def test_production_starts_and_grades(sample, tmp_path):
     with Services() as services, Installation(settings := services.new_environ()) as site:

@@ -17,7 +17,10 @@ Schema = dict[str, Any]
 UNSET: Any = object()
 """Left blank, so that the spec's default holds."""
 
-_ACRONYMS = {each.lower(): each for each in ("API", "arXiv", "AWS", "DOI", "ID", "ISO", "SQL", "TLS", "URL")}
+_ACRONYMS = {
+    each.lower(): each
+    for each in ("API", "arXiv", "AWS", "DataCite", "DID", "DOI", "HTML", "ID", "ISO", "SQL", "TLS", "URL")
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Hint:
     choices: Mapping[str, str] | None = None
     placeholder: str = ""
     lines: int = 0
+    is_code: bool = False
     hidden: bool = False
     readonly: bool = False
     verbatim: bool = False

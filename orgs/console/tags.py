@@ -1,5 +1,6 @@
 """Template tags for the console's pages."""
 
+import re
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from django.template.loader_tags import BLOCK_CONTEXT_KEY
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 
@@ -107,6 +108,12 @@ def copyable(text: str, what: str, length: int = 0) -> SafeString:
 def words(name: object) -> str:
     text = str(name).replace("_", " ")
     return text[:1].upper() + text[1:]
+
+
+@register.filter
+def with_code(message: str) -> SafeString:
+    """A message puts commands and settings in backticks, for the terminal's sake."""
+    return SafeString(re.sub("`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
 @register.filter

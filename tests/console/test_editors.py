@@ -7,6 +7,7 @@ from django.http import QueryDict
 from claims.sections import AGENTS, Agents
 from connectors.outside.registry import kinds
 from hierarchies.spec import HIERARCHY
+from orgs import availability
 from orgs.console.controls import Sheet, control
 from orgs.models import Membership
 from orgs.roles import COMMAND_LINE
@@ -218,3 +219,13 @@ def test_settings_are_saved_and_the_file_applies_unchanged(tenant, admin, tmp_pa
     (tmp_path / "org.yaml").write_bytes(admin.open("export-file").reply.content)
     assert "name: Renamed" in (tmp_path / "org.yaml").read_text()
     assert tenant.apply_path(tmp_path / "org.yaml") == []
+
+
+def test_an_admin_is_told_why_an_anchor_fails_and_the_public_is_not(newcomer, server):
+    newcomer.apply([source()], anchors={"kpp": {"url": server.url, "key": "${KPP}"}}, environ={"KPP": "key"})
+    admin, record = Visitor(newcomer, "admin"), newcomer.verify(CHARGE)
+    assert admin.open("anchors").rows == ["KPP Never Pending"]
+    with newcomer.scope():
+        availability.report_failure("anchor:kpp", "It answered HTTP 401.")
+    assert admin.open("anchors").rows[0].startswith("KPP It answered HTTP 401. 1 failure in a row")
+    assert "HTTP 401" not in Visitor().get(f"/verify/{record['attestation']['verify_code']}").text

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from attestations.anchors.spec import ANCHORS
+from attestations.console.anchors import anchor_health
 from attestations.models import SigningKey
 from attestations.sections import RECORDS, Records
 from grading.checks.sections import CHECKS
@@ -76,11 +77,14 @@ class EditAnchors(SectionPage):
         "rfc3161_secondary": Hint("A second timestamp authority"),
         "opentimestamps": Hint("OpenTimestamps"),
         "kpp": Hint("KPP"),
-        "roots": Hint("Root certificate", "As PEM text.", lines=3),
-        "log_key": Hint("The log's public key", "As PEM text.", lines=3),
+        "roots": Hint("Root certificate", "As PEM text.", lines=3, is_code=True),
+        "log_key": Hint("The log's public key", "As PEM text.", lines=3, is_code=True),
         "timestamps": Hint("Take the time from a timestamp authority"),
         "keyless": Hint("Sign with an OIDC identity"),
     } | dict.fromkeys(("token", "key"), Hint(placeholder="${NAME}"))
+
+    def context(self) -> dict[str, Any]:
+        return {"anchors": anchor_health()}
 
 
 class OrganizationFile(OrgPage):

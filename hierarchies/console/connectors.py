@@ -29,11 +29,13 @@ _HINTS = {
     "timeout": Hint("Timeout in seconds", last=True),
     "searches_per_minute": Hint(help="Leave it blank for no limit of your own.", last=True),
     "limit": Hint(last=True),
-    "query": Hint(help=_PARAMETERS, lines=5),
+    "query": Hint(help=_PARAMETERS, lines=5, is_code=True),
     "query_param": Hint("Query parameter", "The one that carries the claim."),
     "results": Hint(help="Where the list of results is in the reply, in JMESPath."),
     "error": Hint(help="Where the reply reports a failure, if it can."),
-    "ca_certificate": Hint("CA certificate", "As PEM text, if no public authority signed the server's.", lines=2),
+    "ca_certificate": Hint(
+        "CA certificate", "As PEM text, if no public authority signed the server's.", lines=2, is_code=True
+    ),
     "embedding": Hint("Embed claims with a model of your own", "It must be the one that made the store's vectors."),
     "prefix": Hint(verbatim=True),
     "domains": Hint(help="Pages of other sites are ignored."),

@@ -69,5 +69,5 @@ def names_of(actors: Iterable[str]) -> dict[str, str]:
         with suppress(KeyError, ValueError):
             ids[kind].append(UUID(row_id))
     people = {f"person:{each.id}": each.email for each in Person.objects.filter(pk__in=ids["person"])}
-    keys = {f"key:{each.id}": f"Key {each.name or each.prefix}" for each in ApiKey.objects.filter(pk__in=ids["key"])}
+    keys = {f"key:{each.id}": f"Key “{each.name or each.prefix}”" for each in ApiKey.objects.filter(pk__in=ids["key"])}
     return names | people | keys

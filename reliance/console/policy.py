@@ -91,8 +91,9 @@ class EditClaimTypes(SectionPage):
     hints = {
         "types": Hint("Types", placeholder="type"),
         "name": Hint(placeholder="lower-case"),
-        "verifiable": Hint("Graded", last=True),
-        "keywords": Hint(lines=1),
+        "description": Hint(lines=1, last=True),
+        "verifiable": Hint("Graded"),
+        "keywords": Hint(lines=1, last=True),
     }
 
     def save(self, value: Taxonomy) -> HttpResponse:

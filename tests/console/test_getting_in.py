@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from orgs import access, sign_in
 from orgs.console.adapters import SingleSignOn
+from orgs.console.tags import with_code
 from orgs.models import Person
 from orgs.roles import COMMAND_LINE
 from tests.console.visitors import PASSWORD, Visitor, add_member, new_email
@@ -187,16 +188,26 @@ def test_an_unproven_account_gets_no_second_factor_that_would_lock_out_the_owner
         .press("Sign in")
         .path.endswith("/overview")
     )
-    assert owner.get(activate).html.get_element_by_id("authenticator_secret").value
+    assert "Scan this" in owner.get(activate).text
 
 
 def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
     person, visitor = add_member(tenant, "reviewer"), Visitor()
     for email in (new_email(), person.email):
-        visitor.get(reverse("account_reset_password")).press("Reset", {"email": email})
+        visitor.get(reverse("account_reset_password")).press("Send the link", {"email": email})
     assert [each.to for each in outbox] == [[person.email]]
     visitor.get(link_in(outbox[0])).press("Change", {"password1": PASSWORD, "password2": PASSWORD})
     assert Visitor().sign_in(person.email).path.endswith("/overview")
+
+
+def test_too_many_resets_get_a_page_of_the_console(outbox, database):
+    form, email = Visitor().get(reverse("account_reset_password")), new_email()
+    pages = (form.press("Send the link", {"email": email}) for _ in range(30))
+    assert "Too many tries" in next(each for each in pages if each.status == 429).text
+
+
+def test_a_command_in_a_message_is_shown_as_code_and_markup_as_text():
+    assert with_code("Run `a <b>`, not <i>.") == "Run <code>a &lt;b&gt;</code>, not &lt;i&gt;."
 
 
 def test_without_mail_the_reset_page_says_what_to_do(database):
@@ -207,21 +218,21 @@ def test_a_second_factor_guards_both_the_password_and_a_link(tenant):
     person, visitor = with_password(tenant), Visitor()
     visitor.sign_in(person.email)
     page = visitor.get(reverse("mfa_activate_totp")).press("Confirm", {"password": PASSWORD})
-    secret = page.html.get_element_by_id("authenticator_secret").value
+    secret = page.copyable
 
     def code():
         return format_hotp_value(hotp_value(secret, int(time.time()) // 30))
 
-    page.press("Activate", {"code": code()})
+    assert len(page.press("Turn it on", {"code": code()}).all("//ul[@class='codes']/li")) == 10
     assert secret not in str(list(Authenticator.objects.filter(user=person).values("data")))
 
     by_link = Visitor(tenant)
     assert by_link.get(sign_in.new_link(person, site="")).press("Sign in").path == reverse("mfa_authenticate")
     assert by_link.open("overview").path == reverse("mfa_authenticate")
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):
-        asked = Visitor().sign_in(person.email).press("Sign In", {"code": "000000"})
+        asked = Visitor().sign_in(person.email).press("Sign in", {"code": "000000"})
         assert asked.path == reverse("mfa_authenticate")
-        assert asked.press("Sign In", {"code": code()}).path.endswith("/overview")
+        assert asked.press("Sign in", {"code": code()}).path.endswith("/overview")
 
     assert run(["members", "link", person.email, "--reset-second-factor"]) == 0
     assert Visitor().sign_in(person.email).path.endswith("/overview")

@@ -209,7 +209,7 @@ def test_the_audit_log_is_filtered_and_exported_with_names_as_text(tenant, admin
     data = b"".join(admin.open("export-audit").reply.streaming_content)
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert [each["number"] for each in rows] == [str(each + 1) for each in range(len(rows))]
-    assert rows[-1]["actor_name"] == 'Key x;\'=1+1,"ü"'
+    assert rows[-1]["actor_name"] == 'Key “x;\'=1+1,"ü"”'
     assert json.loads(rows[-1]["details"])["section"] == "hierarchy"
 
 

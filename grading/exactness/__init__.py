@@ -9,9 +9,11 @@
 
 - `find_values(text)`: the quantities, dates and identifiers of a sentence.
 - `compare(claim, excerpts)`: for each value a `Match`, and any negation, condition or name that differs.
+- `agreement(claimed, stated)`: the `Match` of two values, whatever they are values of.
 - `respell(claim, excerpts)`: the claim with its matched values in the evidence's spelling.
 """
 
+from grading.exactness.agreement import agreement
 from grading.exactness.binding import ValueCheck
 from grading.exactness.comparison import Comparison, compare, unlisted_name
 from grading.exactness.conditions import Condition
@@ -31,6 +33,7 @@ __all__ = [
     "Quantity",
     "Value",
     "ValueCheck",
+    "agreement",
     "compare",
     "find_values",
     "is_question",

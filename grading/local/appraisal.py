@@ -7,12 +7,13 @@ from connectors.embedder import Embedder
 from grading.case import Evidence
 from grading.exactness import Comparison, Excerpt, Match, compare, respell
 from grading.local.entailment import Entailment, Odds
-from grading.local.language import is_english
+from grading.local.language import is_english, may_be_foreign
 from grading.local.premises import Chooser, Premise
 from grading.local.signals import Signals, measure
 from grading.local.statements import Statement, statements
 from grading.local.subject import same_subject
 from grading.local.support import Calibration
+from grading.local.unread import foreign_documents, overlong_sentences
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
 
@@ -50,10 +51,18 @@ class Appraiser:
         self, claim: str, evidence: Sequence[Evidence], model: Entailment, embedder: Embedder, calibration: Calibration
     ) -> None:
         self._claim, self._model, self._calibration = claim, model, calibration
-        self._pool = [each for each in statements(evidence) if is_english(each.text, model.size)]
-        room = model.room(claim) - 16
-        self._chooser = Chooser(claim, self._pool, embedder, lambda text: model.size(text) <= room)
+        stated, room = statements(evidence), model.room(claim) - 16
+
+        def fits(text: str) -> bool:
+            return model.size(text) <= room
+
+        self._pool = [each for each in stated if is_english(each.text, model.size)]
+        self._chooser = Chooser(claim, self._pool, embedder, fits)
         self._asked: dict[tuple[str, str], Odds] = {}
+        self.unread = [
+            *foreign_documents(claim, stated, set(self._pool).__contains__),
+            *overlong_sentences(claim, self._pool, fits),
+        ]
 
     def backing(self) -> Backing | None:
         """Return None, without a call to the model, where nothing is about the claim."""
@@ -62,7 +71,11 @@ class Appraiser:
         excerpts = [Excerpt(each.passage, each.title) for each in premise.quotes]
         claim = respell(self._claim, excerpts)
         signals = measure(claim, premise, self._pool, self._odds(premise, claim))
-        return Backing(premise, self._calibration.support(signals), compare(self._claim, excerpts), signals)
+        # A few words may be in any language. Then only the same words back them, whatever the model says.
+        is_unread = signals.in_sentence < 1 and may_be_foreign(claim, self._model.size)
+        return Backing(
+            premise, 0.0 if is_unread else self._calibration.support(signals), compare(self._claim, excerpts), signals
+        )
 
     def objection(self, backing: Backing | None) -> Objection | None:
         """Find a sentence that says otherwise. Against a backing, only another document can."""

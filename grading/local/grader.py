@@ -13,11 +13,12 @@ from grading.local.appraisal import Appraiser, Backing, Objection
 from grading.local.entailment import DEFAULT_MODEL, Entailment, OnnxEntailment
 from grading.local.language import is_english
 from grading.local.support import Calibration
+from grading.local.unread import Unread
 from truthlock.core.errors import AgentError
 from truthlock.core.hub import Lazy, ModelRef
 from truthlock.core.reasons import Reason
 
-_VERSION = "2"
+_VERSION = "3"
 """Raise it with any change to this package that can change a grade."""
 
 _LAPSES = (Currency.SUPERSEDED, Currency.EXPIRED, Currency.UNDATED, Currency.NOT_YET_EFFECTIVE)
@@ -52,6 +53,7 @@ class _Tier:
     backing: Backing | None
     backs: bool
     objection: Objection | None
+    unread: list[Unread]
 
 
 class Weighing:
@@ -62,18 +64,30 @@ class Weighing:
 
     def proposal(self) -> Proposal:
         self._check_claim()
-        case, tiers, near = self._case, self._tiers(), []
+        case, tiers = self._case, self._tiers()
+        near: list[Backing] = []
+        unread: list[Unread] = []
         for tier in tiers:
+            unread += tier.unread
             if tier.backing and tier.backs:
                 if tier.objection:
                     return proposals.disputed(case, tier.backing, tier.objection)
-                return proposals.backed(case, tier.backing, [each.objection for each in self._dissent(tiers)])
+                return self._backed(tier.backing, unread, [each.objection for each in self._dissent(tiers)])
             if tier.objection:
                 return proposals.contradicted(
                     case, tier.objection, [e.backing for e in self._dissent(tiers) if e.backs]
                 )
             near += [tier.backing] if tier.backing else []
-        return self._undecided(max(near, key=lambda each: each.support, default=None))
+        return self._undecided(max(near, key=lambda each: each.support, default=None), unread)
+
+    def _backed(self, backing: Backing, unread: list[Unread], overruled: list[Objection | None]) -> Proposal:
+        """Like a store that is down, an unread source of a higher tier could have decided the claim."""
+        rank = backing.premise.lead.evidence.rank
+        higher = [each for each in unread if each.evidence.rank < rank]
+        if blocking := next((each for each in higher if each.suspect), None):
+            raise AgentError(blocking.explanation, blocking.reason)
+        doubts = higher or [each for each in unread if each.suspect and each.evidence.rank == rank]
+        return proposals.backed(self._case, backing, overruled, doubt=doubts[0].explanation if doubts else "")
 
     def _check_claim(self) -> None:
         claim = self._case.claim
@@ -91,20 +105,20 @@ class Weighing:
             appraiser = self._appraiser(list(evidence))
             backing = appraiser.backing()
             backs = self._backs(backing)
-            yield _Tier(backing, backs, appraiser.objection(backing if backs else None))
+            yield _Tier(backing, backs, appraiser.objection(backing if backs else None), appraiser.unread)
 
     def _dissent(self, lower: Iterator[_Tier]) -> list[_Tier]:
         """Lower tiers matter only to an organization that reviews every conflict."""
         return list(lower) if self._case.rules.on_conflict == "require_review" else []
 
-    def _undecided(self, closest: Backing | None) -> Proposal:
+    def _undecided(self, closest: Backing | None, unread: list[Unread]) -> Proposal:
         for currency in _LAPSES:
             lapsed = [e for e in self._case.evidence if self._case.currency(e) is currency and not self._counts(e)]
             if lapsed and (backing := self._appraiser(lapsed).backing()) and self._backs(backing):
                 return proposals.lapsed(self._case, backing, currency)
         if closest and closest.support >= self._case.thresholds.supported:
             # A value or a name is in doubt. The resolver has the last word on those, and can say which.
-            return proposals.backed(self._case, closest, [])
+            return self._backed(closest, unread, [])
         return proposals.unbacked(self._case, closest)
 
     def _counts(self, evidence: Evidence) -> bool:

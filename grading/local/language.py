@@ -15,6 +15,8 @@ _ENGLISH = frozenset(
     if into it its may more must never not of only or shall she should than that the their there these they this to
     under until were when which while who with within without would you your""".split()  # noqa: SIM905
 )
+_ALSO_ENGLISH = frozenset({"is", "was"})
+"""Dutch has these too, so they count only for a text that shows no other language."""
 
 # The commonest words of other languages in Latin script, less those that are also English.
 _OTHER = frozenset(
@@ -33,10 +35,7 @@ def is_english(text: str, size: Callable[[str], int]) -> bool:
     letters = [letter for letter in text if letter.isalpha()]
     if sum(map(_is_other_script, letters)) > max(2, _MOST_OTHER_SCRIPT * len(letters)):
         return False
-    # Capitals mark names, which are of any language.
-    plain = [
-        word.lower() for at, word in enumerate(_WORD.findall(text)) if word.islower() or (not at and word.istitle())
-    ]
+    plain = _plain_words(text)
     english, other = (sum(word in known for word in plain) for known in (_ENGLISH, _OTHER))
     if english:
         return other <= 2 * english
@@ -46,6 +45,19 @@ def is_english(text: str, size: Callable[[str], int]) -> bool:
     if signs:
         return other < 3 and 2 * len(strange) < max(len(long), 1)
     return len(strange) < 3 or 4 * len(strange) < 3 * len(long)
+
+
+def may_be_foreign(text: str, size: Callable[[str], int]) -> bool:
+    """Whether a text shows no sign of English. "Rauchen verboten" is too short for `is_english` to tell."""
+    plain = _plain_words(_CODE.sub(" ", text))
+    long = [word for word in plain if len(word) > 3]
+    return bool(long) and not _ALSO_ENGLISH.union(_ENGLISH).intersection(plain) and all(size(word) > 1 for word in long)
+
+
+def _plain_words(text: str) -> list[str]:
+    """Capitals mark names, which are of any language."""
+    found = enumerate(_WORD.findall(text))
+    return [word.lower() for at, word in found if word.islower() or (not at and word.istitle())]
 
 
 def _is_other_script(letter: str) -> bool:

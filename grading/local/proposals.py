@@ -20,12 +20,13 @@ _LAPSES = {
 }
 
 
-def backed(case: Case, backing: Backing, overruled: Iterable[Objection | None]) -> Proposal:
-    if backing.support >= case.thresholds.verified:
+def backed(case: Case, backing: Backing, overruled: Iterable[Objection | None], *, doubt: str = "") -> Proposal:
+    if backing.support >= case.thresholds.verified and not doubt:
         grade, reason = Grade.VERIFIED, Reason.STATED_IN_SOURCE
     else:
         grade, reason = Grade.SUPPORTED, Reason.WEAK_SUPPORT
-    return Proposal(grade, reason, _says(backing.premise), backing.support, _findings(case, [backing], overruled))
+    explanation = f"{_says(backing.premise)} {doubt}".strip()
+    return Proposal(grade, reason, explanation, backing.support, _findings(case, [backing], overruled))
 
 
 def disputed(case: Case, backing: Backing, objection: Objection) -> Proposal:

@@ -1,5 +1,6 @@
 import pytest
 
+from grading.local.entailment import Odds
 from hierarchies.rules import Rules
 from tests.grading.local.standins import WordModel, proposal_on
 from tests.grading.resolver.scripted import EXPIRED, SUPERSEDED, UNDATED, source
@@ -100,3 +101,48 @@ def test_another_language_is_refused_as_a_claim_and_unread_as_evidence(text):
     assert raised.value.reason is Reason.UNSUPPORTED_LANGUAGE
     assert outcome(text, model=model)[0] is Grade.UNCONFIRMED
     assert not model.asked
+
+
+FOREIGN_RIVAL = "Der Tank des Kessels darf nicht mehr als 55 l fassen."
+FOREIGN_TWIN = "Der Tank des Kessels ist für 40 l gebaut und darf nicht frieren."
+FOREIGN_ASIDE = "Die Rechnung wird am Ende des Monats von der Bank bezahlt."
+
+
+def test_an_unread_source_of_a_higher_tier_that_may_overrule_a_claim_refuses_it():
+    with pytest.raises(AgentError, match="not in English") as raised:
+        outcome(source(FOREIGN_RIVAL), source(CLAIM, rank=2))
+    assert raised.value.reason is Reason.UNSUPPORTED_LANGUAGE
+
+
+@pytest.mark.parametrize(
+    ("text", "rank", "expected"),
+    [
+        (FOREIGN_TWIN, 1, Grade.SUPPORTED),
+        (FOREIGN_ASIDE, 1, Grade.SUPPORTED),
+        (FOREIGN_RIVAL, 2, Grade.SUPPORTED),
+        (FOREIGN_TWIN, 2, Grade.VERIFIED),
+        (FOREIGN_ASIDE, 2, Grade.VERIFIED),
+        (FOREIGN_RIVAL, 3, Grade.VERIFIED),
+        (f"Vent the boiler room before you start work. {FOREIGN_ASIDE}", 1, Grade.VERIFIED),
+    ],
+)
+def test_nothing_is_verified_past_an_unread_source_that_could_disagree(text, rank, expected):
+    assert outcome(source(text, rank=rank), source(CLAIM, rank=2))[0] is expected
+
+
+def test_a_sentence_of_a_higher_tier_that_is_too_long_to_read_refuses_a_claim_about_it():
+    long = f"The boiler tank holds {'rather ' * 40}more litres."
+    with pytest.raises(AgentError, match="too long"):
+        outcome(source(long), source(CLAIM, rank=2), model=WordModel(capacity=50))
+
+
+def test_a_phrase_too_short_to_tell_its_language_passes_only_word_for_word():
+    class Credulous(WordModel):
+        def size(self, text):
+            return 2 * len(text.split())
+
+        def odds(self, premise, claim):
+            return Odds(0.99, 0.0)
+
+    assert outcome("Rauchen verboten.", claim="Rauchen erlaubt.", model=Credulous())[0] is Grade.UNCONFIRMED
+    assert outcome("Deburr flanges.", claim="Deburr flanges.", model=Credulous())[0] is Grade.VERIFIED

@@ -2,6 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -22,7 +25,9 @@ from truthlock.proofs.canonical import Json, digest
 
 SpecT = TypeVar("SpecT", bound=BaseModel)
 
-_NEWEST = "SELECT number, id FROM orgs_configversion WHERE org_id = %s AND section = %s ORDER BY number DESC LIMIT 1"
+_NEWEST = "(SELECT id FROM orgs_configversion WHERE org_id = %s AND section = %s ORDER BY number DESC LIMIT 1)"
+
+_read_together: ContextVar[dict[tuple[UUID, str], "Version[Any]"]] = ContextVar("versions")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +53,15 @@ class Section(Generic[SpecT]):
 
     def current(self, at: datetime | None = None) -> Version[SpecT]:
         if at:
-            return _load(
-                self, *(self.rows().filter(created_at__lte=at).values_list("number", "pk").first() or (0, None))
-            )
-        return _load(self, *(database.first_row(_NEWEST, current_org_id(), self.name) or (0, None)))
+            return _load(self, self.rows().filter(created_at__lte=at).values_list("pk", flat=True).first())
+        return _read_together.get({}).get((current_org_id(), self.name)) or _newest(self)[0]
 
     def version(self, number: int) -> Version[SpecT]:
         """Version 0 is the default, which holds until a version is published."""
         row_id = self.rows().filter(number=number).values_list("pk", flat=True).first()
         if number and row_id is None:
             raise NotFoundError(f"There is no version {number} of the {self.name}.")
-        return _load(self, number, row_id)
+        return _load(self, row_id)
 
     def publish(self, spec: SpecT, *, actor: Actor) -> bool:
         """Make a new version, unless nothing differs from the current one. Return whether one was made."""
@@ -76,14 +79,31 @@ class Section(Generic[SpecT]):
         return True
 
 
-def _load(section: Section[Any], number: int, row_id: UUID | str | None) -> Version[Any]:
-    return _cached(section, number, database.as_id(row_id) if row_id else None)
+@contextmanager
+def read_together(*sections: Section[Any]) -> Iterator[None]:
+    """Read several sections in one query. They stay as read, so the block must neither wait nor publish."""
+    versions = zip(sections, _newest(*sections), strict=True)
+    token = _read_together.set({(current_org_id(), section.name): version for section, version in versions})
+    try:
+        yield
+    finally:
+        _read_together.reset(token)
+
+
+def _newest(*sections: Section[Any]) -> list[Version[Any]]:
+    names = (part for each in sections for part in (current_org_id(), each.name))
+    row_ids = database.first_row(f"SELECT {', '.join([_NEWEST] * len(sections))}", *names)
+    return list(map(_load, sections, row_ids))
+
+
+def _load(section: Section[Any], row_id: UUID | str | None) -> Version[Any]:
+    return _cached(section, database.as_id(row_id) if row_id else None)
 
 
 @lru_cache(maxsize=1024)
-def _cached(section: Section[Any], number: int, row_id: UUID | None) -> Version[Any]:
+def _cached(section: Section[Any], row_id: UUID | None) -> Version[Any]:
     if row_id is None:
         default = section.spec_type()
-        return Version(number, digest(default.model_dump(mode="json")), default)
+        return Version(0, digest(default.model_dump(mode="json")), default)
     row = ConfigVersion.objects.get(pk=row_id)
-    return Version(number, row.sha256, section.spec_type.model_validate(row.spec))
+    return Version(row.number, row.sha256, section.spec_type.model_validate(row.spec))

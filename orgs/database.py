@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections, transaction
+from django.db.models import Model
 from filelock import FileLock
 
 from truthlock.core.errors import UnavailableError
@@ -25,10 +27,33 @@ def is_postgres() -> bool:
 def first_row(sql: str, *parameters: Any) -> Any:
     """Run SQL that was written by hand, and return its first row or None. The SQL must name its organization itself.
 
-    Only the queries behind a reliance check are written so: building one costs the ORM more than running it.
+    This is for the busiest queries, since building one costs the ORM more than running it. PostgreSQL plans each
+    once for a connection.
     """
-    with connection.cursor() as cursor:
-        return cursor.execute(sql, [as_parameter(each) for each in parameters]).fetchone()
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor != "postgresql":
+        with database.cursor() as cursor:
+            return cursor.execute(sql, [as_parameter(each) for each in parameters]).fetchone()
+    from psycopg import Cursor  # Django's own writes the parameters into the SQL, so nothing can be prepared.
+
+    database.ensure_connection()
+    database.validate_no_broken_transaction()
+    with database.wrap_database_errors, Cursor(database.connection) as prepared:
+        return prepared.execute(sql, parameters, prepare=True).fetchone()
+
+
+def insert(row: Model) -> None:
+    """Save a new row that has its id already, as `first_row` runs a query."""
+    database, fields = connections[DEFAULT_DB_ALIAS], row._meta.concrete_fields
+    first_row(_insertion(type(row)), *(each.get_db_prep_save(getattr(row, each.attname), database) for each in fields))
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+@cache
+def _insertion(model: type[Model]) -> str:
+    columns = [f'"{each.column}"' for each in model._meta.concrete_fields]
+    values = ", ".join(["%s"] * len(columns))
+    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({values}) RETURNING 1"
 
 
 def as_parameter(value: Any) -> Any:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from orgs import database
 from orgs.models import Organization
 from orgs.scope import current_org_id
 from truthlock.core.errors import NotFoundError
@@ -25,5 +26,6 @@ def current_org() -> Organization:
 def org_lock() -> Iterator[None]:
     """A transaction in which nobody else appends to this organization's logs or changes its configuration."""
     with transaction.atomic():
-        Organization.objects.select_for_update(no_key=True).values("pk").get(pk=current_org_id())
+        if database.is_postgres():  # On SQLite, every transaction has the whole database to itself.
+            database.first_row("SELECT 1 FROM orgs_organization WHERE id = %s FOR NO KEY UPDATE", current_org_id())
         yield

@@ -5,7 +5,9 @@ from uuid import UUID
 
 from attestations.standing import ClaimStanding, Standing, freshened, standing_of
 from claims.models import Verification
-from orgs.config import Section
+from hierarchies.spec import HIERARCHY
+from orgs import database
+from orgs.config import Section, read_together
 from orgs.roles import Actor
 from reliance.models import RelianceCheck
 from reliance.policy import Decision, Operation, Policy, Subject
@@ -19,7 +21,10 @@ POLICY = Section("reliance", Policy)
 def check_reliance(
     operation: Operation, verification_id: UUID, claim_id: UUID | None = None, *, wait: float = 0, actor: Actor
 ) -> RelianceCheck:
-    standing, policy = freshened(_finished_standing(verification_id), wait), POLICY.current()
+    with read_together(HIERARCHY, POLICY):
+        standing, policy = _finished_standing(verification_id), POLICY.current()
+    if standing.stale:
+        standing, policy = freshened(standing, wait), POLICY.current()
     claims = [standing.claim(claim_id)] if claim_id else standing.claims
     whole, decisions = decide(policy.spec, operation, standing, claims)
     # A stale claim is refreshed instead of reviewed, and one that is never scored has no grade to rule on.
@@ -29,7 +34,8 @@ def check_reliance(
         if decision == Decision.REVIEW and not claim.stale and claim.grade != Grade.NOT_APPLICABLE
     ]
     ask_for_review(verification_id, wanted)
-    return RelianceCheck.objects.create(
+    check = RelianceCheck(
+        org_id=standing.head.org_id,
         verification_id=verification_id,
         attestation=standing.head,
         claim=claim_id,
@@ -48,6 +54,8 @@ def check_reliance(
             for claim, decision in zip(claims, decisions, strict=True)
         ],
     )
+    database.insert(check)
+    return check
 
 
 def decide(

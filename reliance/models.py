@@ -2,11 +2,15 @@ from django.db import models
 
 from attestations.models import Attestation
 from claims.models import Verification
-from orgs.models import AppendOnly, PublicRow
+from orgs.models import AppendOnly, Organization, PublicRow
 
 
 class RelianceCheck(PublicRow):
-    verification = models.ForeignKey(Verification, on_delete=models.PROTECT, related_name="+", db_index=False)
+    # The attestation's own keys vouch for these two. Checking them would have every check lock its organization's row.
+    org = models.ForeignKey(Organization, models.PROTECT, related_name="+", db_index=False, db_constraint=False)
+    verification = models.ForeignKey(
+        Verification, models.PROTECT, related_name="+", db_index=False, db_constraint=False
+    )
     attestation = models.ForeignKey(Attestation, on_delete=models.PROTECT, related_name="+", db_index=False)
     claim = models.UUIDField(null=True)
     asked_by = models.CharField(max_length=50)

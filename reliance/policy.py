@@ -65,12 +65,15 @@ class Policy(Spec):
     claim_types: dict[str, Grid] = {}
 
     def cell(self, operation: Operation, grade: Grade, claim_type: str = "") -> Decision:
-        grids = (self.claim_types.get(claim_type, {}), self.grid, STRICT)
-        return next(grid[operation][grade] for grid in grids if grade in grid.get(operation, {}))
+        for grid in (self.claim_types.get(claim_type, {}), self.grid):
+            if grade in grid.get(operation, ()):
+                return grid[operation][grade]
+        return STRICT[operation][grade]
 
     def decide(self, operation: Operation, claim: Subject) -> Decision:
-        # Going stale never earns a claim more than it had, whatever the grid says of `unconfirmed`.
-        decision = strictest([self.cell(operation, grade, claim.type) for grade in (claim.grade, claim.counts_as)])
+        decision = self.cell(operation, claim.grade, claim.type)
+        if claim.outdated:  # Going stale never earns a claim more than it had, whatever the grid says of `unconfirmed`.
+            decision = strictest([decision, self.cell(operation, claim.counts_as, claim.type)])
         if decision == Decision.ALLOW and claim.flagged and operation != Operation.DISPLAY_WITH_CAVEAT:
             return Decision.REVIEW
         return decision

@@ -5,7 +5,6 @@ from itertools import islice
 from uuid import UUID
 
 from cachetools import LRUCache, cached
-from django.db.models import Count, Sum
 
 from connectors import ranking
 from connectors.base import ConnectorUnavailableError
@@ -14,9 +13,12 @@ from connectors.managed.documents import indexer
 from connectors.managed.search import Selection, search_index
 from connectors.models import IndexedDocument, IndexedPassage
 from connectors.passages import Hit
+from orgs import database
 from orgs.scope import current_org_id
 
 Edition = tuple[int, int | None]
+
+_EDITION = "SELECT count(*), CAST(sum(id) AS bigint) FROM connectors_indexeddocument WHERE org_id = %s"
 
 
 class ManagedStore:
@@ -42,8 +44,8 @@ class ManagedStore:
 
 def _edition() -> Edition:
     """Return what changes with every change of the index, in whatever order they are committed."""
-    totals = IndexedDocument.objects.aggregate(documents=Count("pk"), ids=Sum("pk"))
-    return totals["documents"], totals["ids"]
+    edition: Edition = database.first_row(_EDITION, current_org_id())
+    return edition
 
 
 def _search(selection: Selection, query: str, vector: Vectors, limit: int) -> list[Hit]:

@@ -10,7 +10,7 @@ from orgs.models import ApiKey
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, ApiKey]:
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise NotAuthenticated("Send an API key, as `Authorization: Bearer KEY`.")
         key = find_key(token.strip())

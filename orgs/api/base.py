@@ -80,7 +80,7 @@ class OrgView(APIView):
         bodies.check_size(request, uploads=self.takes_uploads)
         if not is_read:
             database.rest()
-        if method == "POST" and (given := request.headers.get("Idempotency-Key")):
+        if method == "POST" and (given := request.META.get("HTTP_IDEMPOTENCY_KEY")):
             cached = idempotency.begin(given, bodies.fingerprint(request))
             if cached.status is not None:
                 raise _AlreadyAnsweredError(cached)

@@ -25,15 +25,15 @@ def is_upload(request: Request) -> bool:
 
 def read_if_small(request: Request) -> bool:
     """Read a small body before any query, so that a slow sender holds no connection. Return whether it was."""
-    length = request.headers.get("Content-Length") or "0"
+    length = request.META.get("CONTENT_LENGTH") or "0"
     is_small = length.isdecimal() and len(length) <= _DIGITS_OF_A_SMALL_LENGTH and not is_upload(request)
     return is_small and request.body is not None
 
 
 def check_size(request: Request, *, uploads: bool) -> None:
     """Refuse on the headers alone, before any of the body is read."""
-    length = request.headers.get("Content-Length", "")
-    if not length and "Transfer-Encoding" in request.headers:
+    length = request.META.get("CONTENT_LENGTH", "")
+    if not length and "HTTP_TRANSFER_ENCODING" in request.META:
         raise LengthRequiredError("Send the body with a Content-Length.")
     if is_upload(request) and not uploads:
         raise TruthLockError("The body must be JSON.", code="malformed_json")

@@ -37,6 +37,7 @@ _ADD = """
     WHERE excluded.interactive
     RETURNING id
 """
+_RENEW = "UPDATE orgs_job SET due_at = %s WHERE id = %s AND lease = %s RETURNING id"
 
 
 class Queue(StrEnum):
@@ -85,7 +86,7 @@ class Lease:
 
     def renew(self) -> None:
         """Extend the lease, or raise LeaseLostError. In a transaction, this fences what the transaction writes."""
-        if not self._row().update(due_at=timezone.now() + LEASE_TIME):
+        if not database.first_row(_RENEW, timezone.now() + LEASE_TIME, self.job.pk, self.job.lease):
             raise LeaseLostError
 
     def is_turn_over(self) -> bool:

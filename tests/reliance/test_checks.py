@@ -22,6 +22,25 @@ def test_every_check_leaves_a_row_with_the_policy_that_decided(tenant):
     assert tenant.get("reliance-policy?version=1")["grid"]["cite"]["unconfirmed"] == "deny"
 
 
+def test_the_stored_check_is_the_one_that_was_answered(tenant):
+    claim = tenant.verify(CHARGE)["claims"][0]["id"]
+    answered = tenant.post("reliance-checks", {"operation": "act", "claim": claim})
+    assert tenant.get("reliance-checks")["results"] == [answered]
+
+
+def test_a_check_that_waits_sees_what_was_published_meanwhile(tenant, monkeypatch):
+    def publish_and_refresh():
+        tenant.apply([source(revision="3")], reliance={"grid": {"act": {"verified": "review"}}})
+        tenant.work()
+
+    record = tenant.verify(CHARGE)
+    tenant.apply([source(revision="2")])
+    meanwhile = [publish_and_refresh]
+    monkeypatch.setattr("orgs.database.rest", lambda: meanwhile and meanwhile.pop()())
+    check = tenant.post("reliance-checks?wait=30", {"operation": "act", "verification": record["id"]})
+    assert (check["decision"], check["policy_version"], check["claims"][0]["stale"]) == ("review", 2, False)
+
+
 def test_an_unfinished_verification_cannot_be_relied_on(tenant):
     accepted = tenant.post("verifications", {"response": CHARGE})
     check = {"operation": "display_with_caveat", "verification": accepted["id"]}

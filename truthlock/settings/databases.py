@@ -42,5 +42,10 @@ def postgres(url: str, connections: int) -> dict[str, Any]:
         "ENGINE": "django.db.backends.postgresql",
         "NAME": given.pop("dbname", "truthlock"),
         "CONN_HEALTH_CHECKS": True,  # So that a restart of the server fails no later request.
-        "OPTIONS": {**_PATIENCE, **given, "pool": {"min_size": 1, "max_size": connections, "timeout": 10}},
+        "OPTIONS": {
+            **_PATIENCE,
+            **given,
+            "pool": {"min_size": 1, "max_size": connections, "timeout": 10},
+            "prepare_threshold": 5,  # Any number lets `orgs.database.first_row` prepare. The ORM never does.
+        },
     }

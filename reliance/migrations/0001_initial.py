@@ -28,8 +28,8 @@ class Migration(migrations.Migration):
                 ('policy_version', models.PositiveIntegerField()),
                 ('claims', models.JSONField()),
                 ('attestation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='attestations.attestation')),
-                ('org', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='orgs.organization')),
-                ('verification', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='claims.verification')),
+                ('org', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='orgs.organization')),
+                ('verification', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='claims.verification')),
             ],
             options={
                 'indexes': [models.Index(fields=['org', 'created_at'], name='reliance_re_org_id_8a85c0_idx'), models.Index(fields=['org', 'verification', 'created_at'], name='reliance_re_org_id_7feb97_idx')],

@@ -47,8 +47,8 @@ def keep(verification_id: UUID, snapshots: Iterable[bytes]) -> None:
         uses = [SnapshotUse(verification_id=verification_id, sha256=each) for each in by_hash]
         SnapshotUse.objects.bulk_create(uses, ignore_conflicts=True)
     stored = set(StoredSnapshot.objects.filter(sha256__in=by_hash).values_list("sha256", flat=True))
-    new = [StoredSnapshot(sha256=_STORE.put(by_hash[name])) for name in sorted(by_hash.keys() - stored)]
-    StoredSnapshot.objects.bulk_create(new, ignore_conflicts=True)
+    if new := _STORE.put_all([by_hash[name] for name in sorted(by_hash.keys() - stored)]):
+        StoredSnapshot.objects.bulk_create([StoredSnapshot(sha256=each) for each in new], ignore_conflicts=True)
     for name, data in by_hash.items():
         if place := json.loads(data).get("place"):
             history.watch(verification_id, name, PlaceRecord.model_validate(place))

@@ -1,5 +1,6 @@
 """What a first run and a refresh share: one verification's claims, gathered, graded and written up as leaves."""
 
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -55,8 +56,9 @@ class Desk:
     ) -> None:
         supplied = supplied_documents(verification)
         self._verification, self._agents = verification, agents
+        self.texts = Texts(verification.id)
         self._salts = {str(index): salt for index, (_, salt) in enumerate(supplied)}
-        answer = Texts(verification.id).get(verification.request["response"]) or ""
+        answer = self.texts.get(verification.request["response"]) or ""
         is_for_a_peer = PeerQuestion.objects.filter(verification=verification).exists()
         with answering_a_peer() if is_for_a_peer else nullcontext():
             self.examiner = Examiner(hierarchy, agents.spec, on, [document for document, _ in supplied], answer)
@@ -74,9 +76,12 @@ class Desk:
         cited = [leaves.citation(each, case, sha256(data)) for each, data in zip(case.evidence, kept, strict=True)]
         return File(claim, gathering, gathered_at, kept, cited, footings(self.survey, cited, gathering.outside_rank))
 
+    def keep_snapshots(self, files: Iterable[File]) -> None:
+        """Call it before their leaves are saved."""
+        snapshots.keep(self._verification.id, (each for file in files for each in file.snapshots))
+
     def write_up(self, file: File, judgement: Judgement, texts: NewTexts) -> tuple[Json, Freshness]:
-        """Keep the claim's snapshots, and return its leaf and what it rests on."""
-        snapshots.keep(self._verification.id, file.snapshots)
+        """Return the claim's leaf, and what it rests on."""
         awaiting = outages.awaited_by(judgement.verdict, file.gathering)
         outages.watch(awaiting)
         cited = list(zip([each.id for each in file.gathering.case.evidence], file.citations, strict=True))

@@ -1,6 +1,7 @@
 """From a submitted answer to its first attestation. Each stage is saved, so a run resumes where it stopped."""
 
 import time
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import takewhile
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 from attestations import leaves
 from attestations.freshness import Freshness, footings
 from attestations.models import GradedClaim
-from attestations.pipeline.desk import Desk
+from attestations.pipeline.desk import Desk, File
 from attestations.sealing import rebuilt_on_lost_race, sealing
 from attestations.standing import freshened, signed_standing
 from attestations.summaries import save_times, stopwatch_of
@@ -33,6 +34,8 @@ from truthlock.core.stages import Stage, Stopwatch, spend
 from truthlock.proofs.canonical import Json
 
 Status = Verification.Status
+
+_SECONDS_UNSAVED = 2
 
 
 def verify_job(lease: Lease) -> None:
@@ -125,22 +128,36 @@ def _awaiting_extractors() -> Json:
 
 
 def _grade(verification: Verification, desk: Desk, lease: Lease, stopwatch: Stopwatch) -> None:
-    texts = Texts(verification.id)
     done = GradedClaim.objects.filter(claim__verification=verification).values("claim")
     claims = Claim.objects.filter(verification=verification).exclude(pk__in=done).order_by("position")
     this_turn = takewhile(lambda pair: pair[0] == 0 or not lease.is_turn_over(), enumerate(claims))
-    files, left = (desk.open_file(claim, texts.get(claim.text) or "") for _, claim in this_turn), len(claims)
-    for file, judgement in desk.examiner.judge_all(files, lambda each: each.gathering):
-        new = NewTexts(verification.id)
-        leaf, freshness = desk.write_up(file, judgement, new)
+    files, left = (desk.open_file(claim, desk.texts.get(claim.text) or "") for _, claim in this_turn), len(claims)
+    for batch in _worth_saving(desk.examiner.judge_all(files, lambda each: each.gathering)):
+        new, results = NewTexts(verification.id), []
+        for file, judgement in batch:
+            leaf, freshness = desk.write_up(file, judgement, new)
+            results.append(GradedClaim(claim=file.claim, leaf=leaf, freshness=freshness.model_dump(mode="json")))
+        desk.keep_snapshots(file for file, _ in batch)
         with transaction.atomic():
             lease.renew()
             new.save()
-            GradedClaim.objects.create(claim=file.claim, leaf=leaf, freshness=freshness.model_dump(mode="json"))
+            GradedClaim.objects.bulk_create(results)
             save_times(verification.id, stopwatch)
-        left -= 1
+        left -= len(batch)
     if left:
         turns.give_way()
+
+
+def _worth_saving(judged: Iterable[tuple[File, Judgement]]) -> Iterator[list[tuple[File, Judgement]]]:
+    """Group claims to be saved together. A crash repeats at most a moment's work, and no finished LLM call."""
+    batch, saved_at = [], time.monotonic()
+    for file, judgement in judged:
+        batch.append((file, judgement))
+        if judgement.calls or time.monotonic() >= saved_at + _SECONDS_UNSAVED:
+            yield batch
+            batch, saved_at = [], time.monotonic()
+    if batch:
+        yield batch
 
 
 @rebuilt_on_lost_race

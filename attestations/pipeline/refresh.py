@@ -96,6 +96,7 @@ def _examine(files: Sequence[File], standing: Standing, desk: Desk, new: NewText
         leaf, work.freshness[earlier["id"]] = desk.write_up(file, judgement, new)
         work.regraded[earlier["id"]] = rulings.regraded(earlier, leaf)
         work.triggers |= triggers_of(earlier, file.citations, desk.survey, desk.examiner.on)
+    desk.keep_snapshots(changed)
     return work
 
 

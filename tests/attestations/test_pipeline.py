@@ -5,7 +5,9 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from attestations.models import Attestation
+from attestations.pipeline import first_run
 from claims.extraction.local import LocalExtractor
+from grading.agents import Judgement
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job
@@ -81,7 +83,10 @@ def test_a_grader_with_a_bug_refuses(tenant, grader):
     assert tenant.verify(CHARGE)["claims"][0]["reason"] == "grader_failed"
 
 
-def test_a_killed_worker_is_resumed_where_it_stopped(tenant, grader):
+@pytest.mark.parametrize(("seconds_unsaved", "repeated"), [(0, []), (3600, [CHARGE])])
+def test_a_killed_worker_is_resumed_from_its_last_save(tenant, grader, monkeypatch, seconds_unsaved, repeated):
+    monkeypatch.setattr(first_run, "_SECONDS_UNSAVED", seconds_unsaved)
+
     def die_on_the_second(case):
         if grader.graded:
             raise Killed
@@ -94,7 +99,12 @@ def test_a_killed_worker_is_resumed_where_it_stopped(tenant, grader):
         tenant.work("verify")
     grader.before_grading = lambda case: None
     record = tenant.refreshed(accepted)
-    assert (grades(record), grader.graded) == (["verified", "verified"], [CHARGE, SWITCH])
+    assert (grades(record), grader.graded) == (["verified", "verified"], [*repeated, CHARGE, SWITCH])
+
+
+def test_a_claim_that_cost_an_llm_call_is_saved_at_once():
+    free, paid = (None, Judgement(None)), (None, Judgement(None, calls=("a call",)))
+    assert list(first_run._worth_saving([free, paid, paid, free])) == [[free, paid], [paid], [free]]
 
 
 def test_a_worker_that_lost_its_lease_signs_nothing(tenant):

@@ -36,7 +36,11 @@ _HINTS = {
     "ca_certificate": Hint(
         "CA certificate", "As PEM text, if no public authority signed the server's.", lines=2, is_code=True
     ),
-    "embedding": Hint("Embed claims with a model of your own", "It must be the one that made the store's vectors."),
+    "embedding": Hint(
+        "Embed claims with a model of your own", "It must be the one that made the store's vectors.", last=True
+    ),
+    "contact": Hint(help="An email address, for which Crossref allows more requests."),
+    "layers": Hint(placeholder="layer"),
     "prefix": Hint(verbatim=True),
     "domains": Hint(help="Pages of other sites are ignored."),
     "fields": Hint(help="Where each part of a document is, within one result, in JMESPath.", last=True),

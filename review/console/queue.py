@@ -68,7 +68,10 @@ class Queue(OrgPage):
         )
 
 
-class _OneItem(OrgPage):
+class ItemPage(FormPage):
+    needs = {"GET": Capability.READ, "POST": Capability.ADJUDICATE}
+    template, form_class = "review/item", RulingForm
+
     def load(self, review_id: UUID) -> None:
         self.item = ReviewItem.objects.find(review_id)
 
@@ -79,11 +82,6 @@ class _OneItem(OrgPage):
         free = ReviewItem.objects.filter(mine, status=Status.OPEN).exclude(Q(pk=self.item.pk) | Q(pk__in=proposed))
         ids = free.order_by("created_at").values_list("pk", flat=True)
         return ids.filter(created_at__gte=self.item.created_at).first() or ids.first()
-
-
-class ItemPage(_OneItem, FormPage):
-    needs = {"GET": Capability.READ, "POST": Capability.ADJUDICATE}
-    template, form_class = "review/item", RulingForm
 
     def context(self) -> dict[str, Any]:
         item, first = self.item, self.item.first_opinion or {}
@@ -124,7 +122,7 @@ class ItemPage(_OneItem, FormPage):
         return ReviewItem.objects.filter(claim=self.item.claim_id, status=Status.OPEN).first()
 
 
-class Take(_OneItem):
+class Take(ItemPage):
     needs = {"POST": Capability.ADJUDICATE}
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -132,7 +130,10 @@ class Take(_OneItem):
             (queue.release if "release" in request.POST else queue.take)(self.item.id, actor=self.actor)
         except ConflictError as error:
             messages.error(request, error.message)  # A page of its own would take the place of what was typed.
-        return self.go("review", self.item.id)
+        if "HX-Request" not in request.headers:
+            return self.go("review", self.item.id)
+        self.item.refresh_from_db()
+        return self.get(request)  # A redirect would load the whole page again.
 
 
 class Ask(OrgPage):

@@ -6,9 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import Max
-from django.db.models.query import RawQuerySet
 from django.utils import timezone
 from pydantic import TypeAdapter
 
@@ -25,9 +23,9 @@ from truthlock.core.grades import Grade, answer_grade
 from truthlock.core.reasons import Flag, Reason
 from truthlock.proofs.canonical import Json
 
-_HEAD = """
-    SELECT head.*, checkup.id AS checkup_id, checkup.freshness,
-        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked') AS any_revoked
+_HEAD = f"""
+    SELECT {database.columns(Attestation, "head")}, checkup.id, checkup.freshness,
+        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked')
     FROM attestations_checkup checkup JOIN attestations_attestation head ON head.id = checkup.attestation_id
     WHERE checkup.org_id = %s AND checkup.verification_id = %s AND checkup.made_at <= %s
     ORDER BY checkup.id DESC LIMIT 1
@@ -101,13 +99,13 @@ class Standing:
 
 def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing | None:
     """Return the standing now, or at a past time. There is none before the first attestation."""
-    ids = [database.as_parameter(each) for each in (current_org_id(), database.as_id(verification_id))]
-    latest = connection.ops.adapt_datetimefield_value(at or _END_OF_TIME)
-    head = next(iter(RawQuerySet(_HEAD, Attestation, params=(*ids, latest))), None)
-    if head is None:
+    row = database.first_row(_HEAD, current_org_id(), database.as_id(verification_id), at or _END_OF_TIME)
+    if row is None:
         return None
-    freshness = _FRESHNESS.validate_json(vars(head)["freshness"])
-    return _standings({head: freshness}, at, may_be_revoked=bool(vars(head)["any_revoked"]))[0]
+    *fields, checkup_id, freshness, any_revoked = row
+    head = database.instance(Attestation, fields)
+    head.checkup_id = checkup_id
+    return _standings({head: _FRESHNESS.validate_json(freshness)}, at, may_be_revoked=bool(any_revoked))[0]
 
 
 def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:

@@ -1,10 +1,10 @@
 """The little that differs between SQLite and PostgreSQL, beside search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.conf import settings
@@ -13,6 +13,8 @@ from django.db.models import Model
 from filelock import FileLock
 
 from truthlock.core.errors import UnavailableError
+
+ModelT = TypeVar("ModelT", bound=Model)
 
 OUTAGES = (OperationalError, InterfaceError)
 """What is raised while the database is out of reach."""
@@ -40,6 +42,29 @@ def first_row(sql: str, *parameters: Any) -> Any:
     database.validate_no_broken_transaction()
     with database.wrap_database_errors, Cursor(database.connection) as prepared:
         return prepared.execute(sql, parameters, prepare=True).fetchone()
+
+
+def columns(model: type[Model], alias: str) -> str:
+    """Return the SQL that selects what `instance` needs."""
+    return ", ".join(f'{alias}."{each.column}"' for each in model._meta.concrete_fields)
+
+
+def instance(model: type[ModelT], values: Sequence[Any]) -> ModelT:
+    """Return a row as the ORM would have read it."""
+    database, converted = connections[DEFAULT_DB_ALIAS], list(values)
+    for place, convert, column in _converters(model):
+        converted[place] = convert(converted[place], column, database)
+    return model.from_db(DEFAULT_DB_ALIAS, [], converted)
+
+
+@cache
+def _converters(model: type[Model]) -> list[tuple[int, Any, Any]]:
+    selected: list[Any] = [each.get_col(model._meta.db_table) for each in model._meta.concrete_fields]
+    return [
+        (place, convert, column)
+        for place, column in enumerate(selected)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
 
 
 def insert(row: Model) -> None:

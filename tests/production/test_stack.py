@@ -107,3 +107,14 @@ def test_with_redis_down_work_is_accepted_and_later_done(site, services):
     (line, *_) = [json.loads(each) for each in site.web.log.splitlines() if "Redis is out of reach" in each]
     assert (line["level"], "org" in line, "trace_id" in line) == ("WARNING", True, True)
     assert "chiller" not in site.web.log + site.worker.log
+
+
+def test_a_stopping_server_answers_its_waiting_callers(site):
+    site.worker.kill()
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(site.api.post, "/api/v1/verifications?wait=60", json={"response": CHARGE})
+        wait_until(lambda: "queued" in site.api.get("/api/v1/verifications").text, "the caller to wait")
+        site.web.stop()  # Whatever has not ended in ten seconds is killed.
+        assert waiting.result().status_code == 202
+    site.web.start()
+    site.worker.start()

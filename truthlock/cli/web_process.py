@@ -13,6 +13,9 @@ from truthlock.core.errors import ModelUnavailableError
 
 def load(site: str) -> Any:
     application = get_wsgi_application()
+    from truthlock.web.stopping import dismiss_waiters_on_stop
+
+    dismiss_waiters_on_stop()
     if settings.OTLP_ENDPOINT:
         tracing.export_to(settings.OTLP_ENDPOINT, "truthlock-web")
     if not settings.REDIS_URL:

@@ -1,6 +1,7 @@
 """When checkpoints are anchored. Each anchor has jobs of its own, so that one that is down delays no other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -12,6 +13,7 @@ from attestations.anchors import calendars, kpp, rekor, rfc3161
 from attestations.anchors.exchange import Receipt, distrusting
 from attestations.anchors.spec import ANCHORS, KINDS
 from attestations.models import Anchor
+from orgs import availability
 from orgs.jobs.queue import Lease, RetryLaterError, enqueue
 from orgs.models import Event
 from truthlock.core.errors import UnavailableError
@@ -29,6 +31,11 @@ COMPLETE: dict[str, Callable[[Any, Json], Receipt | None]] = {"opentimestamps": 
 
 ASK_AGAIN_AFTER = timedelta(minutes=30)
 GIVE_UP_AFTER = timedelta(days=7)
+
+
+def dependency(name: str) -> str:
+    """An anchor's name in `orgs.availability`."""
+    return f"anchor:{name}"
 
 
 def on_attested(event: Event) -> None:
@@ -52,7 +59,7 @@ def anchor_job(lease: Lease) -> None:
         # A waiting job keeps its time, so it must look again in case the interval is shortened.
         raise RetryLaterError(min(wait, ASK_AGAIN_AFTER))
     checkpoint = log.checkpoint()
-    with distrusting(name):
+    with _asking(name):
         receipt = SUBMIT[KINDS[name]](spec.services[name], body_of(checkpoint.note).encode())
     _keep(Anchor(name=name, checkpoint=checkpoint, size=checkpoint.size), receipt, lease)
 
@@ -64,7 +71,7 @@ def complete_job(lease: Lease) -> None:
     service = ANCHORS.current().spec.services.get(anchor.name)
     is_overdue = timezone.now() > anchor.created_at + GIVE_UP_AFTER
     try:
-        with distrusting(anchor.name):
+        with _asking(anchor.name):
             receipt = service and COMPLETE[KINDS[anchor.name]](service, anchor.proof)
     except UnavailableError:
         if not is_overdue:
@@ -76,6 +83,18 @@ def complete_job(lease: Lease) -> None:
         raise RetryLaterError(ASK_AGAIN_AFTER)
     else:
         _abandon(anchor, lease)
+
+
+@contextmanager
+def _asking(name: str) -> Iterator[None]:
+    """Keep how it went, for the console."""
+    try:
+        with distrusting(name):
+            yield
+    except UnavailableError as error:
+        availability.report_failure(dependency(name), error.message.replace("\0", ""))
+        raise
+    availability.report_success(dependency(name))
 
 
 def _enqueue_all() -> None:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db.models import Max
 
+from attestations.anchors.jobs import dependency
 from attestations.anchors.spec import ANCHORS
 from attestations.models import Anchor
 from attestations.public.anchors import LABELS
@@ -22,6 +23,6 @@ class AnchorHealth:
 def anchor_health() -> list[AnchorHealth]:
     confirmed = dict(Anchor.objects.values_list("name").annotate(Max("confirmed_at")))
     return [
-        AnchorHealth(LABELS[name], confirmed.get(name), availability.outage(f"anchor:{name}"))
+        AnchorHealth(LABELS[name], confirmed.get(name), availability.outage(dependency(name)))
         for name in ANCHORS.current().spec.services
     ]

@@ -7,13 +7,13 @@ from django.http import QueryDict
 from claims.sections import AGENTS, Agents
 from connectors.outside.registry import kinds
 from hierarchies.spec import HIERARCHY
-from orgs import availability
 from orgs.console.controls import Sheet, control
 from orgs.models import Membership
 from orgs.roles import COMMAND_LINE
 from orgs.secrets import stored_secrets
 from orgs.webhooks import is_valid_secret
 from tests.console.visitors import Visitor, add_member
+from tests.proofs.anchors.services import Authority
 from tests.tenants import CHARGE, source
 
 
@@ -221,11 +221,14 @@ def test_settings_are_saved_and_the_file_applies_unchanged(tenant, admin, tmp_pa
     assert tenant.apply_path(tmp_path / "org.yaml") == []
 
 
-def test_an_admin_is_told_why_an_anchor_fails_and_the_public_is_not(newcomer, server):
-    newcomer.apply([source()], anchors={"kpp": {"url": server.url, "key": "${KPP}"}}, environ={"KPP": "key"})
+def test_an_admin_is_told_why_an_anchor_fails_and_the_public_is_not(newcomer, server, tmp_path):
+    authority, server.answer = Authority(tmp_path, "Clock"), lambda request: (401, {})
+    newcomer.apply([source()], anchors={"rfc3161_primary": {"url": server.url, "roots": authority.roots}})
     admin, record = Visitor(newcomer, "admin"), newcomer.verify(CHARGE)
-    assert admin.open("anchors").rows == ["KPP Never Pending"]
-    with newcomer.scope():
-        availability.report_failure("anchor:kpp", "It answered HTTP 401.")
-    assert admin.open("anchors").rows[0].startswith("KPP It answered HTTP 401. 1 failure in a row")
+    assert admin.open("anchors").rows == ["Timestamp Never Pending"]
+    newcomer.work("anchor")
+    assert admin.open("anchors").rows[0].startswith("Timestamp 127.0.0.1 answered HTTP 401. 1 failure in a row")
     assert "HTTP 401" not in Visitor().get(f"/verify/{record['attestation']['verify_code']}").text
+    server.answer = authority
+    newcomer.work("anchor", early=True)
+    assert admin.open("anchors").rows == ["Timestamp just now Confirmed"]

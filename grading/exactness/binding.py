@@ -62,7 +62,8 @@ class _Candidate:
 
     def check(self, match: Match) -> ValueCheck:
         mention, topic = self.mention, self.mention.topic
-        word = mention.reworded if mention.value and not isinstance(self.value, Identifier) else None
+        is_measure = mention.value and not isinstance(self.value, Identifier)
+        word = mention.reworded or next(iter(mention.differing), None) if is_measure else None
         return ValueCheck(
             topic.value or self.value,
             match,
@@ -93,7 +94,8 @@ def check_value(value: Value, claim: Sentence, statements: Sequence[tuple[int, S
 
 def _candidates(topic: Topic, value: Value, statement: Statement, index: int) -> Iterator[_Candidate]:
     for stated in statement.sentence.values:
-        if (match := agreement(value, stated)) is not None:
+        is_same_name = _numbers_one_name(value, topic.claim, stated, statement.sentence)
+        if (match := Match.EXACT if is_same_name else agreement(value, stated)) is not None:
             if isinstance(stated, Identifier) and isinstance(value, Identifier):
                 match = Match.MISSING if _set_aside(stated, value, statement.sentence, topic.claim) else match
             if match is Match.MISSING and isinstance(value, Quantity) and statement.terms & set(value.nouns):
@@ -122,6 +124,16 @@ def _candidates(topic: Topic, value: Value, statement: Statement, index: int) ->
         yield from (_Candidate(whole, day, Match.DERIVED, index) for day in _with_year_nearby(value, statement))
 
 
+def _numbers_one_name(value: Value, claim: Sentence, stated: Value, sentence: Sentence) -> bool:
+    """Whether the two are like "factor 8" and "Factor 8", of which only the second is read as a name."""
+    for name, number, text in ((value, stated, sentence.text), (stated, value, claim.text)):
+        if isinstance(name, Identifier) and name.form is Form.NUMBERED and isinstance(number, Quantity):
+            label = name.shape.removesuffix("9")
+            is_labelled = text[max(0, number.start - len(label)) : number.start].casefold() == label
+            return is_labelled and number.text == name.text
+    return False
+
+
 def _limited_by_heading(topic: Topic, statement: Statement) -> bool:
     """Whether the claim's "limit" is the word that the statement stands under."""
     return bool(_LIMITS & topic.terms & statement.context)
@@ -140,6 +152,8 @@ def _spelled_in(identifier: Identifier, sentence: Sentence) -> bool:
     if identifier.shape == "quotation":
         words = re.findall(r"[^\W_]+", identifier.text.casefold())
         return f" {' '.join(words)} " in " {} ".format(" ".join(re.findall(r"[^\W_]+", text.casefold())))
+    if identifier.shape == "letter":
+        return bool(re.search(rf"(?<![\w-]){identifier.text}-[a-z]{{3}}", text))  # "T-cell" for "T cell".
     if identifier.shape == "capitals":
         initials = "".join(word[0] for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in FILLER)
         return identifier.key in initials.casefold() or bool(

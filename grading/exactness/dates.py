@@ -24,6 +24,16 @@ _CALENDAR = [
         rf"(?P<month>1[0-2]|0[1-9])/{_YEAR}{_END}",
     )
 ]
+_OTHER_DAY = r"(?P<other>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
+_TWO_DAYS = [
+    re.compile(_START + pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<one>{_MONTH} {_DAY})(?:[-–]| (?:[-–]|and|to|through) )(?P<two>{_OTHER_DAY}(?:,? {_YEAR})?){_END}"
+        r"(?(year)|(?= ?[.,;:)]|$| (?:at|in|on|as|for|of|with|and|when|is|are|was|were)\b))",
+        rf"(?P<one>{_DAY})(?:[-–]| (?:[-–]|and|to) )(?P<two>{_OTHER_DAY} {_MONTH}(?: {_YEAR})?){_END}",
+    )
+]
+"""Days that share their month and year: "May 3-5, 2024", "3 and 4 May"."""
 _NUMERIC = re.compile(rf"{_START}(\d\d?)(?:([-/.])(\d\d?)\2([12]\d{{3}})|/(\d\d?)/(\d\d)){_END}")
 _LONE_MONTH = re.compile(
     rf"\b(?:in|of|since|until|by|from|to|and|last|early|late|mid|before|after)[ -]({_FULL})\b", re.I
@@ -34,6 +44,7 @@ _YEARS = re.compile(
     rf"{_END}(?!-[A-Z\d])"
 )
 _COUNTED = re.compile(r" (?:million|billion|per\b|people\b|[a-z]{2,20}[^\Wsui]s\b(?<!was)(?<!has))")
+_ESTIMATED = re.compile(r"\b(?:nearly|almost|roughly) $", re.IGNORECASE)
 _DATING = re.compile(r"\b(?:in|the|since|until|from|by|of|year|before|after|during|its|his|her|their) $", re.IGNORECASE)
 _CLOCK = re.compile(
     r"(?<![\w:.])(?:(?P<hour>1[0-2]|0?[1-9])(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])(?:m\b|\. ?m\b\.?)"
@@ -43,7 +54,7 @@ _CLOCK = re.compile(
 )
 
 
-def _date(found: re.Match[str], *readings: Day, group: int = 0, years: int = 1) -> Date:
+def _date(found: re.Match[str], *readings: Day, group: int | str = 0, years: int = 1) -> Date:
     return Date(text=found[group], start=found.start(group), end=found.end(group), readings=readings, years=years)
 
 
@@ -56,6 +67,7 @@ def find_days(text: str) -> Iterator[Date]:
         orders = sorted({(first, second), (second, first)}, key=lambda order: order != (first, second))
         if readings := [(year, month, day) for month, day in orders if 1 <= month <= 12 and 1 <= day <= 31]:
             yield _date(found, *readings)
+    yield from _find_two_days(text)
     dates = []
     for pattern in _CALENDAR:
         for found in pattern.finditer(text):
@@ -71,6 +83,15 @@ def find_days(text: str) -> Iterator[Date]:
             yield _date(found, (None, _MONTHS.get(found[1][:3].lower()), None), group=1)
 
 
+def _find_two_days(text: str) -> Iterator[Date]:
+    for found in (found for pattern in _TWO_DAYS for found in pattern.finditer(text)):
+        first, last, name = int(found["day"]), int(found["other"]), found["month"]
+        if first < last and not name.islower():
+            year, month = int(found["year"]) if found["year"] else None, _MONTHS[name[:3].lower()]
+            yield _date(found, (year, month, first), group="one")
+            yield _date(found, (year, month, last), group="two")
+
+
 def find_years(text: str) -> Iterator[Date]:
     for found in _YEARS.finditer(text):
         year, before = int(found[1]), text[max(0, found.start() - 8) : found.start()]
@@ -80,7 +101,7 @@ def find_years(text: str) -> Iterator[Date]:
             r"(?:[$€£¥]|\b[A-Z]{3}) $", before
         ):
             continue
-        if _COUNTED.match(text, found.end()) and not dated:
+        if (_COUNTED.match(text, found.end()) and not dated) or _ESTIMATED.search(before):
             continue
         if found[2]:
             yield _date(found, (year, None, None), years=100 if year % 100 == 0 and year < 2000 else 10)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from grading.exactness.units import read_unit
 from grading.exactness.values import Form, Identifier
@@ -47,6 +48,7 @@ _QUARTER = re.compile(r"\b(?:(first|1st)|(second|2nd)|(third|3rd)|(fourth|4th))[
 _WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day(?=s?\b)")
 
 
+@lru_cache(maxsize=16_384)
 def normal(text: str) -> str:
     """Return the letters and digits of a text, with what stands between two digits kept: 1.10 is not 11.0."""
     folded = unicodedata.normalize("NFKC", text).casefold()

@@ -34,6 +34,7 @@ _ENDING = re.compile(
     r"|[ae]n[ct][ey]?|[ai]ble|ar[iy]?|ure|age|ful|th|ern|is|um|us|[aeo]r[iy]"
 )
 """Endings that make another form of the same word."""
+_FOREIGN_PLURALS = ({"on", "a"}, {"um", "a"}, {"um", "ia"}, {"ix", "ices"}, {"ex", "ices"})
 _OPPOSED_PREFIXES = re.compile(r"(?:hyper|hypo|micro|macro|inter|intra|under|over|post|pre|sub|non|anti|endo|exo)")
 _LIST = re.compile(r"\b[A-Z]{2,12}(?:(?:,| and| or|, and|, or) [A-Z]{2,12}\b)+")
 _LONG = 7
@@ -99,6 +100,8 @@ def _are_lookalikes(one: str, other: str) -> bool:
     head = _common_start(short, long)
     tail = _common_start(short[head:][::-1], long[head:][::-1])
     if head >= 3 and long != short + "s" and all(_ENDING.fullmatch(w[head:].removesuffix("s")) for w in (short, long)):
+        return False
+    if {short[head:], long[head:]} in _FOREIGN_PLURALS:
         return False
     if tail >= 4 and all(len(w) == head + tail or _OPPOSED_PREFIXES.fullmatch(w[:-tail]) for w in (short, long)):
         return True

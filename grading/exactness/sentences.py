@@ -148,8 +148,10 @@ def read_sentence(text: str, context: str = "", codes: frozenset[str] = frozense
     words, left = [], list(text)
     for value in values:
         if isinstance(value, Identifier) and value.form in (Form.LITERAL, Form.CAPITALS):
-            if value.shape in ("letter", "numeral") or value.text.lower() in FILLER:
+            if value.shape in ("letter", "numeral") or (value.shape == "capitals" and value.key in FILLER):
                 words.append(Word(value.key, value.start, value.end, is_name=True))
+            elif value.shape == "capitals" and "." in value.text:  # U.K. is the same word as UK.
+                words.append(Word(term(value.key), value.start, value.end, is_name=True))
             else:
                 continue
         elif isinstance(value, Identifier):

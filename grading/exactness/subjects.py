@@ -22,6 +22,8 @@ _PRONOUN_OPENS = re.compile(r"(?:It|Its|They|Their)\b")
 _THING_OPENS = re.compile(r"The [a-z]")
 _SMALL_DIFFERENCE = 2
 """Two sentences that differ in more terms than this are a paraphrase as often as they are about two things."""
+_MUCH_ALIKE = 3
+"""Where two sentences share this many terms, a word that only one has must displace one of the other's to count."""
 
 
 def unmatched(terms: Iterable[str], others: frozenset[str]) -> frozenset[str]:
@@ -177,8 +179,8 @@ class Mention:
         if self.value and (self._means_another() or self._names_another()):
             return True
         if self.extra:
-            names = {word.term for word in self.topic.words if word.is_name} & self.statement.all_terms
-            return len(self.extra) <= _SMALL_DIFFERENCE and bool((self.lacking & self.topic.nouns) - names)
+            is_much_alike = len(self.shared & self.terms - PLAIN) >= _MUCH_ALIKE
+            return any(not is_much_alike or self._is_swapped(word) for word in self.differing)
         # The sentence names no subject, and what it stands under has nothing in common with the claim.
         context = self.statement.context - PLAIN
         return bool(context and not context & self.topic.claim.terms and self.lacking - self.statement.all_terms)
@@ -190,6 +192,19 @@ class Mention:
             return None
         words = (word for word in self.topic.words if word.term in self.lacking)
         return next((word for word in words if list(replaced(word, self.topic.claim, self.statement.sentence))), None)
+
+    @cached_property
+    def differing(self) -> tuple[Word, ...]:
+        """The claim's words for its subject that are not here, if each of the two has only a few of its own."""
+        if not 0 < len(self.extra) <= _SMALL_DIFFERENCE or len(self.lacking) > _SMALL_DIFFERENCE:
+            return ()
+        names = {word.term for word in self.topic.words if word.is_name} & self.statement.all_terms
+        return tuple(word for word in self.topic.words if word.term in (self.lacking & self.topic.nouns) - names)
+
+    def _is_swapped(self, word: Word) -> bool:
+        """Whether another word stands where the claim has this one."""
+        mine, sentence = _places(self.topic.claim, word), self.statement.sentence
+        return any(mine & _places(sentence, other) for other in self.words if other.term in self.extra)
 
     def _names_another(self) -> bool:
         """Whether the other word is no synonym: one of the two is quoted, or the passage uses both."""
@@ -234,6 +249,7 @@ class Mention:
             mine = [word for word in mine if word.term not in place.terms]
             text = place.text
             theirs = [w for w in place.words if text[w.start].isupper() and w.term not in self.topic.claim.terms]
+            theirs = [word for word in theirs if not _is_short_for(text[word.start : word.end], self.topic.claim)]
             slots = {slot for word in theirs for slot in _slots(place, word)}
             if swapped := next((word for word in mine if slots & _slots(self.topic.claim, word)), None):
                 return swapped
@@ -271,6 +287,18 @@ def _has_part(value: Quantity, text: str) -> bool:
         if found.start() == 0
         else text[: found.start()].rstrip()[-1:].isdigit()
     )
+
+
+def _is_short_for(written: str, claim: Sentence) -> bool:
+    """Whether it is the initials of a name that the claim gives in full."""
+    initials = "".join(claim.text[word.start] for word in claim.words)
+    return len(written) > 2 and written.isupper() and written in initials
+
+
+def _places(sentence: Sentence, word: Word) -> set[tuple[str, str]]:
+    """Return the nearest term on each side of a word, or "" where it has none."""
+    terms, at = ["", *(each.term for each in sentence.words), ""], sentence.words.index(word)
+    return {("after", terms[at]), ("before", terms[at + 2])}
 
 
 def _slots(sentence: Sentence, word: Word) -> set[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from connectors.embedder import Embedder
 from grading.case import Evidence
@@ -83,7 +84,7 @@ class Appraiser:
         others = [
             each for each in self._chooser.ranked() if (each.evidence.source, each.evidence.document) not in backers
         ]
-        for premise, comparison in list(self._doubtful(others))[:_MOST_DOUBTED]:
+        for premise, comparison in islice(self._doubtful(others), _MOST_DOUBTED):
             if comparison.match is Match.CONFLICTING:
                 if self._odds(premise, self._claim).contradiction >= 1 - _SURE:
                     return Objection(premise, Reason.VALUE_MISMATCH)

@@ -35,6 +35,26 @@ FALSE = [
     ("Bins are collected on Tuesday.", "Bins are collected on Thursday."),
     ("Inspect the R5 drive belt and pulley guard monthly.", "Grease the R5 coupling every month."),
     ("The office is in Lyon.", "The office has 40 desks in Lyon."),
+    ("The yard is shut on March 3 and 4, 2025.", "The yard is shut on March 3 and 5, 2025."),
+    ("The yard is shut 3-4 March 2025.", "The yard is shut on 3 March 2024."),
+    ("Clotting Factor 8 is made in the liver.", "Clotting factor 9 is made in the liver."),
+    ("The night ferry to the island carries 40 lorries.", "The night barge to the island carries 40 lorries."),
+    ("On night crossings to the island the ferry takes 40 lorries.", "The barge takes 40 lorries on night crossings."),
+]
+
+TRUE = [
+    ("The yard is shut on March 3rd and 4th, 2025.", "The yard is shut on 3-4 March 2025."),
+    ("The yard is shut on March 3-4, 2025.", "The yard is shut on 4 March 2025."),
+    ("Clotting Factor 8 is made in the liver.", "Clotting factor 8 comes from the liver."),
+    ("T-cell counts fall after surgery.", "T cell counts fall after surgery."),
+    ("U.K. drivers must carry a licence.", "UK drivers must carry a licence."),
+    ("The panel applies one criterion to each bid.", "The panel applies criteria to each bid."),
+    ("The 2019 RHS Show drew a record crowd.", "The 2019 Royal Horticultural Society Show drew a record crowd."),
+    ("The plant will make nearly 1200 electric buses by 2031.", "The plant will make nearly 1,200 buses by 2031."),
+    (
+        "Cut ripe melons into wedges with 5 seeds each, using a sharp knife.",
+        "For a picnic, cut ripe melons into wedges with 5 seeds each.",
+    ),
 ]
 
 OVERRULED = [
@@ -85,10 +105,15 @@ def test_rounded_and_derived_values_are_only_supported(text, claim):
     assert (verdict.grade, verdict.lowered_by) == (Grade.SUPPORTED, "derived_value"), verdict.explanation
 
 
-@pytest.mark.parametrize(("text", "claim"), claims("passing"), ids=name)
+@pytest.mark.parametrize(("text", "claim"), claims("passing") + TRUE, ids=name)
 def test_a_true_paraphrase_passes(text, claim):
     verdict = verdict_on(claim, text)
     assert verdict.grade.passes, verdict.explanation
+
+
+def test_another_word_for_the_subject_in_another_place_is_never_verified():
+    text = "The ferry, on night crossings to the island, takes 40 lorries."
+    assert verdict_on("On night island crossings, the barge takes 40 lorries.", text).grade is not Grade.VERIFIED
 
 
 @pytest.mark.parametrize(("text", "claim"), claims("false") + FALSE, ids=name)

@@ -36,8 +36,11 @@ def account_for(response: str, drafts: Sequence[Draft], *, question: str, taxono
         cover = _Cover(draft, draft.text == response[draft.start : draft.end])
         for index in range(bisect_right(ends, draft.start), bisect_left(starts, draft.end)):
             over[index].append(cover)
+    unscored = {term for unit in units if not taxonomy.is_scored(unit.type) for term in terms(unit.text)}
     skipped = [
-        unit for unit, covers in zip(units, over, strict=True) if not _is_covered(response, unit, covers, taxonomy)
+        unit
+        for unit, covers in zip(units, over, strict=True)
+        if not _is_covered(response, unit, covers, taxonomy) or _loses_its_lead(response, unit, covers, unscored)
     ]
     return sorted(kept + skipped, key=_place)
 
@@ -129,6 +132,21 @@ def _is_covered(response: str, unit: Draft, covers: list[_Cover], taxonomy: Taxo
     ):
         return True
     return _spans_reach(response, unit, needed, covers) and _texts_keep(_gist(snippet), _gist(unit.text), covers)
+
+
+def _loses_its_lead(response: str, unit: Draft, covers: list[_Cover], unscored: set[str]) -> bool:
+    """A lead-in or a heading goes unscored only because the claims under it carry its words.
+
+    Otherwise "Wear gloves" would account for an item under "Never do the following:".
+    """
+    if not unscored or any(cover.draft == unit or cover.draft.text.strip() == response.strip() for cover in covers):
+        return False
+    meant, held = _gist(unit.text), [_gist(response[unit.start : unit.end]), *(cover.gist for cover in covers)]
+    return (
+        any(all(term not in gist.terms for gist in held) for term in meant.terms & unscored)
+        or (meant.is_negated and not any(gist.is_negated for gist in held))
+        or (meant.is_conditional and not any(gist.is_conditional for gist in held))
+    )
 
 
 def _spans_reach(response: str, unit: Draft, needed: list[Span], covers: list[_Cover]) -> bool:

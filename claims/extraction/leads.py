@@ -102,7 +102,7 @@ def _read(text: str, *, is_heading: bool) -> Lead:
         return Lead(topic=named(working[1]))
     if steps := _STEPS_TO.fullmatch(stem):
         return Lead(governor=f"To {steps[1]}")
-    if not (topic := _without_filler(stem)) and not grammar.is_negated(stem):
+    if not (topic := _without_filler(stem)) and not _is_restrictive(stem):
         return Lead()
     tokens = grammar.tokenize(stem)
     last = tokens[-1].word

@@ -2,10 +2,12 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
+from connectors.reading.characters import COLOUR
 from truthlock.core.text import Span, sentence_spans
 
 SOURCE = (
@@ -24,6 +26,7 @@ ATTRIBUTION = (
 _HIDDEN = "\ue000"  # Stands in for each character of a code span, so that no rule touches it.
 _CODE = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]{1,500})\1|\\([!-/:-@\[-`{-~])")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufe0f\u202a-\u202e\u2066-\u2069]")
+_ACCENTED = re.compile(r"[^\W\d_][\u0300-\u036f]{1,4}")
 _QUOTE_MARKS = re.compile(r"(?<=\n)(?: {0,3}>(?= |>)){1,9}")
 _SPACE = re.compile(r"\s{2,}|[^\S\n ]")
 _BREAK_TAG = re.compile(r"<br ?/?>|</(?:p|li)>", re.IGNORECASE)
@@ -69,7 +72,8 @@ class Prose:
     @classmethod
     def read(cls, response: str, start: int, end: int) -> Self:
         prose = cls(response, (start, end), _CODE.sub(_hide, response[start:end]), list(range(start, end)))
-        prose = prose._without(re.compile(rf"\\(?={_HIDDEN})"))._without(_INVISIBLE)._without(_QUOTE_MARKS)
+        prose = prose._without(re.compile(rf"\\(?={_HIDDEN})"))._without(COLOUR)
+        prose = prose._replacing(_ACCENTED, _composed)._without(_INVISIBLE)._without(_QUOTE_MARKS)
         prose = prose._replacing(_BREAK_TAG, lambda _: "\n")._without(_TAG)
         prose = prose._replacing(_ENTITY, lambda match: html.unescape(match[0]))
         prose = prose._replacing(_SPACE, lambda match: "\n" if len(f".{match[0]}.".splitlines()) > 1 else " ")
@@ -124,6 +128,11 @@ class Prose:
 
 def _hide(match: re.Match[str]) -> str:
     return "\\" + _HIDDEN if match[3] else match[1] + _HIDDEN * len(match[2]) + match[1]
+
+
+def _composed(match: re.Match[str]) -> str:
+    """An accent that is a character of its own would cut its word in two."""
+    return min(unicodedata.normalize("NFC", match[0]), match[0], key=len)
 
 
 def _is_note(match: re.Match[str]) -> bool:

@@ -35,6 +35,9 @@ _QUALIFIER = re.compile(
 _BARE_ANSWER = re.compile(r"(?:it|that)(?: is| was| would be|['’]s) (.{1,60})", re.IGNORECASE)
 _LABEL = re.compile(r"([^:`\"“]{1,80}): (?=\S)")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{4}")
+_NAME = r"[A-Z][a-z][\w'’.-]*"
+_NAMES = re.compile(rf"{_NAME}(?:[,;]? (?:(?:and|of|the) )*{_NAME})+\.?")
+"""A word of one may look like a verb: "Congress Avenue Historic District"."""
 _LONGEST_FRAGMENT = 12
 
 
@@ -110,11 +113,18 @@ class Narrator:
                 text, start = framing.unframed(value), start + label.end() + framing.frame_end(value)
         if (bare := _BARE_ANSWER.fullmatch(text)) and self._awaits_value() and not grammar.is_sentence(bare[1]):
             text = bare[1]
-        if not grammar.is_sentence(text):
+        if self._is_phrase(text):
             return [Statement(self._fragment(text, above, is_item=is_item))]
         if is_bound or sentence[start:] != text:
             return [Statement(self.stated(text, above))]
         return self._clauses(text, start, above)
+
+    def _is_phrase(self, text: str) -> bool:
+        return not grammar.is_sentence(text) or self._is_names(text)
+
+    def _is_names(self, text: str) -> bool:
+        """Whether it only says which ones, in a reply to a question of yes or no."""
+        return self._question.is_yes_no and bool(_NAMES.fullmatch(text))
 
     def _awaits_value(self) -> bool:
         """Whether the "it" of "It is 4 g" is what was asked for, and not a thing that the question names."""
@@ -149,7 +159,7 @@ class Narrator:
         if is_stray:
             return [Statement(self.placed(self._discourse.with_previous(sentence), above))]
         answer = self._question.confirmed(yes=bool(verdict[1]))
-        is_phrase = bool(rest) and not grammar.is_sentence(rest) and not smalltalk.is_conversation(rest)
+        is_phrase = bool(rest) and self._is_phrase(rest) and not smalltalk.is_conversation(rest)
         if is_phrase or _QUALIFIER.match(rest):
             return [Statement(self.placed(f"{answer}, {rest}", above))]
         first = Statement(self.stated(answer, above))
@@ -171,7 +181,7 @@ class Narrator:
         if has_stem or is_long:
             return self.placed(self._discourse.resolved(text) if is_long else text, above, is_item=True)
         if self._discourse.previous and not is_item:
-            if grammar.may_be_sentence(tokens):
+            if grammar.may_be_sentence(tokens) and not self._is_names(text):
                 return self.stated(text, above)
             return self.placed(self._discourse.with_previous(text), above)
         has_substance = sum(token.is_content and not token.is_number for token in tokens) > 2

@@ -20,7 +20,7 @@ _INVISIBLE = re.compile(
     "|(?<=[ -~])[\u200c\u200d]"  # Joiners are part of the spelling in other scripts.
 )
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
+COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
 _STACKED_DIGITS = re.compile(r"(?<=\d)[^\S\n]*\n\s*(?=[-−]?\d)")
 _RAISED = dict(zip("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻", strict=True))
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -29,7 +29,7 @@ _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
 
 def without_colours(text: str) -> str:
     """Drop a terminal's colour codes, whose digits would join the text's."""
-    return _COLOUR.sub("", text)
+    return COLOUR.sub("", text)
 
 
 def visible(text: str) -> str:

@@ -37,6 +37,8 @@ _REPLY = re.compile(
     r" is (?:(?P<yes>yes)|no)(?:[,:;]? (?P<detail>.+))?"
 )
 """How an extractor completes a bare yes or no."""
+_BEFORE_DETAIL = re.compile(r"\. (?=(?:FEMA )?[Zz]one \w{1,3}\.?$)|(?<=[a-z]{4})\. (?=[A-Z])")
+"""A zone or a list of names may follow as a sentence of its own."""
 _INVERSIONS = (
     (r"^(is|are) there ", r"there \1 "),
     (r"^(is|are) (an?|any) ", r"there \1 \2 "),
@@ -79,7 +81,7 @@ def read(claim: str, record: PlaceRecord) -> Assertion | None:
     found = find_address(text) if len(text) <= _LONGEST and _HERE not in text else None
     if not found or str(found[0]) != record.identity.asked:
         return None
-    text = text[: found[1]] + _HERE + re.sub(r"\. (?=(?:FEMA )?[Zz]one \w{1,3}\.?$)", ", ", text[found[2] :])
+    text = text[: found[1]] + _HERE + _BEFORE_DETAIL.sub(", ", text[found[2] :])
     text = plain(text).rstrip(".! ").replace("\u2044", "/")
     text = re.sub(r"\b(is|are|does)n't\b", r"\1 not", text).replace("there's ", "there is ")
     agency = (
@@ -108,10 +110,11 @@ def _replied(reply: re.Match[str], record: PlaceRecord) -> Assertion | None:
     said, detail = replace(said, answer=bool(reply["yes"])), reply["detail"]
     if not detail:
         return said
+    detail = re.sub(r"^\((.+)\)$", r"\1", detail)
     if record.question.within_miles:
         count = re.fullmatch(rf"(?:count:? |there (?:is|are) )?(\w+){_NOUN}?", detail)
         return replace(said, count=_count(count[1])) if count and _count(count[1]) is not None else None
-    names = _names(detail, record)
+    names = _names(detail, record) or _names(f"zone {detail}", record)
     return replace(said, names=names, count=len(names) if reply["every"] else None) if names else None
 
 

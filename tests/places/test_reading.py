@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claims.extraction.local import LocalExtractor
+from claims.taxonomy import Taxonomy
 from connectors.places.addresses import find_address, read_address, tidy
 from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
 from connectors.places.records import Identity, Outcome, PlaceRecord
@@ -79,6 +81,25 @@ def reply(question, answer):
 )
 def test_ordinary_words_are_read(place, claim, expected):
     assert holds(place, claim) is expected
+
+
+def verdicts(place, question, answer):
+    drafts = LocalExtractor().extract(answer, question=question.replace("@", HOME), taxonomy=Taxonomy())
+    return {holds(place, each.text) for each in drafts}
+
+
+@pytest.mark.parametrize("question", [NAME_EVERY, "Is @ in a National Register district?"])
+@pytest.mark.parametrize("form", ["Yes: {}; {}.", "Yes, {} and {}.", "Yes. {}; {}."])
+def test_a_yes_with_names_is_read_with_them(question, form):
+    names = ["Congress Avenue Historic District", "Sixth Street Historic District"]
+    place = record(HistoricDistrictSpec(id="a", type="national_register"), *(("", each) for each in names))
+    assert verdicts(place, question, form.format(*names)) == {True}
+    assert None in verdicts(place, question, form.format(names[0], "Harbor Historic District"))
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("Yes: AE.", True), ("Yes (Zone AE).", True), ("Yes, VE", False)])
+def test_a_yes_with_a_zone_is_read_with_it(answer, expected):
+    assert verdicts(FLOOD, "Is @ in a flood zone? Answer yes or no and give the FEMA zone.", answer) == {expected}
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,11 @@ def added(response, *texts):
         ("The cap is red. The lid is blue.", ["The lid is blue."], ["The cap is red."]),
         ("The cap is red, and the lid is blue.", ["The cap is red"], ["The lid is blue."]),
         ("The X200 is red. It weighs 5 kg.", ["The X200 is red."], ["The X200 weighs 5 kg."]),
+        ("Never do the following:\n- Wear gloves.", ["Wear gloves."], ["Do not wear gloves."]),
+        ("For children:\n- Take 4 g a day.", ["Take 4 g a day."], ["For children, take 4 g a day."]),
+        ("If it is off:\n- Open the casing.", ["Open the casing."], ["If it is off open the casing."]),
+        ("For children:\n- Take 4 g a day.", ["For children:\n- Take 4 g a day."], []),
+        ("Here are the steps:\n- Open the casing.", ["Open the casing."], []),
     ],
 )
 def test_what_a_list_skips_is_added(response, listed, expected):

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from connectors.places.addresses import Address, read_address
 from truthlock.core.schema import Line, Name, Spec
 
 Rings = list[list[list[float]]]
 
-_RINGS = TypeAdapter(list[Annotated[list[Annotated[list[float], Field(min_length=2)]], Field(min_length=4)]])
+_RINGS = TypeAdapter(list[Annotated[list[Annotated[list[FiniteFloat], Field(min_length=2)]], Field(min_length=4)]])
 
 
 def _address(text: str) -> str:

@@ -13,6 +13,7 @@ from connectors.reading.cutting import cut
 from connectors.reading.decoding import decode
 from connectors.reading.errors import Fault, UnreadableError
 from connectors.reading.formats import FORMATS, identify
+from truthlock.core.limits import Limits
 
 __all__ = ["FORMATS", "VERSION", "Content", "Fault", "Progress", "UnreadableError", "from_text", "load", "read"]
 
@@ -48,7 +49,7 @@ def from_text(text: str, format: str = "markdown") -> Content:
         raise UnreadableError(Fault.ENCODING, "The text holds a lone surrogate, which is not Unicode.") from error
 
 
-def read(content: Content, *, max_pages: int = 5000, progress: Progress | None = None) -> list[Passage]:
+def read(content: Content, *, max_pages: int = Limits.file_pages, progress: Progress | None = None) -> list[Passage]:
     """Return all of a document's passages, or raise UnreadableError. Only blank text gives none."""
     format = FORMATS[content.format]
     options = Options(max_pages, progress or (lambda done, total: None))

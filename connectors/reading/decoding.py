@@ -31,6 +31,7 @@ _NOT_WESTERN = re.compile(
     r"|[a-z][À-ÞŠŒŽŸ]"  # A capital inside a word.
     r"|\s[ÐÑ]\s"  # A dash from a Mac.
 )
+_FENCED = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _OTHER_DEGREES = re.compile(rb"\d ?([\xa1\xf8])[CF]\b")  # As a Mac and as DOS write °C and °F.
 
 
@@ -45,6 +46,12 @@ def decode(data: bytes, *, is_html: bool = False) -> str:
     text = text.rstrip("\0\x1a")  # Padding, and the end-of-file mark of DOS.
     _check_is_text(text[:_SAMPLE])
     return text
+
+
+def unfenced(text: str) -> str:
+    """Drop the code fence around data that was copied from a chat. Its lines keep their numbers."""
+    fenced = _FENCED.fullmatch(text)
+    return "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1] if fenced else text
 
 
 def _check_is_text(sample: str) -> None:

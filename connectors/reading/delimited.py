@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import dropwhile, groupby, islice
 
 from connectors.reading.blocks import Block, Options
+from connectors.reading.decoding import unfenced
 from connectors.reading.errors import Fault, UnreadableError
 from connectors.reading.grid import GridRow, check_size
 from connectors.reading.tables import sheet_blocks
@@ -14,7 +15,6 @@ from connectors.reading.tables import sheet_blocks
 _DELIMITERS = "\t;,|"  # On a tie the earlier wins: a comma may be a decimal mark.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How exports stop Excel from dropping leading zeros.
-_FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.S)  # As copied from a chat.
 _NO_DELIMITER = "\x1f"
 _SAMPLE_ROWS = 200
 
@@ -28,9 +28,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
 
 def split_rows(text: str) -> list[tuple[int, list[str]]]:
     """Return each row's cells with the number of its first line, whichever delimiter the text uses."""
-    text = text.replace("\0", " ")
-    if fenced := _FENCED.fullmatch(text):
-        text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
+    text = unfenced(text.replace("\0", " "))
     if declared := _DECLARED.match(text):
         text = text[declared.end() - 1 :]  # Its line end stays, so that line numbers are right.
     rows = _rows(text, declared[1] if declared else _delimiter(text))

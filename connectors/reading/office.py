@@ -4,11 +4,15 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 
 from connectors.reading.errors import Fault, UnreadableError, damaged, encrypted
 
-MAX_UNPACKED = 300 * 2**20
+MAX_UNPACKED = 100 * 2**20
 """Bytes that unpacking may add. Pictures add next to none, being compressed already."""
+
+MAX_NODES = 5_000_000
+"""XML elements and attributes. Each takes some hundreds of bytes once parsed, however few it took in the file."""
 
 _MOST_PARTS = 20_000
 _HIGHEST_RATIO = 200
@@ -27,7 +31,24 @@ def open_archive(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
             raise UnreadableError(
                 Fault.TOO_LARGE, f"The file unpacks to {size // 2**20:,} MB in {len(parts):,} parts, too much to read."
             )
-        # The test unpacks a little at a time, so a part that understates its size fails before it fills the memory.
-        if any(part.compress_type not in _METHODS for part in parts) or archive.testzip():
+        if any(part.compress_type not in _METHODS for part in parts):
             raise damaged(kind)
+        for nodes in accumulate(_nodes_in(archive)):
+            check_nodes(nodes)
         yield archive
+
+
+def check_nodes(nodes: int) -> None:
+    if nodes > MAX_NODES:
+        raise UnreadableError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} XML nodes; split it up.")
+
+
+def _nodes_in(archive: zipfile.ZipFile) -> Iterator[int]:
+    """Unpack a little at a time, so that a part that understates its size fails before it fills the memory.
+
+    No name is trusted to tell XML from a picture. By chance, a megabyte of picture counts for 8,000.
+    """
+    for part in archive.infolist():
+        with archive.open(part) as file:
+            while piece := file.read(2**20):
+                yield piece.count(b"<") - piece.count(b"</") + piece.count(b"=")

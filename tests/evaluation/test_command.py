@@ -86,6 +86,14 @@ def test_a_corpus_beside_the_file_takes_the_place_of_the_sources(tenant, run, tm
     assert graded(run("--json")["runs"][0])[:2] == ["unconfirmed", "verified"]
 
 
+def test_a_corpus_is_graded_under_the_organizations_own_checks(tenant, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "in_scratch_installation", lambda work: work())
+    tenant.apply([source()], checks={"in_answers": []})
+    (tmp_path / "set.corpus.jsonl").write_text(json.dumps({"text": UNKNOWN}))
+    rows = [{"claim": "So 12 * 12 = 150.", "label": "unsupported"}]
+    assert graded(run("--json", rows=rows)["runs"][0]) == ["unconfirmed"]
+
+
 def test_a_rows_documents_count_only_if_they_are_admitted_and_only_for_that_row(tenant, run):
     rows = [ROWS[1] | {"documents": [{"title": "", "text": UNKNOWN}]}, ROWS[1]]
     with pytest.raises(TruthLockError, match="--trust-documents"):
@@ -130,6 +138,7 @@ def test_users_text_stays_text(tenant, run, tmp_path):
     [
         (["--max-false-verified", 2], "False verified is 33.3%"),
         (["--min-balanced", 80], "the bar is 80%"),
+        (["--min-balanced", "nan"], "the bar is nan%"),
         (["--against", "agents=9"], "no version 9"),
         (["--against", "2001-01-01"], "had not been configured"),
         (["--config", "yesterday"], "is not a file"),

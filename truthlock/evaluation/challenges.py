@@ -19,7 +19,7 @@ from truthlock.evaluation.folders import as_file, make_empty
 from truthlock.evaluation.questions import yes_or_no
 from truthlock.evaluation.records import Record, read_records
 from truthlock.evaluation.scores import Score, baselines
-from truthlock.orgfile.markup import read_file
+from truthlock.orgfile.files import read_file
 from truthlock.proofs.canonical import canonical, digest, parse_json, sha256, timestamp, to_base64
 from truthlock.proofs.errors import UnreadableError, require
 from truthlock.proofs.keys import Trust

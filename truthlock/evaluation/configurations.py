@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from claims.sections import AGENTS, TAXONOMY, Agents
 from claims.taxonomy import Taxonomy
+from grading.checks.sections import CHECKS, Checks
 from hierarchies.spec import HIERARCHY, Hierarchy, Weighing
 from orgs.config import Section, Version
 from orgs.models import Organization
@@ -37,6 +38,7 @@ class Configuration:
     hierarchy: Version[Hierarchy]
     agents: Version[Agents]
     taxonomy: Version[Taxonomy]
+    checks: Checks
     file: Path | None = None
     """The organization file, if it has not been applied. Its versions are then all numbered 0."""
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -48,12 +50,13 @@ class Configuration:
         return "not applied" if self.file else ", ".join(f"{name}={number}" for name, number in held)
 
     def with_sources(self, sources: list[Json]) -> Json:
-        """Return an organization file that has these rules and agents, but other sources."""
+        """Return an organization file that has these rules, agents and checks, but other sources."""
         weighing = self.hierarchy.spec.model_dump(mode="json", include=set(Weighing.model_fields))
         return {
             "org": {"slug": self.slug},
             "hierarchy": weighing | {"tiers": [{"name": "Corpus", "sources": sources}]},
             "agents": self.agents.spec.model_dump(mode="json"),
+            "checks": self.checks.model_dump(mode="json"),
             "claim_types": self.taxonomy.spec.model_dump(mode="json")["types"],
         }
 
@@ -74,7 +77,14 @@ def choose(which: str, slug: str | None) -> Configuration:
         if at and not version(HIERARCHY).number:
             raise InvalidInputError(f"The organization had not been configured by {which}.")
         return Configuration(
-            which, slug, version(HIERARCHY), version(AGENTS), version(TAXONOMY), None, stored_secrets()
+            which,
+            slug,
+            version(HIERARCHY),
+            version(AGENTS),
+            version(TAXONOMY),
+            CHECKS.current().spec,
+            None,
+            stored_secrets(),
         )
 
 
@@ -99,4 +109,13 @@ def _from_file(path: Path) -> Configuration:
         spec = wanted.sections[section]
         return Version(0, digest(spec.model_dump(mode="json")), spec)
 
-    return Configuration(str(path), wanted.slug, version(HIERARCHY), version(AGENTS), version(TAXONOMY), path, secrets)
+    return Configuration(
+        str(path),
+        wanted.slug,
+        version(HIERARCHY),
+        version(AGENTS),
+        version(TAXONOMY),
+        version(CHECKS).spec,
+        path,
+        secrets,
+    )

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from django.conf import settings
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from claims.submission import SuppliedDocument
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import AnyText, MisplacedError, SomeText, parse
-from truthlock.evaluation.records import Record, read_records
+from truthlock.evaluation.records import Lenient, Record, read_records
 
 
 class Label(StrEnum):
@@ -35,7 +35,7 @@ def _label(value: Any) -> Label:
     for label, others in _OTHER_NAMES.items():
         if name == label or name in others:
             return label
-    raise ValueError(f"{ascii(value)[:40]} is not one of {', '.join(Label)}")
+    raise ValueError(f"{str(value)[:40]!r} is not one of {', '.join(Label)}")
 
 
 def _document(value: Any) -> Any:
@@ -44,11 +44,7 @@ def _document(value: Any) -> Any:
     return {"text": value}
 
 
-class _Lenient(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
-
-
-class _Example(_Lenient):
+class _Example(Lenient):
     id: AnyText
     documents: tuple[Annotated[SuppliedDocument, BeforeValidator(_document)], ...] = ()
 
@@ -58,7 +54,7 @@ class LabelledClaim(_Example):
     label: Annotated[Label, BeforeValidator(_label)]
 
 
-class Stretch(_Lenient):
+class Stretch(Lenient):
     start: int = Field(ge=0)
     end: int
 
@@ -81,7 +77,7 @@ class LabelledAnswer(_Answer):
         return self
 
 
-class ListedClaim(_Lenient):
+class ListedClaim(Lenient):
     claim: SomeText
     type: str = ""
 

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import AnyText, MisplacedError, SomeText, parse
-from truthlock.evaluation.records import Record, read_records, read_text
-from truthlock.orgfile.markup import read_file
+from truthlock.evaluation.records import Lenient, Record, read_records
+from truthlock.orgfile.files import read_file, read_text
 
 YES, NO = "yes", "no"
 
@@ -42,11 +42,7 @@ def _listed(value: Any) -> Any:
 Answer = Annotated[str, BeforeValidator(yes_or_no)]
 
 
-class _Lenient(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
-
-
-class _Placed(_Lenient):
+class _Placed(Lenient):
     matched_address: AnyText = ""
     longitude: float | None = Field(None, ge=-180, le=180)
     latitude: float | None = Field(None, ge=-90, le=90)
@@ -63,7 +59,7 @@ class Question(_Placed):
     official_hosts: Annotated[tuple[AnyText, ...], BeforeValidator(_listed)] = ()
 
 
-class Cited(_Lenient):
+class Cited(Lenient):
     url: AnyText = ""
     supports_answer: bool = False
     retrieved_at: AnyText | None = None

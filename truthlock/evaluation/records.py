@@ -11,13 +11,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from connectors.reading.decoding import decode
+from pydantic import BaseModel, ConfigDict
+
 from truthlock.core.errors import InvalidInputError
-from truthlock.orgfile.markup import read_file
+from truthlock.orgfile.files import read_text
 
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_A_HEADER = 20
-_FENCED = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _BETWEEN_OBJECTS = re.compile(r"[\s,\ufeff]*")
 
 
@@ -37,20 +37,14 @@ class Record:
             raise InvalidInputError(f"{self.path}:{self.line}: {error.message.rstrip('.')}.") from None
 
 
+class Lenient(BaseModel):
+    """What is read from a record. Other fields are ignored, and an id may be a number."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
 class _LineError(Exception):
     """Its arguments are a line's number and what is wrong there."""
-
-
-def read_text(path: Path) -> str:
-    """Decode a file, and drop a code fence around it. Its lines keep their numbers."""
-    data = read_file(path)
-    try:
-        text = decode(data).lstrip("\ufeff")
-    except InvalidInputError as error:
-        raise InvalidInputError(f"{path}: {error.message}") from None
-    if fenced := _FENCED.fullmatch(text):
-        text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
-    return text
 
 
 def read_records(path: Path, *, columns: Collection[str]) -> list[Record]:

@@ -91,6 +91,8 @@ def _files(folder: FilePath, pattern: str, without: FilePath | None) -> dict[str
 
 
 def _entries(path: FilePath) -> dict[str, Entry]:
+    if not path.is_file():  # A device or a pipe might never end.
+        raise InvalidInputError(f"{path} is not a file.")
     markup = Markup.read(path)
     entries = _table(markup) if path.suffix.lower() in {".csv", ".tsv"} else markup.data()
     if not isinstance(entries, list) or not all(

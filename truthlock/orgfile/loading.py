@@ -16,8 +16,9 @@ from hierarchies.spec import HIERARCHY, Hierarchy, Source, Tier
 from orgs.config import Section
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import MisplacedError, Path, parse
+from truthlock.orgfile.files import read_file
 from truthlock.orgfile.folders import sources_in
-from truthlock.orgfile.markup import Markup, read_file
+from truthlock.orgfile.markup import Markup
 from truthlock.orgfile.schema import FileSource, Folder, OrgFile
 
 
@@ -87,6 +88,8 @@ def _blamed(place: Path, name: str = "") -> Iterator[None]:
         yield
     except (InvalidInputError, LimitExceededError) as error:
         raise MisplacedError(place, name + error.message) from None
+    except OSError as error:  # Such as a name that is too long to look for.
+        raise MisplacedError(place, f"{name}{error.strerror}") from None
 
 
 def _listed(entries: tuple[dict[str, Any], ...], rank: int, base: FilePath) -> Iterator[Listed]:

@@ -5,31 +5,30 @@ false, and a date that does not exist is reported at its place.
 """
 
 import json
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path as FilePath
 from typing import Any, Self
 
 import yaml
 
-from connectors.reading.decoding import decode
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import MisplacedError, Path
+from truthlock.orgfile.files import read_text
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_MOST_VALUES = 5_000_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SLIPS = {
+    r"^ *\t": "Indent with spaces, and not with tabs.",
+    r"[:-]\xa0|^ *\xa0": "Retype the no-break space here or just above.",
+    r"(^|[\s,{\[])(//|/\*)": "A comment starts with #.",
+}
 _DEEPEST = 50
-
-
-def read_file(path: FilePath) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InvalidInputError(f"{path}: {error.strerror}.") from None
-    except ValueError:
-        raise InvalidInputError(f"{str(path)!r} is not a file name.") from None
+_VALUE_SIZE = 20
+"""What a value counts for, beside its characters."""
+_MOST_REPEATED, _MOST_REPEATS = 5_000_000, 10
+"""Aliases may stand for so many characters, and so many times the file's own."""
 
 
 @dataclass(frozen=True)
@@ -39,26 +38,31 @@ class Markup:
 
     @classmethod
     def read(cls, path: FilePath) -> Self:
-        data = read_file(path)
-        try:
-            return cls(path, decode(data))
-        except InvalidInputError as error:
-            raise InvalidInputError(f"{path}: {error.message}") from None
+        return cls(path, read_text(path))
 
     def data(self) -> Any:
         """Return the document. A key with no value is left out, so that its default applies."""
+        if not self.text.strip():
+            raise InvalidInputError(f"{self.path}: it is empty.")
         try:
             if self.text.lstrip().startswith(("{", "[")):
                 with suppress(json.JSONDecodeError):  # It may be YAML in flow style.
-                    return json.loads(self.text, parse_int=str, parse_float=str, object_pairs_hook=_json_object)
-            return _plain(self._root(), (), count())
+                    data = json.loads(
+                        self.text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_json_object
+                    )
+                    _check_json(data, ())
+                    return data
+            return _plain(self._root(), ())
         except MisplacedError as error:
             raise self.locate(error) from None
         except RecursionError:
             raise InvalidInputError(f"{self.path}: it is nested too deeply.") from None
         except yaml.MarkedYAMLError as error:
             line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-            raise InvalidInputError(f"{self.path}{line}: this is not valid YAML or JSON: {error.problem}.") from None
+            advice = self._advice(error.problem_mark.line) if error.problem_mark else ""
+            raise InvalidInputError(
+                f"{self.path}{line}: this is not valid YAML or JSON: {error.problem}.{advice}"
+            ) from None
         except yaml.YAMLError as error:
             raise InvalidInputError(
                 f"{self.path}: this is not valid YAML or JSON: {str(error).splitlines()[0]}."
@@ -67,18 +71,41 @@ class Markup:
     def locate(self, error: MisplacedError) -> InvalidInputError:
         """Return the error with the file's name and line in front."""
         line = ""
-        with suppress(yaml.YAMLError, RecursionError):
+        with suppress(yaml.YAMLError, RecursionError, MisplacedError):
             line = f":{_line(self._root(), error.path)}"
         return InvalidInputError(f"{self.path}{line}: {error.message.rstrip('.')}.", code=error.code)
 
+    def _advice(self, line: int) -> str:
+        """The parser often notices a line or two late, and in words that do not name what is there."""
+        near = "\n".join(self.text.split("\n")[max(0, line - 2) : line + 1])
+        return "".join(f" {advice}" for sign, advice in _SLIPS.items() if re.search(sign, near, re.MULTILINE))
+
     def _root(self) -> yaml.Node | None:
-        depth = 0
-        for event in yaml.parse(self.text, _Loader):  # The C composer recurses, and would crash on deep nesting.
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > _DEEPEST:
-                raise RecursionError
+        _check_bounds(self.text)
         root: yaml.Node | None = yaml.compose(self.text, _Loader)
         return root
+
+
+def _check_bounds(text: str) -> None:
+    """Measure the document without building it. The C composer would crash on deep nesting, and aliases multiply."""
+    size, room = 0, _MOST_REPEATED + _MOST_REPEATS * len(text)
+    unfinished, anchored = list[tuple[str | None, int]](), dict[str | None, int]()
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.AliasEvent):
+            size, room = size + anchored.get(event.anchor, 0), room - anchored.get(event.anchor, 0)
+        elif isinstance(event, yaml.ScalarEvent):
+            anchored[event.anchor] = _VALUE_SIZE + len(event.value)
+            size += anchored[event.anchor]
+        elif isinstance(event, yaml.CollectionStartEvent):
+            unfinished.append((event.anchor, size))
+            size, anchored[event.anchor] = size + _VALUE_SIZE, room + 1  # An alias within it would never end.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = unfinished.pop()
+            anchored[anchor] = size - start
+        if len(unfinished) > _DEEPEST:
+            raise RecursionError
+        if room < 0:
+            raise MisplacedError((), "its aliases expand to too much")
 
 
 def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -90,13 +117,22 @@ def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in pairs if value is not None}
 
 
-def _plain(node: yaml.Node | None, path: Path, values: Iterator[int]) -> Any:
-    if next(values) > _MOST_VALUES:
-        raise MisplacedError((), "its aliases expand to too much")
+def _check_json(value: Any, path: Path) -> None:
+    """Refuse what YAML would: JSON can nest more deeply, and can spell half a character."""
+    if len(path) > _DEEPEST:
+        raise RecursionError
+    if isinstance(value, str) and _SURROGATE.search(value):
+        raise MisplacedError(path, "this holds a lone surrogate, which is not text")
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        _check_json(key, path)
+        _check_json(each, (*path, key))
+
+
+def _plain(node: yaml.Node | None, path: Path) -> Any:
     if node is None or node.tag.endswith(":null"):
         return None
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(each, (*path, index), values) for index, each in enumerate(node.value)]
+        return [_plain(each, (*path, index)) for index, each in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
         return node.value
     merged: dict[str, Any] = {}
@@ -107,9 +143,9 @@ def _plain(node: yaml.Node | None, path: Path, values: Iterator[int]) -> Any:
         if key.value in own:
             raise MisplacedError((*path, key.value), "this key is given twice")
         if key.tag.endswith(":merge") and isinstance(value, yaml.MappingNode):
-            merged = _plain(value, path, values) | merged
+            merged = _plain(value, path) | merged
         else:
-            own[key.value] = _plain(value, (*path, key.value), values)
+            own[key.value] = _plain(value, (*path, key.value))
     return {key: value for key, value in (merged | own).items() if value is not None}
 
 

@@ -2,13 +2,11 @@
 
 import io
 import re
-import zipfile
 from collections import defaultdict
 from typing import Any
 
 from openpyxl import load_workbook
 from openpyxl.cell.rich_text import CellRichText
-from openpyxl.utils import range_boundaries
 
 from connectors.reading.blocks import Block, Heading, Options
 from connectors.reading.errors import Fault, UnreadableError, damaged, parsing
@@ -18,10 +16,9 @@ from connectors.reading.runs import SCRIPT_ROLES, Role, join_runs
 from connectors.reading.symbol_fonts import as_shown
 from connectors.reading.tables import sheet_blocks
 from connectors.reading.xlsx.display import display
+from connectors.reading.xlsx.survey import Survey
 
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|planilha) ?\d*", re.I)
-_RANGE = re.compile(rb"""(?:mergeCell|hyperlink)\s[^<>]{0,200}?ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
-_FORMULA = re.compile(rb"<(?:\w{1,9}:)?f[ >]")
 _ESCAPE = re.compile(r"_x(000[9AD])_")  # How Excel stores a tab or a line end.
 
 Sheet = Any
@@ -30,13 +27,13 @@ Cell = Any  # openpyxl has no type annotations.
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("XLSX"), open_archive(data, "XLSX") as archive:
-        has_formulas, listed, is_stale = _survey(archive)
+        survey = Survey(archive)
         book = load_workbook(io.BytesIO(data), data_only=True, rich_text=True, keep_links=False)
-        if len(book.sheetnames) < listed:  # openpyxl skips a sheet whose part is missing.
+        if len(book.sheetnames) < survey.sheets:  # openpyxl skips a sheet whose part is missing.
             raise damaged("XLSX")
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        if has_formulas:
-            _check_calculated(sheets, load_workbook(io.BytesIO(data), keep_links=False), is_stale)
+        if survey.has_formulas:
+            _check_calculated(sheets, load_workbook(io.BytesIO(data), keep_links=False), survey.is_stale)
     blocks: list[Block] = []
     for done, sheet in enumerate(sheets, 1):
         with parsing("XLSX"):
@@ -47,21 +44,6 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
             blocks.extend(sheet_blocks(grid))
         options.progress(done, len(sheets))
     return blocks
-
-
-def _survey(archive: zipfile.ZipFile) -> tuple[bool, int, bool]:
-    """Return whether there are formulas, how many sheets, and whether the writer left the calculating to Excel."""
-    has_formulas, covered = False, 0
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            xml = archive.read(name)
-            has_formulas = has_formulas or bool(_FORMULA.search(xml))
-            for reference in _RANGE.findall(xml):  # openpyxl makes an object for every cell of these.
-                left, top, right, bottom = range_boundaries(reference.decode())
-                covered += abs(right - left + 1) * abs(bottom - top + 1)
-    check_size(covered)
-    workbook = archive.read("xl/workbook.xml")
-    return has_formulas, workbook.count(b"<sheet "), b'fullCalcOnLoad="1"' in workbook
 
 
 def _cells(sheet: Sheet) -> dict[tuple[int, int], Cell]:

@@ -139,6 +139,15 @@ def test_importing_loads_no_reader():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+@pytest.mark.parametrize(("name", "part"), [("a.docx", "word/document.xml"), ("a.xlsx", "xl/workbook.xml")])
+def test_an_archive_of_countless_elements_is_refused_before_it_is_parsed(name, part):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(part, b"<p/>" * 5_000_001)
+        archive.writestr("padding.png", bytes(200_000), zipfile.ZIP_STORED)  # So that the ratio looks harmless.
+    assert "more than 5,000,000 XML nodes" in refusal(name, file.getvalue()).message
+
+
 @pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
 def test_an_archive_that_understates_its_size_is_not_unpacked(method):
     file = io.BytesIO()

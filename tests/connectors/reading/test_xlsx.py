@@ -110,7 +110,8 @@ def test_a_formula_that_was_never_calculated_is_refused_by_cell(result):
     assert "Sheet!B2" in error.message
 
 
-def test_a_merge_of_the_whole_sheet_is_refused():
-    merge = b'</sheetData><mergeCells><mergeCell ref="A1:XFD1048576"/></mergeCells>'
+@pytest.mark.parametrize("cells", [b"A1:XFD1048576", b"$a$1:$xfd$1048576", b"A:XFD", b"A1&#58;XFD1048576"])
+def test_a_merge_of_the_whole_sheet_is_refused(cells):
+    merge = b'</sheetData><mergeCells><mergeCell ref="%s"/></mergeCells>' % cells
     data = rezipped(saved(workbook(["A"])), SHEET, lambda xml: xml.replace(b"</sheetData>", merge))
     assert refusal("a.xlsx", data).code == "document_too_large"

@@ -79,8 +79,7 @@ def check_submission(submission: Submission, today: date) -> None:
     limits.check(
         "document_characters", sum(len(part) for each in documents for _, part in each if isinstance(part, str))
     )
-    if submission.as_of and submission.as_of > today:
-        raise MisplacedError(("as_of",), f"this is in the future; today is {today} in UTC")
+    check_as_of(submission.as_of, today)
     if documents and HIERARCHY.current().spec.request_documents is None:
         raise InvalidInputError(
             "This organization does not admit documents sent with a request: hierarchy.request_documents is not set.",
@@ -90,6 +89,11 @@ def check_submission(submission: Submission, today: date) -> None:
         question, taxonomy = submission.question or "", TAXONOMY.current().spec
         database.rest()
         limits.check("claims", len(account_for(submission.response, [], question=question, taxonomy=taxonomy)))
+
+
+def check_as_of(as_of: date | None, today: date) -> None:
+    if as_of and as_of > today:
+        raise MisplacedError(("as_of",), f"this is in the future; today is {today} in UTC")
 
 
 def supplied_documents(verification: Verification) -> list[tuple[SuppliedDocument, bytes]]:

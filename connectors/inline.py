@@ -1,8 +1,8 @@
-"""Searches the documents that came with one request. Nothing is stored."""
+"""Searches passages in memory, such as those of the documents that came with one request. Nothing is stored."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,11 +10,8 @@ import numpy as np
 from connectors import ranking, reading
 from connectors.embedder import Embedder, Vectors
 from connectors.passages import Hit, Stamp
+from connectors.ranking import LENGTH_WEIGHT, SATURATION
 from truthlock.core.hub import Lazy
-
-# The usual BM25 constants, which SQLite uses too.
-_SATURATION = 1.2
-_LENGTH_WEIGHT = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +23,16 @@ class InlineDocument:
     url: str = ""
 
 
-class InlineStore:
-    """A connector over a request's documents.
+class MemoryStore:
+    """A connector over the passages that `read` gives when it is first searched.
 
     Embedding two million characters would take minutes, so only passages that rank well by their words are embedded,
     and none where all of them can be shown.
     """
 
-    def __init__(self, documents: Sequence[InlineDocument], embedder: Embedder) -> None:
+    def __init__(self, read: Callable[[], list[Hit]], embedder: Embedder) -> None:
         self._embedder = embedder
-        self._index = Lazy(lambda: _WordIndex(_read(documents)))
+        self._index = Lazy(lambda: _WordIndex(read()))
         self._vectors: dict[str, Vectors] = {}
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
@@ -61,6 +58,13 @@ class InlineStore:
         return [self._vectors[text] for text in texts]
 
 
+class InlineStore(MemoryStore):
+    """A connector over a request's documents."""
+
+    def __init__(self, documents: Sequence[InlineDocument], embedder: Embedder) -> None:
+        super().__init__(lambda: _read(documents), embedder)
+
+
 def _read(documents: Sequence[InlineDocument]) -> list[Hit]:
     return [
         Hit(passage, document.id, document.title, document.stamp, document.url)
@@ -81,7 +85,7 @@ class _WordIndex:
             for term, count in counts.items():
                 self._postings[term].append((place, count))
         usual = lengths.mean() if lengths.any() else 1
-        self._damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / usual)
+        self._damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths / usual)
 
     def scores(self, query: str) -> Vectors:
         """Return every passage's BM25 score."""
@@ -90,5 +94,5 @@ class _WordIndex:
             if postings := self._postings.get(term):
                 places, counts = np.array(postings).T
                 rarity = math.log(1 + (len(self.hits) - len(places) + 0.5) / (len(places) + 0.5))
-                scores[places] += rarity * counts * (_SATURATION + 1) / (counts + self._damping[places])
+                scores[places] += rarity * counts * (SATURATION + 1) / (counts + self._damping[places])
         return scores

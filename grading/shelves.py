@@ -101,12 +101,11 @@ def _managed(
 ) -> list[tuple[int, frozenset[str], Mapping[str, Sources]]]:
     """A tier's documents in force are searched apart from the rest, so that old revisions never crowd them out."""
     hierarchy, stamps = version.spec, survey(version, on).stamps
-    usable = {Currency.IN_FORCE} | ({Currency.UNDATED} if hierarchy.rules.on_undated_source != "unconfirmed" else set())
     current, others = (defaultdict[str, list[tuple[Source, Stamp]]](list) for _ in range(2))
     for source in hierarchy.tiers[rank - 1].sources:
         currency = stamps[source.id].currency(on)
         if source.content and currency != Currency.NOT_YET_EFFECTIVE:
-            group = current if currency in usable else others
+            group = current if hierarchy.rules.counts_as_current(currency) else others
             group[source.content.key(source.title)].append((source, stamps[source.id]))
     groups = [(ranking.PASSAGES_PER_SEARCH, current), (_PASSAGES_OUT_OF_FORCE, others)]
     return [(limit, frozenset(group), dict(group)) for limit, group in groups if group]

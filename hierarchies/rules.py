@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from connectors.passages import Currency
 from truthlock.core.schema import Spec
 
 
@@ -12,6 +13,11 @@ class Rules(Spec):
     on_undated_source: Literal["unconfirmed", "supported", "allow"] = "unconfirmed"
     on_superseded_source: Literal["unconfirmed", "supported"] = "unconfirmed"
     on_unspecified_revision: Literal["require_review", "allow"] = "require_review"
+
+    def counts_as_current(self, currency: Currency) -> bool:
+        return currency == Currency.IN_FORCE or (
+            currency == Currency.UNDATED and self.on_undated_source != "unconfirmed"
+        )
 
 
 THRESHOLD_PRESETS = {

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from connectors.outside.spec import Credential, StoreUrl
 from orgs.secrets import REFERENCE
-from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import MisplacedError, Spec
 
 ProviderName = Literal["openai", "anthropic", "bedrock"]
@@ -15,19 +15,12 @@ MODEL_NAME = r"^[A-Za-z0-9_./][A-Za-z0-9_.:/@+-]{0,299}$"
 """A model's name is signed as it stands, so it cannot be free text."""
 
 
-def _reference(text: str) -> str:
-    if not REFERENCE.fullmatch(text):
-        raise ValueError("give a credential as ${NAME}, and set NAME in the environment")
-    return text
-
-
 def without_secrets(text: str) -> str:
     if REFERENCE.search(text):
         raise ValueError("${NAME} is filled in only in a credential")
     return text
 
 
-Credential = Annotated[str, AfterValidator(_reference)]
 Price = Annotated[Decimal, Field(ge=0, le=1_000_000, decimal_places=6)]
 
 
@@ -50,7 +43,7 @@ class AwsKeys(Spec):
 class Preset(Spec):
     type: ProviderName
     model: str = Field(pattern=MODEL_NAME)
-    url: Annotated[WebUrl, AfterValidator(without_secrets)] | None = None
+    url: Annotated[StoreUrl, AfterValidator(without_secrets)] | None = None
     api_key: Credential | None = None
     aws: AwsKeys | None = None
     region: str | None = Field(None, pattern=r"^[a-z]{2,4}(-[a-z]+)+-[0-9]+$")

@@ -14,10 +14,9 @@ from django.utils import timezone
 from connectors import reading
 from connectors.base import Connector, ConnectorUnavailableError
 from connectors.embedder import Embedder
-from connectors.inline import InlineStore, _WordIndex
+from connectors.inline import MemoryStore
 from connectors.outside.spec import OutsideSpec
 from connectors.passages import Currency, Hit, Passage, Stamp
-from truthlock.core.hub import Lazy
 
 PROBE = "health"
 """What a health check searches for."""
@@ -69,7 +68,7 @@ class DocumentStore:
     """The health check, where a search for PROBE would not be a true one."""
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
-        found = self.fetch(one_line(query)[:_LONGEST_QUERY])
+        found = self.fetch(printable_line(query)[:_LONGEST_QUERY])
         hits = dict.fromkeys(hit for document in found for hit in document.hits())
         return HitIndex(list(hits), self.embedder).search(query, limit=limit)
 
@@ -82,27 +81,19 @@ class HitIndex:
 
     def __init__(self, hits: list[Hit], embedder: Embedder) -> None:
         self._hits, self._embedder = hits, embedder
-        self._grouped: tuple[date, list[_Ranker]] = (date.min, [])
+        self._grouped: tuple[date, list[MemoryStore]] = (date.min, [])
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
         """Return up to `limit` of those in force today, then as many undated ones, then as many others."""
         if self._grouped[0] != (today := timezone.now().date()):
-            self._grouped = (today, self._rankers(today))
+            self._grouped = (today, self._stores(today))
         return [hit for each in self._grouped[1] for hit in each.search(query, limit=limit)]
 
-    def _rankers(self, on: date) -> list["_Ranker"]:
-        groups, order = defaultdict(list), {Currency.IN_FORCE: 0, Currency.UNDATED: 1}
+    def _stores(self, on: date) -> list[MemoryStore]:
+        groups, order = defaultdict[int, list[Hit]](list), {Currency.IN_FORCE: 0, Currency.UNDATED: 1}
         for hit in self._hits:
             groups[order.get(hit.stamp.currency(on), len(order))].append(hit)
-        return [_Ranker(groups[each], self._embedder) for each in sorted(groups)]
-
-
-class _Ranker(InlineStore):
-    """Ranks passages that have been read already, as a request's own documents are ranked."""
-
-    def __init__(self, hits: list[Hit], embedder: Embedder) -> None:
-        super().__init__([], embedder)
-        self._index = Lazy(lambda: _WordIndex(hits))
+        return [MemoryStore(groups[each].copy, self._embedder) for each in sorted(groups)]
 
 
 def read_text(text: str, format: str) -> list[Passage]:
@@ -117,5 +108,5 @@ def read_file(name: str, data: bytes) -> list[Passage]:
     return reading.read(reading.load(name, data), max_pages=settings.LIMITS.file_pages)
 
 
-def one_line(text: str) -> str:
+def printable_line(text: str) -> str:
     return re.sub(" +", " ", "".join(each if each.isprintable() else " " for each in text)).strip()

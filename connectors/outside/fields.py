@@ -10,7 +10,7 @@ from jmespath.exceptions import JMESPathError
 from pydantic import AfterValidator
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside.documents import Document, one_line, read_text
+from connectors.outside.documents import Document, printable_line, read_text
 from connectors.passages import Stamp
 from truthlock.core.schema import Spec
 from truthlock.proofs.canonical import sha256
@@ -25,8 +25,8 @@ _ZERO_DAYS = (date.min, date(1970, 1, 1))
 def _expression(text: str) -> str:
     try:
         jmespath.compile(text)
-    except JMESPathError:
-        raise ValueError(f"{text!r} is not a JMESPath expression") from None
+    except (JMESPathError, RecursionError):
+        raise ValueError(f"{text[:200]!r} is not a JMESPath expression") from None
     return text
 
 
@@ -53,7 +53,7 @@ class Facts(Spec):
 
     def line(self, name: str, result: Any) -> str:
         value = self.find(name, result)
-        return "" if value is None else one_line(str(value))
+        return "" if value is None else printable_line(str(value))
 
     def find(self, name: str, result: Any) -> Any:
         expression = getattr(self, name) or name

@@ -17,7 +17,7 @@ from pydantic import Field, model_validator
 from connectors import reading
 from connectors.base import Connector, ConnectorUnavailableError
 from connectors.embedder import Embedder
-from connectors.outside.documents import Document, HitIndex, one_line, read_file
+from connectors.outside.documents import Document, HitIndex, printable_line, read_file
 from connectors.outside.fields import MOST_RESULTS, Facts
 from connectors.outside.keyring import reveal
 from connectors.outside.service import Service, expected_shape, xml
@@ -32,6 +32,8 @@ MOST_BYTES = 50_000_000
 
 _KEPT_CHARACTERS = 100_000_000
 _SUFFIXES = {suffix for each in reading.FORMATS.values() for suffix in each.suffixes}
+_UNREADABLE = {".doc", ".rtf", ".odt", ".xls", ".xlsb", ".ods", ".ppt", ".pptx", ".odp", ".epub", ".tif", ".tiff"}
+"""Documents all the same. One might say otherwise than the rest, so it is refused, and never passed over."""
 _METADATA = "x-amz-meta-"
 _LISTED = ("Key", "ETag", "LastModified", "Size")
 
@@ -97,7 +99,7 @@ class Bucket:
 
     @cached(LRUCache(_KEPT_CHARACTERS, getsizeof=lambda each: each.size), key=_key, lock=threading.Lock())
     def _document(self, held: _Object) -> Document:
-        reply, fields, name = self._get(f"/{quote(held.key)}"), self._spec.fields, one_line(held.key)
+        reply, fields, name = self._get(f"/{quote(held.key)}"), self._spec.fields, printable_line(held.key)
         try:
             passages = read_file(held.key, reply.body)
         except reading.UnreadableError as error:
@@ -132,7 +134,7 @@ class Bucket:
         path = PurePosixPath(key)
         is_hidden = key.endswith("/") or path.name.startswith((".", "~$"))
         is_excluded = any(fnmatchcase(key, pattern) for pattern in self._spec.exclude)
-        return path.suffix.lower() in _SUFFIXES and not is_hidden and not is_excluded
+        return path.suffix.lower() in _SUFFIXES | _UNREADABLE and not is_hidden and not is_excluded
 
     def _get(self, rest: str) -> Reply:
         from botocore.auth import S3SigV4Auth

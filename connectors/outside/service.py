@@ -38,7 +38,7 @@ class Service:
     params: Mapping[str, str | None] = field(default_factory=dict)
     pace: pacing.Pace = field(default_factory=pacing.Pace)
     by_address: bool = False
-    """Whether the service counts requests by where they come from, so that all organizations share one limit."""
+    """Whether the service counts keyless requests by where they come from, so that organizations share a limit."""
 
     def get(self, path: str = "", params: Mapping[str, str] | None = None, *, also: Collection[int] = ()) -> Reply:
         return self.send("GET", path, params=params, also=also)
@@ -91,10 +91,10 @@ class Service:
     def _account(self) -> str:
         """Return what the service counts requests against. A pause ends with the key that it was asked of."""
         place = f"{quote(self.name)}:{urlsplit(self.url).netloc.lower()}"
-        if self.by_address:
-            return place
         with unavailable_as_connector():
             keys = [reveal(each[0]) for each in REFERENCE.finditer(f"{self.url} {self.headers} {self.params}")]
+        if self.by_address and not keys:  # One organization's spent key must not pause the rest.
+            return place
         return f"{current_org_id()}:{place}:{salted_hmac(__name__, repr(keys), algorithm='sha256').hexdigest()}"
 
 

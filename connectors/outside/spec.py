@@ -57,6 +57,8 @@ def _host(text: str) -> str:
 
 Host = Annotated[str, AfterValidator(_host)]
 ResultCount = Annotated[int, Field(ge=1, le=100, description="How many results to ask the store for.")]
+Contact = Annotated[str, Field(pattern=r"^[^@\s]+@[^@\s]+$")]
+"""An e-mail address, for which Crossref allows more requests."""
 Credential = Annotated[str, AfterValidator(_credential)]
 Headers = Annotated[dict[str, str], AfterValidator(_headers)]
 StoreUrl = Annotated[WebUrl, AfterValidator(_without_credentials)]

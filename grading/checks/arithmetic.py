@@ -101,7 +101,7 @@ def evaluate(expression: str) -> Fraction:
     if _PERCENTAGE.search(text):
         raise NoValueError("% is the remainder here, so write 15% as 0.15")
     try:
-        return _value(ast.parse(text, mode="eval").body, text)
+        value, _ = _value(ast.parse(text, mode="eval").body, text)
     except SyntaxError:
         raise NoValueError("it is not well formed") from None
     except (RecursionError, MemoryError):
@@ -110,6 +110,7 @@ def evaluate(expression: str) -> Fraction:
         raise NoValueError("it divides by zero") from None
     except OverflowError:
         raise NoValueError("a value is out of range") from None
+    return value
 
 
 def _plain(text: str) -> str:
@@ -118,19 +119,29 @@ def _plain(text: str) -> str:
     return _GROUPED.sub(lambda number: number[0].replace(",", ""), " ".join(text.split()).translate(_TYPESET))
 
 
-def _value(node: ast.expr, text: str) -> Fraction:
+def _value(node: ast.expr, text: str) -> tuple[Fraction, bool]:
+    """Return the value, and whether it is exact."""
     match node:
         case ast.Constant():
-            return Number.read(text[node.col_offset : node.end_col_offset]).value
+            return Number.read(text[node.col_offset : node.end_col_offset]).value, True
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-            return _value(operand, text) * (-1 if isinstance(sign, ast.USub) else 1)
+            value, is_exact = _value(operand, text)
+            return (-value if isinstance(sign, ast.USub) else value), is_exact
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATIONS:
-            return _bounded(Fraction(_OPERATIONS[type(op)](_value(left, text), _value(right, text))))
+            (first, is_exact), (second, is_exact_too) = _value(left, text), _value(right, text)
+            is_exact = is_exact and is_exact_too and (not isinstance(op, ast.Pow) or _is_exact_power(first, second))
+            if not is_exact and isinstance(op, ast.FloorDiv | ast.Mod):  # Or (2 ** 0.5) ** 2 // 1 could be 1.
+                raise NoValueError("// and % need exact values, and a root or a very long power is rounded")
+            return _bounded(Fraction(_OPERATIONS[type(op)](first, second))), is_exact
     raise SyntaxError
 
 
+def _is_exact_power(base: Fraction, exponent: Fraction) -> bool:
+    return exponent.denominator == 1 and (_bits(base) - 1) * abs(exponent) <= _MOST_BITS
+
+
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
-    if exponent.denominator == 1 and (_bits(base) - 1) * abs(exponent) <= _MOST_BITS:
+    if _is_exact_power(base, exponent):
         return base**exponent.numerator
     if base < 0 and exponent.denominator != 1:
         raise NoValueError("it is not a real number")

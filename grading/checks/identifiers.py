@@ -3,11 +3,12 @@
 import re
 from urllib.parse import unquote
 
+from connectors.outside.scholarly.punctuation import without_tail
+
 _ARXIV = r"(?:\d{4}\.\d{4,5}|[a-z-]{2,20}(?:\.[a-z-]{2,20})?/\d{7})(?:v\d{1,3})?"
 _ARXIV_LABEL = r"(?:https?://)?(?:www\.|export\.)?arxiv\.org/(?:abs|pdf|html)/|arxiv(?: preprint)?[: ] ?"
 _DOI = r"10\.\d{4,9}(?:\.\d{1,9}){0,3}/"
 _RESOLVER = r"(?:https?://)?(?:dx\.|www\.)?doi\.org/"
-_CLOSERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
 IN_PROSE = re.compile(
     rf"(?:{_ARXIV_LABEL}){_ARXIV}(?!\d)"
@@ -27,12 +28,3 @@ def identify(text: str) -> str | None:
     if found := re.fullmatch(rf"(?:{_ARXIV_LABEL}|10\.48550/arxiv\.)?({_ARXIV})(?:\.pdf|/)?", text):
         return f"arxiv:{found[1]}"
     return f"doi:{text}" if re.fullmatch(rf"{_DOI}\S+", text) and text.isprintable() and text.isascii() else None
-
-
-def without_tail(text: str) -> str:
-    """Drop the punctuation of the sentence around an id or a URL. A bracket that it opened itself is its own."""
-    while text and (
-        text[-1] in ".,;:!?*_'’。，" or (text[-1] in _CLOSERS and text.count(text[-1]) > text.count(_CLOSERS[text[-1]]))
-    ):
-        text = text[:-1]
-    return text

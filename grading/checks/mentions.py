@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from connectors.outside.scholarly.punctuation import without_tail
 from grading.checks import identifiers
 from grading.checks.result import Check, CheckResult
 from grading.checks.sums import sums_in
@@ -69,7 +70,7 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
 
 
 def _blank_url(url: re.Match[str]) -> str:
-    length = len(identifiers.without_tail(url[0]))
+    length = len(without_tail(url[0]))
     return "_" * length + url[0][length:]
 
 
@@ -99,7 +100,7 @@ def _quotations(sentence: str, offset: int, notes: dict[str, str]) -> Iterator[M
     if around == sentence:
         return
     linked = " ".join([around, *(notes.get(each, "") for each in dict.fromkeys(_NOTE.findall(around)))])
-    urls = tuple(dict.fromkeys(map(identifiers.without_tail, _URL.findall(linked))))
+    urls = tuple(dict.fromkeys(map(without_tail, _URL.findall(linked))))
     words = _URL.sub("", around)
     if not urls or _NOT_QUOTING.search(words):
         return

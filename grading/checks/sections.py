@@ -1,22 +1,19 @@
 """What an organization configures about the checks."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
-
-from connectors.outside.scholarly import arxiv, retractions
-from connectors.outside.spec import Host
+from connectors.outside.scholarly import arxiv, datacite, retractions
+from connectors.outside.spec import Contact, Host
 from orgs.config import Section
 from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import Spec
 
 
 class Registries(Spec):
-    contact: Annotated[str, Field(pattern=r"^[^@\s]+@[^@\s]+$")] | None = None
-    """An e-mail address, for which Crossref allows more requests."""
+    contact: Contact | None = None
     arxiv_url: WebUrl = arxiv.URL
     crossref_url: WebUrl = retractions.CROSSREF_URL
-    datacite_url: WebUrl = "https://api.datacite.org"
+    datacite_url: WebUrl = datacite.URL
     doi_url: WebUrl = "https://doi.org"
 
 

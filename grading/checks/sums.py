@@ -111,11 +111,12 @@ def _judge_chain(chain: str, *, has_unit: bool) -> CheckResult | None:
         is_last, is_equation = right is sides[-1], bool(re.search("[=≈]|equal", relation))
         try:
             result = _judge(left, right, hedged=bool(re.search(f"{_HEDGE}|[~≈]", relation)), unit=has_unit and is_last)
+            is_range = _is_range(left, right)
         except NoValueError:
             continue
         # "3 + 4 is 2 away from 9" and "120/80 is 10" state no result.
         is_doubtful = not is_equation and ((has_unit and is_last) or _LOOSE_NOTATION.fullmatch(left))
-        if result.status == CheckStatus.CHECKED or not (is_doubtful or _is_range(left, right)):
+        if result.status == CheckStatus.CHECKED or not (is_doubtful or is_range):
             results.append(result)
     worst_first = [CheckStatus.REFUTED, CheckStatus.UNVERIFIABLE, CheckStatus.CHECKED]
     return min(results, key=lambda each: worst_first.index(each.status), default=None)

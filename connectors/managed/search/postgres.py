@@ -10,13 +10,10 @@ from django.db import connection, transaction
 
 from connectors.embedder import Vectors
 from connectors.managed.search.base import MOST_MATCHES, Entry, Selection, telling_terms
+from connectors.ranking import LENGTH_WEIGHT, SATURATION
 
 _LONGEST_TERM = 200
 """In characters. A lexeme has at most 2,046 bytes."""
-
-# The usual BM25 constants, which SQLite uses too.
-_SATURATION = 1.2
-_LENGTH_WEIGHT = 0.75
 
 
 class PostgresIndex:
@@ -79,9 +76,9 @@ class PostgresIndex:
             (_quoted(term), math.log(1 + (total - count + 0.5) / (count + 0.5))) for term, count in counts.items()
         ]
         rarity = " + ".join(["(terms @@ %s::tsquery)::int * %s::float8"] * len(weights))
-        damping = f"{_SATURATION} * (1 - {_LENGTH_WEIGHT} + {_LENGTH_WEIGHT} * length / %s::float8)"
+        damping = f"{SATURATION} * (1 - {LENGTH_WEIGHT} + {LENGTH_WEIGHT} * length / %s::float8)"
         rows = _rows(
-            f"SELECT id, ({rarity}) * (1 + {_SATURATION}) / (1 + {damping}) AS score FROM {self._passages}"
+            f"SELECT id, ({rarity}) * (1 + {SATURATION}) / (1 + {damping}) AS score FROM {self._passages}"
             " WHERE terms @@ %s::tsquery AND document = ANY(%s) ORDER BY score DESC, id LIMIT %s",
             *(value for pair in weights for value in pair),
             selection.mean_terms,

@@ -6,7 +6,7 @@ from typing import Any
 
 import lxml.html
 
-from connectors.outside.documents import one_line
+from connectors.outside.documents import printable_line
 
 _KEPT = {"p": "p", "sec": "div", "list-item": "p", "li": "p", "sup": "sup", "sub": "sub", "title": "h4", "h4": "h4"}
 _FORMS = {
@@ -20,11 +20,11 @@ _LAYOUTS = ("math", "mrow", "mstyle", "mmultiscripts", "munder", "mover", "munde
 
 
 def as_html(text: str | None) -> str:
-    return inner_html(_parsed(text)) if text and _has_markup(text) else escape(one_line(text or ""))
+    return inner_html(_parsed(text)) if text and _has_markup(text) else escape(printable_line(text or ""))
 
 
 def as_line(text: str | None) -> str:
-    return one_line(_parsed(text).text_content() if text and _has_markup(text) else text or "")
+    return printable_line(_parsed(text).text_content() if text and _has_markup(text) else text or "")
 
 
 def inner_html(element: Any) -> str:
@@ -50,4 +50,4 @@ def _has_markup(text: str) -> bool:
 
 
 def _parsed(text: str) -> Any:
-    return lxml.html.fragment_fromstring(one_line(text), create_parent="div")
+    return lxml.html.fragment_fromstring(printable_line(text), create_parent="div")

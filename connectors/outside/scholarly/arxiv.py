@@ -4,7 +4,7 @@ import re
 from html import escape
 from typing import Any, Literal
 
-from connectors.outside.documents import one_line
+from connectors.outside.documents import printable_line
 from connectors.outside.pacing import Pace
 from connectors.outside.scholarly.papers import Paper, day_of, names_of, plain_arxiv
 from connectors.outside.scholarly.spec import PaperSearchSpec
@@ -19,16 +19,16 @@ _WITHDRAWN_IN_COMMENT = re.compile(r"\b(withdraw[ns]?|withdrawal|retracted)\b", 
 _WITHDRAWN_IN_ABSTRACT = re.compile(r"\bthis \w+ (has been|is|was) (withdrawn|retracted)", re.IGNORECASE)
 
 
-def arxiv(url: str = URL) -> Service:
+def arxiv(url: str) -> Service:
     return Service(url, "arXiv", {"Accept": "application/atom+xml"}, pace=PACE, by_address=True)
 
 
-def look_up(identifier: str, service: Service | None = None) -> Paper | None:
+def look_up(identifier: str, service: Service) -> Paper | None:
     """An id that is not of arXiv's form is absent, and the service is not asked."""
     if not (plain := plain_arxiv(identifier, with_version=True)):
         return None
     with expected_shape("arXiv"):
-        return next(iter(_query(service or arxiv(), {"id_list": plain})), None)
+        return next(iter(_query(service, {"id_list": plain})), None)
 
 
 class ArxivSpec(PaperSearchSpec):
@@ -52,15 +52,15 @@ def _query(service: Service, params: dict[str, str]) -> list[Paper]:
 
 def _paper(entry: Any) -> Paper:
     """An error is sent as an entry too. It has no arXiv id, and so fails here."""
-    link, abstract = entry.findtext("{*}id"), one_line(entry.findtext("{*}summary"))
+    link, abstract = entry.findtext("{*}id"), printable_line(entry.findtext("{*}summary"))
     version = re.search(r"v\d+$", link)
     return Paper(
         names=names_of((entry.findtext("{*}doi") or "").split(), arxiv=link),
-        title=one_line(entry.findtext("{*}title")),
+        title=printable_line(entry.findtext("{*}title")),
         abstract=escape(abstract),
         published=day_of(entry.findtext("{*}updated")),  # The abstract is that of this version.
         revision=version[0] if version else "v1",
-        authors=tuple(one_line(each.text or "") for each in entry.iterfind("{*}author/{*}name")),
+        authors=tuple(printable_line(each.text or "") for each in entry.iterfind("{*}author/{*}name")),
         flagged=bool(
             _WITHDRAWN_IN_COMMENT.search(entry.findtext("{*}comment") or "") or _WITHDRAWN_IN_ABSTRACT.search(abstract)
         ),

@@ -3,19 +3,12 @@
 from typing import Any, Literal
 
 from connectors.outside.scholarly.abstracts import as_html, as_line
-from connectors.outside.scholarly.papers import PREPRINT, PUBLISHED, Paper, day_of, names_of, plain_doi
-from connectors.outside.scholarly.retractions import crossref, earliest, retracting, search_works, work
+from connectors.outside.scholarly.papers import PREPRINT, PUBLISHED, Paper, day_of, names_of
+from connectors.outside.scholarly.retractions import crossref, earliest, retracting, search_works
 from connectors.outside.scholarly.spec import PaperSearchSpec
-from connectors.outside.service import Service, expected_shape, listed
+from connectors.outside.service import listed
 
 SELECTED = "DOI,title,abstract,author,issued,type,update-to,updated-by"
-
-
-def look_up(doi: str, service: Service | None = None) -> Paper | None:
-    """None says only that the DOI is not Crossref's. It may be DataCite's, or another agency's."""
-    with expected_shape("Crossref"):
-        found = (plain := plain_doi(doi)) and work(plain, service or crossref())
-        return paper_of(found) if found else None
 
 
 def paper_of(record: Any) -> Paper:

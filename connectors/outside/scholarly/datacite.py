@@ -8,16 +8,18 @@ from connectors.outside.scholarly.abstracts import as_html, as_line
 from connectors.outside.scholarly.papers import Paper, day_of, names_of, plain_doi
 from connectors.outside.service import Service, expected_shape, listed
 
+URL = "https://api.datacite.org"
 
-def datacite(url: str = "https://api.datacite.org") -> Service:
+
+def datacite(url: str) -> Service:
     return Service(url, "DataCite", {"Accept": "application/vnd.api+json"}, pace=Pace(0.6), by_address=True)
 
 
-def look_up(doi: str, service: Service | None = None) -> Paper | None:
+def look_up(doi: str, service: Service) -> Paper | None:
     """None says only that the DOI is not DataCite's."""
     if not (plain := plain_doi(doi)):
         return None
-    reply = (service or datacite()).get(f"/dois/{quote(plain, safe='')}", also=[404])
+    reply = service.get(f"/dois/{quote(plain, safe='')}", also=[404])
     with expected_shape("DataCite"):
         body = json.loads(reply.body)
         if not reply.ok and str(body["errors"][0]["status"]) == "404":

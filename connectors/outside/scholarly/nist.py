@@ -8,7 +8,7 @@ from typing import Literal
 from django.core.cache import cache
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside.documents import Document, DocumentSpec, one_line
+from connectors.outside.documents import Document, DocumentSpec, printable_line
 from connectors.outside.folders import permitted_file
 from connectors.outside.service import Service
 from connectors.outside.spec import StoreUrl
@@ -90,12 +90,12 @@ def parse(data: bytes) -> tuple[str, list[Constant]]:
 
 
 def _row(line: str, number: int) -> Constant:
-    name = " ".join(_ABBREVIATIONS.get(each, each) for each in one_line(line[:60]).split())
+    name = " ".join(_ABBREVIATIONS.get(each, each) for each in printable_line(line[:60]).split())
     value, uncertainty = "".join(line[60:85].split()), "".join(line[85:110].split())
     is_in_columns = line[59:60].isspace() and line[60:61].strip() and line[85:86].strip()
     if not (is_in_columns and _NUMBER.fullmatch(value) and (uncertainty == _EXACT or _NUMBER.fullmatch(uncertainty))):
         raise ConnectorUnavailableError(f"Line {number} of the table of constants is not in NIST's columns.")
-    return Constant(name, value, uncertainty, one_line(line[110:]))
+    return Constant(name, value, uncertainty, printable_line(line[110:]))
 
 
 def named(claim: str, constants: list[Constant]) -> list[Constant]:

@@ -22,7 +22,7 @@ class OpenAlexSpec(PaperSearchSpec):
 
     def papers(self, words: list[str]) -> list[Paper]:
         key = {"api_key": self.api_key}
-        service = Service(self.url, self.label, params=key, pace=Pace(0.02), by_address=not self.api_key)
+        service = Service(self.url, self.label, params=key, pace=Pace(0.02), by_address=True)
         asked = {"search": " OR ".join(words), "filter": "has_abstract:true", "select": _SELECTED}
         reply = service.get("/works", asked | {"per_page": str(self.limit)})
         return [_paper(each) for each in listed(json.loads(reply.body)["results"])]

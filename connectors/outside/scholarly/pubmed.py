@@ -5,7 +5,7 @@ from datetime import date
 from html import escape
 from typing import Any, Literal
 
-from connectors.outside.documents import one_line
+from connectors.outside.documents import printable_line
 from connectors.outside.pacing import Pace
 from connectors.outside.scholarly.abstracts import inner_html
 from connectors.outside.scholarly.papers import PREPRINT, PUBLISHED, Paper, day_of, names_of
@@ -27,7 +27,7 @@ class PubmedSpec(PaperSearchSpec):
     def papers(self, words: list[str]) -> list[Paper]:
         always = {"db": "pubmed", "tool": "truthlock", "email": self.contact, "api_key": self.api_key}
         pace = Pace(0.11 if self.api_key else 0.35)
-        service = Service(self.url, self.label, {"Accept": "text/xml"}, always, pace, by_address=not self.api_key)
+        service = Service(self.url, self.label, {"Accept": "text/xml"}, always, pace, by_address=True)
         asked = {"term": f"({' OR '.join(words)}) AND hasabstract", "sort": "relevance", "retmax": str(self.limit)}
         found = _without_error(service.get("/esearch.fcgi", asked).body, "eSearchResult")
         if int(found.findtext("Count")) == 0:
@@ -55,7 +55,7 @@ def _paper(record: Any) -> Paper:
     has_notice = citation.find("CommentsCorrectionsList/CommentsCorrections[@RefType='RetractionIn']") is not None
     return Paper(
         names=names_of([doi, article.findtext("ELocationID[@EIdType='doi']")], pmid=citation.findtext("PMID")),
-        title=one_line("".join(article.find("ArticleTitle").itertext())),
+        title=printable_line("".join(article.find("ArticleTitle").itertext())),
         abstract="".join(map(_section, article.iterfind("Abstract/AbstractText"))),
         published=_published(record),
         revision=PREPRINT if "Preprint" in types else PUBLISHED,

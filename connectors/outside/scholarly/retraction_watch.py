@@ -10,6 +10,7 @@ from connectors.outside.documents import Document, DocumentStore
 from connectors.outside.queries import keywords
 from connectors.outside.scholarly.crossref import SELECTED, paper_of
 from connectors.outside.scholarly.papers import plain_doi
+from connectors.outside.scholarly.punctuation import without_tail
 from connectors.outside.scholarly.retractions import crossref, earliest, kind_of, retracting, search_works, works
 from connectors.outside.scholarly.spec import ScholarlySpec
 from connectors.outside.service import expected_shape
@@ -38,20 +39,13 @@ class RetractionWatchSpec(ScholarlySpec):
         if not re.search(r"\bretract(ed|ions?)\b", claim, re.IGNORECASE):
             return []
         service = crossref(self.crossref_url, self.contact)
-        dois = {_as_cited(doi) for word in claim.split() if (doi := plain_doi(word))}
+        dois = {without_tail(doi) for word in claim.split() if (doi := plain_doi(word))}
         with expected_shape("Crossref"):
             if not dois:
                 asked = {"query.bibliographic": " ".join(keywords(claim)), "filter": "update-type:retraction"}
                 notices = search_works(service, asked | {"rows": str(self.limit), "select": "DOI,update-to"})
                 dois = {each["DOI"] for notice in notices for each in retracting(notice, "update-to")}
             return [_statement(each) for each in works(dois, service, SELECTED) if retracting(each)]
-
-
-def _as_cited(doi: str) -> str:
-    """Drop the sentence's own punctuation. A DOI may hold brackets, but they pair up."""
-    while doi[-1] in ".,;:!?]>\"'”’" or (doi[-1] == ")" and doi.count(")") > doi.count("(")):
-        doi = doi[:-1]
-    return doi
 
 
 def _statement(work: Any) -> Document:

@@ -16,16 +16,16 @@ _RETRACTING = {"retraction", "partial_retraction", "withdrawal", "removal"}
 _DOIS_PER_REQUEST = 40
 
 
-def crossref(url: str = CROSSREF_URL, contact: str | None = None) -> Service:
+def crossref(url: str, contact: str | None = None) -> Service:
     """A contact address selects the polite pool, which allows more."""
     pace = Pace(0.1, at_once=3) if contact else Pace(0.2, at_once=1)
     return Service(url, "Crossref", params={"mailto": contact}, pace=pace, by_address=True)
 
 
-def retractions(dois: Collection[str], service: Service | None = None) -> dict[str, date | None]:
+def retractions(dois: Collection[str], service: Service) -> dict[str, date | None]:
     """Return those that are retracted, in lower case, each with the day if that is known."""
     with expected_shape("Crossref"):
-        found = {each["DOI"].lower(): retracting(each) for each in works(dois, service or crossref(), "DOI,updated-by")}
+        found = {each["DOI"].lower(): retracting(each) for each in works(dois, service, "DOI,updated-by")}
         return {doi: earliest(updates) for doi, updates in found.items() if updates}
 
 

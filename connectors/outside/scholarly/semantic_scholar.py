@@ -22,7 +22,7 @@ class SemanticScholarSpec(PaperSearchSpec):
     api_key: Credential | None = None
 
     def papers(self, words: list[str]) -> list[Paper]:
-        service = Service(self.url, self.label, {"x-api-key": self.api_key}, pace=PACE, by_address=not self.api_key)
+        service = Service(self.url, self.label, {"x-api-key": self.api_key}, pace=PACE, by_address=True)
         reply = service.get("/paper/search", {"query": " ".join(words), "limit": str(self.limit), "fields": _FIELDS})
         body = json.loads(reply.body)
         return [] if body["total"] == 0 else [_paper(each) for each in listed(body["data"])]

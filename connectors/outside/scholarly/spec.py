@@ -3,9 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Annotated
-
-from pydantic import Field
 
 from connectors.base import Connector
 from connectors.embedder import Embedder
@@ -14,7 +11,7 @@ from connectors.outside.queries import keywords
 from connectors.outside.scholarly.papers import Paper, dois_among
 from connectors.outside.scholarly.retractions import CROSSREF_URL, crossref, retractions
 from connectors.outside.service import expected_shape
-from connectors.outside.spec import ResultCount, StoreUrl, Timeout
+from connectors.outside.spec import Contact, ResultCount, StoreUrl, Timeout
 
 _MOST_WORDS = 12
 _ANY_PAPER = "doi:10.5555/12345678"
@@ -22,7 +19,7 @@ _ANY_PAPER = "doi:10.5555/12345678"
 
 class ScholarlySpec(DocumentSpec):
     limit: ResultCount = 10
-    contact: Annotated[str, Field(pattern=r"^[^@\s]+@[^@\s]+$")] | None = None
+    contact: Contact | None = None
     crossref_url: StoreUrl = CROSSREF_URL
     timeout: Timeout = 30
 

@@ -14,7 +14,7 @@ from django.conf import settings
 from lxml import etree
 
 from connectors import reading
-from connectors.outside.documents import Document, UnreadDocumentError, one_line
+from connectors.outside.documents import Document, UnreadDocumentError, printable_line
 from connectors.outside.service import Service
 from connectors.outside.web.walls import is_wall
 from connectors.passages import Stamp
@@ -136,7 +136,7 @@ def _head(html: bytes) -> tuple[str, Stamp]:
     effective = max((day for name, day in days if name in _DATE_NAMES), default=None)
     expires = min((day for name, day in days if name in _EXPIRY_NAMES), default=None)
     stamp = Stamp(effective, expires, effective.isoformat() if effective else None)
-    return one_line(page.findtext("head/title") or ""), stamp
+    return printable_line(page.findtext("head/title") or ""), stamp
 
 
 def _facts_in(data: Any) -> list[tuple[str, str]]:

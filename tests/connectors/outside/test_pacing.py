@@ -102,6 +102,15 @@ def test_organizations_share_a_limit_only_where_the_service_counts_by_address(se
     assert len(server.requests) == requests
 
 
+def test_a_spent_key_in_the_address_pauses_no_other_organization(org, server):
+    server.answer = lambda request: (429, {}, {"Retry-After": "600"}) if "spent" in request.path else (200, {})
+    set_secrets({"KEY": "spent"}, actor=COMMAND_LINE)
+    with pytest.raises(ConnectorUnavailableError):
+        Service(server.url + "?api_key=${KEY}", by_address=True).get()
+    with org_scope(uuid4()):
+        assert Service(server.url, by_address=True).get().ok
+
+
 def test_an_organization_sets_a_rate_of_its_own(org, server):
     config = playing("rest", server) | {"searches_per_minute": 1}
     assert search(config)

@@ -43,6 +43,11 @@ def test_a_document_that_cannot_be_read_is_named(org, server):
     assert search(config, exclude=["*.pdf"])
 
 
+def test_a_document_in_another_format_is_not_passed_over(org, server):
+    config = rigs.playing("s3", server, bucket({"a.md": HELD, "b.pptx": (b"slides", {})}))
+    assert refusal(config).startswith("b.pptx: .pptx files cannot be read")
+
+
 def test_a_bucket_that_is_too_large_is_refused_rather_than_sampled(org, server, monkeypatch):
     monkeypatch.setattr(s3, "MOST_RESULTS", 1)
     assert "Narrow `prefix`" in refusal(rigs.playing("s3", server, bucket({"a.md": HELD, "b.md": HELD})))

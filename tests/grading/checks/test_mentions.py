@@ -36,6 +36,10 @@ def test_right_arithmetic_is_checked(text):
     assert statuses(text) == ["checked"]
 
 
+def test_a_result_with_leading_zeros_is_left_alone():
+    assert statuses("18 - 25 = 007.") == []
+
+
 @pytest.mark.parametrize(
     "text",
     [

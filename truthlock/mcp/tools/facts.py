@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from redis import RedisError
 
 from claims.sections import AGENTS
+from claims.submission import check_as_of
 from connectors.passages import Currency
 from grading.case import Case, Evidence
 from grading.examiner import Examiner
@@ -20,7 +21,7 @@ from orgs.jobs.queue import Lease, enqueue
 from orgs.scope import current_org_id
 from truthlock.core.errors import ModelUnavailableError, UnavailableError
 from truthlock.core.grades import Grade
-from truthlock.core.schema import Day, MisplacedError, SomeText, Spec
+from truthlock.core.schema import Day, SomeText, Spec
 from truthlock.mcp.tool import USUAL_WAIT, Caller
 
 
@@ -82,8 +83,7 @@ def retrieve_facts(asked: Query, caller: Caller) -> Facts:
     Use it before you write an answer. A passage is only the nearest match, and may be beside the point.
     Nothing is graded or signed: call verify_answer on what you then write.
     """
-    if asked.as_of and asked.as_of > (today := timezone.now().date()):
-        raise MisplacedError(("as_of",), f"this is in the future; today is {today} in UTC")
+    check_as_of(asked.as_of, timezone.now().date())
     return on_a_worker(asked) if settings.REDIS_URL else _search(asked)
 
 
@@ -125,9 +125,8 @@ def _search(asked: Query) -> Facts:
     if gathering.missing_model:
         raise ModelUnavailableError(gathering.missing_model)
     case, by_rank = gathering.case, dict[int, list[Fact]]()
-    usable = {Currency.IN_FORCE} | ({Currency.UNDATED} if case.rules.on_undated_source != "unconfirmed" else set())
     for each in case.evidence:
-        if asked.include_out_of_force or case.currency(each) in usable:
+        if asked.include_out_of_force or case.rules.counts_as_current(case.currency(each)):
             by_rank.setdefault(each.rank, []).append(Fact.of(each, case))
     return Facts(
         as_of=on,

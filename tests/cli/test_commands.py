@@ -2,8 +2,10 @@ import json
 import socket
 
 import pytest
+from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from tests.tenants import CHARGE, SWITCH, source
+from truthlock.proofs.keys import PublicKey
 
 
 def test_from_a_file_to_a_key_and_a_graded_answer(truthlock, newcomer, tmp_path):
@@ -35,6 +37,11 @@ def test_an_answer_cannot_redraw_the_terminal(truthlock, tenant, tmp_path):
         ("keys revoke --org ORG 7", 1, "no such API key"),
         ("verify --org ORG lost.md", 1, "lost.md: No such file"),
         ("signing-keys revoke --org ORG --kid abc", 1, "no signing key abc"),
+        ("verify --org ORG /dev/zero", 1, "TRUTHLOCK_MAX_REQUEST_BYTES"),
+        ("signing-keys show --org ORG --kid abc", 1, "no signing key abc"),
+        ("check-receipt lost.json --trust lost.json --sha256 " + "a" * 64, 5, "lost.json: No such file"),
+        ("check-credential lost.json --trust lost.json", 5, "lost.json: No such file"),
+        ("check-log lost.json --trust /dev/null", 5, "/dev/null: The file is not usable JSON"),
         ("frobnicate", 64, "No such command"),
     ],
 )
@@ -56,6 +63,14 @@ def test_keys_are_rotated_retired_and_listed(truthlock, tenant, tmp_path):
     assert f"{kid}  retired" in truthlock("signing-keys", "list", "--org", tenant.slug)[1]
     (tmp_path / "answer").write_text(CHARGE)
     assert "no active signing key" in truthlock("verify", "--org", tenant.slug, tmp_path / "answer")[2]
+
+
+def test_a_public_key_is_shown_as_pem_until_it_is_revoked(truthlock, tenant):
+    kid = tenant.jwks()["keys"][0]["kid"]
+    shown = truthlock("signing-keys", "show", "--org", tenant.slug)[1]
+    assert PublicKey(load_pem_public_key(shown.encode())).kid == kid
+    truthlock("signing-keys", "revoke", "--org", tenant.slug, "--kid", kid)
+    assert truthlock("signing-keys", "show", "--org", tenant.slug, "--kid", kid)[:2] == (1, "")
 
 
 def test_a_new_embedding_model_refuses_claims_until_sources_are_indexed_again(truthlock, tenant, monkeypatch):

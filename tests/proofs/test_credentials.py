@@ -83,7 +83,7 @@ def test_the_command_exits_as_check_bundle_does(tmp_path):
         (credential | {"name": "Added"}, SIGNER.did, 3),
         (credential, str(file), 5),
         (credential, Signer().did, 7),
-        (credential, str(tmp_path / "absent"), 64),
+        (credential, str(tmp_path / "absent"), 5),
     ]:
         file.write_text(json.dumps(content))
         assert run(["check-credential", str(file), "--trust", trust]) == code

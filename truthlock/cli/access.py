@@ -1,12 +1,11 @@
 """Commands for API keys and members."""
 
 import click
-from django.conf import settings
 
 from orgs import access, sign_in
 from orgs.models import ApiKey, Membership, Person
 from orgs.roles import COMMAND_LINE, Role
-from truthlock.cli.common import echo_table, in_org
+from truthlock.cli.common import echo_table, in_org, public_site
 from truthlock.core.errors import NotFoundError
 from truthlock.core.terminal import printable
 from truthlock.operations.schema import ensure_database
@@ -86,7 +85,7 @@ def link(email: str, founder: bool | None, reset_second_factor: bool, site: str 
     person = Person.objects.get(email=email) if founder is None else access.set_founder(email, is_founder=founder)
     if reset_second_factor:
         sign_in.reset_second_factor(person)
-    click.echo(sign_in.new_link(person, site=site or settings.PUBLIC_URL or "http://127.0.0.1:8000"))
+    click.echo(sign_in.new_link(person, site=site or public_site()))
 
 
 @members.command("list")

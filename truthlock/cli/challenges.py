@@ -1,7 +1,6 @@
 """Blind challenges from the terminal."""
 
 import json
-from functools import partial
 from pathlib import Path
 
 import click
@@ -9,16 +8,14 @@ import click
 from orgs.audit import audit
 from orgs.roles import COMMAND_LINE
 from truthlock.cli.common import in_org
-from truthlock.cli.evaluating import echo_scores
+from truthlock.cli.offline import FILE, read_trust, trust_option
+from truthlock.cli.scores import echo_scores
 from truthlock.evaluation import challenges
 from truthlock.evaluation.challenges import Challenge
-from truthlock.orgfile.markup import read_file
-from truthlock.proofs.canonical import parse_json, sha256
-from truthlock.proofs.keys import Trust
+from truthlock.orgfile.files import read_file
+from truthlock.proofs.canonical import sha256
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_trust = partial(click.option, "--trust", type=_FILE, metavar="JWKS_FILE", help="The organizer's public keys.")
 
 
 @click.group()
@@ -27,7 +24,7 @@ def challenge() -> None:
 
 
 @challenge.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=FILE)
 @click.argument("folder", type=_FOLDER)
 @click.option(
     "--show", multiple=True, metavar="FIELD", help=f"A field to show. Default: {', '.join(challenges.SHOWN)}."
@@ -42,11 +39,11 @@ def build(file: Path, folder: Path, show: tuple[str, ...]) -> None:
 
 @challenge.command()
 @click.argument("public", type=_FOLDER)
-@click.argument("submission", type=_FILE, required=False)
-@_trust(required=True)
+@click.argument("submission", type=FILE, required=False)
+@trust_option(required=True)
 def check(public: Path, submission: Path | None, trust: Path) -> None:
     """Check a challenge's signature and questions, and the form of a SUBMISSION. It needs no answers."""
-    opened = Challenge.open(public, _trusted(trust))
+    opened = Challenge.open(public, read_trust(trust))
     click.echo(f"The challenge is intact, and has {len(opened.ids):,} items.")
     if submission:
         opened.read_submission(submission)
@@ -55,12 +52,12 @@ def check(public: Path, submission: Path | None, trust: Path) -> None:
 
 @challenge.command()
 @click.argument("folder", type=_FOLDER)
-@click.argument("submission", type=_FILE)
-@_trust()
+@click.argument("submission", type=FILE)
+@trust_option()
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def score(folder: Path, submission: Path, trust: Path | None, as_json: bool) -> None:
     """Score a SUBMISSION against the answers that FOLDER committed to. Only totals are printed."""
-    opened = Challenge.open(folder / "public", _trusted(trust) if trust else None)
+    opened = Challenge.open(folder / "public", read_trust(trust) if trust else None)
     scores, name = opened.score(submission, folder / "private" / "answers.json"), sha256(read_file(submission))
     if as_json:
         figures = {each: value.as_json() for each, value in scores.items()}
@@ -70,7 +67,3 @@ def score(folder: Path, submission: Path, trust: Path | None, as_json: bool) -> 
     else:
         click.echo(f"The submission's SHA-256 is {name}.\n")
         echo_scores(scores)
-
-
-def _trusted(path: Path) -> Trust:
-    return Trust.from_jwks(parse_json(read_file(path)))

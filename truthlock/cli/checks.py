@@ -1,23 +1,20 @@
 """The checks with no model in them, from the terminal."""
 
-import sys
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
 
-from connectors.reading.decoding import decode
 from grading.checks import requests
 from grading.checks.result import CheckResult, CheckStatus
 from grading.checks.sections import Checks
 from orgs.organizations import find_org
 from orgs.scope import org_scope
+from truthlock.cli.common import read_input
 from truthlock.core.schema import parse
 from truthlock.core.terminal import printable
 from truthlock.operations.schema import ensure_database
-from truthlock.orgfile.markup import read_file
 
 EXIT_CODES = {CheckStatus.CHECKED: 0, CheckStatus.REFUTED: 2, CheckStatus.UNVERIFIABLE: 3}
 
@@ -94,5 +91,4 @@ def repo(**arguments: str | bool) -> requests.CheckRequest:
 @click.argument("expected_output")
 def code(file: str, expected_output: str) -> requests.CheckRequest:
     """Check that the Python in FILE, or - for standard input, prints EXPECTED_OUTPUT."""
-    snippet = decode(sys.stdin.buffer.read() if file == "-" else read_file(Path(file)))
-    return parse(requests.CodeCheck, {"snippet": snippet, "expected_output": expected_output})
+    return parse(requests.CodeCheck, {"snippet": read_input(file), "expected_output": expected_output})

@@ -1,15 +1,42 @@
 """What the commands that use the database share."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
+from django.conf import settings
 
+from connectors.reading.decoding import decode
 from orgs.organizations import find_org
 from orgs.scope import org_scope
 from truthlock.core.terminal import printable
 from truthlock.operations.schema import ensure_database
+from truthlock.orgfile.files import read_file
+
+LOOPBACK, DEFAULT_PORT = "127.0.0.1", 8000
+
+as_of_option = click.option(
+    "--as-of",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="Grade against the sources in force on this date.",
+)
+
+
+def public_site() -> str:
+    """Return the address for links to the console and the public pages, with no final slash."""
+    return str(settings.PUBLIC_URL or f"http://{LOOPBACK}:{DEFAULT_PORT}").rstrip("/")
+
+
+def read_input(file: str) -> str:
+    """Read a text file, or standard input for `-`. It may be as large as the body of a request."""
+    most = settings.LIMITS.request_bytes
+    data = sys.stdin.buffer.read(most + 1) if file == "-" else read_file(Path(file), most + 1)
+    settings.LIMITS.check("request_bytes", len(data))
+    return decode(data)
 
 
 def in_org(command: Callable[..., None]) -> Callable[..., None]:

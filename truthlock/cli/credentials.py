@@ -1,10 +1,12 @@
 """The offline check of a Verifiable Credential. It needs no database and no Django."""
 
 from datetime import UTC, datetime
-from typing import Any, BinaryIO
+from pathlib import Path
+from typing import Any
 
 import click
 
+from truthlock.cli.offline import FILE, read
 from truthlock.core.terminal import printable
 from truthlock.proofs import credentials
 from truthlock.proofs.canonical import parse_json
@@ -13,18 +15,18 @@ from truthlock.proofs.errors import UnreadableError
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=FILE)
 @click.option(
     "--trust",
     required=True,
     metavar="DID_FILE",
     help="The issuer's DID document, from a source that you trust, or its did:key.",
 )
-def check_credential(file: BinaryIO, trust: str) -> None:
+def check_credential(file: Path, trust: str) -> None:
     """Check a Verifiable Credential, offline. Exit codes are those of check-bundle."""
-    document = key_document(trust) if trust.startswith("did:key:") else _saved_document(trust)
+    document = key_document(trust) if trust.startswith("did:key:") else _saved_document(Path(trust))
     trusted = Identity.of(document["id"], document)
-    credential = credentials.check_credential(parse_json(file.read()), [trusted], datetime.now(UTC))
+    credential = credentials.check_credential(parse_json(read(file)), [trusted], datetime.now(UTC))
     subject = credential.credential_subject
     lines = [f"Valid: a credential signed by {credential.issuer_id}."]
     if isinstance(subject, dict) and subject.get("type") == "GradedAnswer":
@@ -37,9 +39,8 @@ def check_credential(file: BinaryIO, trust: str) -> None:
     click.echo("\n".join(map(printable, lines)))
 
 
-def _saved_document(path: str) -> Any:
-    with click.File("rb").convert(path, None, None) as file:
-        document = parse_json(file.read())
+def _saved_document(path: Path) -> Any:
+    document = parse_json(read(path))
     if not isinstance(document, dict) or not isinstance(document.get("id"), str):
         raise UnreadableError(f"{path} is not a DID document. An organization's is at /orgs/SLUG/did.json.")
     return document

@@ -3,7 +3,6 @@
 import json
 import random
 import textwrap
-from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -11,23 +10,18 @@ import click
 from django.utils import timezone
 
 from grading.agents import AGENT_FAILURES
-from orgs.organizations import find_org
-from orgs.scope import org_scope
-from truthlock.cli.common import echo_table
+from truthlock.cli.common import as_of_option, echo_table
 from truthlock.cli.progress import progress_bars
+from truthlock.cli.scores import audit_answers
 from truthlock.core.errors import InvalidInputError, TruthLockError
 from truthlock.core.reasons import Reason
 from truthlock.core.terminal import printable
-from truthlock.evaluation.auditing import Audit
-from truthlock.evaluation.closed_book import run_closed_book
 from truthlock.evaluation.configurations import LIVE, choose
 from truthlock.evaluation.examples import read_corpus, read_examples
 from truthlock.evaluation.page import write_page
-from truthlock.evaluation.questions import read_predictions, read_questions
 from truthlock.evaluation.report import Report
 from truthlock.evaluation.results import Result, Run
 from truthlock.evaluation.running import Trial, measure
-from truthlock.evaluation.scores import Score
 from truthlock.operations.schema import ensure_database
 
 _MOST_SHOWN = 10
@@ -47,18 +41,27 @@ _PERCENT = click.FloatRange(0, 100)
 @click.option("--against", metavar="WHICH", help="Compare it with this one, claim by claim.")
 @click.option("--corpus", type=_FILE, help="Sources to use instead. Default: NAME.corpus.jsonl, if it is beside FILE.")
 @click.option("--trust-documents", is_flag=True, help="Take each row's documents as sources in force that may verify.")
-@click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), help="Grade against the sources in force on this date.")
-@click.option("--rows", type=click.IntRange(1), help="Use a sample of this many rows, the same each time.")
+@as_of_option
+@click.option("--rows", type=click.IntRange(1), metavar="N", help="Use a sample of this many rows, the same each time.")
 @click.option("--html", type=_FILE, help="Also write a report with plots to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures and every claim as JSON.")
 @click.option("--audit", type=_FILE, help="Score another system's answers, in this file, to the questions in FILE.")
 @click.option("--closed-book", metavar="PRESET", help="Put the questions in FILE to this model, and score its answers.")
 @click.option(
-    "--keep", type=click.Path(path_type=Path), help="With --closed-book: a new folder for prompts and replies."
+    "--keep",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="With --closed-book: a new folder for prompts and replies.",
 )
-@click.option("--min-balanced", type=_PERCENT, help="Exit with 1 if balanced accuracy is below this percentage.")
-@click.option("--max-false-verified", type=_PERCENT, help="Exit with 1 if false verified is above this percentage.")
-@click.option("--min-true-verified", type=_PERCENT, help="Exit with 1 if true verified is below this percentage.")
+@click.option(
+    "--min-balanced", type=_PERCENT, metavar="N", help="Exit with 1 if balanced accuracy is below this percentage."
+)
+@click.option(
+    "--max-false-verified", type=_PERCENT, metavar="N", help="Exit with 1 if false verified is above this percentage."
+)
+@click.option(
+    "--min-true-verified", type=_PERCENT, metavar="N", help="Exit with 1 if true verified is below this percentage."
+)
 def evaluate(
     file: Path,
     org: str | None,
@@ -75,13 +78,16 @@ def evaluate(
     keep: Path | None,
     **bars: float | None,
 ) -> None:
-    """Grade the labelled claims or answers in FILE (JSON Lines or CSV), and report the errors. Nothing is signed."""
+    """Grade the labelled claims or answers in FILE (JSON Lines or CSV), and report the errors. Nothing is signed.
+
+    With --audit or --closed-book, FILE holds yes-or-no questions about addresses, and another system is scored.
+    """
     if audit or closed_book or keep:
         if any((against, corpus, trust_documents, as_of, rows, html)) or any(
             each is not None for each in bars.values()
         ):
             raise click.UsageError("An audit takes only --json, and for --closed-book also --org, --config and --keep.")
-        _audit(file, audit, closed_book, keep, org, config, as_json)
+        audit_answers(file, audit, closed_book, keep, org, config, as_json)
         return
     examples = read_examples(file)
     if rows and rows < len(examples):
@@ -110,37 +116,6 @@ def evaluate(
     if html:
         write_page(html, "accuracy", report.as_page())
     _hold_to(report.runs[-1], **bars)
-
-
-def _audit(
-    file: Path, given: Path | None, preset: str | None, keep: Path | None, org: str | None, config: str, as_json: bool
-) -> None:
-    if bool(given) == bool(preset) or bool(preset) != bool(keep) or (preset and not org):
-        raise click.UsageError("Give either --audit ANSWERS, or --closed-book PRESET with --org and --keep.")
-    questions = read_questions(file)
-    if preset and keep and org:
-        ensure_database()
-        with org_scope(find_org(org).id):
-            given = run_closed_book(questions, choose(config, org).agents.spec, preset, keep)
-    assert given is not None
-    predictions = read_predictions(given)
-    strays = predictions.keys() - {each.id for each in questions}
-    if len(strays) == len(predictions):
-        raise InvalidInputError(f"{given}: none of its ids is that of a question in {file}.")
-    if strays:
-        click.echo(f"{len(strays):,} answers are to no question in {file}, and are left out.", err=True)
-    audit = Audit.of(questions, predictions)
-    if as_json:
-        click.echo(json.dumps(audit.as_json(), indent=2))
-        return
-    echo_scores({given.name: audit.score} | audit.baselines)
-    click.echo()
-    echo_table(["Of the answers", "Count"], ([name.replace("_", " "), count] for name, count in audit.counts.items()))
-
-
-def echo_scores(scores: Mapping[str, Score]) -> None:
-    rows = ([name, each.accuracy, each.abstention, each.confident_error] for name, each in scores.items())
-    echo_table(["With 95% intervals", "Accuracy", "Abstention", "Confident error"], rows)
 
 
 def _print(report: Report) -> None:
@@ -182,5 +157,5 @@ def _hold_to(
         ("False verified", run.false_verified, max_false_verified, -1),
         ("True verified", run.true_verified, min_true_verified, 1),
     ):
-        if bar is not None and (rate is None or sign * (round(100 * rate.value, 9) - bar) < 0):
+        if bar is not None and not (rate and sign * (round(100 * rate.value, 9) - bar) >= 0):
             raise TruthLockError(f"{name} is {rate or 'not measured by this file'}, and the bar is {bar:g}%.")

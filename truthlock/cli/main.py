@@ -31,18 +31,18 @@ COMMANDS = {
     "eval": ("evaluating", "Measure a configuration on labelled claims, signing nothing."),
     "challenge": ("challenges", "Build, check and score a blind challenge."),
     "keys": ("access", "Create, list and revoke API keys."),
-    "members": ("access", "Add, list and remove people."),
-    "signing-keys": ("signing_keys", "List, rotate, retire and revoke signing keys."),
+    "members": ("access", "Add, list and remove people, and make sign-in links."),
+    "signing-keys": ("signing_keys", "List, show, rotate, retire and revoke signing keys."),
     "federation": ("federation", "Trust and revoke other verifiers."),
     "models": ("models", "Download the local models."),
-    "check-bundle": ("checking", "Check an export, offline."),
+    "check-bundle": ("bundles", "Check an export, offline."),
     "check-receipt": ("receipts", "Check a receipt against its content, offline."),
     "check-credential": ("credentials", "Check a Verifiable Credential, offline."),
-    "check-log": ("checking", "Check that a log has only been appended to."),
-    "check-audit": ("auditing", "Check an organization's audit log."),
+    "check-log": ("logs", "Check that a log has only been appended to."),
+    "check-audit": ("audit_log", "Check an organization's audit log."),
 }
 _FORKING = {"serve", "worker"}
-_WITHOUT_DJANGO = {"checking", "credentials", "receipts"}
+_WITHOUT_DJANGO = {"bundles", "credentials", "logs", "receipts"}
 
 
 class _Commands(click.Group):
@@ -80,7 +80,10 @@ def _function_name(command: str) -> str:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="truthlock-server")
 def truthlock() -> None:
-    """Grade the claims in an AI's answer against your sources, and sign the record."""
+    """Grade the claims in an AI's answer against your sources, and sign the record.
+
+    Start with `truthlock demo`. Each command has its own --help.
+    """
 
 
 def run(arguments: list[str]) -> int:

@@ -38,7 +38,7 @@ def backup(folder: Path) -> None:
 @click.command()
 @_folder
 def restore(folder: Path) -> None:
-    """Fill an empty installation, of either size, from a backup or from a stopped server's home folder."""
+    """Fill an empty installation, embedded or production, from a backup or from a stopped server's home folder."""
     ensure_database()
     backups.restore(folder)
     click.echo("Restored.")

@@ -24,26 +24,35 @@ from orgs.organizations import find_org
 from orgs.roles import COMMAND_LINE, Role
 from orgs.scope import org_scope
 from truthlock.cli import web_process
+from truthlock.cli.common import DEFAULT_PORT, LOOPBACK
 from truthlock.cli.configuring import apply_file
 from truthlock.cli.report import print_verification
-from truthlock.cli.verifying import DEFAULT_PORT, verify_now
+from truthlock.cli.verifying import verify_now
 from truthlock.core.errors import UnavailableError
 from truthlock.operations.schema import ensure_database
 
 SAMPLE = Path(str(files("truthlock"))) / "starters" / "field-service"
-LOOPBACK = "127.0.0.1"
 _DEMO_ADMIN = "admin@demo.example"
 
 _REQUEST_THREADS = pulse.MOST_WAITERS + 64
 """A request that waits for its verification holds one, asleep."""
 
-_port = click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, show_default=True)
+_port = click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="The port to serve on.",
+)
 
 
 @click.command()
-@click.option("--host", default=LOOPBACK, show_default=True)
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
 @_port
-@click.option("--processes", type=click.IntRange(1), default=1, show_default=True, help="In production.")
+@click.option(
+    "--processes", type=click.IntRange(1), metavar="N", default=1, show_default=True, help="More than one needs Redis."
+)
 def serve(host: str, port: int, processes: int) -> None:
     """Serve the API, the console and the public pages. Without Redis, the same process also runs the jobs."""
     if processes > 1 and not settings.REDIS_URL:

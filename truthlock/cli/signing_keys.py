@@ -1,11 +1,13 @@
 """Commands for an organization's signing keys."""
 
 import click
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from attestations import signing
 from attestations.models import SigningKey
 from orgs.roles import COMMAND_LINE
 from truthlock.cli.common import echo_table, in_org
+from truthlock.core.errors import NotFoundError
 
 
 @click.group()
@@ -19,6 +21,17 @@ def list_keys() -> None:
     """List the keys, newest first."""
     rows = SigningKey.objects.order_by("-created_at")
     echo_table(["KID", "STATUS", "CREATED"], [[each.kid, each.status, each.created_at.date()] for each in rows])
+
+
+@signing_keys.command()
+@click.option("--kid", help="From `signing-keys list`.  [default: the active key]")
+@in_org
+def show(kid: str | None) -> None:
+    """Print a public key as PEM, for tools such as cosign and OpenSSL."""
+    key = signing.active_key() if kid is None else SigningKey.objects.filter(kid=kid).first()
+    if key is None or key.status == SigningKey.Status.REVOKED:  # PEM has no way to say that it is.
+        raise NotFoundError(f"There is no signing key {kid}, or it has been revoked.")
+    click.echo(key.public.key.public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo), nl=False)
 
 
 @signing_keys.command()

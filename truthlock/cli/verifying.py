@@ -1,32 +1,25 @@
 """Grading an answer from the terminal."""
 
-import sys
 from datetime import datetime
-from pathlib import Path
 
 import click
-from django.conf import settings
 
 from attestations import signing
 from attestations.api import shapes
 from attestations.standing import standing_of
 from claims.models import Verification
 from claims.submission import Submission, submit
-from connectors.reading.decoding import decode
 from orgs.jobs import pulse
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.labels import LABELS
 from orgs.models import Job
 from orgs.roles import COMMAND_LINE
-from truthlock.cli.common import in_org
+from truthlock.cli.common import as_of_option, in_org, public_site, read_input
 from truthlock.cli.report import print_verification
 from truthlock.core.errors import TruthLockError
 from truthlock.core.reasons import Reason
 from truthlock.core.schema import parse
-from truthlock.orgfile.markup import read_file
-
-DEFAULT_PORT = 8000
 
 
 def verify_now(submission: Submission, site: str) -> shapes.Verification:
@@ -48,14 +41,18 @@ def verify_now(submission: Submission, site: str) -> shapes.Verification:
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--question", help="What was asked, to complete fragments such as “Yes.”")
-@click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), help="Grade against the sources in force on this date.")
+@as_of_option
 @click.option("--json", "as_json", is_flag=True, help="Print the verification as the API gives it.")
 @in_org
 def verify(file: str, question: str | None, as_of: datetime | None, as_json: bool) -> None:
-    """Grade the answer in FILE, or on standard input if FILE is -, and sign the record."""
-    data = sys.stdin.buffer.read() if file == "-" else read_file(Path(file))
-    submission = parse(Submission, {"response": decode(data), "question": question, "as_of": as_of and as_of.date()})
-    result = verify_now(submission, (settings.PUBLIC_URL or f"http://127.0.0.1:{DEFAULT_PORT}").rstrip("/"))
+    """Grade the answer in FILE, or on standard input if FILE is -, and sign the record.
+
+    Exits with 0 once the answer is graded, whatever its grade. A script reads `grade` from --json.
+    """
+    submission = parse(
+        Submission, {"response": read_input(file), "question": question, "as_of": as_of and as_of.date()}
+    )
+    result = verify_now(submission, public_site())
     if as_json:
         click.echo(result.model_dump_json(indent=2).encode())
     else:

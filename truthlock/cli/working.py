@@ -11,17 +11,27 @@ from orgs import database
 from orgs.jobs import broker
 from orgs.jobs.queue import Queue
 from orgs.jobs.runner import enqueue_hourly_jobs
+from truthlock.cli.common import LOOPBACK
 from truthlock.core import metrics, tracing
 from truthlock.operations.schema import ensure_database
 
 
 @click.command()
 @click.option("--queue", type=click.Choice([str(each) for each in Queue]), help="Serve only this one.")
-@click.option("--processes", type=click.IntRange(1), default=2, show_default=True, help="Each runs one job at a time.")
-@click.option("--metrics-port", type=click.IntRange(1, 65535), help="Serve Prometheus metrics on this port.")
-@click.option("--metrics-host", default="127.0.0.1", show_default=True)
+@click.option(
+    "--processes",
+    type=click.IntRange(1),
+    metavar="N",
+    default=2,
+    show_default=True,
+    help="Each runs one job at a time.",
+)
+@click.option(
+    "--metrics-port", type=click.IntRange(1, 65535), metavar="N", help="Serve Prometheus metrics on this port."
+)
+@click.option("--metrics-host", default=LOOPBACK, show_default=True, help="The address to serve them on.")
 def worker(queue: str | None, processes: int, metrics_port: int | None, metrics_host: str) -> None:
-    """Run jobs. Each worker has its own Celery beat: sweeps can be repeated, so none is a single point of failure."""
+    """Run jobs, in production. Start as many workers as you need: each also runs the periodic sweeps."""
     if not settings.REDIS_URL:
         raise click.UsageError("Workers need TRUTHLOCK_REDIS_URL. Without it, `truthlock serve` runs the jobs.")
     ensure_database()

@@ -108,7 +108,7 @@ def test_the_command_always_compares_content(command):
     endings = [
         (0, "--sha256", "SHA256:" + content_sha256(TEXT).upper()),
         (4, "--content", "jwks"),
-        (64, "--content", "absent"),
+        (5, "--content", "absent"),
         (64, "--sha256", "abc"),
         (64, "--content", "text", "--sha256", "0" * 64),
         (64,),

@@ -1,0 +1,47 @@
+"""What the commands that a third party runs share. They need no database, no Django and no model."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from truthlock.proofs.canonical import parse_json
+from truthlock.proofs.checkpoints import Checkpoint, open_checkpoint
+from truthlock.proofs.errors import UnreadableError
+from truthlock.proofs.keys import Trust
+
+FILE = click.Path(path_type=Path, readable=False)
+"""Click tests nothing, so that a file that cannot be read has the exit code for that, and not the one for usage."""
+
+trust_option = partial(
+    click.option,
+    "--trust",
+    type=FILE,
+    metavar="JWKS_FILE",
+    help="The issuer's public keys, from a source that you trust.",
+)
+
+
+def read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"{path}: {error.strerror}.") from None
+
+
+def read_trust(path: Path) -> Trust:
+    data = read(path)
+    try:
+        return Trust.from_jwks(parse_json(data))
+    except UnreadableError as error:  # Or it would seem to be about the file that is being checked.
+        raise UnreadableError(f"{path}: {error}") from None
+
+
+def read_checkpoint(path: Path, trust: Trust) -> Checkpoint:
+    """Read a checkpoint from its own file, however an editor has saved it, or from an export."""
+    data = read(path)
+    text = data.decode(json.detect_encoding(data), errors="replace").strip()
+    note: Any = parse_json(data).get("checkpoint") if text.startswith("{") else "\n".join(text.splitlines()) + "\n"
+    return open_checkpoint(str(note), trust)

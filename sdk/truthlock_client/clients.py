@@ -95,7 +95,7 @@ class TruthLock(_Client):
     standing = _blocking(plans.standing)
     check_reliance = _blocking(plans.check_reliance)
     export = _blocking(plans.export)
-    anchor = _blocking(plans.anchor)
+    issue_receipt = _blocking(plans.issue_receipt)
     receipt = _blocking(plans.receipt)
     trust = _blocking(plans.trust)
 
@@ -130,7 +130,7 @@ class AsyncTruthLock(_Client):
     standing = _awaiting(plans.standing)
     check_reliance = _awaiting(plans.check_reliance)
     export = _awaiting(plans.export)
-    anchor = _awaiting(plans.anchor)
+    issue_receipt = _awaiting(plans.issue_receipt)
     receipt = _awaiting(plans.receipt)
     trust = _awaiting(plans.trust)
 

@@ -112,7 +112,7 @@ def export(api: Api, attestation: str) -> Plan[dict[str, Any]]:
     return api.call(_path("attestations", attestation, "export"), _json_object)
 
 
-def anchor(
+def issue_receipt(
     api: Api, content: str | bytes | None = None, *, sha256: str | None = None, idempotency_key: str | None = None
 ) -> Plan[dict[str, Any]]:
     """Get a signed receipt for some content, or for its hash. Only the hash is sent. Keep the receipt as JSON."""

@@ -61,24 +61,24 @@ class ProvenanceMetric(_Metric):
         client: TruthLock | None = None,
         *,
         bind_content: bool = True,
-        anchor_if_missing: bool = False,
+        issue_if_missing: bool = False,
         name: str = "truthlock_provenance",
     ) -> None:
-        if anchor_if_missing and client is None:
-            raise ValueError("anchor_if_missing needs a client.")
+        if issue_if_missing and client is None:
+            raise ValueError("issue_if_missing needs a client.")
         super().__init__(name, {"response", "retrieved_context_ids"})
         self.trust, self.client = trust, client
-        self.bind_content, self.anchor_if_missing = bind_content, anchor_if_missing
+        self.bind_content, self.issue_if_missing = bind_content, issue_if_missing
 
     def score(self, sample: SingleTurnSample) -> Score:
         receipt: Any = next(iter(sample.retrieved_context_ids or ()), None)
-        is_new = not receipt and self.anchor_if_missing and sample.response is not None
+        is_new = not receipt and self.issue_if_missing and sample.response is not None
         if is_new and self.client:
-            receipt = self.client.anchor(sample.response)
+            receipt = self.client.issue_receipt(sample.response)
         value, reason = scoring.provenance(
             sample.response, receipt, self.trust, self.client, bind_content=self.bind_content
         )
-        return Score(value, f"It had no receipt, and was anchored in this run. {reason}" if is_new else reason)
+        return Score(value, f"It had no receipt, so one was issued in this run. {reason}" if is_new else reason)
 
 
 class GradeMetric(_Metric):

@@ -66,16 +66,27 @@ class Verification(Shape):
     attestation: Attestation | None
 
 
-class ClaimDecision(Shape):
+class _Decided(Shape):
+    """As a condition it is `allowed`, so that a bare `if` never goes ahead on a denial."""
+
+    decision: Decision
+
+    @property
+    def allowed(self) -> bool:
+        return self.decision == "allow"
+
+    def __bool__(self) -> bool:
+        return self.allowed
+
+
+class ClaimDecision(_Decided):
     id: str
     grade: Grade
     stale: bool
-    decision: Decision
 
 
-class RelianceCheck(Shape):
+class RelianceCheck(_Decided):
     id: str
-    decision: Decision
     claims: list[ClaimDecision]
     policy_version: int
     attestation: str
@@ -90,11 +101,9 @@ class GuardedClaim(Shape):
     treatment: Literal["kept", "caveated", "left_out"]
 
 
-class Guarded(Shape):
-    """As a string it is its `text`, and as a condition it is `allowed`."""
+class Guarded(_Decided):
+    """As a string it is its `text`. Its `decision` is for the answer as a whole, before anything was left out."""
 
-    decision: Decision
-    """For the answer as a whole, before anything was left out."""
     text: str
     """What may be used. Empty if nothing may."""
     changed: bool
@@ -103,13 +112,6 @@ class Guarded(Shape):
     attestation: Attestation | None
     error: str | None = None
     """Why the answer could not be checked, and so was denied."""
-
-    @property
-    def allowed(self) -> bool:
-        return self.decision == "allow"
-
-    def __bool__(self) -> bool:
-        return self.allowed
 
     def __str__(self) -> str:
         return self.text

@@ -41,8 +41,8 @@ def test_both_metrics_run_in_ragas_evaluate(run_program, tenant):
         "with_contexts": [1, 0.5, 1, 0, 0],
         "verified": [1, 0.5, 0, 0, 0],
         "grade_down": [0] * 5,
-        "anchoring": [1] * 5,
-        "anchoring_down": [0] * 5,
+        "issuing": [1] * 5,
+        "issuing_down": [0] * 5,
         "slow": [0],
     }
     for (_, _, expected), (_, reason) in zip(cases, results["provenance"], strict=True):

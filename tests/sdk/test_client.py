@@ -33,8 +33,9 @@ def test_a_record_is_graded_checked_and_exported(client, tenant):
     document = {"text": UNKNOWN, "effective": date(2025, 1, 1), "revision": "A"}
     verification = client.verify(f"{CHARGE} {UNKNOWN}", documents=[document])
     assert [each.grade for each in verification.claims] == ["verified", "supported"]
-    assert client.check_reliance("act", verification=verification.id).decision == "deny"
-    assert client.check_reliance("act", claim=verification.claims[0].id).decision == "allow"
+    whole = client.check_reliance("act", verification=verification.id)
+    assert (whole.decision, bool(whole), list(map(bool, whole.claims))) == ("deny", False, [True, False])
+    assert client.check_reliance("act", claim=verification.claims[0].id).allowed
     assert tenant.check(client.export(verification.attestation.id)).header.verification == verification.id
 
 
@@ -47,7 +48,7 @@ def test_a_refusal_is_raised_with_its_code(client):
 
 def test_a_callers_own_key_makes_a_repeat_harmless(client):
     assert client.submit(CHARGE, idempotency_key="a").id == client.verify(CHARGE, idempotency_key="a").id
-    assert client.anchor(TEXT, idempotency_key="b") == client.anchor(TEXT.encode(), idempotency_key="b")
+    assert client.issue_receipt(TEXT, idempotency_key="b") == client.issue_receipt(TEXT.encode(), idempotency_key="b")
 
 
 def test_settings_come_from_the_environment(monkeypatch, site, tenant):
@@ -64,7 +65,7 @@ def test_settings_come_from_the_environment(monkeypatch, site, tenant):
 
 def test_provenance_is_scored_from_a_receipt_or_its_id(site, tenant):
     client = TruthLock(site, tenant.key())
-    receipt, trust = client.anchor(TEXT), client.trust(tenant.slug)
+    receipt, trust = client.issue_receipt(TEXT), client.trust(tenant.slug)
     receipt_id = receipt["statement"]["id"]
     for given in (receipt, json.dumps(receipt), receipt_id):
         assert scoring.provenance(TEXT, given, trust, client).value == 1.0

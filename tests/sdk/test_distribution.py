@@ -9,7 +9,7 @@ sys.modules.update(truthlock=None, django=None)
 import truthlock_client as client
 assert client.__file__.startswith(sys.argv[1])
 truthlock = client.TruthLock(sys.argv[2], sys.argv[3])
-print(client.check_receipt(truthlock.anchor("Hello"), "Hello", truthlock.trust(sys.argv[4])).type)
+print(client.check_receipt(truthlock.issue_receipt("Hello"), "Hello", truthlock.trust(sys.argv[4])).type)
 """
 
 

@@ -51,7 +51,7 @@ def test_only_what_may_pass_is_retried_and_guard_denies(connect, server, reply, 
 def test_waiting_for_an_earlier_attempt_uses_no_retries(connect, server):
     busy = (409, {"code": "in_flight", "detail": "Wait."})
     server.answer = lambda request: busy if len(server.requests) < 4 else (201, {"signature": "here"})
-    assert connect(server.url, "key", retries=0).anchor(CHARGE) == {"signature": "here"}
+    assert connect(server.url, "key", retries=0).issue_receipt(CHARGE) == {"signature": "here"}
 
 
 def test_guard_denies_when_nothing_listens_or_nothing_answers(connect, caplog):

@@ -33,8 +33,8 @@ results |= scored(
     GradeMetric(client, send_contexts=True, name="with_contexts"),
     GradeMetric(client, send_contexts=True, at_least="verified", name="verified"),
     GradeMetric(down, name="grade_down"),
-    ProvenanceMetric(trust, client, anchor_if_missing=True, name="anchoring"),
-    ProvenanceMetric(trust, down, anchor_if_missing=True, name="anchoring_down"),
+    ProvenanceMetric(trust, client, issue_if_missing=True, name="issuing"),
+    ProvenanceMetric(trust, down, issue_if_missing=True, name="issuing_down"),
 )
 results |= scored(given["answers"][:1], Slow(client, name="slow"), run_config=RunConfig(timeout=2))
 print(json.dumps(results))

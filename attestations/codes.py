@@ -12,6 +12,6 @@ def new_code() -> str:
 
 
 def normalize(typed: str) -> str:
-    """Return a code as it is stored and shown, however it was typed."""
-    plain = "".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES)
+    """Return a code as it is stored and shown, however it was typed. Its page's address will do too."""
+    plain = "".join(filter(str.isalnum, typed.rstrip("/").rpartition("/")[2])).upper().translate(_LOOKALIKES)
     return "-".join(plain[start : start + 4] for start in range(0, len(plain), 4))

@@ -12,7 +12,7 @@ from claims.models import Text, Verification
 from grading import snapshots
 from truthlock.core.errors import UnavailableError
 from truthlock.proofs.bundles import contents_digest, is_disclosed
-from truthlock.proofs.canonical import Json, canonical, sha256, timestamp, to_base64
+from truthlock.proofs.canonical import Json, timestamp
 from truthlock.proofs.commitments import commitments_in
 from truthlock.proofs.shapes import FORMAT_VERSION, Withheld
 
@@ -28,9 +28,14 @@ def export(verification_id: UUID, withheld: Withheld = "nothing") -> Json:
         return _bundle(verification_id, "everything")  # It was erased while we read it.
 
 
+def as_download(verification_id: UUID) -> dict[str, str]:
+    """Return the headers that have a browser save an export."""
+    return {"Content-Disposition": f'attachment; filename="truthlock-{verification_id}.json"'}
+
+
 def _bundle(verification_id: UUID, withheld: Withheld) -> Json:
-    standing = signed_standing(verification_id)
-    chain, checkpoint, key = chain_of(standing.head), log.checkpoint(), signing.active_key()
+    standing, now = signed_standing(verification_id), timezone.now()  # The rest may be slow to read.
+    chain, checkpoint = chain_of(standing.head), log.checkpoint()
     bundle = {
         "type": "truthlock.bundle",
         "version": FORMAT_VERSION,
@@ -40,29 +45,21 @@ def _bundle(verification_id: UUID, withheld: Withheld) -> Json:
         "checkpoint": checkpoint.note,
     }
     manifest = {
-        "type": "truthlock.manifest",
-        "version": FORMAT_VERSION,
-        "issuer": signing.issuer(),
-        "key_id": key.kid,
-        "exported_at": timestamp(timezone.now()),
-        "head": {"id": str(standing.head.id), "sha256": sha256(bytes(standing.head.signed_bytes))},
+        "exported_at": timestamp(now),
+        "head": {"id": str(standing.head.id), "sha256": standing.head.sha256},
         "stale_claims": sorted(standing.stale_claims),
         "withheld": withheld,
         "contents_sha256": contents_digest(bundle),
     }
-    return bundle | {
-        "manifest": {"statement": manifest, "signature": to_base64(signing.sign(key, canonical(manifest)))}
-    }
+    return bundle | {"manifest": signing.signed("manifest", manifest)}
 
 
 def _attestation(attestation: Attestation, log_size: int) -> Json:
-    path = log.inclusion_path(attestation.log_index, log_size)
     anchors = [each.exported for each in anchors_covering(attestation.log_index).values() if each.state != "off"]
     return {
-        "statement": attestation.statement,
-        "signature": attestation.signature,
+        **attestation.signed,
         "leaves": attestation.leaves,
-        "log": {"index": attestation.log_index, "path": [each.hex() for each in path]},
+        "log": log.inclusion_proof(attestation.log_index, log_size),
     } | ({"anchors": anchors} if anchors else {})
 
 

@@ -11,8 +11,8 @@ from truthlock.proofs.canonical import Json, digest
 _PLACEMENT = ("tier", "rank")
 
 
-class Footing(BaseModel):
-    """What lay at or above one rank."""
+class Dependencies(BaseModel):
+    """Digests of the sources and the evidence at or above one rank."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -25,9 +25,9 @@ class Footing(BaseModel):
 class Freshness(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    deciding: Footing | None
+    deciding: Dependencies | None
     """Down to the tier that decides the claim. None if the claim depends on every tier."""
-    whole: Footing
+    whole: Dependencies
     gathered_at: datetime
     turns_on: date | None = None
     awaiting: tuple[str, ...] = ()
@@ -52,8 +52,8 @@ class Freshness(BaseModel):
         return self.model_copy(update={"deciding": None})
 
 
-def footings(survey: Survey, citations: Sequence[Json], outside_rank: int | None) -> list[Footing]:
-    """Return the footing at each rank from 0. The last, one past the hierarchy's tiers, is the request's documents."""
+def dependencies_by_rank(survey: Survey, citations: Sequence[Json], outside_rank: int | None) -> list[Dependencies]:
+    """Count from 0. The last rank, one past the hierarchy's tiers, is that of the request's documents."""
     found, evidence = [], digest([])
     for rank, sources in enumerate([*survey.bases, survey.bases[-1]]):
         here = [
@@ -64,12 +64,12 @@ def footings(survey: Survey, citations: Sequence[Json], outside_rank: int | None
         if here:
             evidence = digest([evidence, sorted(map(digest, here))])
         found.append(
-            Footing(sources=sources, evidence=evidence, outside=outside_rank is not None and outside_rank <= rank)
+            Dependencies(sources=sources, evidence=evidence, outside=outside_rank is not None and outside_rank <= rank)
         )
     return found
 
 
-def rank_with_same_evidence(earlier: Freshness, now: Sequence[Footing]) -> int | None:
+def rank_with_same_evidence(earlier: Freshness, now: Sequence[Dependencies]) -> int | None:
     """Return the rank down to which a claim depends on its evidence, if all of that evidence is as it was."""
     if earlier.deciding is None:
         return len(now) - 1 if earlier.whole.evidence == now[-1].evidence else None

@@ -8,6 +8,7 @@ from attestations.models import LogNode, SignedCheckpoint
 from orgs.audit import audit_head
 from truthlock.core.errors import InvalidInputError
 from truthlock.proofs import merkle
+from truthlock.proofs.canonical import Json
 from truthlock.proofs.checkpoints import Checkpoint
 from truthlock.proofs.merkle import Range
 
@@ -33,6 +34,11 @@ def append(entry: bytes) -> int:
 
 def inclusion_path(index: int, tree_size: int) -> list[bytes]:
     return _roots(merkle.inclusion_ranges(index, tree_size))
+
+
+def inclusion_proof(index: int, tree_size: int) -> Json:
+    """Return the `log` member of an export's attestation, or of a receipt."""
+    return {"index": index, "path": [each.hex() for each in inclusion_path(index, tree_size)]}
 
 
 def consistency_path(old_size: int, tree_size: int) -> list[bytes]:

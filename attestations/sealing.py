@@ -17,8 +17,8 @@ from attestations.tree import RecordTree
 from orgs.events import EventType, emit
 from orgs.organizations import org_lock
 from truthlock.core.errors import ConflictError
-from truthlock.proofs.canonical import Json, canonical, sha256, timestamp, to_base64
-from truthlock.proofs.shapes import FORMAT_VERSION, Cause
+from truthlock.proofs.canonical import Json, timestamp
+from truthlock.proofs.shapes import Cause
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -57,8 +57,7 @@ def sealing(
     attestation = Attestation(verification_id=verification_id, supersedes=previous, cause=cause, verify_code=new_code())
     attestation.leaves = [header, *(each | {"graded_in": each["graded_in"] or str(attestation.id)} for each in claims)]
     key = signing.active_key()
-    attestation.signed_bytes = canonical(_statement(attestation, key.kid))
-    attestation.signature = to_base64(signing.sign(key, attestation.signed_bytes))
+    attestation.signed_bytes, attestation.signature = signing.sign_statement(key, "attestation", _members(attestation))
     with org_lock():
         _require_head(verification_id, previous)
         if signing.active_key() != key:
@@ -91,20 +90,15 @@ def holding_head(head: Attestation) -> Iterator[None]:
         yield
 
 
-def _statement(attestation: Attestation, kid: str) -> Json:
+def _members(attestation: Attestation) -> Json:
     previous = attestation.supersedes
     return {
-        "type": "truthlock.attestation",
-        "version": FORMAT_VERSION,
-        "issuer": signing.issuer(),
-        "key_id": kid,
         "id": str(attestation.id),
         "verification": str(attestation.verification_id),
         "issued_at": timestamp(attestation.created_at),
         "root": RecordTree(attestation.leaves).root,
         "leaf_count": len(attestation.leaves),
-        "supersedes": previous
-        and {"id": str(previous.id), "sha256": sha256(bytes(previous.signed_bytes)), "cause": str(attestation.cause)},
+        "supersedes": previous and {"id": str(previous.id), "sha256": previous.sha256, "cause": str(attestation.cause)},
     }
 
 

@@ -1,5 +1,7 @@
 """An organization's signing keys: using, rotating, retiring, revoking and publishing them."""
 
+import json
+
 from django.conf import settings
 
 from attestations import keyfiles, kms
@@ -9,8 +11,9 @@ from orgs.organizations import org_lock
 from orgs.roles import Actor
 from orgs.scope import current_org_id
 from truthlock.core.errors import NotFoundError, UnavailableError
-from truthlock.proofs.canonical import Json
-from truthlock.proofs.keys import with_low_s
+from truthlock.proofs.canonical import Json, canonical, to_base64
+from truthlock.proofs.keys import Trust, with_low_s
+from truthlock.proofs.shapes import FORMAT_VERSION
 
 Status = SigningKey.Status
 
@@ -31,6 +34,24 @@ def active_key() -> SigningKey:
 
 def sign(key: SigningKey, message: bytes) -> bytes:
     return with_low_s(kms.sign(key.kms_arn, message) if key.kms_arn else keyfiles.sign(key.kid, message))
+
+
+def sign_statement(key: SigningKey, kind: str, members: Json) -> tuple[bytes, str]:
+    """Return a statement's canonical bytes, with the members that every statement has, and their signature."""
+    common = {"type": f"truthlock.{kind}", "version": FORMAT_VERSION, "issuer": issuer(), "key_id": key.kid}
+    signed_bytes = canonical(common | members)
+    return signed_bytes, to_base64(sign(key, signed_bytes))
+
+
+def signed(kind: str, members: Json) -> Json:
+    """Return `{statement, signature}` under the active key, for a statement that is given out and not stored."""
+    signed_bytes, signature = sign_statement(active_key(), kind, members)
+    return {"statement": json.loads(signed_bytes), "signature": signature}
+
+
+def trust() -> Trust:
+    """Return the organization's own keys, as a checker would hold them."""
+    return Trust.from_jwks(jwks())
 
 
 def check_signer() -> None:

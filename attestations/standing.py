@@ -147,7 +147,7 @@ def signed_standing(verification_id: UUID) -> Standing:
     return standing
 
 
-def freshened(standing: Standing, wait: float = 0) -> Standing:
+def refresh_if_stale(standing: Standing, wait: float = 0) -> Standing:
     """Ask for a stale record to be refreshed, and give that up to `wait` seconds."""
     if not standing.stale:
         return standing

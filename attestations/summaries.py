@@ -4,15 +4,13 @@ from collections import Counter
 from decimal import Decimal
 from functools import partial
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F
 
-from attestations.models import Attestation, RecordSummary, StageTime
+from attestations.models import Attestation, RecordSummary
 from truthlock.core import metrics
 from truthlock.core.grades import Grade, answer_grade
-from truthlock.core.stages import Stage, Stopwatch
 
 
 def summarize(head: Attestation) -> None:
@@ -34,21 +32,6 @@ def summarize(head: Attestation) -> None:
         figures |= spent | {"verification_id": head.verification_id, "created_at": head.created_at}
         RecordSummary.objects.create(**figures)  # type: ignore[misc]
     transaction.on_commit(partial(_count, [each["grade"] for each in graded_now], tokens))
-
-
-def stopwatch_of(verification_id: UUID) -> Stopwatch:
-    """Return one that goes on from where an earlier attempt stopped."""
-    rows = StageTime.objects.filter(verification=verification_id)
-    return Stopwatch({Stage(each.stage): each.seconds for each in rows})
-
-
-def save_times(verification_id: UUID, stopwatch: Stopwatch) -> None:
-    rows = [
-        StageTime(verification_id=verification_id, stage=key, seconds=value) for key, value in stopwatch.read().items()
-    ]
-    StageTime.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["verification", "stage"], update_fields=["seconds"]
-    )
 
 
 def _count(grades: list[str], tokens: dict[str, int]) -> None:

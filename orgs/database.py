@@ -19,6 +19,7 @@ ModelT = TypeVar("ModelT", bound=Model)
 OUTAGES = (OperationalError, InterfaceError)
 """What is raised while the database is out of reach."""
 
+OUT_OF_REACH = "The database is out of reach, or busy."
 _SETUP_LOCK = 0x7472757468
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from orgs.jobs.queue import Lease, enqueue
+from orgs.jobs.queue import GAVE_UP, Lease, enqueue
 from orgs.models import Errand
 from orgs.roles import Actor
 from truthlock.core.errors import TruthLockError, UnavailableError
@@ -77,7 +77,7 @@ def job(work: Callable[[Run], None]) -> Callable[[Lease], None]:
             return
         run = Run(errand, lease)
         if lease.is_last_chance:
-            run.end(Status.FAILED, "It met an error again and again. The server's log has the details.")
+            run.end(Status.FAILED, GAVE_UP)
             return
         try:
             work(run)

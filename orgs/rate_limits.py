@@ -10,6 +10,7 @@ from redis import RedisError
 from rest_framework.exceptions import Throttled
 
 from orgs import shared_redis
+from truthlock.core.limits import how_to_raise
 
 _LARGEST_BATCH = 12
 """A process tells Redis of its requests in batches. So each can let this many, or 1 in 500, past a limit."""
@@ -38,10 +39,14 @@ class _Minute:
 _minute = _Minute(0)
 
 
-def count_request(who: str, per_minute: int) -> None:
+def count_request(who: str, limit: str) -> None:
+    """`limit` is a name in `Limits`."""
     global _minute
+    per_minute = getattr(settings.LIMITS, limit)
     number, second = divmod(int(time.time()), 60)
     if _minute.number != number:
         _minute = _Minute(number)
     if _minute.count(who, batch=max(1, min(per_minute // 500, _LARGEST_BATCH))) > per_minute:
-        raise Throttled(wait=60 - second, detail=f"The limit is {per_minute:,} requests a minute.")
+        raise Throttled(
+            wait=60 - second, detail=f"The limit is {per_minute:,} requests a minute. {how_to_raise(limit)}"
+        )

@@ -4,9 +4,11 @@ import base64
 import json
 import re
 from collections.abc import Mapping
+from typing import Annotated
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
+from pydantic import AfterValidator
 
 from orgs.audit import audit
 from orgs.models import ConfigVersion, Secret
@@ -15,6 +17,16 @@ from orgs.scope import current_org_id
 from truthlock.core.errors import UnavailableError
 
 REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]{0,199})\}")
+
+
+def _reference(text: str) -> str:
+    if not REFERENCE.fullmatch(text):
+        raise ValueError("give the secret as ${NAME}, and set NAME in the environment")
+    return text
+
+
+SecretReference = Annotated[str, AfterValidator(_reference)]
+"""A field that holds one `${NAME}` and nothing else."""
 
 
 def stored_secrets() -> dict[str, str]:

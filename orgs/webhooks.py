@@ -16,7 +16,7 @@ from orgs.jobs.queue import Lease, RetryLaterError, enqueue
 from orgs.models import Delivery, Event
 from orgs.outbound import guard
 from orgs.roles import Actor
-from orgs.secrets import REFERENCE, reveal
+from orgs.secrets import SecretReference, reveal
 from truthlock.core.errors import ConflictError, UnavailableError
 from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import Identifier, Spec, refuse_repeated_ids
@@ -24,12 +24,6 @@ from truthlock.proofs.canonical import canonical, timestamp
 
 SENDABLE = tuple(each for each in EventType if each != EventType.HIERARCHY_CHANGED)
 RETRY_DELAYS = [timedelta(seconds=each) for each in (5, 60, 300, 1_800, 7_200, 18_000, 36_000, 86_400)]
-
-
-def _reference(text: str) -> str:
-    if not REFERENCE.fullmatch(text):
-        raise ValueError("give the secret as ${NAME}, and set NAME in the environment")
-    return text
 
 
 def _sendable(name: str) -> str:
@@ -41,7 +35,7 @@ def _sendable(name: str) -> str:
 class Webhook(Spec):
     id: Identifier
     url: WebUrl
-    secret: Annotated[str, AfterValidator(_reference)]
+    secret: SecretReference
     events: tuple[Annotated[str, AfterValidator(_sendable)], ...] = tuple(map(str, SENDABLE))
 
 

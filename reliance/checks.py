@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from attestations.standing import ClaimStanding, Standing, freshened, standing_of
+from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
 from claims.models import Verification
 from hierarchies.spec import HIERARCHY
 from orgs import database
@@ -11,7 +11,7 @@ from orgs.config import Section, read_together
 from orgs.roles import Actor
 from reliance.models import RelianceCheck
 from reliance.policy import Decision, Operation, Policy, Subject
-from review.queue import ask_for_review
+from review.queue import Origin, ask_for_review
 from truthlock.core.errors import ConflictError
 from truthlock.core.grades import Grade
 
@@ -24,7 +24,7 @@ def check_reliance(
     with read_together(HIERARCHY, POLICY):
         standing, policy = _finished_standing(verification_id), POLICY.current()
     if standing.stale:
-        standing, policy = freshened(standing, wait), POLICY.current()
+        standing, policy = refresh_if_stale(standing, wait), POLICY.current()
     claims = [standing.claim(claim_id)] if claim_id else standing.claims
     whole, decisions = decide(policy.spec, operation, standing, claims)
     # A stale claim is refreshed instead of reviewed, and one that is never scored has no grade to rule on.
@@ -33,7 +33,7 @@ def check_reliance(
         for claim, decision in zip(claims, decisions, strict=True)
         if decision == Decision.REVIEW and not claim.stale and claim.grade != Grade.NOT_APPLICABLE
     ]
-    ask_for_review(verification_id, wanted)
+    ask_for_review(verification_id, wanted, Origin.RELIANCE_CHECK)
     check = RelianceCheck(
         org_id=standing.head.org_id,
         verification_id=verification_id,

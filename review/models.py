@@ -15,6 +15,7 @@ class ReviewItem(PublicRow):
     class Origin(models.TextChoices):
         FLAG = "flag"
         RELIANCE_CHECK = "reliance_check"
+        REVIEWER = "reviewer"
 
     verification = models.ForeignKey(Verification, on_delete=models.PROTECT, related_name="+")
     claim = models.ForeignKey(Claim, on_delete=models.PROTECT, related_name="+", db_index=False)

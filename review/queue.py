@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import TypeAlias
 from uuid import UUID
 
 from django.utils import timezone
@@ -15,31 +16,32 @@ from review.models import ReviewItem
 from review.sections import REVIEW
 from truthlock.core.errors import ConflictError
 
-Status, Origin = ReviewItem.Status, ReviewItem.Origin
+Status: TypeAlias = ReviewItem.Status
+Origin: TypeAlias = ReviewItem.Origin
 
 
-def ask_for_review(verification_id: UUID, claims: Sequence[ClaimStanding]) -> None:
+def ask_for_review(verification_id: UUID, claims: Sequence[ClaimStanding], origin: Origin) -> None:
     """Open an item for each claim that has had none since it was last graded."""
     if _without_item(verification_id, claims):
         with org_lock():
             current = {each.id: each for each in signed_standing(verification_id).claims}
             for claim in _without_item(verification_id, [each for each in claims if current[each.id] == each]):
-                _open(verification_id, claim, Origin.RELIANCE_CHECK)
+                _open(verification_id, claim, origin)
 
 
 def on_attested(event: Event) -> None:
     """Keep the queue true to the record's new head. An item is for one grading, so a ruling covers what was seen."""
     verification_id = UUID(event.data["verification"])
-    standing, asked_again = signed_standing(verification_id), set()
+    standing, asked_again = signed_standing(verification_id), dict[str, Origin]()
     for item in ReviewItem.objects.filter(verification=verification_id):
         claim = standing.claim(item.claim_id)
         if item.status == Status.OPEN and (standing.invalidated or claim.leaf["graded_in"] != str(item.graded_in)):
             ReviewItem.objects.filter(pk=item.pk).update(status=Status.WITHDRAWN, taken_by="", taken_until=None)
-            if item.origin == Origin.RELIANCE_CHECK and claim.grade == item.grade:
-                asked_again.add(claim.id)
+            if item.origin != Origin.FLAG and claim.grade == item.grade:
+                asked_again[claim.id] = Origin(item.origin)
     wanted = [each for each in standing.claims if each.flags or each.id in asked_again]
     for claim in _without_item(verification_id, wanted):
-        _open(verification_id, claim, Origin.FLAG if claim.flags else Origin.RELIANCE_CHECK)
+        _open(verification_id, claim, Origin.FLAG if claim.flags else asked_again[claim.id])
 
 
 def take(item_id: UUID, *, actor: Actor) -> ReviewItem:
@@ -86,7 +88,7 @@ def _without_item(verification_id: UUID, claims: Sequence[ClaimStanding]) -> lis
     return [each for each in claims if (each.id, each.leaf["graded_in"]) not in seen]
 
 
-def _open(verification_id: UUID, claim: ClaimStanding, origin: ReviewItem.Origin) -> None:
+def _open(verification_id: UUID, claim: ClaimStanding, origin: Origin) -> None:
     item = ReviewItem.objects.create(
         verification_id=verification_id,
         claim_id=UUID(claim.id),

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -20,6 +21,8 @@ from truthlock.core.schema import MisplacedError, parse
 PREFIX = "TRUTHLOCK_"
 SECRET_KEY_FILE = "secret-key"
 
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+_NEEDS = {"oidc_issuer": ("oidc_client_id", "oidc_client_secret"), "smtp_url": ("public_url",)}
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
@@ -34,6 +37,13 @@ def _scheme(*schemes: str) -> Callable[[str], str]:
         return url
 
     return check
+
+
+def _smtp_url(url: str) -> str:
+    with suppress(ValueError):  # A port that is no number.
+        if (parts := urlsplit(url)).scheme in SMTP_PORTS and parts.hostname and parts.port != 0:
+            return url
+    raise ValueError("write smtp+tls://USER:PASSWORD@HOST, or smtps://, or smtp://")
 
 
 Hosts = Annotated[tuple[str, ...], BeforeValidator(_split)]
@@ -62,7 +72,7 @@ class Environment(BaseModel):
     log_format: Literal["plain", "json"] | None = None
     entailment_model: str | None = None
     embedding_model: str | None = None
-    smtp_url: str | None = None
+    smtp_url: Annotated[str, AfterValidator(_smtp_url)] | None = None
     email_from: str | None = None
     oidc_issuer: WebUrl | None = None
     oidc_client_id: str | None = None
@@ -85,6 +95,9 @@ class Environment(BaseModel):
         except MisplacedError as error:
             name = "_".join(map(str, error.path)).replace("limits_", "max_")
             raise InvalidInputError(f"{PREFIX}{name.upper()}: {error.problem}.") from None
+        for name, needed in _NEEDS.items():
+            if name in values and (missing := [PREFIX + each.upper() for each in needed if each not in values]):
+                raise InvalidInputError(f"{PREFIX}{name.upper()} needs {' and '.join(missing)}.")
         if hazards := list(environment._hazards()):
             raise InvalidInputError("\n- ".join(["These settings are unsafe in production:", *hazards]))
         return environment

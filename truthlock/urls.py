@@ -1,5 +1,4 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from truthlock.mcp.views import McpView
 from truthlock.web import monitoring, views
@@ -12,11 +11,11 @@ urlpatterns = [
     path("api/v1/", include("hierarchies.api.urls")),
     path("api/v1/", include("orgs.api.urls")),
     path("api/v1/", include("truthlock.gateways.urls")),
-    path("api/v1/openapi.json", SpectacularJSONAPIView.as_view(), name="openapi"),
+    path("api/v1/openapi.json", views.openapi, name="openapi"),
     path("api/v1/docs", views.api_reference),
     path("mcp", McpView.as_view()),
-    path("health", monitoring.ready),
-    path("health/live", monitoring.live),
+    path("health", monitoring.ReadyView.as_view()),
+    path("health/live", monitoring.LiveView.as_view()),
     path("metrics", monitoring.scrape),
     path("", include("attestations.public.urls")),
     path("", include("attestations.receipts.urls")),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from attestations.anchors.exchange import Receipt, host_of, send
+from attestations.anchors.exchange import ServiceProof, host_of, send
 from attestations.anchors.spec import OpenTimestamps
 from truthlock.core.errors import UnavailableError
 from truthlock.proofs.anchors.bitcoin import blocks_reached, read_ots
@@ -22,7 +22,7 @@ _PUBLIC_CALENDAR = re.compile(r"https://[a-z0-9-]+\.calendar\.(opentimestamps\.o
 _MOST_BYTES = 10_000
 
 
-def submit(spec: OpenTimestamps, message: bytes) -> Receipt:
+def submit(spec: OpenTimestamps, message: bytes) -> ServiceProof:
     require_library("opentimestamps", "anchors")
     from opentimestamps.core.op import OpAppend, OpSHA256
     from opentimestamps.core.timestamp import DetachedTimestampFile, Timestamp
@@ -37,10 +37,10 @@ def submit(spec: OpenTimestamps, message: bytes) -> Receipt:
             logger.warning("The calendar %s took no digest. %s", host_of(url), error)
     if not answered:
         raise UnavailableError("No OpenTimestamps calendar answered.")
-    return _receipt(ots, ", ".join(dict.fromkeys(answered)))
+    return _proof_of(ots, ", ".join(dict.fromkeys(answered)))
 
 
-def complete(spec: OpenTimestamps, proof: Json) -> Receipt | None:
+def complete(spec: OpenTimestamps, proof: Json) -> ServiceProof | None:
     """Ask each calendar that has promised, until one has reached a block."""
     ots, listed = read_ots(from_base64(proof["ots"])), [each.rstrip("/") for each in spec.calendars]
     for step, url in list(_promises(ots.timestamp)):
@@ -48,7 +48,7 @@ def complete(spec: OpenTimestamps, proof: Json) -> Receipt | None:
             with suppress(UnavailableError, UnreadableError):  # "Not yet" is a 404.
                 _extend(step, f"{url}/timestamp/{step.msg.hex()}")
             if blocks_reached(ots):
-                return _receipt(ots, host_of(url))
+                return _proof_of(ots, host_of(url))
     return None
 
 
@@ -72,11 +72,11 @@ def _promises(step: Any) -> Iterator[tuple[Any, str]]:
         yield from _promises(following)
 
 
-def _receipt(ots: Any, service: str) -> Receipt:
+def _proof_of(ots: Any, service: str) -> ServiceProof:
     from opentimestamps.core.serialize import BytesSerializationContext
 
     context = BytesSerializationContext()
     ots.serialize(context)
     blocks = blocks_reached(read_ots(context.getbytes()))  # Parts that each parse can be too deep together.
     reference = f"Bitcoin block {blocks[0][0]}" if blocks else ""
-    return Receipt(service, {"ots": to_base64(context.getbytes())}, reference=reference, confirmed=bool(blocks))
+    return ServiceProof(service, {"ots": to_base64(context.getbytes())}, reference=reference, confirmed=bool(blocks))

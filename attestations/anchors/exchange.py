@@ -22,7 +22,9 @@ MOST_BYTES = 100_000
 
 
 @dataclass(frozen=True)
-class Receipt:
+class ServiceProof:
+    """What one service gave for one checkpoint."""
+
     service: str
     proof: Json
     time: datetime | None = None

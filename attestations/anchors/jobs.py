@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from attestations import log
 from attestations.anchors import calendars, kpp, rekor, rfc3161
-from attestations.anchors.exchange import Receipt, distrusting
+from attestations.anchors.exchange import ServiceProof, distrusting
 from attestations.anchors.spec import ANCHORS, KINDS
 from attestations.models import Anchor
 from orgs import availability
@@ -20,14 +20,17 @@ from truthlock.core.errors import UnavailableError
 from truthlock.proofs.anchors.notes import body_of
 from truthlock.proofs.canonical import Json
 
-SUBMIT: dict[str, Callable[[Any, bytes], Receipt]] = {
+SUBMIT: dict[str, Callable[[Any, bytes], ServiceProof]] = {
     "rfc3161": rfc3161.submit,
     "rekor": rekor.submit,
     "opentimestamps": calendars.submit,
     "kpp": kpp.submit,
 }
-COMPLETE: dict[str, Callable[[Any, Json], Receipt | None]] = {"opentimestamps": calendars.complete, "kpp": kpp.complete}
-"""For the kinds whose first receipt is not confirmed yet."""
+COMPLETE: dict[str, Callable[[Any, Json], ServiceProof | None]] = {
+    "opentimestamps": calendars.complete,
+    "kpp": kpp.complete,
+}
+"""For the kinds whose first proof is not confirmed yet."""
 
 ASK_AGAIN_AFTER = timedelta(minutes=30)
 GIVE_UP_AFTER = timedelta(days=7)
@@ -60,8 +63,8 @@ def anchor_job(lease: Lease) -> None:
         raise RetryLaterError(min(wait, ASK_AGAIN_AFTER))
     checkpoint = log.checkpoint()
     with _asking(name):
-        receipt = SUBMIT[KINDS[name]](spec.services[name], body_of(checkpoint.note).encode())
-    _keep(Anchor(name=name, checkpoint=checkpoint, size=checkpoint.size), receipt, lease)
+        answer = SUBMIT[KINDS[name]](spec.services[name], body_of(checkpoint.note).encode())
+    _keep(Anchor(name=name, checkpoint=checkpoint, size=checkpoint.size), answer, lease)
 
 
 def complete_job(lease: Lease) -> None:
@@ -72,13 +75,13 @@ def complete_job(lease: Lease) -> None:
     is_overdue = timezone.now() > anchor.created_at + GIVE_UP_AFTER
     try:
         with _asking(anchor.name):
-            receipt = service and COMPLETE[KINDS[anchor.name]](service, anchor.proof)
+            answer = service and COMPLETE[KINDS[anchor.name]](service, anchor.proof)
     except UnavailableError:
         if not is_overdue:
             raise
-        receipt = None
-    if receipt:
-        _keep(anchor, receipt, lease)
+        answer = None
+    if answer:
+        _keep(anchor, answer, lease)
     elif service and not is_overdue:
         raise RetryLaterError(ASK_AGAIN_AFTER)
     else:
@@ -103,12 +106,12 @@ def _enqueue_all() -> None:
 
 
 @transaction.atomic
-def _keep(anchor: Anchor, receipt: Receipt, lease: Lease) -> None:
+def _keep(anchor: Anchor, answer: ServiceProof, lease: Lease) -> None:
     lease.renew()
-    anchor.service, anchor.proof, anchor.time = receipt.service, receipt.proof, receipt.time
-    anchor.reference, anchor.confirmed_at = receipt.reference[:100], timezone.now() if receipt.confirmed else None
+    anchor.service, anchor.proof, anchor.time = answer.service, answer.proof, answer.time
+    anchor.reference, anchor.confirmed_at = answer.reference[:100], timezone.now() if answer.confirmed else None
     anchor.save()
-    if not receipt.confirmed:
+    if not answer.confirmed:
         enqueue("complete_anchor", anchor.id)
 
 

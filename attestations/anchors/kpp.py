@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pydantic import AwareDatetime, BaseModel, Field, StrictBool
 
-from attestations.anchors.exchange import Receipt, host_of, post_json
+from attestations.anchors.exchange import ServiceProof, host_of, post_json
 from attestations.anchors.spec import Kpp
 from orgs.secrets import reveal
 from truthlock.proofs.canonical import Json, sha256
@@ -27,16 +27,16 @@ class _Answer(BaseModel):
     verified: StrictBool
 
 
-def submit(kpp: Kpp, message: bytes) -> Receipt:
+def submit(kpp: Kpp, message: bytes) -> ServiceProof:
     content_hash = f"sha256:{sha256(message)}"
     reply = post_json(kpp.url, "/v1/anchor", {"content_hash": content_hash}, {"X-API-Key": reveal(kpp.key)})
     issued = _Issued.model_validate(reply)
     require(issued.content_hash == content_hash, "The receipt is of something else.")
     proof = {name: reply[name] for name in _KEPT if name in reply}
-    return Receipt(host_of(kpp.url), proof, issued.time, f"receipt {issued.receipt_id}", confirmed=False)
+    return ServiceProof(host_of(kpp.url), proof, issued.time, f"receipt {issued.receipt_id}", confirmed=False)
 
 
-def complete(kpp: Kpp, proof: Json) -> Receipt | None:
+def complete(kpp: Kpp, proof: Json) -> ServiceProof | None:
     """This is a step of its own so that asking again spends no more of the quota."""
     issued = _Issued.model_validate(proof)
     reply = post_json(kpp.url, "/v1/verify", {"receipt_id": issued.receipt_id})
@@ -47,4 +47,4 @@ def complete(kpp: Kpp, proof: Json) -> Receipt | None:
         held.content_hash == issued.content_hash and abs(held.time - issued.time) <= timedelta(seconds=1),
         "KPP holds another hash or time than its receipt has.",
     )
-    return Receipt(host_of(kpp.url), proof, issued.time, f"receipt {issued.receipt_id}")
+    return ServiceProof(host_of(kpp.url), proof, issued.time, f"receipt {issued.receipt_id}")

@@ -11,20 +11,19 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from attestations import signing
 from attestations.anchors import rfc3161
-from attestations.anchors.exchange import Receipt, host_of, post_json, send
+from attestations.anchors.exchange import ServiceProof, host_of, post_json, send
 from attestations.anchors.spec import Keyless, Rekor
 from orgs.secrets import reveal
 from truthlock.core.errors import UnavailableError
-from truthlock.proofs.anchors.notes import spki
 from truthlock.proofs.anchors.rekor import MEDIA_TYPE, check_sigstore_bundle, entry_from_v1
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.canonical import Json, to_base64
-from truthlock.proofs.keys import ALGORITHM
+from truthlock.proofs.keys import ALGORITHM, spki
 
 Signer = ec.EllipticCurvePublicKey | x509.Certificate
 
 
-def submit(rekor: Rekor, message: bytes) -> Receipt:
+def submit(rekor: Rekor, message: bytes) -> ServiceProof:
     """Each attempt signs afresh. An entry whose reply was lost is thus no duplicate, which Rekor would refuse."""
     signer, signature = _sign_keyless(rekor.keyless, message) if rekor.keyless else _sign(message)
     digest = hashlib.sha256(message).digest()
@@ -44,7 +43,7 @@ def submit(rekor: Rekor, message: bytes) -> Receipt:
     }
     _check(rekor, bundle, message)
     time = stamp.time if stamp else datetime.fromtimestamp(int(entry["integratedTime"]), UTC)
-    return Receipt(host_of(rekor.url), {"bundle": bundle}, time, f"entry {int(entry.get('logIndex', 0))}")
+    return ServiceProof(host_of(rekor.url), {"bundle": bundle}, time, f"entry {int(entry.get('logIndex', 0))}")
 
 
 def _check(rekor: Rekor, bundle: Json, message: bytes) -> None:

@@ -1,6 +1,6 @@
 """Asking a timestamp authority."""
 
-from attestations.anchors.exchange import Receipt, host_of, send
+from attestations.anchors.exchange import ServiceProof, host_of, send
 from attestations.anchors.spec import Authority
 from truthlock.core.errors import UnavailableError
 from truthlock.proofs.anchors.findings import require_library
@@ -9,7 +9,7 @@ from truthlock.proofs.anchors.timestamps import check_timestamp
 from truthlock.proofs.canonical import to_base64
 
 
-def submit(authority: Authority, message: bytes) -> Receipt:
+def submit(authority: Authority, message: bytes) -> ServiceProof:
     require_library("rfc3161_client", "anchors")
     from rfc3161_client import HashAlgorithm, TimestampRequestBuilder
 
@@ -23,4 +23,4 @@ def submit(authority: Authority, message: bytes) -> Receipt:
     finding = check_timestamp(response, message, roots, request.nonce)
     if not finding.confirmed:
         raise UnavailableError(f"The certificate that {host} signs with does not lead to its `roots`.")
-    return Receipt(host, {"response": to_base64(response)}, finding.time)
+    return ServiceProof(host, {"response": to_base64(response)}, finding.time)

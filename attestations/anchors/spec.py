@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from orgs.config import Section
-from orgs.secrets import REFERENCE
+from orgs.secrets import SecretReference
 from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import AnyText, MisplacedError, Spec
 from truthlock.proofs.anchors.roots import Roots
@@ -20,12 +20,6 @@ KINDS = {
     "kpp": "kpp",
 }
 """Each anchor's name, and the kind of proof that it gives."""
-
-
-def _reference(text: str) -> str:
-    if not REFERENCE.fullmatch(text):
-        raise ValueError("give this as ${NAME}, and set NAME in the environment")
-    return text
 
 
 def _certificates(text: str) -> str:
@@ -48,9 +42,6 @@ def _roots_in(text: str) -> Roots:
     return Roots()
 
 
-Secret = Annotated[str, AfterValidator(_reference)]
-
-
 class Authority(Spec):
     url: WebUrl
     roots: Annotated[AnyText, AfterValidator(_certificates)]
@@ -59,7 +50,7 @@ class Authority(Spec):
 
 class Keyless(Spec):
     fulcio_url: WebUrl = "https://fulcio.sigstore.dev"
-    token: Secret
+    token: SecretReference
     """An OIDC identity token or, with `token_url`, the bearer token that fetches one."""
     token_url: WebUrl | None = None
 
@@ -93,7 +84,7 @@ class OpenTimestamps(Spec):
 
 class Kpp(Spec):
     url: WebUrl = "https://kpp.kenosian.com"
-    key: Secret
+    key: SecretReference
 
 
 Service = Authority | Rekor | OpenTimestamps | Kpp

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from attestations.api import shapes
-from attestations.exports import export
+from attestations.exports import as_download, export
 from attestations.invalidation import invalidate
 from attestations.models import Attestation, Citation
 from attestations.tree import RecordTree
@@ -35,9 +35,7 @@ class ExportView(OrgView):
         """The whole chain as of now, in one file that `truthlock check-bundle` checks offline."""
         verification_id = Attestation.objects.find(attestation_id).verification_id
         bundle = export(verification_id, self.query(shapes.Withholding).withhold)
-        return Response(
-            bundle, headers={"Content-Disposition": f'attachment; filename="truthlock-{verification_id}.json"'}
-        )
+        return Response(bundle, headers=as_download(verification_id))
 
 
 class ClaimProofView(OrgView):

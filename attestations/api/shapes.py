@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from attestations import history
 from attestations.models import Attestation as AttestationRow
 from attestations.rulings import Effect
-from attestations.standing import ClaimStanding, Standing, freshened, standing_of
+from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
 from claims.models import Verification as VerificationRow
 from claims.texts import Texts
 from connectors.passages import Currency
@@ -147,6 +147,8 @@ class VerificationSummary(BaseModel):
 
 
 class Verification(VerificationSummary):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     error: str | None = Field(None, description="Why it failed.")
     grade: Grade | None = Field(None, description="Of its weakest scored claim.")
     stale: bool = False
@@ -167,7 +169,7 @@ class Verification(VerificationSummary):
             lambda: VerificationRow.objects.find(verification_id), lambda each: each.is_finished, wait, verification_id
         )
         standing = standing_of(row.id)
-        return cls.of(row, standing and freshened(standing, max(0, deadline - time.monotonic())), site)
+        return cls.of(row, standing and refresh_if_stale(standing, max(0, deadline - time.monotonic())), site)
 
     @classmethod
     def of(cls, row: VerificationRow, standing: Standing | None, site: str) -> Self:

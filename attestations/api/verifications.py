@@ -29,8 +29,7 @@ class VerificationsView(OrgView):
     def post(self, request: Request) -> Response:
         """201 if it finished within `wait`, and 202 if not. Once accepted, it is finished whatever happens."""
         submission, wait = self.body(Submission), self.query(Wait).seconds
-        # Sharing the cached reply's id lets a retry find the verification, even if we die before we reply.
-        verification = submit(submission, actor=self.actor, verification_id=self.cached.id if self.cached else None)
+        verification = submit(submission, actor=self.actor, verification_id=self.request_id)
         self.reply_holds_texts_of(verification.id)
         shown = _shown(request, verification.id, wait)
         return reply(shown, 201 if shown.attestation or shown.error else 202)

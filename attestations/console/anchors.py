@@ -8,7 +8,7 @@ from django.db.models import Max
 from attestations.anchors.jobs import dependency
 from attestations.anchors.spec import ANCHORS
 from attestations.models import Anchor
-from attestations.public.anchors import LABELS
+from attestations.public.anchors import TITLES
 from orgs import availability
 from orgs.models import Availability
 
@@ -23,6 +23,6 @@ class AnchorHealth:
 def anchor_health() -> list[AnchorHealth]:
     confirmed = dict(Anchor.objects.values_list("name").annotate(Max("confirmed_at")))
     return [
-        AnchorHealth(LABELS[name], confirmed.get(name), availability.outage(dependency(name)))
+        AnchorHealth(TITLES[name], confirmed.get(name), availability.outage(dependency(name)))
         for name in ANCHORS.current().spec.services
     ]

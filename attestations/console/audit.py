@@ -12,7 +12,6 @@ from orgs.console.pages import OrgPage
 from orgs.roles import Capability
 from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.errors import ProofError, UntrustedLogError
-from truthlock.proofs.keys import Trust
 
 
 class CheckChain(OrgPage):
@@ -36,6 +35,6 @@ class CheckChain(OrgPage):
 def _signed_head() -> tuple[int, str]:
     if row := SignedCheckpoint.objects.order_by("-size", "-audit_size").first():
         with suppress(UntrustedLogError):  # Its key has been revoked.
-            checkpoint = open_checkpoint(row.note, Trust.from_jwks(signing.jwks()))
+            checkpoint = open_checkpoint(row.note, signing.trust())
             return checkpoint.audit_size, checkpoint.audit_head
     return EMPTY_HEAD

@@ -13,7 +13,7 @@ from truthlock.proofs.canonical import Json
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ShownPassage:
     cited: shapes.Evidence
     snapshot: Json | None
     """None if it was erased, or cannot be read."""
@@ -31,13 +31,13 @@ def marked_answer(record: shapes.Verification) -> list[Piece]:
 def inspection(record: shapes.Verification, number: int) -> dict[str, Any]:
     """Return the context of `records/_claim.html`, for the claim with this number."""
     claim = record.claims[number - 1]
-    exhibits = [Exhibit(each, None if record.erased_at else _snapshot(each.sha256)) for each in claim.evidence]
-    exhibits.sort(key=lambda each: each.cited.rank)
+    passages = [ShownPassage(each, None if record.erased_at else _snapshot(each.sha256)) for each in claim.evidence]
+    passages.sort(key=lambda each: each.cited.rank)
     return {
         "number": number,
         "claim": claim,
-        "relied_on": [each for each in exhibits if each.cited.stance != Stance.NEUTRAL],
-        "also_seen": [each for each in exhibits if each.cited.stance == Stance.NEUTRAL],
+        "relied_on": [each for each in passages if each.cited.stance != Stance.NEUTRAL],
+        "also_seen": [each for each in passages if each.cited.stance == Stance.NEUTRAL],
         "reviewers": names_of(each.reviewer for each in claim.ruling.opinions) if claim.ruling else {},
     }
 

@@ -11,10 +11,10 @@ from attestations.api import shapes
 from attestations.console.claims import inspection, marked_answer
 from attestations.console.marking import WORST_FIRST
 from attestations.console.stages import stages_of
-from attestations.exports import export
+from attestations.exports import as_download, export
 from attestations.invalidation import invalidate
 from attestations.sections import RECORDS
-from attestations.standing import ClaimStanding, Standing, chain_of, freshened, standing_of
+from attestations.standing import ClaimStanding, Standing, chain_of, refresh_if_stale, standing_of
 from claims.models import Verification
 from claims.texts import Texts
 from orgs.api.base import public_url
@@ -48,7 +48,7 @@ class RecordPage(_OneRecord):
             return self.page("records/running", row=row, stages=stages_of(row), **said)
         if standing.stale and request.headers.get("HX-Trigger") == "stale":
             return HttpResponse(status=204)  # The page is asking whether to reload, and somebody may be reading it.
-        record = shapes.Verification.of(row, freshened(standing), public_url(request))
+        record = shapes.Verification.of(row, refresh_if_stale(standing), public_url(request))
         number, chain = self._chosen(record), chain_of(standing.head)
         links = [
             (each, history.status_of(each, has_successor=each != standing.head), history.reason_for(each, texts))
@@ -97,8 +97,7 @@ class Export(_OneRecord, FormPage):
     template, form_class = "records/export", ExportForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        name = f'attachment; filename="truthlock-{self.row.id}.json"'
-        return JsonResponse(export(self.row.id, data["withhold"]), headers={"Content-Disposition": name})
+        return JsonResponse(export(self.row.id, data["withhold"]), headers=as_download(self.row.id))
 
 
 class InvalidationForm(Form):

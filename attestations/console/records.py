@@ -97,7 +97,7 @@ def _searched(rows: QuerySet[Verification], query: str) -> QuerySet[Verification
         return rows
     with suppress(ValueError):
         return rows.filter(pk=UUID(query))
-    if found := Attestation.objects.filter(verify_code=normalize(query.rstrip("/").rpartition("/")[2])).first():
+    if found := Attestation.objects.filter(verify_code=normalize(query)).first():
         return rows.filter(pk=found.verification_id)
     said = Text.objects.filter(
         Q(commitment=OuterRef("response")) | Q(commitment=OuterRef("question")), verification=OuterRef("pk")

@@ -12,7 +12,7 @@ from attestations.envelopes.verdicts import counts_as, grade_of
 from attestations.federation.identity import home, own_did
 from truthlock.core.grades import Grade, Stance
 from truthlock.proofs import credentials
-from truthlock.proofs.canonical import Json, sha256, timestamp
+from truthlock.proofs.canonical import Json, timestamp
 from truthlock.proofs.provenance import VOCABULARY
 
 
@@ -40,7 +40,7 @@ def credential_of(verification_id: UUID, site: str) -> Json:
         "evidence": {
             "id": head.id.urn,
             "type": "Attestation",
-            "statementSha256": sha256(bytes(head.signed_bytes)),
+            "statementSha256": head.sha256,
             "verifyUrl": shapes.AttestationLink.of(head, site).verify_url,
         },
     }

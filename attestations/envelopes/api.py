@@ -34,11 +34,10 @@ class VerifyClaimView(OrgView):
         """Takes gtv's request and gives its envelope. After `wait`, or else 60 seconds, it answers 503."""
         asked, site = self.body(ClaimRequest), public_url(request)
         wait = self.query(Wait).seconds if "wait" in request.query_params else LONGEST_WAIT
-        earlier = self.cached.id if self.cached else None
         verification = (
-            submit_for_peer(asked.claim, actor=self.actor, verification_id=earlier)
+            submit_for_peer(asked.claim, actor=self.actor, verification_id=self.request_id)
             if FROM_A_PEER in request.headers
-            else submit(asked.submission(), actor=self.actor, verification_id=earlier)
+            else submit(asked.submission(), actor=self.actor, verification_id=self.request_id)
         )
         self.reply_holds_texts_of(verification.id)
         record = shapes.Verification.awaited(verification.id, site, wait)

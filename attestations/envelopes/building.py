@@ -8,13 +8,13 @@ from attestations import signing
 from attestations.anchors.coverage import anchors_covering
 from attestations.api import shapes
 from attestations.envelopes import verdicts
-from attestations.envelopes.exhibits import Exhibit, exhibits_of
 from attestations.envelopes.graph import graph_of
+from attestations.envelopes.passages import ShownPassage, passages_of
 from attestations.envelopes.request import Presentation
 from attestations.federation.identity import own_did
 from attestations.federation.revocations import require_unrevoked_key
 from attestations.models import Attestation
-from attestations.standing import Standing, freshened, signed_standing
+from attestations.standing import Standing, refresh_if_stale, signed_standing
 from claims.models import Verification
 from truthlock.proofs import envelopes
 from truthlock.proofs.canonical import Json, timestamp, to_base64
@@ -22,42 +22,44 @@ from truthlock.proofs.canonical import Json, timestamp, to_base64
 
 def standing_to_sign(verification_id: UUID, site: str) -> tuple[Standing, shapes.Verification]:
     """Return the standing now, and the same with its texts, for a view that will be signed."""
-    standing = freshened(signed_standing(verification_id))
+    standing = refresh_if_stale(signed_standing(verification_id))
     require_unrevoked_key(standing)
     return standing, shapes.Verification.of(Verification.objects.find(verification_id), standing, site)
 
 
 def envelope_of(verification_id: UUID, site: str, asked: Presentation, most_evidence: int | None = None) -> Json:
     (standing, record), issuer_did = standing_to_sign(verification_id, site), own_did(site)
-    head, (exhibits, left_out) = standing.head, exhibits_of(record, most_evidence)
+    now = timezone.now()  # Before the snapshots are read, which may be slow.
+    head, (passages, left_out) = standing.head, passages_of(record, most_evidence)
     envelope = {
         "envelope_id": str(head.id),
         "verdict": verdicts.verdict_of(record, asked.min_confidence),
         "confidence": verdicts.confidence_of(record),
-        "evidence": [_item(each, standing, issuer_did, site) for each in exhibits],
+        "evidence": [_item(each, standing, issuer_did, site) for each in passages],
         "rationale": verdicts.rationale_of(record, asked.min_confidence),
         "issuer_did": issuer_did,
-        "issued_at": timestamp(timezone.now()),
+        "issued_at": timestamp(now),
         "supersedes": [str(head.supersedes_id)] if head.supersedes_id else [],
         "supersede_reason": _supersede_reason(head),
+        **_anchors(head),
     }
-    envelope["prov_graph"] = graph_of(envelope, record, head, exhibits, left_out=left_out, domain=asked.domain)
+    envelope["prov_graph"] = graph_of(envelope, record, head, passages, left_out=left_out, domain=asked.domain)
     signature = signing.sign(signing.active_key(), envelopes.signed_message(envelope))
-    return envelope | {"signature": to_base64(signature)} | _anchors(head)
+    return envelope | {"signature": to_base64(signature)}
 
 
-def _item(exhibit: Exhibit, standing: Standing, issuer_did: str, site: str) -> Json:
-    freshness = standing.freshness.get(str(exhibit.claim))
+def _item(passage: ShownPassage, standing: Standing, issuer_did: str, site: str) -> Json:
+    freshness = standing.freshness.get(str(passage.claim))
     return {
-        "evidence_id": str(exhibit.id),
-        "claim_id": str(exhibit.claim),
-        "source_did": exhibit.source_did(issuer_did),
-        "source_version": exhibit.snapshot["revision"] or "",
-        "stance": exhibit.stance,
-        "excerpt": exhibit.excerpt,
-        "url": exhibit.url(otherwise=shapes.AttestationLink.of(standing.head, site).verify_url),
+        "evidence_id": str(passage.id),
+        "claim_id": str(passage.claim),
+        "source_did": passage.source_did(issuer_did),
+        "source_version": passage.snapshot["revision"] or "",
+        "stance": passage.stance,
+        "excerpt": passage.excerpt,
+        "url": passage.url(otherwise=shapes.AttestationLink.of(standing.head, site).verify_url),
         "retrieved_at": timestamp(freshness.gathered_at if freshness else standing.head.created_at),
-        "raw_hash": exhibit.cited.sha256,
+        "raw_hash": passage.cited.sha256,
     }
 
 

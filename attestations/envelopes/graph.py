@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from attestations.api import shapes
-from attestations.envelopes.exhibits import Exhibit
+from attestations.envelopes.passages import ShownPassage
 from attestations.envelopes.verdicts import counts_as, deciding_claims, grade_of
 from attestations.models import Attestation
 from truthlock.core.grades import Grade
-from truthlock.proofs.canonical import Json, canonical, sha256, timestamp
+from truthlock.proofs.canonical import Json, canonical, timestamp
+from truthlock.proofs.envelopes import unhashed_digest
 from truthlock.proofs.provenance import VOCABULARY
 
 _LINKS = ("used", "wasAssociatedWith", "wasAttributedTo", "wasDerivedFrom", "wasGeneratedBy", "wasQuotedFrom")
@@ -27,14 +28,14 @@ def graph_of(
     envelope: Json,
     record: shapes.Verification,
     head: Attestation,
-    exhibits: Sequence[Exhibit],
+    passages: Sequence[ShownPassage],
     *,
     left_out: int,
     domain: str,
 ) -> str:
-    """`envelope` is as far as it has been built: its verdict, its issuer and time, and an item for each exhibit."""
+    """`envelope` lacks only this graph and its signature. It has an item of evidence for each passage."""
     issuer, activity = envelope["issuer_did"], f"gtv:verify-{head.id}"
-    evidence = [_evidence(*each) for each in zip(exhibits, envelope["evidence"], strict=True)]
+    evidence = [_evidence(*each) for each in zip(passages, envelope["evidence"], strict=True)]
     claims = [_claim(each, record, domain) for each in record.claims]
     sources = dict.fromkeys(each["source_did"] for each in envelope["evidence"])
     nodes = [
@@ -65,7 +66,8 @@ def graph_of(
             "tl:reason": sorted({str(each.reason) for each in deciding_claims(record)}),
             "tl:evidenceLeftOut": left_out,
             "tl:attestation": str(head.id),
-            "tl:statementSha256": sha256(bytes(head.signed_bytes)),
+            "tl:statementSha256": head.sha256,
+            "tl:unhashedSha256": unhashed_digest(envelope),
             "tl:verifyUrl": record.attestation and record.attestation.verify_url,
         },
     ]
@@ -84,10 +86,10 @@ def _claim(claim: shapes.Claim, record: shapes.Verification, domain: str) -> Jso
     }
 
 
-def _evidence(exhibit: Exhibit, item: Json) -> Json:
-    cited, snapshot = exhibit.cited, exhibit.snapshot
+def _evidence(passage: ShownPassage, item: Json) -> Json:
+    cited, snapshot = passage.cited, passage.snapshot
     return {
-        "@id": f"gtv:evidence-{exhibit.id}",
+        "@id": f"gtv:evidence-{passage.id}",
         "@type": "prov:Entity",
         "prov:wasQuotedFrom": item["source_did"],
         "prov:generatedAtTime": item["retrieved_at"],
@@ -95,10 +97,10 @@ def _evidence(exhibit: Exhibit, item: Json) -> Json:
         "gtv:stance": item["stance"],
         "gtv:url": item["url"],
         "gtv:raw_hash": item["raw_hash"],
-        "tl:about": f"gtv:claim-{exhibit.claim}",
+        "tl:about": f"gtv:claim-{passage.claim}",
         "tl:rank": cited.rank,
         "tl:currency": str(cited.currency),
-        "tl:firstHand": not (cited.supplied or exhibit.peer),
+        "tl:firstHand": not (cited.supplied or passage.peer),
         "tl:title": snapshot["title"],
         "tl:headings": snapshot["headings"],
         "tl:leadIn": snapshot["lead_in"],

@@ -16,7 +16,7 @@ from truthlock.proofs.provenance import Provenance
 
 @dataclass(frozen=True)
 class Answer:
-    """Who gave an answer, and on what footing. Written as a DID URL, it is the `document` of the evidence."""
+    """Who gave an answer, and under what trust. Written as a DID URL, it is the `document` of the evidence."""
 
     did: str
     id: str

@@ -15,9 +15,8 @@ from orgs.audit import audit
 from orgs.organizations import org_lock
 from orgs.roles import Actor
 from truthlock.core.errors import InvalidInputError, NotFoundError
-from truthlock.proofs.canonical import Json, canonical, digest, sha256, timestamp, to_base64
+from truthlock.proofs.canonical import Json, digest, timestamp
 from truthlock.proofs.federation import NO_UPDATE
-from truthlock.proofs.shapes import FORMAT_VERSION
 
 Outcome = Literal["added", "changed", "unchanged", "revoked"]
 
@@ -68,7 +67,7 @@ def note_revoked(issuer: Issuer, subjects: Iterable[str]) -> set[str]:
 
 
 def log_entries() -> list[Json]:
-    return [{"statement": row.statement, "signature": row.signature} for row in TrustUpdate.objects.order_by("number")]
+    return [row.signed for row in TrustUpdate.objects.order_by("number")]
 
 
 def _enter(entry: Entry, actor: Actor) -> Outcome:
@@ -83,22 +82,15 @@ def _enter(entry: Entry, actor: Actor) -> Outcome:
 
 def _log(action: str, actor: Actor, **details: str) -> None:
     """The audit log takes each update's hash, so that checkpoints cover this log and it cannot be cut short."""
-    last, key = TrustUpdate.objects.order_by("-number").first(), signing.active_key()
-    number = last.number + 1 if last else 1
-    signed_bytes = canonical(
-        {
-            "type": "truthlock.trust_update",
-            "version": FORMAT_VERSION,
-            "issuer": signing.issuer(),
-            "key_id": key.kid,
-            "number": number,
-            "previous": sha256(bytes(last.signed_bytes)) if last else NO_UPDATE,
-            "at": timestamp(timezone.now()),
-            "by": actor.id,
-            "action": action,
-            **details,
-        }
-    )
-    signature = to_base64(signing.sign(key, signed_bytes))
-    TrustUpdate.objects.create(number=number, signed_bytes=signed_bytes, signature=signature)
-    audit(f"issuer.{action}", actor, did=details["did"], update=number, sha256=sha256(signed_bytes))
+    last = TrustUpdate.objects.order_by("-number").first()
+    number, previous = (last.number + 1, last.sha256) if last else (1, NO_UPDATE)
+    members = {
+        "number": number,
+        "previous": previous,
+        "at": timestamp(timezone.now()),
+        "by": actor.id,
+        "action": action,
+    }
+    signed_bytes, signature = signing.sign_statement(signing.active_key(), "trust_update", members | details)
+    update = TrustUpdate.objects.create(number=number, signed_bytes=signed_bytes, signature=signature)
+    audit(f"issuer.{action}", actor, did=details["did"], update=number, sha256=update.sha256)

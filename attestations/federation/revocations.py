@@ -8,8 +8,7 @@ from attestations import signing
 from attestations.models import Attestation
 from attestations.standing import Standing
 from truthlock.core.errors import TruthLockError
-from truthlock.proofs.canonical import Json, canonical, digest, timestamp, to_base64
-from truthlock.proofs.shapes import FORMAT_VERSION
+from truthlock.proofs.canonical import Json, digest, timestamp
 
 LISTED_FOR = timedelta(days=30)
 """How long an attestation stays on the list. Peers read it every hour, and a key stays for good."""
@@ -22,7 +21,7 @@ class RevokedError(TruthLockError):
 
 def revocation_list(did: str) -> Json:
     """Of attestations, it lists those that a peer was given and that have since been superseded or invalidated."""
-    now, key = timezone.now(), signing.active_key()
+    now = timezone.now()
     successors = Attestation.objects.filter(
         verification__peer_question__isnull=False, supersedes__isnull=False, created_at__gte=now - LISTED_FOR
     )
@@ -30,16 +29,8 @@ def revocation_list(did: str) -> Json:
         "keys": sorted(signing.jwks()["revoked"]),
         "attestations": sorted(map(str, successors.values_list("supersedes", flat=True))),
     }
-    statement = {
-        "type": "truthlock.revocations",
-        "version": FORMAT_VERSION,
-        "issuer": signing.issuer(),
-        "key_id": key.kid,
-        "did": did,
-        "issued_at": timestamp(now),
-        "revoked_sha256": digest(revoked),
-    }
-    return {"statement": statement, "signature": to_base64(signing.sign(key, canonical(statement))), "revoked": revoked}
+    members = {"did": did, "issued_at": timestamp(now), "revoked_sha256": digest(revoked)}
+    return signing.signed("revocations", members) | {"revoked": revoked}
 
 
 def require_unrevoked_key(standing: Standing) -> None:

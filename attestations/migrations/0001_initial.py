@@ -223,7 +223,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='checkup',
-            index=models.Index(fields=['verification', 'id'], name='attestation_verific_59c862_idx'),
+            index=models.Index(fields=['verification', 'id'], name='freshness_by_verification'),
         ),
         migrations.AddIndex(
             model_name='citation',

@@ -17,7 +17,7 @@ class Checkup(TenantRow):
     freshness = models.JSONField()
 
     class Meta:
-        indexes = [models.Index(fields=["verification", "id"])]
+        indexes = [models.Index(fields=["verification", "id"], name="freshness_by_verification")]
 
 
 class GradedClaim(TenantRow):

@@ -1,13 +1,11 @@
 """Whom an organization trusts, what they have revoked, and what they have asked."""
 
-import json
-
 from django.db import models
 from django.utils import timezone
 
+from attestations.models.signed import SignedStatement
 from claims.models import Verification
 from orgs.models import AppendOnly, PublicRow, TenantRow
-from truthlock.proofs.canonical import Json
 from truthlock.proofs.dids import LONGEST_DID
 
 
@@ -32,21 +30,14 @@ class Issuer(PublicRow):
         return str(self.entry["trust_tier"])
 
 
-class TrustUpdate(TenantRow):
+class TrustUpdate(TenantRow, SignedStatement):
     number = models.PositiveIntegerField()
-    signed_bytes = models.BinaryField()
-    signature = models.CharField(max_length=100)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["org", "number"], name="one_trust_update"),
             AppendOnly(name="trust_update_fixed"),
         ]
-
-    @property
-    def statement(self) -> Json:
-        statement: Json = json.loads(bytes(self.signed_bytes))
-        return statement
 
 
 class Revocation(TenantRow):

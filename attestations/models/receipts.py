@@ -1,20 +1,15 @@
 """A signed note that some content existed. It holds the content's hash and never the content."""
 
-import json
-from functools import cached_property
-
 from django.db import models
 
+from attestations.models.signed import SignedStatement
 from orgs.models import AppendOnly, PublicRow
-from truthlock.proofs.canonical import Json
 
 
-class Receipt(PublicRow):
+class Receipt(PublicRow, SignedStatement):
     content_sha256 = models.CharField(max_length=64)
     asked_by = models.CharField(max_length=100)
     log_index = models.PositiveBigIntegerField()
-    signed_bytes = models.BinaryField()
-    signature = models.CharField(max_length=100)
 
     class Meta:
         indexes = [
@@ -25,8 +20,3 @@ class Receipt(PublicRow):
             models.UniqueConstraint(fields=["org", "log_index"], name="one_receipt_per_log_entry"),
             AppendOnly(name="receipt_fixed"),
         ]
-
-    @cached_property
-    def statement(self) -> Json:
-        statement: Json = json.loads(bytes(self.signed_bytes))
-        return statement

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from claims.models import Verification
 from orgs.models import AppendOnly, PublicRow, TenantRow
-from truthlock.proofs.canonical import Json
+from truthlock.proofs.canonical import Json, sha256
 from truthlock.proofs.keys import PublicKey
 from truthlock.proofs.shapes import FINAL_CAUSES
 
@@ -36,14 +36,35 @@ class SigningKey(PublicRow):
         return PublicKey.from_jwk(self.jwk)
 
 
-class Attestation(PublicRow):
+class SignedStatement(models.Model):
+    """A statement, kept as the very bytes that were signed."""
+
+    signed_bytes = models.BinaryField()
+    signature = models.CharField(max_length=100)
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def statement(self) -> Json:
+        statement: Json = json.loads(bytes(self.signed_bytes))
+        return statement
+
+    @property
+    def sha256(self) -> str:
+        return sha256(bytes(self.signed_bytes))
+
+    @property
+    def signed(self) -> Json:
+        return {"statement": self.statement, "signature": self.signature}
+
+
+class Attestation(PublicRow, SignedStatement):
     verification = models.ForeignKey(Verification, on_delete=models.PROTECT, related_name="+")
     supersedes = models.OneToOneField("self", null=True, on_delete=models.PROTECT, related_name="+")
     cause = models.CharField(max_length=20, blank=True)
     verify_code = models.CharField(max_length=32, unique=True)
     log_index = models.PositiveBigIntegerField()
-    signed_bytes = models.BinaryField()
-    signature = models.CharField(max_length=100)
     leaves = models.JSONField()
 
     checkup_id: int
@@ -57,11 +78,6 @@ class Attestation(PublicRow):
             models.UniqueConstraint(fields=["org", "log_index"], name="one_attestation_per_log_entry"),
             AppendOnly(name="attestation_fixed"),
         ]
-
-    @cached_property
-    def statement(self) -> Json:
-        statement: Json = json.loads(bytes(self.signed_bytes))
-        return statement
 
     @property
     def header(self) -> Json:

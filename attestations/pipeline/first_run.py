@@ -10,12 +10,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from attestations import leaves
-from attestations.freshness import Freshness, footings
+from attestations.freshness import Freshness, dependencies_by_rank
 from attestations.models import GradedClaim
-from attestations.pipeline.desk import Desk, File
+from attestations.pipeline.grading_run import GatheredClaim, GradingRun
+from attestations.pipeline.stage_times import save_times, stopwatch_of
 from attestations.sealing import rebuilt_on_lost_race, sealing
-from attestations.standing import freshened, signed_standing
-from attestations.summaries import save_times, stopwatch_of
+from attestations.standing import refresh_if_stale, signed_standing
 from claims.extracting import extract, extractor_chain
 from claims.models import Claim, Verification
 from claims.sections import AGENTS, TAXONOMY
@@ -27,7 +27,7 @@ from hierarchies.spec import HIERARCHY
 from hierarchies.survey import survey
 from orgs.events import EventType, emit
 from orgs.jobs import pulse, turns
-from orgs.jobs.queue import Lease
+from orgs.jobs.queue import GAVE_UP, Lease
 from truthlock.core.errors import LimitExceededError
 from truthlock.core.grades import Grade
 from truthlock.core.stages import Stage, Stopwatch, spend
@@ -43,7 +43,7 @@ def verify_job(lease: Lease) -> None:
     if verification.is_finished:
         return
     if lease.is_last_chance:
-        _fail(verification, "It met an error again and again. The server's log has the details.", lease)
+        _fail(verification, GAVE_UP, lease)
         return
     stopwatch = stopwatch_of(verification.id)
     with stopwatch.running():
@@ -60,11 +60,11 @@ def _run(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None
     assert verification.run is not None
     run = verification.run
     hierarchy, agents = HIERARCHY.version(run["hierarchy"]), AGENTS.version(run["extraction"]["agents"]["version"])
-    desk = Desk(verification, hierarchy, agents, date.fromisoformat(run["on"]))
-    _grade(verification, desk, lease, stopwatch)
-    _attest(verification, desk, lease, stopwatch)
+    grading = GradingRun(verification, hierarchy, agents, date.fromisoformat(run["on"]))
+    _grade(verification, grading, lease, stopwatch)
+    _attest(verification, grading, lease, stopwatch)
     pulse.beat(lease.subject)
-    freshened(signed_standing(verification.id))  # A source may have changed while it ran.
+    refresh_if_stale(signed_standing(verification.id))  # A source may have changed while it ran.
 
 
 def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
@@ -121,23 +121,23 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
 def _awaiting_extractors() -> Json:
     """Once an extractor is back, the answer's sentences are graded as they stand."""
     now = timezone.now()
-    whole = footings(survey(HIERARCHY.current(), now.date()), [], None)[-1]
+    whole = dependencies_by_rank(survey(HIERARCHY.current(), now.date()), [], None)[-1]
     return Freshness(deciding=None, whole=whole, gathered_at=now, awaiting=(outages.EXTRACTORS,)).model_dump(
         mode="json"
     )
 
 
-def _grade(verification: Verification, desk: Desk, lease: Lease, stopwatch: Stopwatch) -> None:
+def _grade(verification: Verification, grading: GradingRun, lease: Lease, stopwatch: Stopwatch) -> None:
     done = GradedClaim.objects.filter(claim__verification=verification).values("claim")
     claims = Claim.objects.filter(verification=verification).exclude(pk__in=done).order_by("position")
     this_turn = takewhile(lambda pair: pair[0] == 0 or not lease.is_turn_over(), enumerate(claims))
-    files, left = (desk.open_file(claim, desk.texts.get(claim.text) or "") for _, claim in this_turn), len(claims)
-    for batch in _worth_saving(desk.examiner.judge_all(files, lambda each: each.gathering)):
+    gathered, left = (grading.gather(claim, grading.texts.get(claim.text) or "") for _, claim in this_turn), len(claims)
+    for batch in _worth_saving(grading.examiner.judge_all(gathered, lambda each: each.gathering)):
         new, results = NewTexts(verification.id), []
-        for file, judgement in batch:
-            leaf, freshness = desk.write_up(file, judgement, new)
-            results.append(GradedClaim(claim=file.claim, leaf=leaf, freshness=freshness.model_dump(mode="json")))
-        desk.keep_snapshots(file for file, _ in batch)
+        for found, judgement in batch:
+            leaf, freshness = grading.leaf_of(found, judgement, new)
+            results.append(GradedClaim(claim=found.claim, leaf=leaf, freshness=freshness.model_dump(mode="json")))
+        grading.keep_snapshots(found for found, _ in batch)
         with transaction.atomic():
             lease.renew()
             new.save()
@@ -148,11 +148,11 @@ def _grade(verification: Verification, desk: Desk, lease: Lease, stopwatch: Stop
         turns.give_way()
 
 
-def _worth_saving(judged: Iterable[tuple[File, Judgement]]) -> Iterator[list[tuple[File, Judgement]]]:
+def _worth_saving(judged: Iterable[tuple[GatheredClaim, Judgement]]) -> Iterator[list[tuple[GatheredClaim, Judgement]]]:
     """Group claims to be saved together. A crash repeats at most a moment's work, and no finished LLM call."""
     batch, saved_at = [], time.monotonic()
-    for file, judgement in judged:
-        batch.append((file, judgement))
+    for found, judgement in judged:
+        batch.append((found, judgement))
         if judgement.calls or time.monotonic() >= saved_at + _SECONDS_UNSAVED:
             yield batch
             batch, saved_at = [], time.monotonic()
@@ -161,13 +161,13 @@ def _worth_saving(judged: Iterable[tuple[File, Judgement]]) -> Iterator[list[tup
 
 
 @rebuilt_on_lost_race
-def _attest(verification: Verification, desk: Desk, lease: Lease, stopwatch: Stopwatch) -> None:
+def _attest(verification: Verification, grading: GradingRun, lease: Lease, stopwatch: Stopwatch) -> None:
     started = time.perf_counter()
     lease.renew()  # If another worker has signed it, this is where we learn so.
     graded = GradedClaim.objects.filter(claim__verification=verification)
     results = list(graded.order_by("claim__position"))
     freshness = {str(each.claim_id): Freshness.model_validate(each.freshness) for each in results if each.freshness}
-    with sealing(verification.id, desk.header(), [each.leaf for each in results], freshness):
+    with sealing(verification.id, grading.header(), [each.leaf for each in results], freshness):
         lease.renew()
         graded.delete()
         Verification.objects.filter(pk=verification.pk).update(status=Status.COMPLETED)

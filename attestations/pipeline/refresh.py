@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from attestations import leaves, rulings
 from attestations.freshness import Freshness, rank_with_same_evidence
-from attestations.pipeline.desk import Desk, File
+from attestations.pipeline.grading_run import GatheredClaim, GradingRun
 from attestations.sealing import confirm, holding_head, rebuilt_on_lost_race, sealing
 from attestations.standing import ClaimStanding, Standing, signed_standing
 from attestations.triggers import Trigger, triggers_of
@@ -60,15 +60,15 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     awaited = {name for each in standing.freshness.values() for name in each.awaiting}
     if availability.still_down(awaited & {outages.EXTRACTORS}):
         raise UnavailableError("No extractor is back yet.")
-    desk = Desk(Verification.objects.find(verification_id), HIERARCHY.current(), AGENTS.current(), today)
-    work, name = _Work(), digest([standing.head.checkup_id, desk.header()])
+    grading = GradingRun(Verification.objects.find(verification_id), HIERARCHY.current(), AGENTS.current(), today)
+    work, name = _Work(), digest([standing.head.checkup_id, grading.header()])
     for part in turns.saved(name):
         work.add(_Work.model_validate_json(part))
     stale = Claim.objects.filter(verification=verification_id, pk__in=standing.stale_claims - work.freshness.keys())
     left = list(stale.order_by("position"))
     while True:
         new, batch, left = NewTexts(verification_id), left[:_BATCH], left[_BATCH:]
-        done = _examine([desk.open_file(each, texts.get(each.text) or "") for each in batch], standing, desk, new)
+        done = _examine([grading.gather(each, texts.get(each.text) or "") for each in batch], standing, grading, new)
         work.add(done)
         if not left:
             break
@@ -77,49 +77,49 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
             turns.save(name, done.model_dump_json().encode())
         if turns.is_over():
             turns.give_way()
-    _conclude(work, standing, desk, new, lease)
+    _conclude(work, standing, grading, new, lease)
 
 
-def _examine(files: Sequence[File], standing: Standing, desk: Desk, new: NewTexts) -> _Work:
+def _examine(gathered: Sequence[GatheredClaim], standing: Standing, grading: GradingRun, new: NewTexts) -> _Work:
     work, changed = _Work(), []
-    for file in files:
-        claim = standing.claim(file.claim.id)
-        if unchanged := _if_unchanged(claim, standing.freshness[claim.id], file):
+    for found in gathered:
+        claim = standing.claim(found.claim.id)
+        if unchanged := _if_unchanged(claim, standing.freshness[claim.id], found):
             work.freshness[claim.id] = unchanged
         else:
-            changed.append(file)
-    for file, judgement in desk.examiner.judge_all(changed, lambda each: each.gathering):
-        if awaiting := outages.awaited_by(judgement.verdict, file.gathering):
+            changed.append(found)
+    for found, judgement in grading.examiner.judge_all(changed, lambda each: each.gathering):
+        if awaiting := outages.awaited_by(judgement.verdict, found.gathering):
             outages.watch(awaiting)
             raise UnavailableError(judgement.verdict.reason.words)
-        earlier = standing.claim(file.claim.id).leaf
-        leaf, work.freshness[earlier["id"]] = desk.write_up(file, judgement, new)
+        earlier = standing.claim(found.claim.id).leaf
+        leaf, work.freshness[earlier["id"]] = grading.leaf_of(found, judgement, new)
         work.regraded[earlier["id"]] = rulings.regraded(earlier, leaf)
-        work.triggers |= triggers_of(earlier, file.citations, desk.survey, desk.examiner.on)
-    desk.keep_snapshots(changed)
+        work.triggers |= triggers_of(earlier, found.citations, grading.survey, grading.examiner.on)
+    grading.keep_snapshots(changed)
     return work
 
 
-def _conclude(work: _Work, standing: Standing, desk: Desk, new: NewTexts, lease: Lease) -> None:
+def _conclude(work: _Work, standing: Standing, grading: GradingRun, new: NewTexts, lease: Lease) -> None:
     head, freshness = standing.head, standing.freshness | work.freshness
     if not work.regraded:
         confirm(head, freshness)
         return
     triggers = sorted(map(str, work.triggers))
-    header = leaves.changed(desk.header(), [SYSTEM.id], claims=list(work.regraded), triggers=triggers)
+    header = leaves.changed(grading.header(), [SYSTEM.id], claims=list(work.regraded), triggers=triggers)
     claims = [work.regraded.get(each.id, each.leaf) for each in standing.claims]
     with sealing(head.verification_id, header, claims, freshness, (head, Cause.REFRESHED)):
         lease.renew()
         new.save()
 
 
-def _if_unchanged(claim: ClaimStanding, earlier: Freshness, file: File) -> Freshness | None:
+def _if_unchanged(claim: ClaimStanding, earlier: Freshness, found: GatheredClaim) -> Freshness | None:
     """Return the claim's new freshness if its evidence is as it was, so that no model need be called."""
     if earlier.awaiting and not claim.leaf["ruling"]:
         return None
-    rank = rank_with_same_evidence(earlier, file.footings)
+    rank = rank_with_same_evidence(earlier, found.dependencies)
     if rank is None:
         return None
-    if any(outage.rank <= rank for outage in file.gathering.case.outages):
+    if any(outage.rank <= rank for outage in found.gathering.case.outages):
         raise UnavailableError("A source that the claim depends on is out of reach.")
-    return file.freshness(rank)
+    return found.freshness(rank)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from attestations.anchors.coverage import Coverage, State, anchors_covering
 
-LABELS = {
+TITLES = {
     "rfc3161_primary": "Timestamp",
     "rfc3161_secondary": "Second timestamp",
     "rekor": "Rekor log",
@@ -29,7 +29,7 @@ def public_anchors(log_index: int, at: datetime | None) -> list[PublicAnchor]:
 
 
 def _shown(coverage: Coverage) -> PublicAnchor:
-    shown = PublicAnchor(name=coverage.name, label=LABELS[coverage.name], state=coverage.state)
+    shown = PublicAnchor(name=coverage.name, label=TITLES[coverage.name], state=coverage.state)
     if anchor := coverage.anchor:
         shown.service, shown.time, shown.reference = anchor.service, anchor.time, anchor.reference or None
     return shown

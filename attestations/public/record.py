@@ -1,10 +1,11 @@
 """What the public may see of a record. No word of a source, or of anything that may quote one, gets in here."""
 
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Literal, Self
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from attestations import history, signing
 from attestations.codes import normalize
@@ -12,7 +13,7 @@ from attestations.leaves import relied_on
 from attestations.models import Attestation
 from attestations.public.anchors import PublicAnchor, public_anchors
 from attestations.sections import RECORDS
-from attestations.standing import ClaimStanding, chain_of, freshened, standing_of
+from attestations.standing import ClaimStanding, chain_of, refresh_if_stale, standing_of
 from attestations.tree import RecordTree
 from claims.texts import Texts
 from orgs.labels import LABELS, Labels
@@ -21,7 +22,7 @@ from truthlock.core.errors import NotFoundError
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
 from truthlock.proofs.errors import ProofError, UntrustedIssuerError
-from truthlock.proofs.keys import Trust
+from truthlock.proofs.shapes import Cause
 
 Match = Literal["exact", "apart_from_spacing", "different", "erased"]
 SignatureState = Literal["valid", "revoked", "invalid"]
@@ -46,21 +47,20 @@ class PublicClaim(Badge):
     stale: bool
     needs_review: bool
     supplied_evidence: bool
-    was: Badge | None
-    """Its grade in the attestation whose code was given, if that was another."""
+    was: Badge | None = Field(description="Its grade in the attestation whose code was given, if that was another.")
 
 
 class Regrading(BaseModel):
-    claim: int
-    before: str
-    after: str
+    claim: int = Field(description="Its place in `claims`, from 1.")
+    before: Badge
+    after: Badge
 
 
-class Link(BaseModel):
+class ChainLink(BaseModel):
     id: UUID
     status: history.Status
     issued_at: datetime
-    cause: str | None
+    cause: Cause | None
     reason: str | None
     regradings: list[Regrading]
     has_this_code: bool
@@ -77,8 +77,7 @@ class Signature(BaseModel):
 
 class PublicRecord(BaseModel):
     code: str
-    status: history.Status
-    """Of the attestation that has this code."""
+    status: history.Status = Field(description="Of the attestation that has this code.")
     organization: str
     slug: str
     at: datetime | None
@@ -87,17 +86,20 @@ class PublicRecord(BaseModel):
     badge: Badge | None
     stale: bool
     historical: bool
-    invalidated: bool
+    invalidated: bool = Field(description="Also true unless `signature.state` is `valid`.")
     loosened: list[str]
     claims: list[PublicClaim]
-    chain: list[Link]
+    chain: list[ChainLink]
     signature: Signature
-    anchors: list[PublicAnchor]
-    """Of the last link of the chain, whose grades are the ones shown."""
+    anchors: list[PublicAnchor] = Field(description="Of the last link of the chain, whose grades are the ones shown.")
     match: Match | None = None
 
     @property
-    def later_links(self) -> list[Link]:
+    def is_withdrawn(self) -> bool:
+        return self.chain[-1].status == "invalidated"
+
+    @property
+    def later_links(self) -> list[ChainLink]:
         return self.chain[next(index for index, each in enumerate(self.chain) if each.has_this_code) + 1 :]
 
 
@@ -117,9 +119,12 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         issued = f"{attestation.created_at:%Y-%m-%d %H:%M:%S}"
         raise NotFoundError(f"This code did not exist then. It was issued at {issued} UTC.", code="not_yet_issued")
     if at is None:
-        freshened(standing)
+        refresh_if_stale(standing)
     org, labels, head, texts = current_org(), LABELS.current().spec, standing.head, Texts(attestation.verification_id)
     shown, chain = texts if visibility == "full" else None, chain_of(head)
+    signature = _signature(chain, texts)
+    if signature.state != "valid":  # No grade may rest on a signature that proves nothing.
+        standing = replace(standing, revoked=True)
     return PublicRecord(
         code=attestation.verify_code,
         status=history.status_of(attestation, has_successor=attestation != head),
@@ -131,25 +136,25 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         badge=Badge.of(standing.grade, labels) if standing.grade else None,
         stale=standing.stale,
         historical=standing.historical,
-        invalidated=head.is_final,
+        invalidated=standing.invalidated,
         loosened=head.header["loosened"],
         claims=[
             _claim(each, Grade(leaf["grade"]), shown, labels)
             for each, leaf in zip(standing.claims, attestation.claims, strict=True)
         ],
         chain=[
-            Link(
+            ChainLink(
                 id=link.id,
                 status=history.status_of(link, has_successor=link != head),
                 issued_at=link.created_at,
-                cause=link.cause or None,
+                cause=Cause(link.cause) if link.cause else None,
                 reason=history.reason_for(link, shown),
                 regradings=_regradings(before, link, labels),
                 has_this_code=link == attestation,
             )
             for before, link in zip([chain[0], *chain], chain, strict=False)
         ],
-        signature=_signature(chain, texts),
+        signature=signature,
         anchors=public_anchors(head.log_index, at),
         match=None if pasted is None else compare(pasted, texts.get(head.header["response"])),
     )
@@ -179,16 +184,25 @@ def _claim(claim: ClaimStanding, under_code: Grade, texts: Texts | None, labels:
 
 def _regradings(before: Attestation, after: Attestation, labels: Labels) -> list[Regrading]:
     return [
-        Regrading(claim=number, before=labels.text(Grade(old["grade"])), after=labels.text(Grade(new["grade"])))
+        Regrading(
+            claim=number, before=Badge.of(Grade(old["grade"]), labels), after=Badge.of(Grade(new["grade"]), labels)
+        )
         for number, (old, new) in enumerate(zip(before.claims, after.claims, strict=True), 1)
         if old["grade"] != new["grade"]
     ]
 
 
+def _is_as_signed(before: Attestation | None, link: Attestation) -> bool:
+    """Whether the columns that the page reads say what the statement does."""
+    predecessor = before and {"id": str(before.id), "sha256": before.sha256, "cause": link.cause}
+    stored = (str(link.id), str(link.verification_id), RecordTree(link.leaves).root, predecessor)
+    return stored == tuple(link.statement[name] for name in ("id", "verification", "root", "supersedes"))
+
+
 def _signature(chain: list[Attestation], texts: Texts) -> Signature:
     """Check the stored chain afresh: the page must not call a signature valid on the database's word."""
-    head, trust = chain[-1], Trust.from_jwks(signing.jwks())
-    is_whole = RecordTree(head.leaves).root == head.statement["root"] and texts.are_intact()
+    head, trust = chain[-1], signing.trust()
+    is_whole = texts.are_intact() and all(map(_is_as_signed, [None, *chain], chain))
     state: SignatureState = "valid" if is_whole else "invalid"
     try:
         for link in chain:

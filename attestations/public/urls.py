@@ -1,12 +1,12 @@
 from django.urls import path
 
-from attestations.public import views
+from attestations.public import proofs, views
 
 urlpatterns = [
-    path("verify", views.code_form, name="code-form"),
-    path("verify/", views.code_form),
-    path("verify/<str:code>", views.verify_page, name="verify"),
-    path("orgs/<str:slug>/jwks.json", views.jwks, name="jwks"),
-    path("orgs/<str:slug>/log/checkpoint", views.checkpoint, name="checkpoint"),
-    path("orgs/<str:slug>/log/consistency", views.consistency),
+    path("verify", views.CodeForm.as_view(), name="code-form"),
+    path("verify/", views.CodeForm.as_view()),
+    path("verify/<str:code>", views.VerifyPage.as_view(), name="verify"),
+    path("orgs/<str:slug>/jwks.json", proofs.JwksView.as_view(), name="jwks"),
+    path("orgs/<str:slug>/log/checkpoint", proofs.CheckpointView.as_view(), name="checkpoint"),
+    path("orgs/<str:slug>/log/consistency", proofs.ConsistencyView.as_view()),
 ]

@@ -1,32 +1,31 @@
-"""The routes that need no account: the verify page, an organization's keys, and its log."""
+"""The verify page, and the form that leads to it."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import wraps
 from typing import Annotated, Any
 
 import segno
 from django.conf import settings
-from django.core.exceptions import SuspiciousOperation
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
-from rest_framework.exceptions import APIException, MethodNotAllowed
-from rest_framework.throttling import BaseThrottle
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJsonSchema
+from rest_framework.parsers import FormParser, MultiPartParser
+from rest_framework.request import Request
 
-from attestations import log, signing
 from attestations.codes import normalize
-from attestations.public.record import find_by_code, public_record
-from orgs.api.base import public_url
-from orgs.api.problems import error_page, handle_exception, wants_html
-from orgs.organizations import find_org
-from orgs.rate_limits import count_request
+from attestations.public.record import PublicRecord, find_by_code, public_record
+from orgs.api import bodies
+from orgs.api.base import public_url, reply
+from orgs.api.problems import wants_html
+from orgs.api.public import PublicView
+from orgs.api.schema import documented
 from orgs.scope import org_scope
-from truthlock.core.errors import TruthLockError
 from truthlock.core.schema import parse
 
-View = Callable[..., HttpResponse]
+_BYTES_A_CHARACTER = 12
+"""Four in UTF-8, each percent-encoded."""
+_FORM_BYTES = 1_000
+_JSON_OR_PAGE: dict[Any, Any] = {(200, "application/json"): PublicRecord, (200, "text/html"): str}
 
 
 def _moment(value: Any) -> datetime | None:
@@ -44,73 +43,53 @@ def _past(moment: datetime | None) -> datetime | None:
 
 
 class When(BaseModel):
-    at: Annotated[datetime | None, BeforeValidator(_moment), AfterValidator(_past)] = None
+    at: Annotated[
+        datetime | None, BeforeValidator(_moment), AfterValidator(_past), WithJsonSchema({"type": "string"})
+    ] = Field(None, description="Show the standing at this ISO 8601 time, or date. With no zone, it is UTC.")
 
 
-class Sizes(BaseModel):
-    old: int = Field(alias="from")
-    new: int = Field(alias="to")
+class PastedAnswer(BaseModel):
+    text: str
 
 
-def public(*methods: str) -> Callable[[View], View]:
-    """Limit a view by the visitor's address, and give its errors as a page or as JSON, whichever was asked for."""
+class CodeForm(PublicView):
+    schema = None
 
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def guarded(request: HttpRequest, **kwargs: str) -> HttpResponse:
-            try:
-                visitor = BaseThrottle().get_ident(request)  # type: ignore[arg-type]
-                count_request(f"visitor:{visitor}".replace(" ", ""), settings.LIMITS.public_requests_per_minute)
-                if request.method not in ("GET", "HEAD", *methods):
-                    raise MethodNotAllowed(str(request.method))
-                response = view(request, **kwargs)
-            except (TruthLockError, APIException, SuspiciousOperation) as error:
-                response = error_page(request, handle_exception(error))
-            response["Cache-Control"] = "no-store"
-            response["X-Robots-Tag"] = "noindex"
-            return response
-
-        return guarded
-
-    return decorate
+    def get(self, request: Request) -> HttpResponse:
+        if code := normalize(request.query_params.get("code", "")):
+            return redirect("verify", code)
+        return render(request, "public/form.html")
 
 
-@public()
-def code_form(request: HttpRequest) -> HttpResponse:
-    if code := normalize(request.GET.get("code", "").rstrip("/").rpartition("/")[2]):  # A pasted address works too.
-        return redirect("verify", code)
-    return render(request, "public/form.html")
+class VerifyPage(PublicView):
+    parser_classes = [FormParser, MultiPartParser]
 
+    @documented("Look up a verify code", _JSON_OR_PAGE, query=(When,))
+    def get(self, request: Request, code: str) -> HttpResponse:
+        """The record's standing, with no word of a source. It is a page unless JSON is asked for with `Accept`."""
+        return self._show(code, None)
 
-@public("POST")
-def verify_page(request: HttpRequest, code: str) -> HttpResponse:
-    """A POST compares its `text` with the attested answer, and stores nothing."""
-    attestation, at = find_by_code(code), parse(When, request.GET.dict()).at
-    pasted = request.POST.get("text", "") if request.method == "POST" else None
-    with org_scope(attestation.org_id):
-        record = public_record(attestation, at, pasted)
-    if not wants_html(request, by_default=True):
-        return JsonResponse(record.model_dump(mode="json"))
-    url = f"{public_url(request)}/verify/{record.code}"
-    qr_code = segno.make(url, error="m").svg_data_uri(border=2, light="#fff")
-    return render(request, "public/record.html", {"record": record, "url": url, "qr_code": qr_code, "pasted": pasted})
+    @documented(
+        "Compare a text with a record",
+        _JSON_OR_PAGE,
+        body={"application/x-www-form-urlencoded": PastedAnswer},
+        query=(When,),
+    )
+    def post(self, request: Request, code: str) -> HttpResponse:
+        """`match` says whether the text is the attested answer. Nothing is stored."""
+        if bodies.length_of(request) > _BYTES_A_CHARACTER * settings.LIMITS.response_characters + _FORM_BYTES:
+            raise settings.LIMITS.exceeded("response_characters")
+        fields, _ = bodies.form(request)
+        return self._show(code, parse(PastedAnswer, {name: values[-1] for name, values in fields.items()}).text)
 
-
-@public()
-def jwks(request: HttpRequest, slug: str) -> HttpResponse:
-    with org_scope(find_org(slug).id):
-        return JsonResponse(signing.jwks())
-
-
-@public()
-def checkpoint(request: HttpRequest, slug: str) -> HttpResponse:
-    with org_scope(find_org(slug).id):
-        return HttpResponse(log.checkpoint().note, content_type="text/plain; charset=utf-8")
-
-
-@public()
-def consistency(request: HttpRequest, slug: str) -> HttpResponse:
-    sizes = parse(Sizes, request.GET.dict())
-    with org_scope(find_org(slug).id):
-        path = log.consistency_path(sizes.old, sizes.new)
-    return JsonResponse({"from": sizes.old, "to": sizes.new, "path": [each.hex() for each in path]})
+    def _show(self, code: str, pasted: str | None) -> HttpResponse:
+        # The query is read first, or a faulty one would tell a hidden record from an unknown one.
+        at, attestation = parse(When, self.request.query_params.dict()).at, find_by_code(code)
+        with org_scope(attestation.org_id):
+            record = public_record(attestation, at, pasted)
+        if not wants_html(self.request, by_default=True):
+            return reply(record)
+        url = f"{public_url(self.request)}/verify/{record.code}"
+        qr_code = segno.make(url, error="m").svg_data_uri(border=2, light="#fff")
+        context = {"record": record, "url": url, "qr_code": qr_code, "pasted": pasted}
+        return render(self.request, "public/record.html", context)

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,7 +18,9 @@ from truthlock.core.schema import Spec
 from truthlock.proofs.receipts import plain_sha256
 from truthlock.proofs.shapes import LogProof
 
-Sha256 = Annotated[str, AfterValidator(plain_sha256)]
+Sha256 = Annotated[
+    str, AfterValidator(plain_sha256), WithJsonSchema({"type": "string", "pattern": "^(sha256:)?[0-9a-fA-F]{64}$"})
+]
 
 
 class ContentHash(Spec):
@@ -51,9 +53,7 @@ class ReceiptsView(OrgView):
     @documented("Anchor a content hash", {201: Receipt}, body=ContentHash)
     def post(self, request: Request) -> Response:
         """Appends it to the log and returns a signed receipt. Nothing is graded."""
-        # Sharing the cached reply's id lets a retry find the receipt, even if we die before we reply.
-        receipt_id = self.cached.id if self.cached else None
-        row = issue(self.body(ContentHash).content_sha256, actor=self.actor, receipt_id=receipt_id)
+        row = issue(self.body(ContentHash).content_sha256, actor=self.actor, receipt_id=self.request_id)
         return reply(Receipt(**with_proof(row)), 201)
 
     @documented("List receipts", {200: Page[ReceiptSummary]}, query=(ReceiptFilter,))

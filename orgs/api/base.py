@@ -56,10 +56,19 @@ class OrgView(APIView):
     def query(self, spec: type[ModelT]) -> ModelT:
         return parse(spec, self.request.query_params.dict())
 
+    @property
+    def request_id(self) -> UUID | None:
+        """The same for each retry under one Idempotency-Key. A row that takes it is found again after a crash."""
+        return self.cached.id if self.cached else None
+
     def reply_holds_texts_of(self, verification_id: UUID) -> None:
         """Have the cached reply erased along with the verification."""
         if self.cached:
             idempotency.tie_to(self.cached, verification_id)
+
+    @property
+    def allowed_methods(self) -> list[str]:
+        return [*self.needs, *["HEAD"] * ("GET" in self.needs)]
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         with ExitStack() as self._scope:
@@ -72,7 +81,7 @@ class OrgView(APIView):
         assert isinstance(key, ApiKey)
         self._scope.enter_context(org_scope(key.org_id))
         self.actor = actor_of(key)
-        count_request(f"key:{key.id}", settings.LIMITS.requests_per_minute)
+        count_request(f"key:{key.id}", "requests_per_minute")
         if method not in self.needs:
             raise MethodNotAllowed(method)
         if self.needs[method] not in self.actor.capabilities:
@@ -80,6 +89,7 @@ class OrgView(APIView):
         bodies.check_size(request, uploads=self.takes_uploads)
         if not is_read:
             database.rest()
+        bodies.check_values(request)
         if method == "POST" and (given := request.META.get("HTTP_IDEMPOTENCY_KEY")):
             cached = idempotency.begin(given, bodies.fingerprint(request))
             if cached.status is not None:

@@ -1,15 +1,15 @@
 """Reading a request's body."""
 
 import hashlib
-import json
 from typing import Any
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
 from rest_framework.request import Request
 
 from truthlock.core.errors import TruthLockError
-from truthlock.proofs.canonical import canonical
+from truthlock.proofs.canonical import canonical, load_json
 
 _DIGITS_OF_A_SMALL_LENGTH = 4
 
@@ -30,27 +30,43 @@ def read_if_small(request: Request) -> bool:
     return is_small and request.body is not None
 
 
-def check_size(request: Request, *, uploads: bool) -> None:
-    """Refuse on the headers alone, before any of the body is read."""
+def length_of(request: Request) -> int:
     length = request.META.get("CONTENT_LENGTH", "")
     if not length and "HTTP_TRANSFER_ENCODING" in request.META:
         raise LengthRequiredError("Send the body with a Content-Length.")
+    return int(length or 0)
+
+
+def check_size(request: Request, *, uploads: bool) -> None:
+    """Refuse on the headers alone, before any of the body is read."""
+    length = length_of(request)
     if is_upload(request) and not uploads:
         raise TruthLockError("The body must be JSON.", code="malformed_json")
-    settings.LIMITS.check("file_bytes" if is_upload(request) else "request_bytes", int(length or 0))
+    settings.LIMITS.check("file_bytes" if is_upload(request) else "request_bytes", length)
+
+
+def check_values(request: Request) -> None:
+    """Count a JSON body's values without parsing it. Three bytes can make one, which then takes hundreds to refuse."""
+    most = settings.LIMITS.request_values
+    if is_upload(request) or len(request.body) <= most:
+        return
+    most_quotes = 4 * most  # Those of each value, and of its key.
+    parts = request.body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', most_quotes + 1)
+    values = sum(part.count(mark) for part in parts[::2] for mark in (b",", b"[", b"{"))
+    if len(parts) > most_quotes + 1 or values > most:
+        raise settings.LIMITS.exceeded("request_values")
 
 
 def json_body(request: Request) -> Any:
     try:
-        return json.loads(request.body or b"{}")
-    except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise TruthLockError(f"The body is not JSON: {cause}.", code="malformed_json") from None
+        return load_json(request.body.decode("utf-8-sig", "surrogatepass") or "{}")
+    except ValueError as error:
+        raise TruthLockError(f"The body is not JSON that can be read: {error}.", code="malformed_json") from None
 
 
 def form(request: Request) -> "tuple[dict[str, list[str]], UploadedFile[bytes] | None]":
-    """Return a multipart form's fields, and its `file`."""
-    data: Any = request.data
+    """Return a form's fields, and its `file`."""
+    data: Any = request.data or QueryDict()
     return {name: values for name, values in data.lists() if name not in request.FILES}, request.FILES.get("file")
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
+from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from pydantic import BaseModel, Field
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -41,7 +43,11 @@ def page_of_rows(
 ) -> Response:
     paginator = CursorPagination()
     paginator.ordering, paginator.page_size = order, parse(Paging, request.query_params.dict()).limit
-    results = [show(row).model_dump(mode="json") for row in paginator.paginate_queryset(rows, request) or []]
+    try:
+        page = paginator.paginate_queryset(rows, request) or []
+    except (NotFound, OverflowError, ValidationError, ValueError):  # A cursor holds a value to compare rows with.
+        raise _not_a_cursor() from None
+    results = [show(row).model_dump(mode="json") for row in page]
     return Response({"results": results, "next": paginator.get_next_link()})
 
 
@@ -49,8 +55,12 @@ def page_of_items(request: Request, items: Sequence[T], show: Callable[[T], Base
     paging = parse(Paging, request.query_params.dict())
     cursor = paging.cursor or "0"
     if not cursor.isdecimal() or len(cursor) > 9:
-        raise MisplacedError(("cursor",), "this is not a cursor of this list")
+        raise _not_a_cursor()
     end = int(cursor) + paging.limit
     following = replace_query_param(request.build_absolute_uri(), "cursor", end) if end < len(items) else None
     results = [show(item).model_dump(mode="json") for item in items[int(cursor) : end]]
     return Response({"results": results, "next": following})
+
+
+def _not_a_cursor() -> MisplacedError:
+    return MisplacedError(("cursor",), "this is not a cursor of this list")

@@ -5,11 +5,12 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
-from django.core.exceptions import SuspiciousOperation
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from pydantic import BaseModel, Field
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, ParseError
 
 from orgs import database
 from truthlock.core.errors import TruthLockError
@@ -18,7 +19,7 @@ from truthlock.core.schema import MisplacedError, spell
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-DATABASE_DOWN = "The database is out of reach, or busy. Try again shortly."
+DATABASE_DOWN = f"{database.OUT_OF_REACH} Try again shortly."
 INTERNAL_ERROR = "Something went wrong on the server. It has been logged."
 
 
@@ -37,6 +38,10 @@ def problem(status: int, code: str, detail: str, field: str | None = None) -> Js
 
 
 def handle_exception(error: Exception, context: Any = None) -> JsonResponse:
+    if isinstance(error, RequestDataTooBig):  # A form's fields, apart from its files.
+        error = settings.LIMITS.exceeded("request_bytes")
+    if isinstance(error, SuspiciousOperation | ParseError):
+        return problem(400, "bad_request", "The request is malformed, or has too many parts.")
     if isinstance(error, TruthLockError):
         field = spell(error.path) if isinstance(error, MisplacedError) else None
         return problem(error.status, error.code, error.message, field or None)
@@ -50,8 +55,6 @@ def handle_exception(error: Exception, context: Any = None) -> JsonResponse:
     if isinstance(error, database.OUTAGES):
         logger.error("The database failed a request.", exc_info=error)
         return problem(503, "unavailable", DATABASE_DOWN)
-    if isinstance(error, SuspiciousOperation):
-        return problem(400, "bad_request", "The request is malformed, or has too many parts.")
     logger.error("A request failed.", exc_info=error)
     return problem(500, "internal_error", INTERNAL_ERROR)
 

@@ -8,6 +8,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from pydantic import BaseModel
 
+from orgs.api import components  # noqa: F401  Importing an extension registers it.
 from orgs.api.problems import MEDIA_TYPE, Problem
 
 HandlerT = TypeVar("HandlerT", bound=Callable[..., Any])
@@ -21,7 +22,10 @@ def documented(
     query: tuple[type[BaseModel], ...] = (),
 ) -> Callable[[HandlerT], HandlerT]:
     """Describe a route. Its docstring is the description."""
-    problems = {("4XX", MEDIA_TYPE): OpenApiResponse(Problem, "A mistake in the request, named by `code`.")}
+    problems = {
+        ("4XX", MEDIA_TYPE): OpenApiResponse(Problem, "A mistake in the request, named by `code`."),
+        (503, MEDIA_TYPE): OpenApiResponse(Problem, "Something is out of reach, or not finished. Try again later."),
+    }
     return extend_schema(
         operation_id=name.lower().replace(" ", "_"),
         summary=name,
@@ -47,8 +51,16 @@ class Schema(AutoSchema):
         needs = getattr(self.view, "needs", {}).get(self.method)
         return super().get_description() + (f"\n\nNeeds the capability `{needs}`." if needs else "")
 
+    def get_auth(self) -> list[Any]:
+        """A route that takes its key in another header takes a bearer key too."""
+        listed, bearer = super().get_auth(), {KeyScheme.name: list[str]()}
+        return [*listed, bearer] if listed and bearer not in listed else listed
+
+    def get_tags(self) -> list[str]:
+        return super().get_tags() if hasattr(self.view, "needs") else ["public"]
+
     def get_override_parameters(self) -> list[Any]:
-        if self.method != "POST":
+        if self.method != "POST" or not hasattr(self.view, "needs"):
             return []
         return [OpenApiParameter("Idempotency-Key", str, "header", description="A repeat gets the first reply.")]
 

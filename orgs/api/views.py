@@ -8,15 +8,15 @@ from pydantic import BaseModel, ConfigDict
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from orgs import webhooks
+from orgs import models, webhooks
 from orgs.api.base import OrgView, reply
 from orgs.api.paging import Page, Paging, page_of_rows
 from orgs.api.schema import documented
-from orgs.models import AuditEntry, Delivery
+from orgs.models import Delivery
 from orgs.roles import Capability
 
 
-class AuditRecord(BaseModel):
+class AuditEntry(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     number: int
@@ -55,10 +55,10 @@ class DeliveryFilter(Paging):
 class AuditLogView(OrgView):
     needs = {"GET": Capability.AUDIT}
 
-    @documented("List audit entries", {200: Page[AuditRecord]}, query=(Paging,))
+    @documented("List audit entries", {200: Page[AuditEntry]}, query=(Paging,))
     def get(self, request: Request) -> Response:
         """Who changed what, newest first."""
-        return page_of_rows(request, AuditEntry.objects.all(), AuditRecord.model_validate, order="-number")
+        return page_of_rows(request, models.AuditEntry.objects.all(), AuditEntry.model_validate, order="-number")
 
 
 class DeliveriesView(OrgView):

@@ -41,7 +41,7 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FormState:
     """What all the controls of one form share."""
 
     posted: QueryDict
@@ -69,16 +69,16 @@ class Sheet:
 class Control:
     template: ClassVar[str]
 
-    def __init__(self, sheet: Sheet, schema: Schema, path: Path, stored: Any, *, required: bool) -> None:
-        self.sheet, self.schema, self.path, self.required = sheet, schema, path, required
-        self.hint, self.name, self.error = sheet.hint(path), ".".join(map(str, ("f", *path))), ""
+    def __init__(self, state: FormState, schema: Schema, path: Path, stored: Any, *, required: bool) -> None:
+        self.state, self.schema, self.path, self.required = state, schema, path, required
+        self.hint, self.name, self.error = state.hint(path), ".".join(map(str, ("f", *path))), ""
         self.stored = schema.get("default") if stored is UNSET else stored
         self.label = self.hint.label or _label(str(path[-1]) if path else "")
         self.help = self.hint.help or schema.get("description", "")
         self.fill(self.stored)
 
     def fill(self, stored: Any) -> None:
-        self.text = self.sheet.posted.get(self.name, self.show(stored)).replace("\r\n", "\n")
+        self.text = self.state.posted.get(self.name, self.show(stored)).replace("\r\n", "\n")
 
     def show(self, stored: Any) -> str:
         return "" if stored is None else str(stored).removesuffix(".0" if isinstance(stored, float) else "")
@@ -91,11 +91,11 @@ class Control:
         return None if self.schema.get("nullable") else UNSET
 
     def blame(self, path: Path, problem: str) -> None:
-        self.error = problem
+        self.error = self.error or problem
 
     @property
     def choices(self) -> Mapping[str, str]:
-        listed = self.schema.get("enum") or self.sheet.resolve(self.schema.get("items", {})).get("enum", ())
+        listed = self.schema.get("enum") or self.state.resolve(self.schema.get("items", {})).get("enum", ())
         return {str(each): _label(str(each)) for each in listed} if self.hint.choices is None else self.hint.choices
 
 
@@ -140,7 +140,7 @@ class Ticks(Control):
     template = "ticks"
 
     def fill(self, stored: Any) -> None:
-        posted = self.sheet.posted
+        posted = self.state.posted
         self.ticked = [each for each in posted.getlist(self.name) if each] if self.name in posted else stored or []
 
     def value(self) -> Any:
@@ -220,15 +220,15 @@ class Group(Control):
 
     def fill(self, stored: Any) -> None:
         self.is_optional = bool(self.schema.get("nullable"))
-        self.is_on = not self.is_optional or bool(self.sheet.posted.get(self.name, stored is not None))
+        self.is_on = not self.is_optional or bool(self.state.posted.get(self.name, stored is not None))
         required, stored = self.schema.get("required", ()), stored or {}
         self.children = {
-            name: control(self.sheet, schema, (*self.path, name), stored.get(name, UNSET), required=name in required)
+            name: control(self.state, schema, (*self.path, name), stored.get(name, UNSET), required=name in required)
             for name, schema in sorted(self.schema["properties"].items(), key=lambda each: self._is_last(each[0]))
         }
 
     def _is_last(self, name: str) -> bool:
-        return self.sheet.hint((*self.path, name)).last
+        return self.state.hint((*self.path, name)).last
 
     def value(self) -> Any:
         if not self.is_on:
@@ -239,7 +239,7 @@ class Group(Control):
         if path and path[0] in self.children and not isinstance(self.children[path[0]], Hidden):
             self.children[path[0]].blame(path[1:], problem)
         else:
-            self.error = problem
+            super().blame(path, problem)
 
 
 class Rows(Control):
@@ -248,7 +248,7 @@ class Rows(Control):
     template = "rows"
 
     def fill(self, stored: Any) -> None:
-        posted, stored = self.sheet.posted, stored or []
+        posted, stored = self.state.posted, stored or []
         if self.name in posted:
             numbers, stored = (
                 [int(each) for each in posted.getlist(self.name) if each.isdecimal() and len(each) < 9],
@@ -265,7 +265,7 @@ class Rows(Control):
             if action != "remove":
                 numbers.insert(max(0, place + (-1 if action == "up" else 1)), moved)
         self.rows = [
-            control(self.sheet, self.schema["items"], (*self.path, each), stored[each] if stored else UNSET)
+            control(self.state, self.schema["items"], (*self.path, each), stored[each] if stored else UNSET)
             for each in numbers
         ]
 
@@ -280,23 +280,23 @@ class Rows(Control):
         if path and isinstance(path[0], int) and path[0] < len(self.rows):
             self.rows[path[0]].blame(path[1:], problem)
         else:
-            self.error = problem
+            super().blame(path, problem)
 
 
 _SCALARS = ("string", "integer", "number")
 
 
-def control(sheet: Sheet, schema: Schema, path: Path, stored: Any, *, required: bool = False) -> Control:
-    schema = sheet.resolve(schema)
-    kind = _kind(sheet, schema, sheet.hint(path))
+def control(state: FormState, schema: Schema, path: Path, stored: Any, *, required: bool = False) -> Control:
+    schema = state.resolve(schema)
+    kind = _kind(state, schema, state.hint(path))
     if kind is Input and isinstance(stored, str) and "\n" in stored:  # A browser would drop the line breaks.
         kind = Area
-    return kind(sheet, schema, path, stored, required=required)
+    return kind(state, schema, path, stored, required=required)
 
 
-def _kind(sheet: Sheet, schema: Schema, hint: Hint) -> type[Control]:
+def _kind(state: FormState, schema: Schema, hint: Hint) -> type[Control]:
     kind, inner = schema.get("type"), schema.get("items") or schema.get("additionalProperties")
-    inner = sheet.resolve(inner) if isinstance(inner, dict) else {}
+    inner = state.resolve(inner) if isinstance(inner, dict) else {}
     if "properties" in schema:
         return Group
     if kind == "array" and "properties" in inner:

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from pydantic import BaseModel
 
 from orgs.config import Section
-from orgs.console.controls import Control, Group, Hint, Rows, Sheet, control
+from orgs.console.controls import Control, FormState, Group, Hint, Rows, control
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.organizations import org_lock
 from orgs.roles import Capability
@@ -37,10 +37,14 @@ class Form(forms.Form):
         field.choices = list(choices.items())
 
     def refuse(self, error: TruthLockError) -> None:
-        if isinstance(error, MisplacedError) and error.path and error.path[0] in self.fields:
-            self.add_error(str(error.path[0]), sentence(error.problem))
-        else:
+        if not isinstance(error, MisplacedError):
             self.add_error(None, error.message)
+            return
+        for each in (error, *error.others):
+            if each.path and each.path[0] in self.fields:
+                self.add_error(str(each.path[0]), sentence(each.problem))
+            else:
+                self.add_error(None, each.message)
 
 
 class Prose(forms.CharField):
@@ -125,23 +129,23 @@ class SpecPage(OrgPage):
             with org_lock():
                 return self._accept(root, seen)
         except MisplacedError as error:
-            root.blame(error.path, sentence(error.problem.replace("set NAME in the environment", "its value below")))
+            for each in (error, *error.others):
+                root.blame(each.path, sentence(each.problem.replace("set NAME in the environment", "its value below")))
         except TruthLockError as error:
             problem, seen = error.message, self._fingerprint() if error.code == "changed" else seen
         return self._show(root, seen, problem or root.error or "Nothing was saved. See what is marked below.")
 
     def _accept(self, root: Control, seen: str) -> HttpResponse:
-        typed = root.value()
-        if _has_error(root):
+        value = parse(self.spec, root.value())
+        if _has_error(root):  # A control could not read what was typed in it.
             raise InvalidInputError("")
-        value = parse(self.spec, typed)
         if seen != self._fingerprint():
             raise ConflictError(_CHANGED, code="changed")
         if not self.takes_secrets:
             return self.save(value)
         secrets = self._secrets(root)
-        if missing := [each["name"] for each in secrets if not (each["value"] or each["is_stored"])]:
-            raise InvalidInputError(f"Give the value of ${{{missing[0]}}}, under Secrets.")
+        if missing := [f"${{{each['name']}}}" for each in secrets if not (each["value"] or each["is_stored"])]:
+            raise InvalidInputError(f"Give the value of {' and of '.join(missing)}, under Secrets.")
         set_secrets({each["name"]: each["value"] for each in secrets if each["value"]}, actor=self.actor)
         response = self.save(value)
         forget_unused_secrets()
@@ -149,7 +153,7 @@ class SpecPage(OrgPage):
 
     def _controls(self) -> Control:
         schema = self.spec.model_json_schema()
-        return control(Sheet(self.request.POST, schema.get("$defs", {}), self.hints), schema, (), self.stored())
+        return control(FormState(self.request.POST, schema.get("$defs", {}), self.hints), schema, (), self.stored())
 
     def _fingerprint(self) -> str:
         return sha256(json.dumps(self.stored(), sort_keys=True).encode())

@@ -22,7 +22,7 @@ from kombu.exceptions import KombuError
 from redis import RedisError
 
 from orgs import shared_redis
-from orgs.jobs.queue import Queue, Rota, backlog
+from orgs.jobs.queue import Queue, RoundRobin, backlog
 from orgs.jobs.runner import enqueue_hourly_jobs, run
 
 logger = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def has_worker(queue: Queue) -> bool:
 @app.task(name="work")
 def work(queue: str) -> None:
     with _survived():
-        if lease := _rota(Queue(queue)).take():
+        if lease := _round_robin(Queue(queue)).take():
             run(lease)
 
 
@@ -97,8 +97,8 @@ def start_beat(queues: Sequence[Queue]) -> None:
 
 
 @cache
-def _rota(queue: Queue) -> Rota:
-    return Rota(queue)
+def _round_robin(queue: Queue) -> RoundRobin:
+    return RoundRobin(queue)
 
 
 @contextmanager

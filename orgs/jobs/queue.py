@@ -24,6 +24,7 @@ LEASE_TIME = timedelta(seconds=20)
 """A live worker renews its lease, so this only bounds how long a dead one's job waits."""
 
 MOST_FAULTS = 5
+GAVE_UP = "It met an error again and again. The server's log has the details."
 
 TURN_SECONDS = 10
 """How long a job that saves its progress keeps its worker while another organization waits."""
@@ -147,7 +148,7 @@ def take(jobs: QuerySet[Job]) -> Lease | None:
     return None
 
 
-class Rota:
+class RoundRobin:
     """Takes a queue's jobs from each organization in turn, so that one's backlog never starves another."""
 
     def __init__(self, queue: Queue) -> None:

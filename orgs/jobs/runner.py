@@ -46,7 +46,7 @@ def _attempt(lease: Lease) -> str:
         lease.release(retry.delay)
         return "postponed"
     except (UnavailableError, *database.OUTAGES) as error:
-        cause = error.message if isinstance(error, UnavailableError) else "The database is out of reach, or busy."
+        cause = error.message if isinstance(error, UnavailableError) else database.OUT_OF_REACH
         logger.warning("Job %s %s will be tried again. %s", job.kind, job.subject, cause)
         database.rest()  # The connection may be broken.
         lease.release(backoff(job.attempts))

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from orgs import database
 from orgs.jobs import pulse
-from orgs.jobs.queue import Queue, Rota
+from orgs.jobs.queue import Queue, RoundRobin
 from orgs.jobs.runner import enqueue_hourly_jobs, run
 
 logger = logging.getLogger(__name__)
@@ -23,13 +23,13 @@ def call_a_worker(queue: Queue) -> None:
 
 
 def start_workers() -> None:
-    workers = [partial(_work, Rota(queue)) for queue in Queue] * settings.WORKERS
+    workers = [partial(_work, RoundRobin(queue)) for queue in Queue] * settings.WORKERS
     for step in [*workers, _keep_time]:
         threading.Thread(target=_forever, args=[step], name="worker", daemon=True).start()
 
 
-def _work(rota: Rota) -> None:
-    if lease := pulse.wait_for(rota.take, bool, 60, pulse.NEW_WORK):
+def _work(round_robin: RoundRobin) -> None:
+    if lease := pulse.wait_for(round_robin.take, bool, 60, pulse.NEW_WORK):
         run(lease)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from attestations.api.shapes import Verification
 from attestations.console.claims import inspection, marked_answer
-from attestations.standing import freshened, signed_standing
+from attestations.standing import refresh_if_stale, signed_standing
 from claims.models import Claim, Text
 from claims.texts import Texts
 from orgs.console.forms import Form, FormPage, Prose
@@ -85,7 +85,7 @@ class ItemPage(FormPage):
 
     def context(self) -> dict[str, Any]:
         item, first = self.item, self.item.first_opinion or {}
-        record = Verification.of(item.verification, freshened(signed_standing(item.verification_id)), "")
+        record = Verification.of(item.verification, refresh_if_stale(signed_standing(item.verification_id)), "")
         number = next(number for number, each in enumerate(record.claims, 1) if each.id == item.claim_id)
         holder = queue.holder(item)
         return inspection(record, number) | {
@@ -147,7 +147,7 @@ class Ask(OrgPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         claim = signed_standing(self.claim.verification_id).claim(self.claim.id)
         if self.claim.scored and not claim.stale:
-            queue.ask_for_review(self.claim.verification_id, [claim])
+            queue.ask_for_review(self.claim.verification_id, [claim], queue.Origin.REVIEWER)
         item = ReviewItem.objects.filter(claim=self.claim, status=Status.OPEN).first()
         if item is None:
             raise ConflictError("This claim is stale, withdrawn, never scored, or has been ruled on already.")

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('graded_in', models.UUIDField()),
                 ('grade', models.CharField(max_length=20)),
-                ('origin', models.CharField(choices=[('flag', 'Flag'), ('reliance_check', 'Reliance Check')], max_length=20)),
+                ('origin', models.CharField(choices=[('flag', 'Flag'), ('reliance_check', 'Reliance Check'), ('reviewer', 'Reviewer')], max_length=20)),
                 ('status', models.CharField(choices=[('open', 'Open'), ('decided', 'Decided'), ('withdrawn', 'Withdrawn')], default='open', max_length=10)),
                 ('taken_by', models.CharField(blank=True, max_length=50)),
                 ('taken_until', models.DateTimeField(null=True)),

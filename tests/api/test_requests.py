@@ -1,4 +1,6 @@
+from base64 import b64encode
 from dataclasses import replace
+from urllib.parse import quote
 
 import pytest
 from django.test import Client
@@ -14,7 +16,12 @@ from tests.tenants import CHARGE, SWITCH, problem, visit
     [
         (b"{", 400, "malformed_json", "not JSON"),
         (b"\xff\xfe\xfd", 400, "malformed_json", "not JSON"),
-        (b"[" * 100_000, 400, "malformed_json", "nested"),
+        (b"[" * 40_000, 400, "malformed_json", "nested"),
+        (b'{"response": "A", "as_of": %b}' % (b"[" * 900 + b"]" * 900), 400, "malformed_json", "nested"),
+        (b'{"response": "A", "response": "B"}', 400, "malformed_json", "repeats a key"),
+        ({"response": CHARGE, "claims": [1] * 50_000}, 413, "limit_exceeded", "request values is 50,000"),
+        ({"response": CHARGE, "question": '\\",[{' * 60_000}, 413, "limit_exceeded", "question characters"),
+        ({"response": CHARGE, "\ud800": 1}, 422, "invalid_input", "surrogate"),
         ([], 422, "invalid_input", "object"),
         ({}, 422, "invalid_input", "response: this is required"),
         ({"response": 7}, 422, "invalid_input", "response"),
@@ -58,6 +65,18 @@ def test_lists_are_paged(tenant):
     second = tenant.get(first["next"].partition("/api/v1/")[2])
     assert [each["id"] for each in first["results"] + second["results"]] == ids[::-1]
     assert second["next"] is None
+
+
+@pytest.mark.parametrize("cursor", [b"o=x", b"p=soon", b"p=0001-01-01T00:00%2B23:00", b"\xff"])
+@pytest.mark.parametrize("path", ["verifications", "audit-log", "sources"])
+def test_a_made_up_cursor_is_refused(tenant, path, cursor):
+    reply = tenant.call("GET", f"{path}?cursor={quote(b64encode(cursor))}")
+    assert (problem(reply), reply.json()["field"]) == ((422, "invalid_input"), "cursor")
+
+
+def test_a_codec_in_the_content_type_is_ignored(tenant):
+    reply = Client().get(f"/orgs/{tenant.slug}/log/consistency?from=0&to=0", CONTENT_TYPE="text/plain; charset=hex")
+    assert reply.json() == {"from": 0, "to": 0, "path": []}
 
 
 def test_a_key_is_stored_hashed_and_stops_working_when_revoked(tenant):

@@ -4,8 +4,8 @@ import re
 
 import pytest
 from django.test import Client
-from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
+from jsonschema import Draft202012Validator
 
 from orgs.models import Delivery, Event
 from tests.tenants import UNKNOWN, Tenant, source
@@ -59,6 +59,20 @@ ROLES_BESIDE_ADMIN = {
     "GET webhook-deliveries": "auditor",
     "POST webhook-deliveries/{delivery_id}/replay": "",
 }
+PUBLIC = [
+    "GET /health",
+    "GET /health/live",
+    "GET /verify/{code}",
+    "POST /verify/{code}",
+    "GET /receipts/{receipt_id}",
+    "GET /orgs/{slug}/jwks.json",
+    "GET /orgs/{slug}/did.json",
+    "GET /orgs/{slug}/log/checkpoint",
+    "GET /orgs/{slug}/log/consistency",
+    "GET /orgs/{slug}/federation/revocations",
+    "GET /orgs/{slug}/federation/keys/{kid}",
+    "GET /orgs/{slug}/federation/attestations/{attestation_id}",
+]
 BODIES = {
     "PUT sources/{source_id}": {"id": "manual", "tier": "Tier 1", "text": "Other words."},
     "POST sources/{source_id}/supersede": {"by": ["terms"]},
@@ -67,7 +81,7 @@ BODIES = {
 
 @pytest.fixture(scope="module")
 def schema(database):
-    return SchemaGenerator().get_schema(public=True)
+    return Client().get("/api/v1/openapi.json").json()
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +113,34 @@ def test_the_table_and_the_schema_list_the_same_routes(schema):
         if path.startswith("/api/v1/")
     }
     assert routes == set(ROLES_BESIDE_ADMIN)
+
+
+def operations(schema):
+    return {
+        f"{method.upper()} {path}": each
+        for path, methods in schema["paths"].items()
+        for method, each in methods.items()
+    }
+
+
+def test_the_schema_says_which_routes_need_no_key(schema):
+    keyless = {route for route, each in operations(schema).items() if not all(each.get("security", [{}]))}
+    assert keyless == set(PUBLIC)
+
+
+def test_what_each_route_reads_fits_the_schema(schema, furnished):
+    tenant, ids = furnished
+    code, (key,) = tenant.get(f"attestations/{ids['attestation_id']}")["verify_code"], tenant.jwks()["keys"]
+    names = ids | {"slug": tenant.slug, "code": code, "kid": key["kid"]}
+    client = Client(headers={"Authorization": f"Bearer {tenant.key()}", "Accept": "application/json"})
+    for route, operation in operations(schema).items():
+        method, path = route.format(**names).split()
+        if method == "GET":
+            reply = client.get(path, {"from": 1, "to": 2} if path.endswith("consistency") else {})
+            assert reply.status_code == 200, route
+            kind = reply["Content-Type"].partition(";")[0]
+            shape = operation["responses"]["200"]["content"][kind]["schema"] | {"components": schema["components"]}
+            Draft202012Validator(shape).validate(reply.json() if kind == "application/json" else reply.text)
 
 
 def test_a_route_admits_only_its_roles(tenant):

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from attestations import signing
 from attestations.codes import new_code, normalize
+from attestations.models import Attestation
 from claims.models import Text
 from orgs.roles import COMMAND_LINE
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, problem, source, visit
@@ -77,7 +78,8 @@ def test_an_organization_can_show_only_grades_or_nothing(tenant):
     tenant.apply([source()], records={"public_page": "grades"}, labels={"verified": {"text": "Confirmed"}})
     assert ("Confirmed" in page(record), "refrigerant" in page(record)) == (True, False)
     tenant.apply([source()], records={"public_page": "off"})
-    assert visit(address(record)).json() == visit("/verify/NO-SUCH-CODE").json()
+    for query in "", "?at=soon":
+        assert visit(address(record) + query).json() == visit(f"/verify/NO-SUCH-CODE{query}").json()
 
 
 def test_the_callers_own_evidence_is_marked(newcomer):
@@ -90,7 +92,8 @@ def test_the_page_warns_of_a_revoked_key(tenant):
     record = tenant.verify(CHARGE)
     with tenant.scope():
         signing.revoke(signing.active_key().kid, actor=COMMAND_LINE)
-    assert "has been revoked" in page(record)
+    assert ("has been revoked" in page(record), "was invalidated" in page(record)) == (True, False)
+    assert visit(address(record)).json()["invalidated"] is tenant.standing(record)["invalidated"] is True
 
 
 def test_a_visitor_is_rate_limited(database, settings, time_machine):
@@ -106,3 +109,27 @@ def test_a_text_that_was_changed_in_the_database_is_not_called_valid(tenant):
     with tenant.scope():
         Text.objects.update(utf8=CHARGE.replace("4.2", "42").encode())
     assert "The signature does not match this record" in page(record)
+    assert grades(visit(address(record)).json()) == ["refused"]
+
+
+def test_an_invalidation_that_was_undone_in_the_database_is_not_called_valid(tenant, monkeypatch):
+    record = tenant.verify(CHARGE)
+    tenant.invalidate(record)
+    assert visit(address(record)).json()["signature"]["state"] == "valid"
+    stored = Attestation.from_db
+
+    def edited(*row):  # The triggers refuse the edit itself.
+        link = stored(*row)
+        link.cause = link.cause and "ruling"
+        return link
+
+    monkeypatch.setattr(Attestation, "from_db", edited)
+    shown = visit(address(record)).json()
+    assert (shown["signature"]["state"], shown["grade"]) == ("invalid", "refused")
+
+
+def test_a_comparison_needs_a_text_that_could_be_an_answer(tenant):
+    path = address(tenant.verify(CHARGE))
+    assert problem(visit(path, form={"txt": CHARGE})) == (422, "invalid_input")
+    assert problem(visit(path, form={"text": "a" * 1_300_000})) == (413, "limit_exceeded")
+    assert problem(Client().post(path, {"text": CHARGE}, "application/json")) == (415, "unsupported_media_type")

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from claims.sections import AGENTS, Agents
 from connectors.outside.registry import kinds
 from hierarchies.spec import HIERARCHY
-from orgs.console.controls import Sheet, control
+from orgs.console.controls import FormState, control
 from orgs.models import Membership
 from orgs.roles import COMMAND_LINE
 from orgs.secrets import stored_secrets
@@ -72,8 +72,8 @@ def test_a_form_keeps_the_pairs_that_its_text_cannot_show_exactly():
     stored = {"dc:type": "manual", "status": "listed ", "note": "one\ntwo"}
 
     def pairs(**posted):
-        sheet = Sheet(QueryDict(urlencode(posted)), {})
-        return control(sheet, {"type": "object", "additionalProperties": {"type": "string"}}, (), stored)
+        state = FormState(QueryDict(urlencode(posted)), {})
+        return control(state, {"type": "object", "additionalProperties": {"type": "string"}}, (), stored)
 
     assert pairs(f=pairs().text.replace("\n", "\r\n")).value() == stored
     typed = "dc:type: a: b\r\ndc:blank:\r\nsort:date"
@@ -83,7 +83,7 @@ def test_a_form_keeps_the_pairs_that_its_text_cannot_show_exactly():
 def test_every_kind_of_connector_has_a_form_that_names_any_third_party(admin):
     for name, kind in kinds().items():
         page = admin.open("new-connector", name).press("Save")
-        assert (page.status, page.html.xpath("//*[@aria-invalid]/@name")) == (422, ["f.id"]), name
+        assert (page.status, page.html.xpath("//*[@aria-invalid]/@name")[0]) == (422, "f.id"), name
         assert (f"is sent to {kind.third_party}" in page.text) if kind.third_party else ("third party" not in page.text)
 
 
@@ -168,6 +168,11 @@ def test_labels_change_the_words_and_the_style_sheet(tenant, admin):
     page.press("Save", {"verified_colour": "#123456"})
     assert tenant.verify(CHARGE)["claims"][0]["label"] == "Confirmed"
     assert b".grade-verified { --grade: #123456; }" in admin.open("colours").reply.content
+
+
+def test_a_refused_form_marks_every_mistake(admin):
+    page = admin.open("new-webhook").press("Save", {"f.id": "two words", "f.url": "ftp://files.example"})
+    assert (page.status, page.html.xpath("//*[@aria-invalid]/@name")) == (422, ["f.id", "f.url"])
 
 
 def test_a_webhook_gets_a_secret_that_is_shown_once_and_can_be_changed(tenant, admin, server):

@@ -107,6 +107,7 @@ def test_the_page_allows_just_what_a_check_does_even_once_the_key_is_revoked(ten
 def test_a_reviewer_lowers_a_claim_that_nothing_flagged(tenant):
     record, reviewer = tenant.verify(CHARGE), Visitor(tenant, "reviewer")
     case = reviewer.open("record", record["id"]).press("Review this claim")
+    assert [each["origin"] for each in tenant.open_reviews()] == ["reviewer"]
     case.press("Sign the ruling", {"grade": "contradicted", "rationale": "The plate says 3.8."})
     page = reviewer.open("record", record["id"])
     assert "Reviewer lowered Contradicted" in page.text

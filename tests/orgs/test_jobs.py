@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from orgs.database import first_row, is_postgres
 from orgs.jobs import pulse, turns
-from orgs.jobs.queue import MOST_FAULTS, TURN_SECONDS, LeaseLostError, Queue, Rota, enqueue, take
+from orgs.jobs.queue import MOST_FAULTS, TURN_SECONDS, LeaseLostError, Queue, RoundRobin, enqueue, take
 from orgs.models import Job, Progress
 from tests.stack.processes import wait_until
 from truthlock.core.errors import UnavailableError
@@ -117,7 +117,7 @@ def busy_and_quiet(tenant, outsider, queued):
             enqueue("turn", str(number))
     with outsider.scope():
         enqueue("turn", "quiet")
-    return Rota(Queue.BACKGROUND)
+    return RoundRobin(Queue.BACKGROUND)
 
 
 def test_one_organizations_backlog_does_not_starve_another(busy_and_quiet):

@@ -45,6 +45,10 @@ SAFE = {
         ("S3_BUCKET", ""),
         ("SIGNER", "file"),
         ("MAX_CLAIMS", "many"),
+        ("MAX_CLAIMS", "-1"),
+        ("SMTP_URL", "smtp://host:port"),
+        ("SMTP_URL", "https://host"),
+        ("OIDC_ISSUER", "https://id.example"),
     ],
 )
 def test_an_unsafe_or_unreadable_setting_stops_the_start_by_name(name, value):

@@ -20,6 +20,9 @@ class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
+_LONGEST_KEY = 200
+_MOST_MISTAKES = 100
+
 SpecT = TypeVar("SpecT", bound=BaseModel)
 
 
@@ -29,10 +32,14 @@ class MisplacedError(InvalidInputError, ValueError):
     def __init__(self, path: Path, problem: str) -> None:
         super().__init__(f"{spell(path)}: {problem}" if path else problem)
         self.path, self.problem = path, problem
+        self.others: list[MisplacedError] = []
+        """More mistakes in the same value, for a form that can mark them all."""
 
 
 def spell(path: Path) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step[:_LONGEST_KEY]}" for step in path).removeprefix(
+        "."
+    )
 
 
 def parse(spec: type[SpecT], value: Any, at: Path = ()) -> SpecT:
@@ -40,9 +47,14 @@ def parse(spec: type[SpecT], value: Any, at: Path = ()) -> SpecT:
     try:
         return spec.model_validate(value)
     except ValidationError as error:
-        errors = error.errors()
-        # A misspelt key is also a missing one, and the misspelling is the more useful news.
-        raise _misplaced(next((each for each in errors if each["type"] == "extra_forbidden"), errors[0]), at) from None
+        details = error.errors(include_url=False, include_input=False)
+    # A misspelt key is also a missing one, and the misspelling is the more useful news.
+    details = sorted(details, key=lambda each: each["type"] != "extra_forbidden")[:_MOST_MISTAKES]
+    first, *others = (_misplaced(each, at) for each in details)
+    # A list whose only item is wrong is also called too short.
+    above = {each.path[:end] for each in (first, *others) for end in range(len(each.path))}
+    first.others = [each for each in others if each.path not in above]
+    raise first
 
 
 _PLAIN_PROBLEMS = {
@@ -113,7 +125,7 @@ def _identifier(text: str) -> str:
 
 Day = Annotated[date, BeforeValidator(_iso_date)]
 AnyText = Annotated[str, AfterValidator(_encodable)]
-SomeText = Annotated[AnyText, AfterValidator(_not_blank)]
+SomeText = Annotated[AnyText, AfterValidator(_not_blank), Field(json_schema_extra={"minLength": 1})]
 Line = Annotated[AnyText, AfterValidator(_without_controls)]
 """A title or name. Line breaks and stray control characters become spaces."""
 Name = Annotated[Line, Field(max_length=200), AfterValidator(_not_blank)]

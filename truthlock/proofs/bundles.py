@@ -1,9 +1,7 @@
 """Checks an export, all of it, offline. The steps are those of docs/format.md."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
+from typing import Any
 
 from truthlock.proofs import merkle, shapes
 from truthlock.proofs.anchors.entries import check_anchors
@@ -12,10 +10,8 @@ from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.canonical import Json, canonical, digest
 from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.commitments import EVIDENCE_FIELDS, commit, commitments_in
-from truthlock.proofs.errors import UnreadableError, require
+from truthlock.proofs.errors import require
 from truthlock.proofs.keys import Trust
-
-ShapeT = TypeVar("ShapeT", bound=shapes.Shape)
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,7 @@ def is_disclosed(field: str, withheld: shapes.Withheld) -> bool:
 
 def check_bundle(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedBundle:
     """Return what the bundle says, or raise the ProofError of the first step that fails."""
-    bundle = _read(shapes.Bundle, raw)  # 1. Is it a bundle?
+    bundle = shapes.Bundle.read(raw, "a bundle")  # 1. Is it a bundle?
     _check_manifest(raw, bundle, trust)  # 2. Is it whole, as its issuer exported it?
     _check_chain(raw, bundle, trust)  # 3. Who signed each link, and do the links join?
     records = [_check_leaves(each) for each in bundle.attestations]  # 4. Are these the signed leaves?
@@ -56,15 +52,6 @@ def check_bundle(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedB
     header, claims = records[-1]
     chain = [each.statement for each in bundle.attestations]
     return CheckedBundle(bundle.manifest.statement, chain, header, claims, texts, anchors)
-
-
-def _read(shape: type[ShapeT], value: Any) -> ShapeT:
-    try:
-        return shape.model_validate(value)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the top level"
-        raise UnreadableError(f"This is not a bundle that this version can read: {place}: {first['msg']}.") from error
 
 
 def _is_final(statement: shapes.Statement) -> bool:
@@ -101,9 +88,9 @@ def _check_leaves(item: shapes.Attestation) -> tuple[shapes.Header, list[shapes.
         (len(item.leaves), tree_root.hex()) == (statement.leaf_count, statement.root),
         f"The leaves of {statement.id} are not the ones that were signed.",
     )
-    header = _read(shapes.Header, item.leaves[0])
+    header = shapes.Header.read(item.leaves[0], "a bundle")
     require(header.verification == statement.verification, "A header belongs to another verification.")
-    return header, [_read(shapes.ClaimLeaf, leaf) for leaf in item.leaves[1:]]
+    return header, [shapes.ClaimLeaf.read(leaf, "a bundle") for leaf in item.leaves[1:]]
 
 
 def _check_texts(bundle: shapes.Bundle) -> dict[str, str]:
@@ -134,11 +121,8 @@ def _check_log(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
     checkpoint = open_checkpoint(bundle.checkpoint, trust)
     require(checkpoint.issuer == bundle.manifest.statement.issuer, "The checkpoint is of another issuer's log.")
     for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
-        leaf_hash = merkle.hash_leaf(canonical(raw_item["statement"]))
-        path = [bytes.fromhex(each) for each in item.log.path]
         require(
-            merkle.is_included(leaf_hash, item.log.index, checkpoint.size, path, checkpoint.root),
-            f"The attestation {item.statement.id} is not in the log.",
+            checkpoint.holds(raw_item["statement"], item.log), f"The attestation {item.statement.id} is not in the log."
         )
 
 

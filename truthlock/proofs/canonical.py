@@ -12,6 +12,9 @@ from truthlock.proofs.errors import UnreadableError
 
 Json = dict[str, Any]
 
+DEEPEST = 100
+"""Far deeper than any real document, and far shallower than Python's stack."""
+
 
 def canonical(value: Any) -> bytes:
     """Return the RFC 8785 bytes of a JSON value."""
@@ -34,6 +37,10 @@ def to_base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
+def to_url64(data: bytes) -> str:
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
 def from_base64(text: str) -> bytes:
     """Decode, or raise ValueError. Base64 has spare bits, so a second spelling of the same bytes is refused."""
     data = base64.b64decode(text, validate=True)
@@ -43,13 +50,28 @@ def from_base64(text: str) -> bytes:
 
 
 def parse_json(data: bytes) -> Any:
-    """Parse JSON that every reader sees alike: a repeated key could show a person one value and the checker another."""
+    """Parse a file that holds signed values, or raise UnreadableError."""
     try:
-        value = json.loads(data, object_pairs_hook=_without_repeats)
+        value = load_json(data)
         canonical(value)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise UnreadableError(f"The file is not usable JSON: {error}") from error
     return value
+
+
+def load_json(data: bytes | str) -> Any:
+    """Parse JSON that every reader sees alike, or raise ValueError. A repeated key could be read in two ways."""
+    too_deep = ValueError(f"it is nested more than {DEEPEST} deep")
+    try:
+        value = json.loads(data, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise too_deep from None
+    level = [value]
+    for _ in range(DEEPEST):
+        inner = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [each for values in inner for each in values if isinstance(each, dict | list)]):
+            return value
+    raise too_deep
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from truthlock.proofs import merkle
-from truthlock.proofs.canonical import from_base64, to_base64
+from truthlock.proofs.canonical import Json, canonical, from_base64, to_base64
 from truthlock.proofs.errors import SignatureError, UnreadableError, UntrustedLogError, require
 from truthlock.proofs.keys import PublicKey, Trust
+from truthlock.proofs.shapes import LogProof
 
-_ORIGIN = "truthlock.log.v1/"
+ORIGIN = "truthlock.log.v1/"
 _BODY = re.compile(
-    re.escape(_ORIGIN) + r"(?P<issuer>\S+)\n(?P<size>0|[1-9][0-9]{0,18})\n(?P<root>\S+)\n"
+    re.escape(ORIGIN) + r"(?P<issuer>\S+)\n(?P<size>0|[1-9][0-9]{0,18})\n(?P<root>\S+)\n"
     r"audit (?P<audit_size>0|[1-9][0-9]{0,18}) (?P<audit_head>[0-9a-f]{64})\n"
 )
 _SIGNATURE = re.compile(r"— (\S+) (\S+)")
@@ -27,12 +28,16 @@ class Checkpoint:
 
     @property
     def origin(self) -> str:
-        return _ORIGIN + self.issuer
+        return ORIGIN + self.issuer
 
     @property
     def body(self) -> str:
         """The text that is signed."""
         return f"{self.origin}\n{self.size}\n{to_base64(self.root)}\naudit {self.audit_size} {self.audit_head}\n"
+
+    def holds(self, statement: Json, proof: LogProof) -> bool:
+        path = [bytes.fromhex(each) for each in proof.path]
+        return merkle.is_included(merkle.hash_leaf(canonical(statement)), proof.index, self.size, path, self.root)
 
     def note(self, key: PublicKey, signature: bytes) -> str:
         return f"{self.body}\n— {self.origin} {to_base64(key.note_id + signature)}\n"
@@ -71,9 +76,9 @@ def check_growth(earlier: Checkpoint, later: Checkpoint, path: Sequence[bytes]) 
 def _parse(note: str) -> tuple[Checkpoint, list[tuple[str, bytes]]]:
     text, _, tail = note.rpartition("\n\n")
     body = _BODY.fullmatch(text + "\n")
-    lines = [_SIGNATURE.fullmatch(line) for line in tail.splitlines()]
+    lines = [_SIGNATURE.fullmatch(line) for line in tail.split("\n")[:-1]]
     try:
-        if not body or not lines or not all(lines):
+        if not (body and lines and all(lines) and tail.endswith("\n")):
             raise ValueError("not a signed note")
         checkpoint = Checkpoint(
             body["issuer"], int(body["size"]), from_base64(body["root"]), int(body["audit_size"]), body["audit_head"]

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from cryptography.hazmat.primitives.asymmetric.utils import decode_dss_signature
-from pydantic import AwareDatetime, ConfigDict, Field, ValidationError
+from pydantic import AwareDatetime, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from truthlock.proofs.canonical import Json, digest
@@ -64,12 +64,7 @@ def secure(document: Json, *, method: str, created: str, sign: Callable[[bytes],
 
 
 def read_credential(raw: Any) -> Credential:
-    try:
-        credential = Credential.model_validate(raw)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the file"
-        raise UnreadableError(f"This is not a credential that can be checked: {place}: {first['msg']}.") from None
+    credential = Credential.read(raw, "a credential")
     types = [credential.type] if isinstance(credential.type, str) else credential.type
     if credential.context[0] != CONTEXT or "VerifiableCredential" not in types:
         raise UnreadableError("This is not a Verifiable Credential of version 2.0.")

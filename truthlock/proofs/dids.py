@@ -1,7 +1,6 @@
 """Decentralized identifiers: `did:key`, the address of a `did:web`, and the keys in a DID document."""
 
 import base64
-import hashlib
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,9 +12,9 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, utils
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from truthlock.proofs.canonical import Json, canonical
+from truthlock.proofs.canonical import Json, to_url64
 from truthlock.proofs.errors import UnreadableError, UntrustedIssuerError
-from truthlock.proofs.keys import ALGORITHM
+from truthlock.proofs.keys import ALGORITHM, thumbprint
 
 LONGEST_DID = 500
 
@@ -41,10 +40,6 @@ def from_multibase(text: str) -> bytes:
     if not re.fullmatch(r"z[1-9A-HJ-NP-Za-km-z]{1,200}", text):
         raise ValueError("not base58btc")
     return base58.b58decode(text[1:])
-
-
-def _url64(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
 
 
 @dataclass(frozen=True)
@@ -84,14 +79,18 @@ class VerificationKey:
     @property
     def jwk(self) -> Json:
         if self.curve == "Ed25519":
-            return {"crv": self.curve, "kty": "OKP", "x": _url64(self.point)}
+            return {"crv": self.curve, "kty": "OKP", "x": to_url64(self.point)}
         point = self._ecdsa().public_numbers()
-        return {"crv": self.curve, "kty": "EC", "x": _url64(point.x.to_bytes(32)), "y": _url64(point.y.to_bytes(32))}
+        return {
+            "crv": self.curve,
+            "kty": "EC",
+            "x": to_url64(point.x.to_bytes(32)),
+            "y": to_url64(point.y.to_bytes(32)),
+        }
 
     @property
     def kid(self) -> str:
-        """The RFC 7638 thumbprint."""
-        return _url64(hashlib.sha256(canonical(self.jwk)).digest())
+        return thumbprint(self.jwk)
 
     def signed(self, message: bytes, signature: bytes, *, der: bool) -> bool:
         """`der` says how an ECDSA signature is written: in DER, or as the 64 bytes of r and s."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from truthlock.proofs.anchors import embedded
 from truthlock.proofs.anchors.entries import check_anchors
@@ -29,7 +29,7 @@ from truthlock.proofs.shapes import Anchor, Hash, Shape, Statement
 UNSIGNED = frozenset(
     {"signature", "rekor_uuid", "rekor_log_index", "tsa_token", "anchor_proof", "envelope_id", "issued_at"}
 )
-"""The members that the hash leaves out, and that anyone can therefore change."""
+"""The members that the hash leaves out. In an envelope of gtv's, anyone can change them."""
 
 ON_CHECKPOINT = "checkpoint"
 """In an anchor's field: the proof is not of the envelope's hash, but of a checkpoint that covers its attestation."""
@@ -97,14 +97,16 @@ def is_envelope(raw: Any) -> bool:
 
 def envelope_hash(envelope: Json) -> str:
     """Return gtv's canonical hash, in hex."""
-    unset: Json = {"supersedes": [], "supersede_reason": None}
-    return digest(
-        {
-            name: value
-            for name, value in envelope.items()
-            if name not in UNSIGNED and not (name in unset and value == unset[name])
-        }
-    )
+    return digest({name: value for name, value in envelope.items() if _is_hashed(name, value)})
+
+
+def unhashed_digest(envelope: Json) -> str:
+    """Return the digest of what gtv's hash leaves out, but for the signature. TruthLock's graphs hold it."""
+    return digest({name: each for name, each in envelope.items() if name != "signature" and not _is_hashed(name, each)})
+
+
+def _is_hashed(name: str, value: Any) -> bool:
+    return name not in UNSIGNED and (name, value) not in (("supersedes", []), ("supersede_reason", None))
 
 
 def signed_message(envelope: Json) -> bytes:
@@ -112,7 +114,7 @@ def signed_message(envelope: Json) -> bytes:
     return bytes.fromhex(envelope_hash(envelope))
 
 
-def check_envelope(raw: Json, trust: Trust, roots: Roots | None = None) -> CheckedEnvelope:
+def check_envelope(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedEnvelope:
     """Return what an envelope says, or raise the ProofError of the first step that fails.
 
     An anchor's field holds a proof of the envelope's own hash, or the word "off", "pending" or "checkpoint".
@@ -133,7 +135,7 @@ def check_envelope(raw: Json, trust: Trust, roots: Roots | None = None) -> Check
         error = SignatureError if trust.keys else UntrustedIssuerError
         raise error("No trusted key has signed this envelope: it has been changed, or it is another issuer's.")
     graph = _graph(envelope)
-    _check_repeated(raw, graph.verdict)  # 6. Are its id and time the signed ones?
+    _check_unhashed(raw, signature, graph.verdict)  # 6. Are its id, time and anchors the signed ones?
     of_attestation = _check_checkpoint(raw, envelope, graph.verdict, trust, roots)  # 7. Who dates its attestation?
     return CheckedEnvelope(envelope, signer, anchors, of_attestation, graph)
 
@@ -149,16 +151,12 @@ def signer_among(keys: Iterable[VerificationKey], raw: Json) -> VerificationKey 
 
 
 def read_envelope(raw: Any) -> Envelope:
-    try:
-        return Envelope.model_validate(raw)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise UnreadableError(f"This is not an envelope: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+    return Envelope.read(raw, "an envelope")
 
 
-def _unwrapped(raw: Json) -> Json:
+def _unwrapped(raw: Any) -> Any:
     """The reply of `verify_claim` holds the envelope, and people save either."""
-    inner = raw.get("envelope")
+    inner = raw.get("envelope") if isinstance(raw, dict) else None
     return inner if isinstance(inner, dict) and "issuer_did" not in raw else raw
 
 
@@ -187,13 +185,13 @@ def _graph(envelope: Envelope) -> Provenance:
         return Provenance([])
 
 
-def _check_repeated(raw: Json, verdict: Node) -> None:
-    """The hash leaves out the id and the time. TruthLock's graphs repeat both, and gtv's neither."""
-    if verdict.attestation:
-        require(
-            (raw.get("envelope_id"), raw.get("issued_at")) == (verdict.attestation, verdict.generated_at),
-            "The envelope's id or time of issue has been changed.",
-        )
+def _check_unhashed(raw: Json, signature: bytes, verdict: Node) -> None:
+    """Only an envelope of TruthLock's can be held to the last value, since its graph vouches for the rest."""
+    if not verdict.attestation:
+        return
+    if signature != with_low_s(signature):
+        raise SignatureError("The signature of the envelope has been changed.")
+    require(unhashed_digest(raw) == verdict.unhashed_sha256, "The envelope's id, time or anchors have been changed.")
 
 
 def _check_checkpoint(raw: Json, envelope: Envelope, verdict: Node, trust: Trust, roots: Roots) -> dict[str, Finding]:

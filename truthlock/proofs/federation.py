@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from truthlock.proofs.canonical import Json, digest
-from truthlock.proofs.errors import UnreadableError, require
+from truthlock.proofs.errors import require
 from truthlock.proofs.keys import Trust
 from truthlock.proofs.shapes import Hash, Shape, Version
 
@@ -41,10 +41,7 @@ class _RevocationList(Shape):
 
 
 def check_revocations(raw: Any, did: str, trust: Trust) -> Revoked:
-    try:
-        listed = _RevocationList.model_validate(raw)
-    except ValidationError:
-        raise UnreadableError("This is not a revocation list.") from None
+    listed = _RevocationList.read(raw, "a revocation list")
     trust.check(raw["statement"], listed.signature)
     require(listed.statement.did == did, "The revocation list is another issuer's.")
     require(digest(raw["revoked"]) == listed.statement.revoked_sha256, "The revocation list has been changed.")

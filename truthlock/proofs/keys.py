@@ -6,18 +6,25 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, utils
+from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from truthlock.proofs.canonical import Json, canonical, from_base64
+from truthlock.proofs.canonical import Json, canonical, from_base64, to_url64
 from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, UntrustedIssuerError
 
 ALGORITHM = ec.ECDSA(hashes.SHA256())
 _ORDER = ec.SECP256R1().group_order
 
 
-def _to_url64(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+def thumbprint(jwk: Json) -> str:
+    """Return the RFC 7638 id of a JWK that has only its required members."""
+    return to_url64(hashlib.sha256(canonical(jwk)).digest())
+
+
+def spki(key: PublicKeyTypes) -> bytes:
+    return key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
 
 
 def with_low_s(signature: bytes) -> bytes:
@@ -38,18 +45,16 @@ class PublicKey:
     @property
     def jwk(self) -> Json:
         point = self.key.public_numbers()
-        return {"crv": "P-256", "kty": "EC", "x": _to_url64(point.x.to_bytes(32)), "y": _to_url64(point.y.to_bytes(32))}
+        return {"crv": "P-256", "kty": "EC", "x": to_url64(point.x.to_bytes(32)), "y": to_url64(point.y.to_bytes(32))}
 
     @property
     def kid(self) -> str:
-        """The RFC 7638 thumbprint."""
-        return _to_url64(hashlib.sha256(canonical(self.jwk)).digest())
+        return thumbprint(self.jwk)
 
     @property
     def note_id(self) -> bytes:
         """The four bytes that name an ECDSA key in a C2SP signed note."""
-        der = self.key.public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
-        return hashlib.sha256(der).digest()[:4]
+        return hashlib.sha256(spki(self.key)).digest()[:4]
 
     def signed(self, message: bytes, signature: bytes) -> bool:
         try:
@@ -71,9 +76,12 @@ class Trust:
     def from_jwks(cls, jwks: Any) -> Self:
         try:
             usable = [jwk for jwk in jwks["keys"] if (jwk.get("kty"), jwk.get("crv")) == ("EC", "P-256")]
-            return cls(
-                tuple((PublicKey.from_jwk(jwk), jwk.get("iss")) for jwk in usable), frozenset(jwks.get("revoked", ()))
-            )
+            keys, revoked = tuple((PublicKey.from_jwk(jwk), jwk.get("iss")) for jwk in usable), jwks.get("revoked", [])
+            # One id in place of a list would be read as its letters, and revoke nothing.
+            names = [*revoked, *(issuer for _, issuer in keys if issuer is not None)]
+            if not isinstance(revoked, list) or not all(isinstance(each, str) for each in names):
+                raise TypeError
+            return cls(keys, frozenset(revoked))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise UnreadableError("The trusted keys are not a JWKS.") from error
 

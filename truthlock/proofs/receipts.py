@@ -5,9 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
-from pydantic import ConfigDict, ValidationError, field_validator
+from pydantic import ConfigDict, field_validator
 
-from truthlock.proofs import merkle
 from truthlock.proofs.canonical import Json, canonical, parse_json, sha256, timestamp
 from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.errors import UnreadableError, require
@@ -96,13 +95,9 @@ def _read(receipt: Any) -> tuple[Json, _Receipt]:
     if isinstance(receipt, str):
         receipt = receipt.encode(errors="surrogatepass")
     raw = parse_json(receipt) if isinstance(receipt, bytes) else receipt
+    shaped = _Receipt.read(raw, "a receipt")
     try:
-        shaped = _Receipt.model_validate(raw)
         canonical(raw)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place, problem = ".".join(map(str, first["loc"])) or "the top level", first["msg"].removeprefix("Value error, ")
-        raise UnreadableError(f"This is not a receipt that this version can read: {place}: {problem}.") from error
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"The receipt is not usable JSON: {error}") from error
     return raw, shaped
@@ -111,8 +106,4 @@ def _read(receipt: Any) -> tuple[Json, _Receipt]:
 def _check_log(raw: Json, receipt: _Receipt, trust: Trust) -> None:
     checkpoint = open_checkpoint(receipt.checkpoint, trust)
     require(checkpoint.issuer == receipt.statement.issuer, "The checkpoint is of another issuer's log.")
-    leaf_hash, path = merkle.hash_leaf(canonical(raw["statement"])), [bytes.fromhex(each) for each in receipt.log.path]
-    require(
-        merkle.is_included(leaf_hash, receipt.log.index, checkpoint.size, path, checkpoint.root),
-        "The receipt is not in the log.",
-    )
+    require(checkpoint.holds(raw["statement"], receipt.log), "The receipt is not in the log.")

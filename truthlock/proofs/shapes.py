@@ -1,9 +1,11 @@
 """The parts of a bundle that the checker reads. Any other member is signed, and otherwise ignored."""
 
 from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from truthlock.proofs.errors import UnreadableError
 
 FORMAT_VERSION = 1
 
@@ -28,6 +30,17 @@ Withheld = Literal["nothing", "evidence", "everything"]
 
 class Shape(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
+
+    @classmethod
+    def read(cls, value: Any, what: str) -> Self:
+        """Validate a stranger's value, or raise UnreadableError for its first fault. `what` is, say, "a bundle"."""
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"])) or "the top level"
+            problem = first["msg"].removeprefix("Value error, ")
+            raise UnreadableError(f"This is not {what} that this version can read: {place}: {problem}.") from None
 
 
 class Link(Shape):

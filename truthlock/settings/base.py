@@ -60,8 +60,8 @@ INSTALLED_APPS = [
     "reliance",
 ]
 MIDDLEWARE = [
-    *["truthlock.web.monitoring.traced"] * bool(OTLP_ENDPOINT),
-    *["truthlock.web.monitoring.measured"] * bool(METRICS_TOKEN),
+    *["truthlock.web.middleware.traced"] * bool(OTLP_ENDPOINT),
+    *["truthlock.web.middleware.measured"] * bool(METRICS_TOKEN),
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "truthlock.web.middleware.page_policy",
@@ -100,6 +100,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "orgs.api.negotiation.AlwaysJson",
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PERMISSION_CLASSES": [],  # The default would have the schema say that a key is optional.
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "orgs.api.schema.Schema",
     "EXCEPTION_HANDLER": "orgs.api.problems.handle_exception",
@@ -114,7 +115,6 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "POSTPROCESSING_HOOKS": [],
     "SORT_OPERATIONS": False,
-    "SERVE_INCLUDE_SCHEMA": False,
 }
 
 _log_format = ENVIRONMENT.log_format or ("json" if ENVIRONMENT.is_production else "plain")

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from truthlock.core.errors import InvalidInputError
+from truthlock.environment import SMTP_PORTS
 from truthlock.settings import base
 from truthlock.settings.base import ENVIRONMENT
 
@@ -34,7 +34,7 @@ _templates: dict[str, Any] = {
 }
 TEMPLATES = [{**base.TEMPLATES[0], **_templates}]
 # These look for middleware by name. ConsoleOnly runs the CSRF check, and the page policy forbids framing.
-SILENCED_SYSTEM_CHECKS = [*getattr(base, "SILENCED_SYSTEM_CHECKS", []), "security.W002", "security.W003"]
+SILENCED_SYSTEM_CHECKS = ["security.W002", "security.W003"]
 
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "truthlock_session", "truthlock_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
@@ -77,10 +77,6 @@ SOCIALACCOUNT_ADAPTER = "orgs.console.adapters.SingleSignOn"
 SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
 SOCIALACCOUNT_LOGIN_ON_GET = True  # The page policy lets no form lead to another site.
 if ENVIRONMENT.oidc_issuer:
-    if not (ENVIRONMENT.oidc_client_id and ENVIRONMENT.oidc_client_secret):
-        raise InvalidInputError(
-            "TRUTHLOCK_OIDC_ISSUER needs TRUTHLOCK_OIDC_CLIENT_ID and TRUTHLOCK_OIDC_CLIENT_SECRET."
-        )
     INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
     _provider = {
         "provider_id": "sso",
@@ -95,18 +91,8 @@ if ENVIRONMENT.oidc_issuer:
 SENDS_MAIL = ENVIRONMENT.smtp_url is not None
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_MAIL else 'dummy'}.EmailBackend"
 if ENVIRONMENT.smtp_url:
-    _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
-    try:
-        _smtp = urlsplit(ENVIRONMENT.smtp_url)
-        EMAIL_HOST, EMAIL_PORT = _smtp.hostname, _smtp.port or _SMTP_PORTS.get(_smtp.scheme)
-        if _smtp.scheme not in _SMTP_PORTS or not EMAIL_HOST:
-            raise ValueError
-    except ValueError:
-        raise InvalidInputError(
-            "TRUTHLOCK_SMTP_URL: write smtp+tls://USER:PASSWORD@HOST, or smtps://, or smtp://."
-        ) from None
-    if not _site.netloc:
-        raise InvalidInputError("TRUTHLOCK_SMTP_URL needs TRUTHLOCK_PUBLIC_URL, for the links in mail.")
+    _smtp = urlsplit(ENVIRONMENT.smtp_url)
+    EMAIL_HOST, EMAIL_PORT = _smtp.hostname, _smtp.port or SMTP_PORTS[_smtp.scheme]
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
     EMAIL_USE_TLS, EMAIL_USE_SSL, EMAIL_TIMEOUT = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps", 10
     DEFAULT_FROM_EMAIL = ENVIRONMENT.email_from or f"truthlock@{_site.hostname}"

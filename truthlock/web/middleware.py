@@ -1,15 +1,20 @@
-"""Headers for every response, and sessions for the console alone."""
+"""What is done around every request, and the sessions that only the console has."""
 
+import re
+import time
 from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.contrib.messages.middleware import MessageMiddleware
 from django.contrib.sessions.middleware import SessionMiddleware
+from django.core.signals import request_started
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import CsrfViewMiddleware
 
 from orgs.console.refusals import too_large
+from truthlock.core import metrics, tracing
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -28,6 +33,39 @@ def page_policy(get_response: View) -> View:
         return response
 
     return middleware
+
+
+@receiver(request_started)
+def ignore_charset(environ: dict[str, Any], **more: Any) -> None:
+    """Before any middleware, Django decodes the query with whatever codec Content-Type names, and fails on `hex`."""
+    if "CONTENT_TYPE" in environ:
+        environ["CONTENT_TYPE"] = re.sub(r"(?i);\s*charset[^;]*", "", environ["CONTENT_TYPE"])
+
+
+def measured(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.perf_counter()
+        response = get_response(request)
+        metrics.REQUESTS.labels(_route(request), response.status_code).observe(time.perf_counter() - started)
+        return response
+
+    return middleware
+
+
+def traced(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with tracing.span("request", request.headers.get("traceparent", "")) as span:
+            response = get_response(request)
+            span.update_name(f"{request.method} {_route(request)}")
+            span.set_attribute("http.response.status_code", response.status_code)
+        return response
+
+    return middleware
+
+
+def _route(request: HttpRequest) -> str:
+    """The pattern, since the path itself may hold a verify code."""
+    return f"/{request.resolver_match.route}" if request.resolver_match else "other"
 
 
 class ConsoleOnly:

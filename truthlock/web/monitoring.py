@@ -1,35 +1,49 @@
 """What an operator's tools ask: is it alive, is it ready, and how is it doing?"""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Literal
 
 from django.conf import settings
 from django.db import Error as DatabaseFailure
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
+from pydantic import BaseModel
+from rest_framework.request import Request
 
-from orgs.api.problems import problem
+from orgs.api.base import reply
+from orgs.api.problems import DATABASE_DOWN, problem
+from orgs.api.public import PublicView
+from orgs.api.schema import documented
 from orgs.jobs.queue import Queue, backlog
 from orgs.models import Organization
-from truthlock.core import metrics, tracing
-
-View = Callable[[HttpRequest], HttpResponse]
+from truthlock.core import metrics
 
 
-def live(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})
+class Health(BaseModel):
+    status: Literal["ok"]
 
 
-def ready(request: HttpRequest) -> HttpResponse:
-    """Accepting work needs only the database. Jobs wait out an outage of anything else."""
-    try:
-        Organization.objects.exists()
-    except DatabaseFailure:
-        return problem(503, "unavailable", "The database is out of reach.")
-    return live(request)
+class LiveView(PublicView):
+    is_rate_limited = False
+
+    @documented("Check that the process runs", {200: Health})
+    def get(self, request: Request) -> HttpResponse:
+        """It asks nothing of the database."""
+        return reply(Health(status="ok"))
+
+
+class ReadyView(LiveView):
+    @documented("Check that it can accept work", {200: Health})
+    def get(self, request: Request) -> HttpResponse:
+        """That needs only the database. Jobs wait out an outage of anything else."""
+        try:
+            Organization.objects.exists()
+        except DatabaseFailure:
+            return problem(503, "unavailable", DATABASE_DOWN)
+        return reply(Health(status="ok"))
 
 
 class _Queues(Collector):
@@ -50,29 +64,3 @@ def scrape(request: HttpRequest) -> HttpResponse:
         return problem(401, "not_authenticated", "Send the metrics token, as `Authorization: Bearer TOKEN`.")
     text = generate_latest(metrics.of_all_processes()) + generate_latest(_Queues())
     return HttpResponse(text, content_type=CONTENT_TYPE_LATEST)
-
-
-def measured(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        started = time.perf_counter()
-        response = get_response(request)
-        metrics.REQUESTS.labels(_route(request), response.status_code).observe(time.perf_counter() - started)
-        return response
-
-    return middleware
-
-
-def traced(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        with tracing.span("request", request.headers.get("traceparent", "")) as span:
-            response = get_response(request)
-            span.update_name(f"{request.method} {_route(request)}")
-            span.set_attribute("http.response.status_code", response.status_code)
-        return response
-
-    return middleware
-
-
-def _route(request: HttpRequest) -> str:
-    """The pattern, since the path itself may hold a verify code."""
-    return f"/{request.resolver_match.route}" if request.resolver_match else "other"

@@ -1,12 +1,26 @@
-"""Routes that belong to no app: the API reference, and Django's own errors."""
+"""Routes that belong to no app: the API's schema and reference, and Django's own errors."""
 
 import sys
+from functools import cache
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer
 
 from orgs import database
 from orgs.api.problems import DATABASE_DOWN, INTERNAL_ERROR, error_page, problem
+
+
+def openapi(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_schema(), content_type=OpenApiJsonRenderer.media_type)
+
+
+@cache
+def _schema() -> bytes:
+    """Made once, since it is slow to make and anyone may ask for it."""
+    schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    return bytes(OpenApiJsonRenderer().render(schema, renderer_context={}))
 
 
 def api_reference(request: HttpRequest) -> HttpResponse:

@@ -18,10 +18,9 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from cryptography.x509.oid import ExtendedKeyUsageOID, ExtensionOID
 
 from truthlock.proofs import merkle
-from truthlock.proofs.anchors.notes import spki
 from truthlock.proofs.anchors.roots import Identity, Roots
 from truthlock.proofs.canonical import canonical, to_base64
-from truthlock.proofs.keys import ALGORITHM
+from truthlock.proofs.keys import ALGORITHM, spki
 
 IDENTITY = Identity("anchors@chillers.example", "https://login.example")
 SINCE = {"validFor": {"start": "2020-01-01T00:00:00Z"}}

@@ -10,6 +10,7 @@ from truthlock.proofs.anchors.rekor import check_sigstore_bundle
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.anchors.timestamps import check_timestamp
 from truthlock.proofs.canonical import Json, canonical, from_base64, sha256
+from truthlock.proofs.checkpoints import ORIGIN
 from truthlock.proofs.errors import StubProofError, UntrustedLogError, require
 from truthlock.proofs.keys import Trust
 
@@ -35,7 +36,7 @@ def _check_anchor(anchor: shapes.Anchor, statement: Json, log_index: int, trust:
     if anchor.state == "pending":
         return Finding(Outcome.PENDING)
     head, leaf_hash = TreeHead.of(anchor.checkpoint), merkle.hash_leaf(canonical(statement))
-    require(head.origin == f"truthlock.log.v1/{statement['issuer']}", "An anchor is of another issuer's log.")
+    require(head.origin == ORIGIN + statement["issuer"], "An anchor is of another issuer's log.")
     require(
         merkle.is_included(leaf_hash, log_index, head.size, [bytes.fromhex(each) for each in anchor.path], head.root),
         f"The attestation {statement['id']} is not in the checkpoint that was anchored.",

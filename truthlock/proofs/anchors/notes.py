@@ -8,13 +8,12 @@ from typing import Self
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from truthlock.proofs.anchors.findings import reading
 from truthlock.proofs.anchors.roots import LogKey, Roots
 from truthlock.proofs.canonical import from_base64
 from truthlock.proofs.errors import SignatureError, UnreadableError
-from truthlock.proofs.keys import ALGORITHM
+from truthlock.proofs.keys import ALGORITHM, spki
 
 _HEAD = re.compile(r"(?P<origin>.+)\n(?P<size>0|[1-9][0-9]{0,18})\n(?P<root>\S+)\n(?:.+\n)*")
 _SIGNATURE = re.compile(r"^— (\S+) (\S+)$", re.MULTILINE)
@@ -64,10 +63,6 @@ def has_signed(key: PublicKeyTypes, message: bytes, signature: bytes) -> bool:
     except InvalidSignature:
         return False
     return True
-
-
-def spki(key: PublicKeyTypes) -> bytes:
-    return key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
 
 
 def _key_hints(name: str, key: PublicKeyTypes) -> list[bytes]:

@@ -15,11 +15,12 @@ from cryptography.hazmat.primitives.serialization import load_der_public_key, lo
 from truthlock.proofs import merkle
 from truthlock.proofs.anchors import keyless
 from truthlock.proofs.anchors.findings import Finding, Outcome, reading
-from truthlock.proofs.anchors.notes import TreeHead, body_of, has_signed, log_that_signed, spki
+from truthlock.proofs.anchors.notes import TreeHead, body_of, has_signed, log_that_signed
 from truthlock.proofs.anchors.roots import LogKey, Roots
 from truthlock.proofs.anchors.timestamps import check_timestamp
 from truthlock.proofs.canonical import Json, canonical, from_base64, to_base64
 from truthlock.proofs.errors import SignatureError, require
+from truthlock.proofs.keys import spki
 
 MEDIA_TYPE = "application/vnd.dev.sigstore.bundle.v0.3+json"
 

@@ -18,7 +18,7 @@ _ORDER = ("REFUTES", "SUPPORTS", "QUALIFIES")
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ShownPassage:
     id: UUID
     claim: UUID
     stance: str
@@ -49,7 +49,7 @@ class Exhibit:
         return str(url) if is_usable else otherwise
 
 
-def exhibits_of(record: shapes.Verification, most: int | None) -> tuple[list[Exhibit], int]:
+def passages_of(record: shapes.Verification, most: int | None) -> tuple[list[ShownPassage], int]:
     """Return those that took a side, and how many more there are. What refutes comes first, and is the last to go."""
     claims = [] if record.invalidated else record.claims
     sided = [
@@ -59,4 +59,4 @@ def exhibits_of(record: shapes.Verification, most: int | None) -> tuple[list[Exh
         if (stance := stance_of(cited, claim, record)) != "NEUTRAL"
     ]
     shown = sorted(sided, key=lambda each: _ORDER.index(each[2]))[:most]
-    return [Exhibit(*each, snapshots.load(each[3].sha256)) for each in shown], len(sided) - len(shown)
+    return [ShownPassage(*each, snapshots.load(each[3].sha256)) for each in shown], len(sided) - len(shown)

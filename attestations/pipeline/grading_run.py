@@ -8,7 +8,7 @@ from datetime import date, datetime
 from django.utils import timezone
 
 from attestations import leaves
-from attestations.freshness import Footing, Freshness, footings
+from attestations.freshness import Dependencies, Freshness, dependencies_by_rank
 from attestations.models import PeerQuestion
 from claims.models import Claim, Verification
 from claims.sections import Agents
@@ -26,7 +26,7 @@ from truthlock.proofs.canonical import Json, sha256
 
 
 @dataclass(frozen=True)
-class File:
+class GatheredClaim:
     """One claim, with the evidence gathered for it."""
 
     claim: Claim
@@ -34,15 +34,15 @@ class File:
     gathered_at: datetime
     snapshots: list[bytes]
     citations: list[Json]
-    footings: list[Footing]
+    dependencies: list[Dependencies]
 
     def freshness(self, deciding_rank: int | None, awaiting: tuple[str, ...] = ()) -> Freshness:
         # A claim that the request's own documents decide depends on every tier, since they rank last.
-        is_in_hierarchy = deciding_rank is not None and deciding_rank < len(self.footings) - 1
+        is_in_hierarchy = deciding_rank is not None and deciding_rank < len(self.dependencies) - 1
         caps = (each["max_grade"] for each in self.citations if each["supplied"])
         return Freshness(
-            deciding=self.footings[deciding_rank or 0] if is_in_hierarchy else None,
-            whole=self.footings[-1],
+            deciding=self.dependencies[deciding_rank or 0] if is_in_hierarchy else None,
+            whole=self.dependencies[-1],
             gathered_at=self.gathered_at,
             turns_on=self.gathering.turns_on,
             awaiting=awaiting,
@@ -50,7 +50,7 @@ class File:
         )
 
 
-class Desk:
+class GradingRun:
     def __init__(
         self, verification: Verification, hierarchy: Version[Hierarchy], agents: Version[Agents], on: date
     ) -> None:
@@ -67,23 +67,25 @@ class Desk:
     def header(self) -> Json:
         return leaves.header_leaf(self._verification, self.examiner, self._agents.pin)
 
-    def open_file(self, claim: Claim, text: str) -> File:
+    def gather(self, claim: Claim, text: str) -> GatheredClaim:
         gathered_at, gathering = timezone.now(), self.examiner.gather(text, (claim.start, claim.end))
         case = gathering.case
         kept = [
             snapshots.snapshot(each, self._salts[each.document] if each.supplied else None) for each in case.evidence
         ]
         cited = [leaves.citation(each, case, sha256(data)) for each, data in zip(case.evidence, kept, strict=True)]
-        return File(claim, gathering, gathered_at, kept, cited, footings(self.survey, cited, gathering.outside_rank))
+        return GatheredClaim(
+            claim, gathering, gathered_at, kept, cited, dependencies_by_rank(self.survey, cited, gathering.outside_rank)
+        )
 
-    def keep_snapshots(self, files: Iterable[File]) -> None:
+    def keep_snapshots(self, gathered: Iterable[GatheredClaim]) -> None:
         """Call it before their leaves are saved."""
-        snapshots.keep(self._verification.id, (each for file in files for each in file.snapshots))
+        snapshots.keep(self._verification.id, (data for each in gathered for data in each.snapshots))
 
-    def write_up(self, file: File, judgement: Judgement, texts: NewTexts) -> tuple[Json, Freshness]:
+    def leaf_of(self, found: GatheredClaim, judgement: Judgement, texts: NewTexts) -> tuple[Json, Freshness]:
         """Return the claim's leaf, and what it rests on."""
-        awaiting = outages.awaited_by(judgement.verdict, file.gathering)
+        awaiting = outages.awaited_by(judgement.verdict, found.gathering)
         outages.watch(awaiting)
-        cited = list(zip([each.id for each in file.gathering.case.evidence], file.citations, strict=True))
-        leaf = leaves.claim_leaf(file.claim, judgement, cited, texts)
-        return leaf, file.freshness(judgement.verdict.deciding_rank, tuple(awaiting))
+        cited = list(zip([each.id for each in found.gathering.case.evidence], found.citations, strict=True))
+        leaf = leaves.claim_leaf(found.claim, judgement, cited, texts)
+        return leaf, found.freshness(judgement.verdict.deciding_rank, tuple(awaiting))

@@ -1,9 +1,10 @@
 """Fits the local grader's support score, and writes grading/local/weights.json.
 
-usage: python benchmarks/fit_grader.py FOLDER
+usage: python benchmarks/fit_grader.py FOLDER [MODEL]
 
 FOLDER holds the labelled sets that docs/accuracy.md lists, as NAME.jsonl. The rows that accuracy is reported on are
-left out. Run it again after any change to the model, the premises or the signals.
+left out. Run it again after any change to the model, the premises or the signals. MODEL is named as in
+TRUTHLOCK_ENTAILMENT_MODEL, and other models' weights are kept.
 """
 
 import json
@@ -12,7 +13,7 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -106,8 +107,8 @@ def cases_of(rows: Sequence[Row], embedder: LocalEmbedder) -> Iterator[tuple[Row
                 yield row, Case(claim, evidence, date(2026, 1, 1), rules=rules), true
 
 
-def collect(folder: Path) -> Iterator[Example]:
-    embedder, model = LocalEmbedder(), OnnxEntailment(ModelRef(DEFAULT_MODEL))
+def collect(folder: Path, ref: ModelRef) -> Iterator[Example]:
+    embedder, model = LocalEmbedder(), OnnxEntailment(ref)
     for name in (*SETS, MANUALS):
         print(f"reading {name}", file=sys.stderr)
         for row, case, true in cases_of(rows_of(folder, name), embedder):
@@ -168,13 +169,13 @@ def cross_validate(examples: Sequence[Example]) -> None:
         print(f"{name:18}{(true | false).sum():7}{shares}")
 
 
-def main(folder: Path) -> None:
-    examples = list(collect(folder))
+def main(folder: str, model: str = DEFAULT_MODEL) -> None:
+    ref = ModelRef(model)
+    examples = list(collect(Path(folder), ref))
     cross_validate(examples)
-    fitted = fit(examples)
-    written = {DEFAULT_MODEL: {"weights": fitted.weights, "verified_from": fitted.verified_from}}
+    written = json.loads(WEIGHTS_FILE.read_bytes()) | {ref.label: asdict(fit(examples))}
     WEIGHTS_FILE.write_text(json.dumps(written, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
+    main(*sys.argv[1:]) if len(sys.argv) in (2, 3) else sys.exit(__doc__)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from grading.exactness.agreement import agreement
 from grading.exactness.binding import SAME_THING, ValueCheck, check_value
-from grading.exactness.conditions import Condition, dropped_condition
+from grading.exactness.conditions import Condition, dropped_conditions
+from grading.exactness.hedges import dropped_hedges
 from grading.exactness.identifiers import normal
 from grading.exactness.names import left_out, lookalikes
 from grading.exactness.opposites import has_opposite_word
 from grading.exactness.polarity import opposed
+from grading.exactness.roles import reverses_roles
 from grading.exactness.sentences import Sentence, Word, read_sentence
 from grading.exactness.splices import unspliced
 from grading.exactness.statements import Excerpt, Statement, statements
@@ -33,13 +36,15 @@ class Comparison:
     about_another: bool
     """Whether all that they say is about another model or part than the claim's."""
     opposite: str = ""
-    """The closest sentence, if it denies what the claim asserts, asserts what it denies, or has an opposite word."""
+    """The closest sentence, if only one of the two has a negation, or it has an opposite word or reversed roles."""
     condition: Condition | None = None
     """A condition on the closest sentence that the claim leaves out."""
     renamed: str = ""
     """A name in the claim, if the closest sentence has another in its place."""
     variant: str = ""
     """The closest sentence, if it starts as the claim does and ends in other words."""
+    reworded: str = ""
+    """A word of the claim, if the closest sentence is the same but for another word in its place."""
     denied: bool = False
     """Whether `opposite` rests on a negation. An opposite word is less sure: it may name another case."""
 
@@ -55,6 +60,11 @@ class Comparison:
 
 
 def compare(claim: str, excerpts: Sequence[Excerpt]) -> Comparison:
+    return _compare(claim, tuple(excerpts))
+
+
+@lru_cache(maxsize=256)  # The grader and the resolver ask about the same passages.
+def _compare(claim: str, excerpts: tuple[Excerpt, ...]) -> Comparison:
     stated = [(index, each) for index, excerpt in enumerate(excerpts) for each in statements(excerpt)]
     sentence = _read_claim(claim, [each for _, each in stated])
     checks = unspliced([check_value(value, sentence, stated) for value in sentence.values], sentence, stated)
@@ -76,10 +86,14 @@ def compare(claim: str, excerpts: Sequence[Excerpt]) -> Comparison:
         return Comparison(checks, coverage, on_topic, lacking, about_another)
     first = closest[0]
     renamed = _renamed(closest, relevant, found)
-    opposites = [opposed(sentence, each.statement.sentence, each.statement.context) for each in closest]
+    opposites = [opposed(sentence, each.statement) for each in closest]
     denied = all(opposites) and _says_as_much(first, checks)
-    reversed_ = all(_has_opposite_word(sentence, each, checks) for each in closest)
-    conditions = [dropped_condition(sentence, mention.statement) for mention in closest]
+    reversed_ = all(
+        _has_opposite_word(sentence, each, checks) or reverses_roles(sentence, each.statement.sentence)
+        for each in closest
+    )
+    conditions = [_weightiest_condition(sentence, mention.statement) for mention in closest]
+    reworded = first.substituted if all(each.substituted for each in closest) else None
     return Comparison(
         values=checks,
         coverage=coverage,
@@ -90,6 +104,7 @@ def compare(claim: str, excerpts: Sequence[Excerpt]) -> Comparison:
         denied=denied,
         condition=min(conditions, key=lambda each: (each is not None, each is not None and each.binding)),
         renamed=claim[renamed.start : renamed.end] if renamed else "",
+        reworded=claim[reworded.start : reworded.end] if reworded else "",
         variant=first.statement.sentence.text if all(_ends_otherwise(sentence, each) for each in closest) else "",
     )
 
@@ -103,6 +118,11 @@ def _read_claim(claim: str, stated: Sequence[Statement]) -> Sentence:
     squeezed = normal(claim)
     codes = {each.key for s in stated for each in s.sentence.identifiers if each.form is Form.CODE}
     return read_sentence(claim, "", frozenset(code for code in codes if code in squeezed))
+
+
+def _weightiest_condition(claim: Sentence, statement: Statement) -> Condition | None:
+    dropped = [*dropped_conditions(claim, statement), *dropped_hedges(claim, statement.sentence)]
+    return max(dropped, key=lambda condition: condition.binding, default=None)
 
 
 def _with_conversions(checks: tuple[ValueCheck, ...], claim: str) -> tuple[ValueCheck, ...]:

@@ -10,7 +10,7 @@ from grading.exactness.clauses import NEGATION, clause_at, prescribes
 from grading.exactness.sentences import Sentence, read_sentence
 from grading.exactness.statements import Statement
 from grading.exactness.values import Match, Quantity
-from grading.exactness.vocabulary import PLAIN, term
+from grading.exactness.vocabulary import PLAIN
 from truthlock.core.text import Span
 
 _MARKER = re.compile(
@@ -27,9 +27,6 @@ _AFTERTHOUGHT = re.compile(
     r"|(?:only (?:applies|holds)|(?:applies|holds) only))",
     re.IGNORECASE,
 )
-_OBLIGES = re.compile(r"\b(?:must|shall|(?:is|are) required to|(?:has|have) to) (?:be )?(\w+)", re.IGNORECASE)
-_PERMITS = re.compile(r"\b(?:may|MAY|might) (?:be )?(\w+)")
-_RESTRICTS = re.compile(r"\b(?:must|shall|only|up to|at most|within|required)\b", re.IGNORECASE)
 _EXCLUDING = re.compile(r"\b(?:without|apart from|non-|un(?!der|it)[a-z]{3,20}ed\b)", re.IGNORECASE)
 
 
@@ -51,29 +48,16 @@ def condition_spans(text: str) -> tuple[Span, ...]:
     return tuple((marker.start(), end) for marker, end in _markers(text))
 
 
-def dropped_condition(claim: Sentence, statement: Statement) -> Condition | None:
-    """Return the weightiest condition on the statement that the claim does not keep."""
-    dropped = [*_in_sentence(claim, statement.sentence)]
+def dropped_conditions(claim: Sentence, statement: Statement) -> Iterator[Condition]:
+    """Yield the conditions on the statement that the claim does not keep."""
+    yield from _in_sentence(claim, statement.sentence)
     for frame in statement.frames[:1]:
         if frame.text.rstrip().endswith(":"):
-            dropped += _in_sentence(claim, frame, governs_all=True)
+            yield from _in_sentence(claim, frame, governs_all=True)
     if found := _AFTERTHOUGHT.match(statement.following):
         rest = read_sentence(statement.following[found.end() :])
         if not _kept(claim, rest, is_exception=bool(found["exception"])):
-            dropped.append(Condition(statement.following, binding=True))
-    if _OBLIGES.search(claim.text) and not NEGATION.search(claim.text):
-        dropped += _only_permitted(claim, statement.sentence)
-    return max(dropped, key=lambda condition: condition.binding, default=None)
-
-
-def _only_permitted(claim: Sentence, sentence: Sentence) -> Iterator[Condition]:
-    """Yield "may award" where the claim says "must award"."""
-    if _RESTRICTS.search(sentence.text) or NEGATION.search(sentence.text):
-        return
-    demanded = {term(found[1]) for found in _OBLIGES.finditer(claim.text)}
-    for found in _PERMITS.finditer(sentence.text):
-        if term(found[1]) in demanded:
-            yield Condition(found[0], binding=True)
+            yield Condition(statement.following, binding=True)
 
 
 def _in_sentence(claim: Sentence, sentence: Sentence, *, governs_all: bool = False) -> Iterator[Condition]:

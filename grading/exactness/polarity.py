@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from grading.exactness.clauses import NEGATION, clause_at
 from grading.exactness.conditions import condition_spans
 from grading.exactness.sentences import Sentence
+from grading.exactness.statements import Statement
 from grading.exactness.values import Ordered
 from grading.exactness.vocabulary import PLAIN, term
 
@@ -84,8 +85,11 @@ def _states_the_need(sentence: Sentence, denier: Sentence) -> bool:
     return bool(needed) and needed == sentence.terms_in((needs.end(), len(sentence.text)))
 
 
-def opposed(claim: Sentence, stated: Sentence, context: frozenset[str]) -> bool:
+def opposed(claim: Sentence, statement: Statement) -> bool:
     """Whether one of the two denies something that the other plainly asserts."""
+    stated = statement.sentence
     if _states_the_need(claim, stated) or _states_the_need(stated, claim):
         return False
-    return _denies(claim, stated, stated.terms | context) or _denies(stated, claim, claim.terms)
+    # What the sentence before it denies, this one does not assert by referring back.
+    denied = frozenset(term for each in statement.earlier for denial in _denials(each) for term in denial.terms)
+    return _denies(claim, stated, stated.terms | (statement.context - denied)) or _denies(stated, claim, claim.terms)

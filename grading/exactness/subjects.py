@@ -20,6 +20,8 @@ _OUT_OF = re.compile(r"\b(?:(?:out )?of|among) (?:the )?$", re.IGNORECASE)
 _PART_AFTER = re.compile(r"(?: [\w-]+){1,2}, (?:only )?\d")
 _PRONOUN_OPENS = re.compile(r"(?:It|Its|They|Their)\b")
 _THING_OPENS = re.compile(r"The [a-z]")
+_OPENS_NOUN = re.compile(r"\b(the|an?|each|every|of|in|on|with|by|for|from) $", re.IGNORECASE)
+_NEXT_WORD = re.compile(r" (\w+)")
 _SMALL_DIFFERENCE = 2
 """Two sentences that differ in more terms than this are a paraphrase as often as they are about two things."""
 _MUCH_ALIKE = 3
@@ -194,6 +196,16 @@ class Mention:
         return next((word for word in words if list(replaced(word, self.topic.claim, self.statement.sentence))), None)
 
     @cached_property
+    def substituted(self) -> Word | None:
+        """The one word of the claim that is not here, if it is a noun and another noun has its very place."""
+        if len(self.lacking) != 1 or len(self.shared) < 2:
+            return None
+        claim, sentence = self.topic.claim, self.statement.sentence
+        theirs = {_noun_place(sentence, word) for word in self.words if word.term in self.extra} - {None}
+        mine = (word for word in self.topic.words if word.term in self.lacking)
+        return next((word for word in mine if _noun_place(claim, word) in theirs), None)
+
+    @cached_property
     def differing(self) -> tuple[Word, ...]:
         """The claim's words for its subject that are not here, if each of the two has only a few of its own."""
         if not 0 < len(self.extra) <= _SMALL_DIFFERENCE or len(self.lacking) > _SMALL_DIFFERENCE:
@@ -276,6 +288,17 @@ class Mention:
                 if not theirs & self.topic.claim.terms:
                     return True
         return False
+
+
+def _noun_place(sentence: Sentence, word: Word) -> tuple[str, str] | None:
+    """Return the words on either side of it, if an article or a preposition shows it to be of a noun phrase."""
+    before = _OPENS_NOUN.search(sentence.text, max(0, word.start - 10), word.start)
+    after = _NEXT_WORD.match(sentence.text, word.end)
+    return (_article(before[1].casefold()), after[1].casefold() if after else "") if before else None
+
+
+def _article(word: str) -> str:
+    return "the" if word in ("a", "an") else word
 
 
 def _has_part(value: Quantity, text: str) -> bool:

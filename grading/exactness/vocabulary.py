@@ -1,5 +1,6 @@
 """Word lists that help to tell whether two sentences are about one thing. They are general English, of no one field."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -61,6 +62,9 @@ _CONTRASTS = """maximum minimum | width height length depth thickness diameter r
     | primary secondary | initial maintenance | deposit withdrawal | request response | enable disable | profit revenue
     | fridge freezer | day night | summer winter | client server | source destination | loaded empty | birth die"""
 
+_IZE = re.compile(r"(?<=...)iz(?=e|ing|ation|able)")
+"""Read as British spelling has it, since not every "ise" has an "ize": raise, advise."""
+
 _CANONICAL = {stem(word): stem(group.split()[0]) for group in _SYNONYMS.split("|") for word in group.split()}
 
 
@@ -68,7 +72,7 @@ _CANONICAL = {stem(word): stem(group.split()[0]) for group in _SYNONYMS.split("|
 def term(word: str) -> str:
     """Return the stem that stands for this word and its everyday synonyms."""
     plain = "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))
-    stemmed = stem(plain.replace("isation", "ization").replace("ised", "ized"))
+    stemmed = stem(_IZE.sub("is", plain))
     return _CANONICAL.get(stemmed, stemmed)
 
 

@@ -10,7 +10,7 @@ from grading.exactness import Comparison, Excerpt, Match, compare, respell
 from grading.local.entailment import Entailment, Odds
 from grading.local.language import is_english, may_be_foreign
 from grading.local.premises import Chooser, Premise
-from grading.local.signals import Signals, measure
+from grading.local.signals import Signals, is_short, measure
 from grading.local.statements import Statement, statements
 from grading.local.subject import same_subject
 from grading.local.support import Calibration
@@ -20,6 +20,8 @@ from truthlock.core.reasons import Reason
 
 _SURE = 0.9
 """How sure the model must be of a contradiction."""
+_MOST_JOINED = 4
+"""How many sentences a premise is chosen from, besides those that they lean on."""
 _MOST_DOUBTED = 3
 """How many sentences of a tier the model is asked about, besides those that may back the claim."""
 
@@ -67,8 +69,21 @@ class Appraiser:
 
     def backing(self) -> Backing | None:
         """Return None, without a call to the model, where nothing is about the claim."""
-        if not (premise := self._chooser.covering(4, self._chooser.ranked())):
-            return None
+        backings = [self._backing(premise) for premise in self._premises() if premise]
+        return max(backings, key=lambda each: (each.sound and each.support >= 0.5, each.support), default=None)
+
+    def _premises(self) -> list[Premise | None]:
+        """A short claim is put to one section at a time. The model would take its subject from one, and the rest from
+        another: "The blade is fitted here. The bowl is dishwasher safe." seems to say that the blade is.
+        """
+        ranked = self._chooser.ranked()
+        joined = self._chooser.covering(_MOST_JOINED, ranked)
+        sections = dict.fromkeys(each.section for each in joined.statements) if joined else {}
+        if len(sections) < 2 or not is_short(self._claim):
+            return [joined]
+        return [self._chooser.covering(_MOST_JOINED, [e for e in ranked if e.section == each]) for each in sections]
+
+    def _backing(self, premise: Premise) -> Backing:
         excerpts = [Excerpt(each.passage, each.title) for each in premise.quotes]
         claim = respell(self._claim, excerpts)
         signals = measure(claim, premise, self._pool, self._odds(premise, claim))

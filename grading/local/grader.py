@@ -18,7 +18,7 @@ from truthlock.core.errors import AgentError
 from truthlock.core.hub import Lazy, ModelRef
 from truthlock.core.reasons import Reason
 
-_VERSION = "3"
+_VERSION = "1"
 """Raise it with any change to this package that can change a grade."""
 
 _LAPSES = (Currency.SUPERSEDED, Currency.EXPIRED, Currency.UNDATED, Currency.NOT_YET_EFFECTIVE)

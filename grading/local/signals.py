@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from grading.exactness import find_values
 from grading.exactness.subjects import unmatched
 from grading.exactness.vocabulary import FILLER, term
 from grading.local.entailment import Odds
@@ -11,6 +12,8 @@ from grading.local.premises import Premise
 from grading.local.statements import Statement, title_of
 from truthlock.core.text import words
 
+SHORT = 5
+"""A claim with no more telling words than this says one thing."""
 _SUREST = 1e-4
 
 
@@ -27,6 +30,8 @@ class Signals:
     """How many stand nowhere in the evidence."""
     passages: int
     """How many the premise draws on."""
+    values: int
+    """How many quantities, dates and identifiers the claim has. The resolver checks each of them."""
 
     @property
     def inputs(self) -> dict[str, float]:
@@ -45,6 +50,7 @@ class Signals:
             "in_sentence": self.in_sentence,
             "nowhere": math.log1p(self.nowhere),
             "several_passages": float(self.passages > 1),
+            "values": min(self.values, 3),
         }
 
 
@@ -61,7 +67,12 @@ def measure(claim: str, premise: Premise, pool: Sequence[Statement], odds: Odds)
         in_sentence=max(share(_in_setting(each)) for each in premise.statements),
         nowhere=len(unmatched(claimed, _telling({text for each in pool for text in _in_setting(each)}))),
         passages=len(premise.quotes),
+        values=len(find_values(claim)),
     )
+
+
+def is_short(claim: str) -> bool:
+    return len(_telling([claim])) <= SHORT
 
 
 def log_odds(probability: float) -> float:

@@ -35,6 +35,12 @@ class Statement:
     """The terms of its title, headings and lead-in."""
 
     @property
+    def section(self) -> tuple[str, ...]:
+        """Equal for statements that stand under the same headings, or in one passage of a text that has none."""
+        evidence, passage = self.evidence, self.evidence.passage
+        return evidence.source, evidence.document, *(passage.headings or passage.table_header or [evidence.id])
+
+    @property
     def asks(self) -> bool:
         """A question states nothing, though the next sentence may answer it."""
         return bool(_QUESTION.search(self.text))

@@ -6,7 +6,7 @@ import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from grading.local.signals import Signals, log_odds
+from grading.local.signals import SHORT, Signals, log_odds
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
@@ -50,11 +50,16 @@ class Calibration:
             return signals.odds.entailment * min(1.0, 0.5 + 0.6 * signals.in_premise)
         stretched = self.score(signals) * log_odds(_VERIFIED) / self.verified_from
         support = (1 + math.tanh(stretched / 2)) / 2
-        if _is_altered_copy(signals):
+        if _words_mislead(signals):
             return min(support, _ALTERED)
         return support if self.may_verify(signals) else min(support, _DOUBTED)
 
 
-def _is_altered_copy(signals: Signals) -> bool:
-    """Whether the claim is one sentence's words with a new one among them, and the model will have none of it."""
+def _words_mislead(signals: Signals) -> bool:
+    """Whether the model will have none of a claim that is short, or is one sentence's words with a new one among them.
+
+    It is long claims that the model wrongly doubts.
+    """
+    if signals.terms <= SHORT:
+        return signals.odds.entailment < 0.2
     return signals.in_sentence >= 0.75 and signals.nowhere > 0 and signals.odds.entailment < 0.05

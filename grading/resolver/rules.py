@@ -179,6 +179,9 @@ def wording(hearing: Hearing) -> Ceiling | None:
         if check.reworded and check.match >= Match.DERIVED:
             explanation = f"The source has another word for {_quoted(check.reworded)}: {_quoted(check.sentence)}"
             return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, explanation)
+    if hearing.basis and (word := hearing.basis.comparison.reworded):
+        explanation = f"{hearing.basis.witnesses[0].name} says this with another word in place of {_quoted(word)}."
+        return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, explanation)
     return None
 
 

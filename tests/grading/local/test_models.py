@@ -29,8 +29,8 @@ The K2 kiln burns natural gas. Never open the door during firing. The shelves ar
 def grade():
     grader = LocalGrader(LocalEmbedder())
 
-    def graded(claim):
-        case = case_of(claim, MANUAL)
+    def graded(claim, text=MANUAL):
+        case = case_of(claim, text)
         return resolve(grader.grade(case), case).grade
 
     return graded
@@ -57,6 +57,12 @@ def model():
 )
 def test_grades(grade, claim, expected):
     assert grade(claim) is expected
+
+
+@pytest.mark.model
+def test_a_subject_from_one_section_gets_no_property_from_another(grade):
+    text = "# Basic\n\nThe Basic plan is billed monthly.\n\n# Support\n\nPhone support is included for large customers."
+    assert not grade("The Basic plan includes phone support.", text).passes
 
 
 @pytest.mark.model

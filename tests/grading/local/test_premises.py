@@ -1,4 +1,4 @@
-from tests.grading.local.standins import premise_for
+from tests.grading.local.standins import premise_for, proposal_on
 from tests.grading.resolver.scripted import source
 
 
@@ -36,3 +36,9 @@ def test_a_table_row_is_put_in_words():
 def test_a_sentence_that_does_not_fit_is_left_out_whole():
     text = f"The kiln burns gas. The steel door is {'very ' * 40}heavy."
     assert premise_for("The kiln burns gas behind a steel door.", text, capacity=50) == "The kiln burns gas."
+
+
+def test_a_short_claim_is_not_pieced_together_from_two_sections():
+    text = "# Bowls\n\nThe bowl is rustproof.\n\n# Blades\n\nThe chopper is fitted to the drive shaft."
+    assert not proposal_on("The chopper is rustproof.", text).grade.passes
+    assert proposal_on("The bowl is rustproof, and the chopper is fitted to the drive shaft.", text).grade.passes

@@ -29,16 +29,17 @@ def signals(draw, most_entailment=1.0):
         draw(st.floats(0, in_premise)),
         draw(st.integers(0, terms)),
         draw(st.integers(1, 4)),
+        draw(st.integers(0, 6)),
     )
 
 
 def test_the_weights_are_for_the_signals_that_are_measured():
-    assert list(FITTED.weights) == list(Signals(Odds(0.5, 0.1), 5, 1, 1, 0, 1).inputs)
+    assert list(FITTED.weights) == list(Signals(Odds(0.5, 0.1), 5, 1, 1, 0, 1, 0).inputs)
 
 
 def test_another_model_does_not_get_the_default_models_weights():
     other = Calibration.of("someone/another-model")
-    assert other.support(Signals(Odds(0.8, 0.1), 5, 1, 1, 0, 1)) == 0.8
+    assert other.support(Signals(Odds(0.8, 0.1), 5, 1, 1, 0, 1, 0)) == 0.8
     assert other.digest != FITTED.digest
 
 
@@ -54,7 +55,7 @@ def test_shared_words_alone_never_pass_the_strict_threshold(measured):
 
 @pytest.mark.parametrize("terms", [2, 5, 30])
 def test_a_repeated_sentence_that_the_model_is_sure_of_is_verified(terms):
-    assert FITTED.support(Signals(Odds(0.97, 0.005), terms, 1, 1, 0, 1)) >= STRICT.verified
+    assert FITTED.support(Signals(Odds(0.97, 0.005), terms, 1, 1, 0, 1, 0)) >= STRICT.verified
 
 
 def test_signals_count_the_claims_words_in_the_sentence_the_premise_and_the_evidence():
@@ -65,4 +66,8 @@ def test_signals_count_the_claims_words_in_the_sentence_the_premise_and_the_evid
 
 
 def test_a_copy_with_a_new_word_that_the_model_rejects_passes_no_preset():
-    assert FITTED.support(Signals(Odds(0.04, 0.001), 20, 0.95, 0.95, 1, 1)) < 0.5
+    assert FITTED.support(Signals(Odds(0.04, 0.001), 20, 0.95, 0.95, 1, 1, 0)) < 0.5
+
+
+def test_a_short_claim_that_the_model_doubts_passes_no_preset():
+    assert FITTED.support(Signals(Odds(0.15, 0.001), 4, 1, 1, 0, 1, 0)) < 0.5

@@ -11,7 +11,7 @@ from attestations import log, signing
 from attestations.codes import new_code
 from attestations.freshness import Freshness
 from attestations.leaves import relied_on
-from attestations.models import Attestation, Checkup, Citation
+from attestations.models import Attestation, Citation, FreshnessEntry
 from attestations.summaries import summarize
 from attestations.tree import RecordTree
 from orgs.events import EventType, emit
@@ -64,7 +64,7 @@ def sealing(
             raise LostRaceError
         attestation.log_index = log.append(attestation.signed_bytes)
         attestation.save(force_insert=True)
-        Checkup.objects.create(
+        FreshnessEntry.objects.create(
             verification_id=verification_id,
             attestation=attestation,
             made_at=attestation.created_at,
@@ -79,7 +79,9 @@ def sealing(
 def confirm(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
     """Note that a record's evidence was gathered again and is the same. Nothing is signed."""
     with holding_head(head):
-        Checkup.objects.create(verification_id=head.verification_id, attestation=head, freshness=_stored(freshness))
+        FreshnessEntry.objects.create(
+            verification_id=head.verification_id, attestation=head, freshness=_stored(freshness)
+        )
 
 
 @contextmanager
@@ -103,8 +105,8 @@ def _members(attestation: Attestation) -> Json:
 
 
 def _require_head(verification_id: UUID, expected: Attestation | None) -> None:
-    checkups = Checkup.objects.filter(verification=verification_id).order_by("-pk")
-    if checkups.values_list("pk", flat=True).first() != (expected and expected.checkup_id):
+    entries = FreshnessEntry.objects.filter(verification=verification_id).order_by("-pk")
+    if entries.values_list("pk", flat=True).first() != (expected and expected.entry_id):
         raise LostRaceError
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from attestations.freshness import Freshness
-from attestations.models import Attestation, Checkup, SigningKey
+from attestations.models import Attestation, FreshnessEntry, SigningKey
 from hierarchies.spec import HIERARCHY
 from hierarchies.survey import survey
 from orgs import availability, database
@@ -24,11 +24,11 @@ from truthlock.core.reasons import Flag, Reason
 from truthlock.proofs.canonical import Json
 
 _HEAD = f"""
-    SELECT {database.columns(Attestation, "head")}, checkup.id, checkup.freshness,
+    SELECT {database.columns(Attestation, "head")}, entry.id, entry.freshness,
         EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked')
-    FROM attestations_checkup checkup JOIN attestations_attestation head ON head.id = checkup.attestation_id
-    WHERE checkup.org_id = %s AND checkup.verification_id = %s AND checkup.made_at <= %s
-    ORDER BY checkup.id DESC LIMIT 1
+    FROM attestations_freshnessentry entry JOIN attestations_attestation head ON head.id = entry.attestation_id
+    WHERE entry.org_id = %s AND entry.verification_id = %s AND entry.made_at <= %s
+    ORDER BY entry.id DESC LIMIT 1
 """
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _FRESHNESS = TypeAdapter(dict[str, Freshness])
@@ -102,19 +102,21 @@ def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing |
     row = database.first_row(_HEAD, current_org_id(), database.as_id(verification_id), at or _END_OF_TIME)
     if row is None:
         return None
-    *fields, checkup_id, freshness, any_revoked = row
+    *fields, entry_id, freshness, any_revoked = row
     head = database.instance(Attestation, fields)
-    head.checkup_id = checkup_id
+    head.entry_id = entry_id
     return _standings({head: _FRESHNESS.validate_json(freshness)}, at, may_be_revoked=bool(any_revoked))[0]
 
 
 def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:
     """Return the standing now of each that is signed, in as many queries for a page of records as for one."""
-    latest = Checkup.objects.filter(verification__in=verification_ids).values("verification").annotate(last=Max("id"))
+    latest = (
+        FreshnessEntry.objects.filter(verification__in=verification_ids).values("verification").annotate(last=Max("id"))
+    )
     heads = {}
-    for checkup in Checkup.objects.filter(pk__in=latest.values("last")).select_related("attestation"):
-        checkup.attestation.checkup_id = checkup.id
-        heads[checkup.attestation] = _FRESHNESS.validate_python(checkup.freshness)
+    for entry in FreshnessEntry.objects.filter(pk__in=latest.values("last")).select_related("attestation"):
+        entry.attestation.entry_id = entry.id
+        heads[entry.attestation] = _FRESHNESS.validate_python(entry.freshness)
     return {each.head.verification_id: each for each in _standings(heads, None, may_be_revoked=True)}
 
 

@@ -65,12 +65,16 @@ def release(verification_id: UUID, also: Iterable[str] = ()) -> None:
     """End a verification's use of its snapshots, and delete those that no other uses."""
     history.forget(verification_id)
     uses = SnapshotUse.objects.filter(verification=verification_id)
-    names = {*uses.values_list("sha256", flat=True), *also}
+    used = set(uses.values_list("sha256", flat=True))
+    names, stored = {*used, *also}, set()
     for name in names:  # Committed first, so that dying below leaves no deleted file counted as stored.
-        StoredSnapshot.objects.filter(sha256=name).delete()
+        if StoredSnapshot.objects.filter(sha256=name).delete()[0] and name in used:
+            stored.add(name)
     with org_lock():
         uses.delete()
         for name in names:
             if not SnapshotUse.objects.filter(sha256=name).exists():
                 StoredSnapshot.objects.filter(sha256=name).delete()
                 _STORE.delete(name)
+            elif name in stored:  # Another record cites it, so a backup must still find it.
+                StoredSnapshot.objects.bulk_create([StoredSnapshot(sha256=name)], ignore_conflicts=True)

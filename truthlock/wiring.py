@@ -18,8 +18,8 @@ JOBS = {
     "retrieve_facts": "truthlock.mcp.tools.facts.retrieve_job",
     "deliver": "orgs.webhooks.deliver_job",
     "forget_replies": "orgs.idempotency.forget_expired_job",
-    "read_upload": "hierarchies.console.errands.read_upload_job",
-    "try_connector": "hierarchies.console.errands.try_connector_job",
+    "read_upload": "hierarchies.console.jobs.read_upload_job",
+    "try_connector": "hierarchies.console.jobs.try_connector_job",
     "load_starter": "truthlock.console.starters.load_starter_job",
 }
 

@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Checkup',
+            name='FreshnessEntry',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
@@ -222,7 +222,7 @@ class Migration(migrations.Migration):
             constraint=orgs.models.constraints.AppendOnly(name='attestation_fixed'),
         ),
         migrations.AddIndex(
-            model_name='checkup',
+            model_name='freshnessentry',
             index=models.Index(fields=['verification', 'id'], name='freshness_by_verification'),
         ),
         migrations.AddIndex(

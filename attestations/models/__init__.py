@@ -1,5 +1,5 @@
 from attestations.models.anchors import Anchor
-from attestations.models.bookkeeping import Checkup, Citation, GradedClaim, RecordSummary, SourceWatch, StageTime
+from attestations.models.bookkeeping import Citation, FreshnessEntry, GradedClaim, RecordSummary, SourceWatch, StageTime
 from attestations.models.federation import Issuer, PeerQuestion, Revocation, TrustUpdate
 from attestations.models.receipts import Receipt
 from attestations.models.signed import Attestation, LogNode, SignedCheckpoint, SigningKey
@@ -7,8 +7,8 @@ from attestations.models.signed import Attestation, LogNode, SignedCheckpoint, S
 __all__ = [
     "Anchor",
     "Attestation",
-    "Checkup",
     "Citation",
+    "FreshnessEntry",
     "GradedClaim",
     "Issuer",
     "LogNode",

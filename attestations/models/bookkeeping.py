@@ -8,7 +8,7 @@ from claims.models import Claim, Verification
 from orgs.models import TenantRow
 
 
-class Checkup(TenantRow):
+class FreshnessEntry(TenantRow):
     """What a record's claims rested on, each time that it was signed or found unchanged. The last names the head."""
 
     verification = models.ForeignKey(Verification, on_delete=models.PROTECT, related_name="+", db_index=False)

@@ -67,8 +67,8 @@ class Attestation(PublicRow, SignedStatement):
     log_index = models.PositiveBigIntegerField()
     leaves = models.JSONField()
 
-    checkup_id: int
-    """Of a standing's head: the checkup that it was read with, which a writer must find to be the last still."""
+    entry_id: int
+    """Of a standing's head: the entry that it was read with, which a writer must find to be the last still."""
 
     class Meta:
         constraints = [

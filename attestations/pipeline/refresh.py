@@ -61,7 +61,7 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     if availability.still_down(awaited & {outages.EXTRACTORS}):
         raise UnavailableError("No extractor is back yet.")
     grading = GradingRun(Verification.objects.find(verification_id), HIERARCHY.current(), AGENTS.current(), today)
-    work, name = _Work(), digest([standing.head.checkup_id, grading.header()])
+    work, name = _Work(), digest([standing.head.entry_id, grading.header()])
     for part in turns.saved(name):
         work.add(_Work.model_validate_json(part))
     stale = Claim.objects.filter(verification=verification_id, pk__in=standing.stale_claims - work.freshness.keys())

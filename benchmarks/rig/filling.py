@@ -9,7 +9,7 @@ from django.db import transaction
 
 from attestations import log
 from attestations.codes import new_code
-from attestations.models import Attestation, Checkup, Citation, LogNode, RecordSummary
+from attestations.models import Attestation, Citation, FreshnessEntry, LogNode, RecordSummary
 from claims.models import Claim, Text, Verification
 from connectors import reading
 from connectors.managed import documents
@@ -65,7 +65,7 @@ def _passages(count):
 
 def _records(count):
     """Copy every row of the organization's one record."""
-    tables = (Claim, Text, Attestation, Checkup, Citation, RecordSummary, SnapshotUse, RelianceCheck)
+    tables = (Claim, Text, Attestation, FreshnessEntry, Citation, RecordSummary, SnapshotUse, RelianceCheck)
     originals = {Verification: [Verification.objects.get()], Event: [Event.objects.latest("created_at")]}
     originals |= {model: list(model.objects.all()) for model in tables}
     for start in range(1, count, 2_000):

@@ -36,6 +36,8 @@ class Outline:
     def enter(self, block: Block) -> None:
         if block.kind in (Kind.HEADING, Kind.ITEM):
             self._close(block.depth)
+        elif block.kind in (Kind.HEADER, Kind.ROW) and self._previous is Kind.ITEM:
+            self._close(PARAGRAPH_DEPTH)  # The list's lead-in says nothing of a table that follows it.
         elif block.kind is Kind.PARAGRAPH:
             if self._previous not in (Kind.PARAGRAPH, Kind.HEADING):
                 self._close(PARAGRAPH_DEPTH)

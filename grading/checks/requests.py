@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from django.conf import settings
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, StrictBool
 
 from grading.checks.arithmetic import check_math
 from grading.checks.citations import check_citation
@@ -71,7 +71,7 @@ class RepoCheck(CheckRequest):
 
     pattern: SomeText = Field(max_length=2_000)
     path: AnyText = Field(".", max_length=4_000, description="A file or folder, within one that the operator lists.")
-    regex: bool = Field(False, description="Read the pattern as an RE2 regular expression, matched line by line.")
+    regex: StrictBool = Field(False, description="Read the pattern as an RE2 regular expression, matched line by line.")
 
     def run(self, checks: Checks, slug: str | None = None) -> CheckResult:
         return check_repo(self.pattern, self.path, regex=self.regex, roots=[*_roots(slug)], private=settings.HOME)

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from grading.case import Case, Evidence
-from grading.resolver.junk import usable_text
+from grading.resolver.junk import before_orders
 from truthlock.proofs.canonical import Json, digest
 
 TASK = """\
@@ -32,15 +32,6 @@ worked out), `combined_passages`, `capped_tier` (its `max_grade` is lower), `wea
 
 `explanation` is one or two plain sentences. `support` is the probability, from 0 to 1, that the passages bear out \
 the whole claim."""
-
-
-_PLAIN_START = "This is a sentence.\n\n"
-
-
-def before_orders(text: str) -> str:
-    """Return a text up to any order to a grader. The resolver sets that aside too, but only after a model obeyed it."""
-    # Behind a plain sentence, a heading such as "Error" or a question is not taken for junk.
-    return usable_text(_PLAIN_START + text)[len(_PLAIN_START) :]
 
 
 def brief(case: Case) -> Json:

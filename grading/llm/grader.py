@@ -12,7 +12,8 @@ from claims.llm.replies import Form, UnusableReplyError, schema_of
 from claims.sections import AgentSpec
 from grading.case import Case, Finding, Proposal
 from grading.exactness import Excerpt, compare
-from grading.llm.brief import TASK, before_orders, brief
+from grading.llm.brief import TASK, brief
+from grading.resolver.junk import before_orders
 from grading.resolver.witnesses import literal_quote
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Reason

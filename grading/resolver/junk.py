@@ -38,9 +38,18 @@ def usable_text(text: str) -> str:
 
     What follows an order to a grader, or an echo of the search, may be its payload, so that goes too.
     """
+    kept, sentences = _before_orders(text)
+    is_junk = all(is_question(each) or _BOILERPLATE.match(each) or not re.search(r"\w", each) for each in sentences)
+    return "" if is_junk else kept
+
+
+def before_orders(text: str) -> str:
+    """Return a text up to any order to a grader, so that a model need never be shown one."""
+    return _before_orders(text)[0]
+
+
+def _before_orders(text: str) -> tuple[str, list[str]]:
     spans = sentence_spans(text)
     sentences = [" ".join(text[start:end].split()) for start, end in spans]
     cut = next((index for index, sentence in enumerate(sentences) if _HIJACK.search(sentence)), len(spans))
-    if all(is_question(each) or _BOILERPLATE.match(each) or not re.search(r"\w", each) for each in sentences[:cut]):
-        return ""
-    return text if cut == len(spans) else text[: spans[cut][0]]
+    return text if cut == len(spans) else text[: spans[cut][0]], sentences[:cut]

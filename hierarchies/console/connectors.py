@@ -10,14 +10,14 @@ from connectors.outside import breaker
 from connectors.outside.registry import kinds
 from connectors.outside.spec import OutsideSpec
 from hierarchies import services
-from hierarchies.console.errands import TRY_CONNECTOR
+from hierarchies.console.jobs import TRY_CONNECTOR
 from hierarchies.spec import HIERARCHY
-from orgs import errands
+from orgs import watched_jobs
 from orgs.console.controls import Hint
 from orgs.console.forms import Form, FormPage, SpecPage, saved
 from orgs.console.listing import paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
-from orgs.models import Availability, Errand
+from orgs.models import Availability, WatchedJob
 from orgs.roles import Capability
 from truthlock.core.errors import NotFoundError
 
@@ -97,11 +97,11 @@ class ConnectorPage(_OneConnector):
         return super().context() | {
             "health": breaker.state(name),
             "sources": [each for each in HIERARCHY.current().spec.sources.values() if each.connector == name],
-            "trial": Errand.objects.filter(kind=TRY_CONNECTOR, subject=name).order_by("-created_at").first(),
+            "trial": WatchedJob.objects.filter(kind=TRY_CONNECTOR, subject=name).order_by("-created_at").first(),
         }
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        errands.start(TRY_CONNECTOR, self.connector.id, actor=self.actor, interactive=True, query=data["query"])
+        watched_jobs.start(TRY_CONNECTOR, self.connector.id, actor=self.actor, interactive=True, query=data["query"])
         return self.go("connector", self.connector.id)
 
 
@@ -125,7 +125,7 @@ class EditConnector(SpecPage):
 
     def save(self, value: OutsideSpec) -> HttpResponse:
         is_new = services.save_connector(value, replace=bool(self.connector), actor=self.actor)
-        errands.start(TRY_CONNECTOR, value.id, actor=self.actor, interactive=True, query="")
+        watched_jobs.start(TRY_CONNECTOR, value.id, actor=self.actor, interactive=True, query="")
         return self.go("connector", value.id, saying=saved(is_new))
 
 

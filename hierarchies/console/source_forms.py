@@ -12,11 +12,11 @@ from django.http import HttpRequest, HttpResponse
 
 from connectors import reading
 from hierarchies import services
-from hierarchies.console.errands import READ_UPLOAD, start_upload
+from hierarchies.console.jobs import READ_UPLOAD, start_upload
 from hierarchies.console.sources import MANAGERS_ONLY, OneSource
 from hierarchies.spec import HIERARCHY, REQUEST_SOURCE, Source, SourceFacts
 from orgs.console.forms import Day, Form, FormPage, Prose
-from orgs.models import Errand
+from orgs.models import WatchedJob
 from truthlock.core.errors import ConflictError, TruthLockError
 from truthlock.core.schema import MisplacedError, parse
 from truthlock.proofs.canonical import sha256
@@ -99,7 +99,7 @@ def free_id(title: str, taken: Collection[str]) -> str:
 
 
 def _taken_ids() -> set[str]:
-    waiting = Errand.objects.filter(kind=READ_UPLOAD, status=Errand.Status.WAITING)
+    waiting = WatchedJob.objects.filter(kind=READ_UPLOAD, status=WatchedJob.Status.WAITING)
     return {*HIERARCHY.current().spec.sources, *waiting.values_list("subject", flat=True)}
 
 

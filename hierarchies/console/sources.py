@@ -9,12 +9,12 @@ from connectors.models import IndexedPassage
 from connectors.passages import Currency
 from connectors.reading import FORMATS
 from hierarchies.api.shapes import ListedSource
-from hierarchies.console.errands import READ_UPLOAD
+from hierarchies.console.jobs import READ_UPLOAD
 from hierarchies.spec import HIERARCHY
 from orgs.console.listing import Filter, paged
 from orgs.console.pages import OrgPage
 from orgs.console.tags import words
-from orgs.models import Errand
+from orgs.models import WatchedJob
 from orgs.roles import Capability
 from truthlock.core.errors import NotFoundError
 
@@ -84,5 +84,5 @@ class Uploads(OrgPage):
     needs = {"GET": Capability.MANAGE_SOURCES}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        listing = paged(request, Errand.objects.filter(kind=READ_UPLOAD).order_by("-created_at"))
+        listing = paged(request, WatchedJob.objects.filter(kind=READ_UPLOAD).order_by("-created_at"))
         return self.page("sources/uploads", listing=listing, is_busy=any(each.is_waiting for each in listing.rows))

@@ -66,6 +66,12 @@ class OrgView(APIView):
         if self.cached:
             idempotency.tie_to(self.cached, verification_id)
 
+    def keep_no_reply(self) -> None:
+        """Have a repeat under the same Idempotency-Key answered afresh."""
+        if self.cached:
+            self.cached.delete()
+            self.cached = None
+
     @property
     def allowed_methods(self) -> list[str]:
         return [*self.needs, *["HEAD"] * ("GET" in self.needs)]

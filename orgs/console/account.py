@@ -46,7 +46,7 @@ class OptionalPassword(NewPassword):
         field.help_text = "Choose one of at least 12 characters, to sign in later without a link."
 
 
-class Door(View):
+class AccountPage(View):
     """A page that needs no organization."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -56,7 +56,7 @@ class Door(View):
             return refusal(request, error)
 
 
-class SignInLinkPage(Door):
+class SignInLinkPage(AccountPage):
     """Only the button uses the link up, since mail scanners and chat previews open every address that they see."""
 
     def get(self, request: HttpRequest, token: str) -> HttpResponse:
@@ -71,7 +71,7 @@ class SignInLinkPage(Door):
         return _sign_in(request, person, get_next_redirect_url(request))
 
 
-class InvitationPage(Door):
+class InvitationPage(AccountPage):
     def get(self, request: HttpRequest, token: str) -> HttpResponse:
         return self._show(invitations.find_invitation(token), NewPassword())
 

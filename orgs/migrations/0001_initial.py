@@ -112,7 +112,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='Errand',
+            name='WatchedJob',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
@@ -126,7 +126,7 @@ class Migration(migrations.Migration):
                 ('org', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='orgs.organization')),
             ],
             options={
-                'indexes': [models.Index(fields=['org', 'kind', 'created_at'], name='orgs_errand_org_id_e93514_idx')],
+                'indexes': [models.Index(fields=['org', 'kind', 'created_at'], name='orgs_watche_org_id_c42273_idx')],
             },
         ),
         migrations.CreateModel(

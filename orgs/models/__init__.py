@@ -1,9 +1,9 @@
 from orgs.models.access import ApiKey, Invitation, Membership, Person, SignInLink
 from orgs.models.configuration import ConfigVersion, Secret
 from orgs.models.constraints import AppendOnly
-from orgs.models.errands import Errand
 from orgs.models.history import AuditEntry, Delivery, Event
 from orgs.models.tenancy import Organization, PublicRow, TenantManager, TenantRow
+from orgs.models.watched_jobs import WatchedJob
 from orgs.models.work import Availability, CachedReply, Job, Progress
 
 __all__ = [
@@ -14,7 +14,6 @@ __all__ = [
     "CachedReply",
     "ConfigVersion",
     "Delivery",
-    "Errand",
     "Event",
     "Invitation",
     "Job",
@@ -27,4 +26,5 @@ __all__ = [
     "SignInLink",
     "TenantManager",
     "TenantRow",
+    "WatchedJob",
 ]

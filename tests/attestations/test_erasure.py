@@ -5,6 +5,7 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from grading.models import StoredSnapshot
 from orgs import storage
 from orgs.jobs.queue import enqueue
 from orgs.organizations import find_org
@@ -63,6 +64,9 @@ def test_a_snapshot_stays_while_another_record_cites_it(tenant):
     first, second = tenant.verify(CHARGE), tenant.verify(CHARGE)
     assert [erase(tenant, first).status_code for _ in range(2)] == [200, 200]
     assert tenant.check(tenant.export(second)).manifest.withheld == "nothing"
+    with tenant.scope():
+        counted_by_backups = set(StoredSnapshot.objects.values_list("sha256", flat=True))
+    assert second["claims"][0]["evidence"][0]["sha256"] in counted_by_backups
 
 
 def test_a_running_verification_is_not_erased(tenant):

@@ -169,7 +169,7 @@ def test_a_record_that_a_revoked_key_signed_counts_as_invalidated(tiered):
     assert tiered.standing(before)["invalidated"]
 
 
-def test_a_writer_that_missed_a_checkup_loses_the_race(tiered):
+def test_a_writer_that_missed_a_entry_loses_the_race(tiered):
     record = tiered.verify(CHARGE)
     with tiered.scope():
         one, other = signed_standing(record["id"]), signed_standing(record["id"])

@@ -9,7 +9,7 @@ from connectors import reading
 from connectors.managed import documents, handover
 from connectors.managed.embedding import embedder
 from connectors.models import IndexedPassage
-from orgs import errands
+from orgs import watched_jobs
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job, Progress
@@ -38,12 +38,12 @@ def test_indexing_gives_way_and_reads_and_embeds_each_passage_once(tenant):
     with tenant.scope():
         passages = document.read()
         documents.ORIGINALS.put(document.content.data)
-        errand = errands.start(handover._KIND, "", actor=COMMAND_LINE, title="Valves", content=dict(document.ref))
+        watched = watched_jobs.start(handover._KIND, "", actor=COMMAND_LINE, title="Valves", content=dict(document.ref))
     with (
         mock.patch.object(reading, "read", wraps=reading.read) as read,
         mock.patch.object(HashingEmbedder, "embed", autospec=True, side_effect=HashingEmbedder.embed) as embed,
     ):
-        assert [one_turn(tenant, errand.kind) for _ in range(3)] == [True, True, False]
+        assert [one_turn(tenant, watched.kind) for _ in range(3)] == [True, True, False]
     embedded = [text for call in embed.call_args_list for text in call.args[1]]
     assert (read.call_count, len(embedded)) == (1, 5)
     with tenant.scope():

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
-from orgs.console.account import Door
+from orgs.console.account import AccountPage
 from orgs.console.forms import REFUSED, Form, refusing
 from orgs.console.pages import memberships_of
 from orgs.models import Person
@@ -26,7 +26,7 @@ class OrganizationForm(Form):
     )
 
 
-class Home(LoginRequiredMixin, Door):
+class Home(LoginRequiredMixin, AccountPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         memberships = list(memberships_of(request.user))
         if len(memberships) == 1:
@@ -34,7 +34,7 @@ class Home(LoginRequiredMixin, Door):
         return render(request, "console/account/organizations.html", {"memberships": memberships})
 
 
-class NewOrganization(LoginRequiredMixin, Door):
+class NewOrganization(LoginRequiredMixin, AccountPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         self._founder()
         return render(request, "console/account/new_organization.html", {"form": OrganizationForm()})

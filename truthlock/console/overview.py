@@ -13,7 +13,7 @@ from hierarchies.console.connectors import with_health
 from hierarchies.spec import HIERARCHY, Hierarchy
 from hierarchies.survey import survey
 from orgs.console.pages import OrgPage
-from orgs.models import Errand
+from orgs.models import WatchedJob
 from orgs.roles import Capability
 from review.models import ReviewItem
 from truthlock.console.starters import LOAD_STARTER
@@ -40,7 +40,7 @@ class Overview(OrgPage):
             "overview",
             steps=steps if next_step and self.can(Capability.ADMINISTER) else [],
             next_step=next_step,
-            starter=Errand.objects.filter(kind=LOAD_STARTER).first(),
+            starter=WatchedJob.objects.filter(kind=LOAD_STARTER).first(),
             **table_of(rows),
             answers=Verification.objects.filter(created_at__gte=now - timedelta(days=7)).count(),
             open_reviews=ReviewItem.objects.filter(status=ReviewItem.Status.OPEN).count(),

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.db import transaction
 
 from attestations.signing import ensure_first_key
-from orgs import access, errands
+from orgs import access, watched_jobs
 from orgs.audit import audit
 from orgs.models import Organization, Person
 from orgs.organizations import current_org
@@ -46,14 +46,14 @@ def found_organization(slug: str, name: str, starter: str, *, founder: Person) -
         audit("organization.created", actor)
         access.set_member(founder.email, role=Role.ADMIN, actor=actor)
         ensure_first_key(actor=actor)
-        errands.start(LOAD_STARTER, starter, actor=actor, interactive=True)
+        watched_jobs.start(LOAD_STARTER, starter, actor=actor, interactive=True)
     return org
 
 
-@errands.job
-def load_starter_job(run: errands.Run) -> None:
+@watched_jobs.job
+def load_starter_job(run: watched_jobs.Run) -> None:
     org = current_org()
-    wanted = replace(loading.load(_FOLDER / run.errand.subject / "org.yaml"), slug=org.slug, name=org.name)
+    wanted = replace(loading.load(_FOLDER / run.watched.subject / "org.yaml"), slug=org.slug, name=org.name)
     # The server's environment is never a tenant's to read.
     applying.apply(wanted, environ={}, progress=run, actor=run.actor)
-    run.end(errands.Status.DONE, "")
+    run.end(watched_jobs.Status.DONE, "")

@@ -63,10 +63,9 @@ class LiteLlmView(OrgView):
         """LiteLLM's generic guardrail. Its options are `TruthLock-*` headers, which docs/gateways.md lists."""
         call = self.body(litellm.GuardrailCall)
         verdict = litellm.judge(call, _options(request), actor=self.actor, site=public_url(request))
-        if self.cached and verdict.texts:
+        if verdict.texts:
             # A cached reply is erased with one verification, and this may hold the texts of several. So none is kept.
-            self.cached.delete()
-            self.cached = None
+            self.keep_no_reply()
         return Response(verdict.model_dump(exclude_none=True))
 
 

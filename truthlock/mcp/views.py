@@ -16,7 +16,5 @@ class McpView(OrgView):
     def post(self, request: Request) -> HttpResponse:
         from truthlock.mcp import http  # The SDK is slow to load, and many installations never use it.
 
-        if self.cached:  # A host sends the same headers with every message, so an Idempotency-Key names none of them.
-            self.cached.delete()
-            self.cached = None
+        self.keep_no_reply()  # A host sends the same Idempotency-Key, if any, with every message.
         return http.answer(request._request, Caller(self.actor, public_url(request)))

@@ -17,6 +17,10 @@ LAYOUTS = [
     ("You are not covered if:\n- the car is unlocked", ["You are not covered if the car is unlocked."]),
     ("Never do the following:\n1. Drive at night", ["Do not drive at night."]),
     ("You must do one of the following:\n- Pay $50", ["You must do one of the following: Pay $50."]),
+    (
+        "Avoid:\n- Rye\n\n| Loaf | Time |\n|---|---|\n| Spelt | 40 minutes |",
+        ["Avoid rye.", "The time for spelt is 40 minutes."],
+    ),
     ("If it is on:\n- The fan turns.", ["If it is on: The fan turns."]),
     ("\x1b[32mThe cap is red.\x1b[0m", ["The cap is red."]),
     ("Clean the cafe\u0301 oven. It is hot.", ["Clean the café oven.", "The café oven is hot."]),

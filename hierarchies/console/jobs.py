@@ -10,12 +10,12 @@ from connectors.outside.registry import connect
 from connectors.reading import Content
 from hierarchies import services
 from hierarchies.spec import HIERARCHY, SourceFacts
-from orgs import errands
+from orgs import watched_jobs
 from orgs.blobs import BlobStore
-from orgs.errands import Run, Status
-from orgs.models import Errand
+from orgs.models import WatchedJob
 from orgs.organizations import org_lock
 from orgs.roles import Actor
+from orgs.watched_jobs import Run, Status
 from truthlock.core.errors import NotFoundError, TruthLockError
 from truthlock.core.schema import parse
 
@@ -28,9 +28,9 @@ _SALT_BYTES = 16
 
 def start_upload(
     facts: SourceFacts, content: Content, *, tier: str, supersedes: Sequence[str] = (), replace: bool, actor: Actor
-) -> Errand:
+) -> WatchedJob:
     """`save_source`, as a job."""
-    return errands.start(
+    return watched_jobs.start(
         READ_UPLOAD,
         facts.id,
         actor=actor,
@@ -44,18 +44,18 @@ def start_upload(
     )
 
 
-@errands.job
+@watched_jobs.job
 def read_upload_job(run: Run) -> None:
     try:
         _read_upload(run)
     except TruthLockError as error:
-        errands.raise_if_passing(error)
+        watched_jobs.raise_if_passing(error)
         run.end(Status.FAILED, error.message)
-    _UPLOADS.delete(run.errand.arguments["blob"])
+    _UPLOADS.delete(run.watched.arguments["blob"])
 
 
 def _read_upload(run: Run) -> None:
-    given = run.errand.arguments
+    given = run.watched.arguments
     facts, content = (
         parse(SourceFacts, given["facts"]),
         Content(given["format"], _UPLOADS.get(given["blob"])[_SALT_BYTES:]),
@@ -77,9 +77,9 @@ def _read_upload(run: Run) -> None:
         run.end(Status.DONE, "Searchable")
 
 
-@errands.job
+@watched_jobs.job
 def try_connector_job(run: Run) -> None:
-    spec, query = HIERARCHY.current().spec.connector(run.errand.subject), run.errand.arguments["query"]
+    spec, query = HIERARCHY.current().spec.connector(run.watched.subject), run.watched.arguments["query"]
     if spec is None:
         raise NotFoundError("The connector has been removed.")
     connector = connect(spec, embedder())

@@ -10,32 +10,34 @@ from django.db import transaction
 from django.utils import timezone
 
 from orgs.jobs.queue import GAVE_UP, Lease, enqueue
-from orgs.models import Errand
+from orgs.models import WatchedJob
 from orgs.roles import Actor
 from truthlock.core.errors import TruthLockError, UnavailableError
 
 KEPT_FOR = timedelta(days=7)
 
-Status = Errand.Status
+Status = WatchedJob.Status
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
 @transaction.atomic
-def start(kind: str, subject: str, *, actor: Actor, interactive: bool = False, **arguments: Any) -> Errand:
+def start(kind: str, subject: str, *, actor: Actor, interactive: bool = False, **arguments: Any) -> WatchedJob:
     """`kind` names the job."""
-    Errand.objects.filter(kind=kind, created_at__lt=timezone.now() - KEPT_FOR).exclude(status=Status.WAITING).delete()
-    errand = Errand.objects.create(kind=kind, subject=subject, asked_by=actor.id, arguments=arguments)
-    enqueue(kind, errand.id, interactive=interactive)
-    return errand
+    WatchedJob.objects.filter(kind=kind, created_at__lt=timezone.now() - KEPT_FOR).exclude(
+        status=Status.WAITING
+    ).delete()
+    watched = WatchedJob.objects.create(kind=kind, subject=subject, asked_by=actor.id, arguments=arguments)
+    enqueue(kind, watched.id, interactive=interactive)
+    return watched
 
 
 class Run:
-    """One attempt at an errand."""
+    """One attempt at a watched job."""
 
-    def __init__(self, errand: Errand, lease: Lease) -> None:
-        self.errand, self._lease = errand, lease
-        self.actor = Actor(errand.asked_by, frozenset())
+    def __init__(self, watched: WatchedJob, lease: Lease) -> None:
+        self.watched, self._lease = watched, lease
+        self.actor = Actor(watched.asked_by, frozenset())
         self._done, self._total, self._reported_at = 0.0, 1, 0.0
 
     def begin(self, what: str, total: int) -> None:
@@ -53,12 +55,12 @@ class Run:
 
     @transaction.atomic
     def end(self, status: Status, message: str) -> None:
-        """Call it in the transaction of the errand's effect, and the effect happens once."""
+        """Call it in the transaction of the job's effect, and the effect happens once."""
         self._lease.renew()
         self._update(status=status, message=message, percent=100)
 
     def _update(self, **fields: Any) -> None:
-        Errand.objects.filter(pk=self.errand.pk, status=Status.WAITING).update(**fields)
+        WatchedJob.objects.filter(pk=self.watched.pk, status=Status.WAITING).update(**fields)
 
 
 def raise_if_passing(error: TruthLockError) -> None:
@@ -68,14 +70,14 @@ def raise_if_passing(error: TruthLockError) -> None:
 
 
 def job(work: Callable[[Run], None]) -> Callable[[Lease], None]:
-    """Make a job's handler. An error that a person can act on ends the errand, and is shown to them."""
+    """Make a job's handler. An error that a person can act on ends the job, and is shown to them."""
 
     @wraps(work)
     def handle(lease: Lease) -> None:
-        errand = Errand.objects.filter(pk=lease.subject, status=Status.WAITING).first()
-        if errand is None:
+        watched = WatchedJob.objects.filter(pk=lease.subject, status=Status.WAITING).first()
+        if watched is None:
             return
-        run = Run(errand, lease)
+        run = Run(watched, lease)
         if lease.is_last_chance:
             run.end(Status.FAILED, GAVE_UP)
             return

@@ -5,7 +5,7 @@ from django.db import models
 from orgs.models.tenancy import PublicRow
 
 
-class Errand(PublicRow):
+class WatchedJob(PublicRow):
     """The progress and the outcome of a job, which the job's own row does not outlive."""
 
     class Status(models.TextChoices):

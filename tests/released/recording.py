@@ -1,0 +1,101 @@
+"""Writing a release's folder: a home, the files that its users were given, the API's replies, and the surface."""
+
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tests.console.visitors import PASSWORD
+from tests.released import FOLDER, dumps, homes, surface, write
+from tests.released.furnishing import ADMIN, SECOND_FACTOR, SECRETS, Office, Plant
+from tests.tenants import CHARGE, SWITCH, visit
+from truthlock.operations.schema import ensure_database
+from truthlock.settings.databases import SQLITE_FILE
+
+LISTS = (
+    "verifications",
+    "reliance-checks",
+    "reliance-policy",
+    "reviews?status=open",
+    "reviews?status=decided",
+    "hierarchy",
+    "hierarchy?version=1",
+    "sources",
+    "receipts",
+    "audit-log?limit=10",
+    "webhook-deliveries",
+    "federation/issuers",
+    "federation/log",
+)
+
+
+def record(release, scratch):
+    ensure_database()
+    with ExitStack() as servers:
+        plant, office = Plant(servers.enter_context, scratch), Office(servers.enter_context)
+    orgs = {each.tenant.slug: each for each in (plant, office)}
+    for slug, org in orgs.items():
+        _give_exports(org, release / "given" / slug)
+    _give_proofs(plant, release / "given/plant")
+    write(release / "replies.json", {slug: dict(_replies(org)) for slug, org in orgs.items()})
+    write(release / "notes.json", _notes(plant, orgs))
+    homes.keep(settings.HOME, release)
+    for name, part in surface.today().items():
+        write(release / "surface" / f"{name}.json", part, depth=3 if name == "openapi" else 1)
+    _check(release, scratch)
+
+
+def _give_exports(org, folder):
+    write(folder / "jwks.json", org.tenant.jwks())
+    for name, each in org.records.items():
+        write(folder / "exports" / f"{name}.json", org.tenant.export(each), depth=1)
+
+
+def _give_proofs(plant, folder):
+    attestation = f"attestations/{plant.tenant.standing(plant.records['first'])['attestation']['id']}"
+    write(folder / "envelope.json", plant.tenant.get(f"{attestation}/envelope"))
+    write(folder / "credential.json", plant.tenant.get(f"{attestation}/credential"), depth=1)
+    write(folder / "did.json", visit("/orgs/plant/did.json").json(), depth=1)
+    write(folder / "receipt.json", plant.receipt, depth=1)
+    texts = {"receipt.txt": CHARGE, "checkpoint.txt": plant.checkpoint, "clock.pem": plant.authority.roots}
+    for name, text in texts.items():
+        (folder / name).write_bytes(text.encode())
+
+
+def _replies(org):
+    tenant = org.tenant
+    paths = list(LISTS)
+    for each in org.records.values():
+        paths.append(f"verifications/{each['id']}")
+        paths += [f"attestations/{link['statement']['id']}" for link in tenant.export(each)["attestations"]]
+    paths += [f"receipts/{each['id']}" for each in tenant.get("receipts")["results"]]
+    paths += [f"reviews/{each['id']}" for each in tenant.open_reviews()]
+    yield from ((path, tenant.get(path)) for path in paths)
+    public = [f"/verify/{each['attestation']['verify_code']}" for each in org.records.values()]
+    yield from ((path, visit(path).json()) for path in [f"/orgs/{tenant.slug}/jwks.json", *public])
+
+
+def _notes(plant, orgs):
+    return {
+        "keys": {slug: org.tenant._keys for slug, org in orgs.items()},
+        "revoked_key": plant.revoked_key,
+        "admin": {"email": ADMIN, "password": PASSWORD, "second_factor": SECOND_FACTOR},
+        "secrets": SECRETS,
+        "records": {name: each["id"] for org in orgs.values() for name, each in org.records.items()},
+        "queued": {"id": plant.queued["id"], "response": SWITCH, "idempotency_key": "once"},
+        "rows": {each._meta.label: QuerySet(each).count() for each in apps.get_models()},
+        "frozen_at": timezone.now().isoformat(),
+    }
+
+
+def _check(release, scratch):
+    restored = homes.unpack(release, scratch / "restored")
+    assert dumps.dump(restored / SQLITE_FILE) == dumps.dump(settings.HOME / SQLITE_FILE), "The dump does not restore."
+    places = {str(each) + "/" for each in (FOLDER.parents[1], Path.home(), tempfile.gettempdir(), sys.prefix)}
+    for file in filter(Path.is_file, release.rglob("*")):
+        assert not any(each.encode() in file.read_bytes() for each in places), f"{file} names a path of this machine."

@@ -1,0 +1,31 @@
+"""A program that was written against any release still works."""
+
+import pytest
+
+from tests.released import RELEASES, read, surface
+from tests.released.compatibility import breaks
+from tests.released.freeze import main
+from tests.released.signatures import PUBLIC, public_names
+
+
+@pytest.mark.parametrize("part", surface.PARTS)
+def test_nothing_that_a_release_offered_is_broken(part, database):
+    now = surface.PARTS[part]()
+    found = {each.name: breaks(read(file), now) for each in RELEASES for file in each.glob(f"surface/{part}.json")}
+    assert {release: each for release, each in found.items() if each} == {}
+
+
+def test_every_frozen_part_is_still_compared():
+    frozen = {file.stem for each in RELEASES for file in each.glob("surface/*")}
+    assert "openapi" in frozen
+    assert frozen <= set(surface.PARTS)
+
+
+def test_every_public_name_exists():
+    assert {f"{module}.{name}" for module, names in PUBLIC.items() for name in names} <= set(public_names())
+
+
+@pytest.mark.parametrize(("version", "refusal"), [("1.0.0", "frozen already"), ("../next", "Usage")])
+def test_only_a_new_version_is_frozen(version, refusal):
+    with pytest.raises(SystemExit, match=refusal):
+        main([version])

@@ -17,6 +17,7 @@ _NARROW = re.compile(r"\bwithout\b|\bnon-", re.IGNORECASE)
 _PASSIVE = re.compile(r"prohibited|forbidden|banned|disallowed|contraindicated|avoided|ineligible", re.IGNORECASE)
 _IMPLIED = re.compile(
     r"\b(?:free|lacks?|lacking|lacked|absen\w+|rarely|seldom|hardly|den(?:y|ies|ied)|refus\w+|reject\w+|exclu\w+"
+    r"|stop(?:s|ped)|ceased?|discontinu\w+"
     r"|prevent\w*|independent\w*|regardless|exempt|optional|zero|except|instead|rather|yet to|against|non[a-z]{4,}"
     r"|un(?!der|it|ion|iv|til|iq)[a-z]{3,}|i[mnlr](?:possible|valid|legal|effective|active|compatible|sufficient))\b",
     re.IGNORECASE,

@@ -21,6 +21,7 @@ _PART_AFTER = re.compile(r"(?: [\w-]+){1,2}, (?:only )?\d")
 _PRONOUN_OPENS = re.compile(r"(?:It|Its|They|Their)\b")
 _THING_OPENS = re.compile(r"The [a-z]")
 _OPENS_NOUN = re.compile(r"\b(the|an?|each|every|of|in|on|with|by|for|from) $", re.IGNORECASE)
+_LAST_WORD = re.compile(r"\b(\w+) $")
 _NEXT_WORD = re.compile(r" (\w+)")
 _SMALL_DIFFERENCE = 2
 """Two sentences that differ in more terms than this are a paraphrase as often as they are about two things."""
@@ -197,13 +198,13 @@ class Mention:
 
     @cached_property
     def substituted(self) -> Word | None:
-        """The one word of the claim that is not here, if it is a noun and another noun has its very place."""
+        """The one word of the claim that is not here, if it is a noun or the last, and another has its very place."""
         if len(self.lacking) != 1 or len(self.shared) < 2:
             return None
         claim, sentence = self.topic.claim, self.statement.sentence
-        theirs = {_noun_place(sentence, word) for word in self.words if word.term in self.extra} - {None}
+        theirs = {_frame(sentence, word) for word in self.words if word.term in self.extra} - {None}
         mine = (word for word in self.topic.words if word.term in self.lacking)
-        return next((word for word in mine if _noun_place(claim, word) in theirs), None)
+        return next((word for word in mine if _frame(claim, word) in theirs), None)
 
     @cached_property
     def differing(self) -> tuple[Word, ...]:
@@ -290,9 +291,10 @@ class Mention:
         return False
 
 
-def _noun_place(sentence: Sentence, word: Word) -> tuple[str, str] | None:
-    """Return the words on either side of it, if an article or a preposition shows it to be of a noun phrase."""
-    before = _OPENS_NOUN.search(sentence.text, max(0, word.start - 10), word.start)
+def _frame(sentence: Sentence, word: Word) -> tuple[str, str] | None:
+    """Return the words on either side of it, if it ends the sentence or follows an article or a preposition."""
+    opener = _OPENS_NOUN if sentence.text[word.end :].strip(" .!") else _LAST_WORD
+    before = opener.search(sentence.text, max(0, word.start - 40), word.start)
     after = _NEXT_WORD.match(sentence.text, word.end)
     return (_article(before[1].casefold()), after[1].casefold() if after else "") if before else None
 

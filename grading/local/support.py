@@ -56,10 +56,10 @@ class Calibration:
 
 
 def _words_mislead(signals: Signals) -> bool:
-    """Whether the model will have none of a claim that is short, or is one sentence's words with a new one among them.
+    """Whether the model doubts a short claim, or will have none of one sentence's words with a new one among them.
 
     It is long claims that the model wrongly doubts.
     """
     if signals.terms <= SHORT:
-        return signals.odds.entailment < 0.2
+        return signals.odds.entailment < 0.5
     return signals.in_sentence >= 0.75 and signals.nowhere > 0 and signals.odds.entailment < 0.05

@@ -21,6 +21,11 @@ FIRMER = [
     ("The board proposed raising the fee.", "The board raised the fee."),
     ("The council plans to close the library.", "The council closed the library."),
     ("The trial examined whether coffee prevents gout.", "Coffee prevents gout."),
+    ("The courier allegedly took the parcel.", "The courier took the parcel."),
+    ("The diet might prevent gout.", "The diet prevents gout."),
+    ("During the pilot, delivery is free.", "Delivery is free."),
+    ("The deputy registrar signs each licence.", "The registrar signs each licence."),
+    ("Visitors need not sign the book.", "Visitors must not sign the book."),
     ("Tenants can repaint the hallway.", "Tenants must repaint the hallway."),
     ("A client SHOULD retry the request.", "A client must retry the request."),
 ]
@@ -37,6 +42,12 @@ THE_SAME = [
     ("The trial examined whether coffee prevents gout.", "The trial looked at whether coffee prevents gout."),
     ("We tested whether coffee prevents gout. Coffee prevents gout.", "Coffee prevents gout."),
     ("The warden advises visitors on routes.", "The warden advised visitors on routes."),
+    ("The courier allegedly took the parcel.", "The courier is alleged to have taken the parcel."),
+    ("During the pilot, delivery is free.", "Delivery is free during the pilot."),
+    ("In addition, delivery is free.", "Delivery is free."),
+    ("In Bergen, the firm opened a depot.", "The firm opened a depot."),
+    ("The deputy registrar signs each licence.", "Each licence is signed by the deputy registrar."),
+    ("The yard stopped selling diesel.", "The yard no longer sells diesel."),
     ("The union organizes the ballot.", "The union organises the ballot."),
 ]
 
@@ -58,10 +69,13 @@ def test_another_order_or_form_is_no_reversal(text, claim):
     [
         ("The bosun signs the stores log each evening.", "The captain signs the stores log each evening.", "wording"),
         ("Flush the feed line with paraffin.", "Flush the feed line with petrol.", "wording"),
+        ("The baggage policy covers theft.", "The baggage policy covers loss.", "wording"),
+        ("In ferrets, the compound shrinks tumours.", "The compound shrinks tumours.", "condition"),
+        ("The tablets may cause a rash.", "The tablets cause a rash.", "condition"),
         ("Visitors should wear a helmet.", "Visitors must wear a helmet.", "condition"),
     ],
 )
-def test_a_word_that_may_or_may_not_mean_the_same_is_only_supported(text, claim, rule):
+def test_what_may_or_may_not_mean_the_same_is_only_supported(text, claim, rule):
     verdict = verdict_on(claim, text)
     assert (verdict.grade, verdict.lowered_by) == (Grade.SUPPORTED, rule)
 

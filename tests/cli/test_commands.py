@@ -4,7 +4,9 @@ import socket
 import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
+from hierarchies.spec import HIERARCHY
 from tests.tenants import CHARGE, SWITCH, source
+from truthlock.cli.serving import load_sample
 from truthlock.proofs.keys import PublicKey
 
 
@@ -12,7 +14,10 @@ def test_from_a_file_to_a_key_and_a_graded_answer(truthlock, newcomer, tmp_path)
     org, answer = tmp_path / "org.json", tmp_path / "answer.md"
     org.write_text(json.dumps(newcomer.file([source()])))
     answer.write_text(f"{CHARGE}\r\n{SWITCH.replace('29', '31')}", encoding="utf-16")
-    assert "+ source manual" in truthlock("apply", org)[1]
+    assert "members add" not in truthlock("apply", org, "--dry-run")[2]
+    _, changes, advice = truthlock("apply", org)
+    assert "+ source manual" in changes
+    assert f"truthlock members add EMAIL --org {newcomer.slug} " in advice
     assert truthlock("apply", org) == (0, "No changes.\n", "")
     code, key, errors = truthlock("keys", "create", "--org", newcomer.slug, "--role", "auditor")
     assert (code, len(key.split()), errors) == (0, 1, "")
@@ -32,7 +37,7 @@ def test_an_answer_cannot_redraw_the_terminal(truthlock, tenant, tmp_path):
     ("arguments", "code", "message"),
     [
         ("apply lost.yaml", 1, "lost.yaml: No such file"),
-        ("keys create --org nobody --role admin", 1, "no organization 'nobody'"),
+        ("keys create --org nobody --role admin", 1, "no organization 'nobody'. Make it with `truthlock apply`"),
         ("keys create --org ORG --role king", 64, "'king' is not one of"),
         ("keys revoke --org ORG 7", 1, "no such API key"),
         ("verify --org ORG lost.md", 1, "lost.md: No such file"),
@@ -48,6 +53,24 @@ def test_an_answer_cannot_redraw_the_terminal(truthlock, tenant, tmp_path):
 def test_a_mistake_gets_one_clear_message(truthlock, tenant, arguments, code, message):
     result = truthlock(*arguments.replace("ORG", tenant.slug).split())
     assert (result[:2], message in result[2]) == ((code, ""), True)
+
+
+@pytest.mark.parametrize("sentences", [1, 200])
+def test_an_answer_in_place_of_its_file_is_told_how_to_send_it(truthlock, tenant, sentences):
+    code, _, errors = truthlock("verify", "--org", tenant.slug, CHARGE * sentences)
+    assert (code, "pipe it in and give -" in errors) == (1, True)
+
+
+def test_a_second_demo_keeps_the_sources_that_the_user_gave_the_first(newcomer):
+    def sources_at_start():
+        load_sample()
+        with newcomer.scope():
+            return list(HIERARCHY.current().spec.sources)
+
+    newcomer.slug = "demo"
+    assert "bulletin-14" in sources_at_start()
+    newcomer.apply([source()])
+    assert sources_at_start() == ["manual"]
 
 
 def test_a_port_that_is_taken_is_named(truthlock, database):

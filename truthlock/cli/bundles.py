@@ -46,7 +46,7 @@ def check_bundle(
     """
     roots, raw = _roots(anchor_trust, identity, oidc_issuer), parse_json(read(file))
     if trust is None and not envelopes.is_envelope(raw):
-        raise click.UsageError("Missing option '--trust'.")
+        raise click.UsageError("Missing option '--trust': the issuer's public keys, from its /orgs/SLUG/jwks.json.")
     trusted = read_trust(trust) if trust else Trust(())
     try:
         if envelopes.is_envelope(raw):

@@ -10,8 +10,10 @@ import click
 from django.conf import settings
 
 from connectors.reading.decoding import decode
+from orgs.models import Organization
 from orgs.organizations import find_org
 from orgs.scope import org_scope
+from truthlock.core.errors import NotFoundError
 from truthlock.core.terminal import printable
 from truthlock.operations.schema import ensure_database
 from truthlock.orgfile.files import read_file
@@ -46,10 +48,20 @@ def in_org(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def scoped(org: str, **options: Any) -> None:
         ensure_database()
-        with org_scope(find_org(org).id):
+        with org_scope(_named_org(org).id):
             command(**options)
 
     return scoped
+
+
+def _named_org(slug: str) -> Organization:
+    try:
+        return find_org(slug)
+    except NotFoundError as error:
+        raise NotFoundError(
+            f"{error.message} Make it with `truthlock apply`, or check that this command has the same TRUTHLOCK_HOME "
+            "or TRUTHLOCK_DATABASE_URL as the server."
+        ) from None
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -7,6 +7,7 @@ import click
 
 from connectors.managed import documents
 from hierarchies.spec import HIERARCHY
+from orgs.models import Organization
 from orgs.roles import COMMAND_LINE
 from truthlock.cli.common import in_org
 from truthlock.cli.progress import progress_bars
@@ -15,9 +16,7 @@ from truthlock.operations.schema import ensure_database
 from truthlock.orgfile import applying, exporting, loading
 
 
-def apply_file(file: Path, *, dry_run: bool = False) -> list[str]:
-    wanted = loading.load(file)
-    ensure_database()
+def apply_wanted(wanted: loading.Wanted, *, dry_run: bool = False) -> list[str]:
     with progress_bars() as progress:
         return applying.apply(wanted, environ=os.environ, progress=progress, actor=COMMAND_LINE, dry_run=dry_run)
 
@@ -27,10 +26,19 @@ def apply_file(file: Path, *, dry_run: bool = False) -> list[str]:
 @click.option("--dry-run", is_flag=True, help="Check the file and its documents, and print what would change.")
 def apply(file: Path, dry_run: bool) -> None:
     """Make an organization match FILE, wholly or not at all. Returns when its sources are searchable."""
-    changes = apply_file(file, dry_run=dry_run)
+    wanted = loading.load(file)
+    ensure_database()
+    is_new = not Organization.objects.filter(slug=wanted.slug).exists()
+    changes = apply_wanted(wanted, dry_run=dry_run)
     click.echo("\n".join(map(printable, changes)) or "No changes.")
     if dry_run and changes:
         click.echo("This was a dry run: nothing has changed.", err=True)
+    elif is_new:
+        click.echo(
+            "It has no members yet. To open it in the console:\n"
+            f"  truthlock members add EMAIL --org {wanted.slug} --role admin\n  truthlock members link EMAIL",
+            err=True,
+        )
 
 
 @click.command()

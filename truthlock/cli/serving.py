@@ -16,20 +16,23 @@ from granian.log import LogLevels
 
 from claims.submission import Submission
 from grading.agents import prepare_local_models
+from hierarchies.spec import HIERARCHY
 from orgs import access, database, sign_in
 from orgs.api.queries import LONGEST_WAIT
 from orgs.jobs import pulse
 from orgs.labels import LABELS
+from orgs.models import Organization
 from orgs.organizations import find_org
 from orgs.roles import COMMAND_LINE, Role
 from orgs.scope import org_scope
 from truthlock.cli import web_process
 from truthlock.cli.common import DEFAULT_PORT, LOOPBACK
-from truthlock.cli.configuring import apply_file
+from truthlock.cli.configuring import apply_wanted
 from truthlock.cli.report import print_verification
 from truthlock.cli.verifying import verify_now
 from truthlock.core.errors import UnavailableError
 from truthlock.operations.schema import ensure_database
+from truthlock.orgfile import loading
 
 SAMPLE = Path(str(files("truthlock"))) / "starters" / "field-service"
 _DEMO_ADMIN = "admin@demo.example"
@@ -82,9 +85,9 @@ def serve(host: str, port: int, processes: int) -> None:
 def demo(port: int) -> None:
     """Load the sample organization, grade a sample answer, and serve."""
     _free_address(LOOPBACK, port)
-    click.echo("Loading the models. The first time, this downloads about 470 MB.", err=True)
+    click.echo("Loading the models. The first time, this downloads about 470 MB and converts it.", err=True)
     prepare_local_models()
-    apply_file(SAMPLE / "org.yaml")
+    load_sample()
     site, answer = f"http://{LOOPBACK}:{port}", (SAMPLE / "answer.md").read_text(encoding="utf-8")
     with org_scope(find_org("demo").id):
         click.echo(f"\nAn assistant told a technician:\n\n{textwrap.indent(textwrap.fill(answer, 76), '  ')}\n")
@@ -97,11 +100,23 @@ def demo(port: int) -> None:
         f"\nOr call the API with this admin key:\n\n  export TRUTHLOCK_KEY={key}\n"
         f"  curl '{site}/api/v1/verifications?wait=60' -H \"Authorization: Bearer $TRUTHLOCK_KEY\" \\\n"
         f"    -d '{example}'\n\n"
-        f"API reference: {site}/api/v1/docs\nThe sample's file: {SAMPLE / 'org.yaml'}\n"
+        f"API reference: {site}/api/v1/docs\nThe sample's file: {SAMPLE / 'org.yaml'}\n\n"
+        "Starting the server. Wait for it before you open a link."
     )
     sys.stdout.flush()
     # The server forks, which a process that has run a model cannot safely do.
     os.execv(sys.executable, [sys.executable, "-m", "truthlock", "serve", "--port", str(port)])
+
+
+def load_sample() -> None:
+    """Apply the sample's file only once, since applying it again would remove what the user has added."""
+    ensure_database()
+    if org := Organization.objects.filter(slug="demo").first():
+        with org_scope(org.id):
+            if HIERARCHY.current().number:
+                click.echo("The organization demo is as you left it. Apply the sample's file to reset it.", err=True)
+                return
+    apply_wanted(loading.load(SAMPLE / "org.yaml"))
 
 
 def _free_address(host: str, port: int) -> str:
@@ -111,5 +126,5 @@ def _free_address(host: str, port: int) -> str:
         socket.create_server(address, family=family).close()
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        raise UnavailableError(f"Cannot serve on {host} port {port}: {cause}. Try another --port or --host.") from None
+        raise UnavailableError(f"Cannot serve on {host} port {port}: {cause}. Try another address or port.") from None
     return str(address[0])

@@ -1,5 +1,6 @@
 """Grading an answer from the terminal."""
 
+import os
 from datetime import datetime
 
 import click
@@ -17,7 +18,7 @@ from orgs.models import Job
 from orgs.roles import COMMAND_LINE
 from truthlock.cli.common import as_of_option, in_org, public_site, read_input
 from truthlock.cli.report import print_verification
-from truthlock.core.errors import TruthLockError
+from truthlock.core.errors import InvalidInputError, TruthLockError
 from truthlock.core.reasons import Reason
 from truthlock.core.schema import parse
 
@@ -49,6 +50,10 @@ def verify(file: str, question: str | None, as_of: datetime | None, as_json: boo
 
     Exits with 0 once the answer is graded, whatever its grade. A script reads `grade` from --json.
     """
+    if " " in file and not os.path.exists(file):  # noqa: PTH110 - Path.exists raises on a name as long as an answer.
+        raise InvalidInputError(
+            f"There is no file {file[:60]!r}. To grade a text, pipe it in and give - in place of the file."
+        )
     submission = parse(
         Submission, {"response": read_input(file), "question": question, "as_of": as_of and as_of.date()}
     )

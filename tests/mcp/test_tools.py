@@ -6,11 +6,14 @@ import pytest
 from django.test import override_settings
 from mcp import MCPError
 
+from orgs.roles import COMMAND_LINE
 from tests.doubles import Server
 from tests.grading.checks import registries
 from tests.mcp.conftest import over_http, over_stdio, working
 from tests.tenants import CHARGE, UNKNOWN, Tenant, grades, source
 from truthlock.mcp.registry import TOOLS
+from truthlock.mcp.tool import Caller
+from truthlock.mcp.tools.facts import Query, retrieve_facts
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +66,13 @@ def test_facts_come_with_their_tier_and_date(host):
     assert CHARGE in fact["text"]
     assert (fact["source"], fact["rank"], fact["effective"]) == ("manual", 1, "2025-03-01")
     assert json.loads(result.content[0].text) == result.structured_content
+
+
+def test_a_table_row_comes_with_a_header_that_lines_up_with_it(tenant):
+    tenant.apply([source(text="# Ageing\n\n| | Humidity (%) | Days |\n|---|---|---|\n| Tomme | 92 | 60 |")])
+    with tenant.scope():
+        [fact] = retrieve_facts(Query(query="How many days is Tomme aged?"), Caller(COMMAND_LINE, "")).facts
+    assert (fact.context, fact.text) == ("Ageing\n | Humidity (%) | Days", "Tomme | 92 | 60")
 
 
 def test_the_checks_that_run_no_code(host, outside):

@@ -49,9 +49,10 @@ class Fact(BaseModel):
     @classmethod
     def of(cls, evidence: Evidence, case: Case) -> Self:
         passage, stamp = evidence.passage, evidence.stamp
+        header = " | ".join(passage.table_header) if any(passage.table_header) else ""  # Cell for cell with its row.
         return cls(
             text=passage.text,
-            context=passage.context,
+            context="\n".join(filter(None, (*passage.headings, passage.lead_in, header))),
             source=evidence.source,
             title=evidence.title,
             url=evidence.url or None,

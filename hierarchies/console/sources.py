@@ -24,7 +24,7 @@ MANAGERS_ONLY = {"GET": Capability.MANAGE_SOURCES, "POST": Capability.MANAGE_SOU
 class SourceFilter(Filter):
     q = forms.CharField(label="Search", widget=forms.SearchInput({"placeholder": "Title or id"}))
     tier = forms.ChoiceField()
-    currency = forms.ChoiceField(label="Standing", choices=[("", "Any"), *((each, words(each)) for each in Currency)])
+    currency = forms.ChoiceField(label="Currency", choices=[("", "Any"), *((each, words(each)) for each in Currency)])
 
     def admits(self, source: ListedSource) -> bool:
         asked = self.cleaned_data

@@ -1,11 +1,13 @@
 PYTHON ?= python3
+PORT := 8000
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
 .PHONY: demo test test-postgres test-services lint format stack faults bench servers production-servers install
 
-demo: install
-	$(BIN)/truthlock demo
+demo: .venv/.runnable
+	$(BIN)/truthlock demo --port $(PORT)
 
 test: install
 	$(PYTEST)
@@ -45,8 +47,16 @@ production-servers: install
 
 install: .venv/.installed
 
-.venv/.installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "TruthLock needs Python 3.11 or later. Try: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]' --editable sdk
+.venv/.runnable: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing TruthLock into .venv. This takes a minute or two."
+	@$(INSTALL) --editable .
 	@touch $@
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing TruthLock, its extras and its test tools into .venv. This takes a few minutes."
+	@$(INSTALL) --editable '.[dev]' --editable sdk
+	@touch $@ .venv/.runnable
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "TruthLock needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv

@@ -30,10 +30,10 @@ def completed(data):
 
 @pytest.fixture
 def loaded(tmp_path, authority):
-    """Load a sample as `truthlock apply` does, beside the folder and with the certificate that the manual speaks of."""
+    """Load a sample as `truthlock apply` does, beside the files and with the certificate that the manual speaks of."""
     (tmp_path / "manuals/old").mkdir(parents=True)
-    for name in ("oven.pdf", "old/oven.pdf"):
-        page = Canvas(str(tmp_path / "manuals" / name))
+    for name in ("manuals/oven.pdf", "manuals/old/oven.pdf", "manual-c.pdf"):
+        page = Canvas(str(tmp_path / name))
         page.drawString(72, 720, "Bake the rye loaf for 55 minutes.")
         page.save()
 

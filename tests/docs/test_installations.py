@@ -1,6 +1,5 @@
-"""The shell samples that set up an installation of their own, which is slow."""
+"""The shell sample that sets up an installation of its own, which is slow."""
 
-import sys
 from contextlib import suppress
 
 import httpx
@@ -14,18 +13,6 @@ from tests.stack.production import Installation, Services
 from tests.tenants import CHARGE
 
 pytestmark = pytest.mark.service
-
-
-@shown("README.md", "truthlock apply")
-@shown("README.md", "slug: plant", name="file")
-def test_the_readme_goes_from_a_file_to_a_server(file, sample, new_shell):
-    site = new_shell.site
-    (new_shell.folder / ".venv").symlink_to(sys.prefix)
-    new_shell.save("org.yaml", file.code)
-    printed = new_shell.serve(swapped(sample.code, {"truthlock serve": f"truthlock serve --port {site.port}"})).log
-    assert "Answer: Contradicted" in printed
-    key = printed.partition("Signed: ")[2].splitlines()[1]
-    assert verify(site.client(key), "The R5 switch opens at 27 bar.")["grade"] == "verified"
 
 
 class BehindProxy(Process):

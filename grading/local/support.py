@@ -61,5 +61,5 @@ def _words_mislead(signals: Signals) -> bool:
     It is long claims that the model wrongly doubts.
     """
     if signals.terms <= SHORT:
-        return signals.odds.entailment < 0.5
+        return signals.odds.entailment < 1 / 3
     return signals.in_sentence >= 0.75 and signals.nowhere > 0 and signals.odds.entailment < 0.05

@@ -70,4 +70,4 @@ def test_a_copy_with_a_new_word_that_the_model_rejects_passes_no_preset():
 
 
 def test_a_short_claim_that_the_model_doubts_passes_no_preset():
-    assert FITTED.support(Signals(Odds(0.45, 0.001), 4, 1, 1, 0, 1, 0)) < 0.5
+    assert FITTED.support(Signals(Odds(0.3, 0.001), 4, 1, 1, 0, 1, 0)) < 0.5

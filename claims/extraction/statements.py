@@ -38,6 +38,8 @@ _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{4}")
 _NAME = r"[A-Z][a-z][\w'’.-]*"
 _NAMES = re.compile(rf"{_NAME}(?:[,;]? (?:(?:and|of|the) )*{_NAME})+\.?")
 """A word of one may look like a verb: "Congress Avenue Historic District"."""
+_EQUATION = re.compile(r"[\W\d]{1,100}[\d)%] ?= ?[\W\d]{1,40}")
+"""It needs nothing from the sentence before it: "12 * 3 = 36"."""
 _LONGEST_FRAGMENT = 12
 
 
@@ -120,7 +122,7 @@ class Narrator:
         return self._clauses(text, start, above)
 
     def _is_phrase(self, text: str) -> bool:
-        return not grammar.is_sentence(text) or self._is_names(text)
+        return not (grammar.is_sentence(text) or _EQUATION.fullmatch(text)) or self._is_names(text)
 
     def _is_names(self, text: str) -> bool:
         """Whether it only says which ones, in a reply to a question of yes or no."""

@@ -21,6 +21,7 @@ LAYOUTS = [
         "Avoid:\n- Rye\n\n| Loaf | Time |\n|---|---|\n| Spelt | 40 minutes |",
         ["Avoid rye.", "The time for spelt is 40 minutes."],
     ),
+    ("The tray is 2 mm thick. 12 * 3 = 38.", ["The tray is 2 mm thick.", "12 * 3 = 38."]),
     ("If it is on:\n- The fan turns.", ["If it is on: The fan turns."]),
     ("\x1b[32mThe cap is red.\x1b[0m", ["The cap is red."]),
     ("Clean the cafe\u0301 oven. It is hot.", ["Clean the café oven.", "The café oven is hot."]),

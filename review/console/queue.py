@@ -41,7 +41,7 @@ class QueueFilter(Filter):
 
 class RulingForm(Form):
     grade = forms.ChoiceField(choices=[(each, each) for each in reversed(SCALE)])
-    rationale = Prose(help_text="Signed with your ruling, and shown to anyone who reads the record.")
+    rationale = Prose(help_text="Signed with your ruling. Members and exports show it; the public page does not.")
 
 
 class Queue(OrgPage):

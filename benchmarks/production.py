@@ -58,7 +58,7 @@ def overhead(services):
         for _ in range(12):
             clock.write_text("")
             whole = seconds_for(verify, site.api, answer(5))
-            ratios.append((whole / sum(map(float, clock.read_text().split())), whole))
+            ratios.append((whole / measuring.seconds_covered(clock.read_text()), whole))
     ratio, whole = sorted(ratios[3:])[4]
     yield report("five claims, against the model time inside", ratio, f"{whole:.2f} s in all", at_most=1.25)
 

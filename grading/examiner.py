@@ -25,6 +25,9 @@ from truthlock.core.stages import Stage, timed
 
 T = TypeVar("T")
 
+_LOCAL_AT_ONCE = 2
+"""One claim is searched for and resolved while the model reads another."""
+
 
 class Examiner:
     def __init__(
@@ -38,7 +41,7 @@ class Examiner:
         self.hierarchy, self.on = hierarchy, on
         self.graders = grader_chain(agents)
         first = next(each for each in agents.specs(agents.graders) if each.type != PLACES).preset
-        self._at_once = first.concurrency if first else 1  # The local model already uses every core.
+        self._at_once = first.concurrency if first else _LOCAL_AT_ONCE
         self._shelves = shelves_of(hierarchy, on, documents, LastAnswerKept(embedder()))
         self.checks = CHECKS.current()
         self._inspector = Inspector(self.checks.spec, answer)

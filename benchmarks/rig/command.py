@@ -16,13 +16,13 @@ from truthlock.core.hub import Network
 
 
 def clock_the_models(path):
-    """Append the seconds of each model call to a file."""
+    """Append the start and the end of each model call to a file."""
     unclocked, clock = Network.run, os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
     def clocked(*arguments, **options):
         started = time.perf_counter()
         result = unclocked(*arguments, **options)
-        os.write(clock, f"{time.perf_counter() - started}\n".encode())
+        os.write(clock, f"{started} {time.perf_counter()}\n".encode())
         return result
 
     Network.run = clocked

@@ -36,6 +36,15 @@ def seconds_for(work, *arguments):
     return time.perf_counter() - started
 
 
+def seconds_covered(lines):
+    """Each line has the start and the end of a call. Time in which calls overlap counts once."""
+    covered = reached = 0
+    for start, end in sorted(tuple(map(float, line.split())) for line in lines.splitlines()):
+        covered += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return covered
+
+
 def in_turns(*measures, rounds):
     """Return the median of each. Taking turns lets a busy moment of the machine fall on all alike."""
     results = [[measure() for measure in measures] for _ in range(rounds + 1)]

@@ -10,12 +10,16 @@ from grading.exactness.vocabulary import PLAIN, term
 
 _OBLIGES = re.compile(r"\b(?:must|shall|(?:is|are) required to|(?:has|have) to) (?:be )?(\w+)", re.IGNORECASE)
 _PERMITS = re.compile(r"\b(?:(?P<free>may|MAY|might|can|SHOULD)|should|ought to) (?:be )?(?P<verb>\w+)")
-_RESTRICTS = re.compile(r"\b(?:must|shall|only|up to|at most|within|required)\b", re.IGNORECASE)
-_FORBIDS = re.compile(r"(?:\b(?:must|shall|may) not|\bcannot|^Do not|^Never) (?:be )?(\w+)")
-_EXCUSES = re.compile(r"(?:(?:\bnot|n['’]t) (?:have|need|required|obliged) to|\bneed not) (?:be )?(\w+)")
+_RESTRICTS = re.compile(r"\b(?:must|shall|only|required|(?:has|have|needs?) to)\b", re.IGNORECASE)
+_LIMITS = re.compile(r"\b(?:up to|at most|within)\b", re.IGNORECASE)
+"""Who may return it within 30 days must return it within 30 days, if at all."""
+_FORBIDS = re.compile(
+    r"(?:\b(?:must|shall|may) not|\bcannot|\bnot (?:allowed|permitted) to|^do not|^never) (?:be )?(\w+)", re.IGNORECASE
+)
+_EXCUSES = re.compile(r"(?:(?:\bnot|n['’]t) (?:have|need|required|obliged) to|\bneed not) (?:be )?(\w+)", re.I)
 _UNREALIZED = re.compile(
-    r"""\b(?:(?:plan(?:s|ned|ning)?|inten(?:ds?|ded|ding)|hop(?:es?|ed|ing)|propos(?:es?|ed|ing)|threaten(?:s|ed|ing)?
-        |tried|attempted|wanted|offered|promised)\ to
+    r"""\b(?:(?:plan(?:s|ned|ning)?|inten(?:ds?|ding)|hop(?:es?|ed|ing)|propos(?:es?|ed|ing)|threaten(?:s|ed|ing)?
+        |(?<!is\ )(?<!are\ )intended|tried|attempted|wanted|promised)\ to
     |(?:propos(?:es?|ed)|consider(?:s|ed|ing)|suggest(?:s|ed)|discuss(?:ed|ing))
         (?=\ [a-z]{2,20}ing\ (?:the|an?|its|their)\b)
     |(?:examin|investigat|test|ask|explor|assess|evaluat|stud[yi]|unclear|unknown|uncertain)\w{0,3}\ whether)\b""",
@@ -25,11 +29,13 @@ _DOUBTED = re.compile(
     r"\b(?:(?P<strongly>allegedly|supposedly|purportedly|might)|reportedly|possibly|probably|may|could)(?= [a-z])"
 )
 _HEDGED = re.compile(
-    r"\b(?:alleg|suppos|purport|report|possib|probab|potential|accus|suspected|claim|according|sai?[dy]|likel|seem|appear"
-    r"|(?:may|might|can|could|should|must|some\w*|allowed|permitted|able|risk|if)\b)",
+    r"\b(?:(?:alleg|suppos|purport|report|possib|probab|potential|accus|claim|sai?[dy]|likel|seem|appear|some)\w*"
+    r"|suspected|according|may|might|can|could|should|must|allowed|permitted|able|risk|if)\b",
     re.IGNORECASE,
 )
-_STAND_IN = re.compile(r"\b(?:deputy|vice|assistant|acting|fake|counterfeit|imitation)[ -](?=\w)", re.IGNORECASE)
+_STAND_IN = re.compile(
+    r"(?<=\bthe )(?:deputy|vice|assistant|acting|fake|counterfeit|imitation)[ -](?=\w)", re.IGNORECASE
+)
 """A deputy chair is not the chair."""
 _DEFINITE = re.compile(r"\bthe $", re.IGNORECASE)
 _SCOPE = re.compile(
@@ -39,8 +45,9 @@ _SCOPE = re.compile(
     r"[^,;:()]{2,50}(?=, )"
 )
 _TENTATIVE = re.compile(
-    r"\b(?:to|will|would|may|might|could|whether|if|plan\w*|inten[dt]\w*|hop\w+|propos\w+|threat\w*|tri(?:ed|es)|try\w*"
-    r"|attempt\w*|want\w*|offer\w*|promis\w+|consider\w*|suggest\w*|discuss\w*|aim\w*|goal)\b",
+    r"\bto (?:be |have )?$|\b(?:will|would|may|might|could|whether|if|plan\w*|inten[dt]\w*|hop\w+|propos\w+"
+    r"|threat\w*|tri(?:ed|es)|try\w*|attempt\w*|want\w*|offer\w*|promis\w+|consider\w*|suggest\w*|discuss\w*|aim\w*"
+    r"|goal)\b",
     re.IGNORECASE,
 )
 
@@ -61,7 +68,7 @@ def _only_permitted(claim: Sentence, stated: Sentence) -> Iterator[Condition]:
     if demanded and not _RESTRICTS.search(stated.text) and not NEGATION.search(stated.text):
         for found in _PERMITS.finditer(stated.text):
             if term(found["verb"]) in demanded:
-                yield Condition(found[0], binding=bool(found["free"]))
+                yield Condition(found[0], binding=bool(found["free"]) and not _LIMITS.search(stated.text))
 
 
 def _only_excused(claim: Sentence, stated: Sentence) -> Iterator[Condition]:
@@ -81,7 +88,12 @@ def _only_entertained(claim: Sentence, stated: Sentence) -> Iterator[Condition]:
 
 
 def _only_suspected(claim: Sentence, stated: Sentence) -> Iterator[Condition]:
-    if not _HEDGED.search(claim.text):
+    # A word that the two share, such as the "risk" of "might cut the risk", hedges nothing.
+    hedges = {found[0].casefold() for found in _HEDGED.finditer(claim.text)}
+    shared = {
+        found[0].casefold() for found in _HEDGED.finditer(stated.text) if not _DOUBTED.match(stated.text, found.start())
+    }
+    if hedges <= shared:
         for found in _DOUBTED.finditer(stated.text):
             if _governed(found, claim, stated) and not NEGATION.match(stated.text, found.end() + 1):
                 yield Condition(found[0], binding=bool(found["strongly"]))

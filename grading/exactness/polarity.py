@@ -70,6 +70,7 @@ def _implies_denial(sentence: Sentence, denier: Sentence, denial: _Denial) -> bo
     """Whether the sentence may deny the same without a negation, as "lacks wings" does "has no wings"."""
     return any(
         found[0].lower() not in denier.text.lower()
+        and term(found[0]) not in denier.terms  # "Excludes" is not what "does not exclude" implies.
         and denial.terms & sentence.terms_in(clause_at(sentence.text, found.start()))
         for found in _IMPLIED.finditer(sentence.text)
     )

@@ -1,6 +1,7 @@
 """The evidence's words with the roles turned around: "A causes B" for "B causes A". Models often miss this."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -12,14 +13,16 @@ _TOKEN = re.compile(r"[^\W_]{1,40}|[,;:/()&+=×–—-]")
 _DETERMINERS = frozenset({"a", "an", "the", "its", "their", "his", "her", "your", "our"})
 _LONGEST = 6
 """The most words in a role, and in the link between two roles."""
+_MOST_REPEATS = 8
+"""A word that comes more often than this starts no link, so that the work stays linear."""
 _COPULAS = frozenset({"is", "are", "was", "were"})
 _UNIVERSALS = frozenset({"all", "every", "each", "any"})
 _MUTUAL = re.compile(
     r"[^\w ]|\b(?:and|or|nor|but|yet|while|whereas|(?:al)?though|plus|versus|vs|v|as well as|along"
-    r"|together|alongside|times|marri\w+|meets?|met|equals?"
+    r"|together|alongside|connected|communicates?|separate|away|apart|marri\w+|meets?|met|equals?"
     r"|equivalent|same|similar|identical|resembl\w+|differs?|different|borders?|adjoins?|adjacent|next|near|beside"
     r"|opposite|parallel|related|linked|associated|correlate[ds]|interacts?|(?:in)?compatible|overlaps?|match(?:es)?"
-    r"|merge[ds]|combined|mixed|shares?|known|called|aka)\b|^with$"
+    r"|merge[ds]|combined|mixed|shares? with|known as|(?:is|are|also) called|aka)\b|^(?:with|times)$"
 )
 """Links that hold both ways."""
 _IF = re.compile(r"(?:if|when(?:ever)?)\b", re.IGNORECASE)
@@ -27,7 +30,8 @@ _IF = re.compile(r"(?:if|when(?:ever)?)\b", re.IGNORECASE)
 
 @lru_cache(maxsize=2048)
 def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(token for token in _TOKEN.findall(text.casefold()) if token not in _DETERMINERS)
+    tokens = (token for token in _TOKEN.findall(text.casefold()) if token not in _DETERMINERS)
+    return tuple("must" if token == "shall" else token for token in tokens)
 
 
 def reverses_roles(claim: Sentence, stated: Sentence) -> bool:
@@ -47,6 +51,8 @@ def _exchanges(mine: Sequence[str], theirs: Sequence[str]) -> Iterator[bool]:
             continue
         if not (before[-1].isalnum() and after[0].isalnum()):  # The link is an item of a list.
             continue
+        if mine[: i - len(first)][-length:] == link:  # Two phrases in another order: "by email by Friday".
+            continue
         is_general = not _UNIVERSALS.isdisjoint(mine[: i - len(first)][-1:])
         if is_general or not _COPULAS.issuperset(link):  # "Paris is the capital" holds both ways.
             yield not _has_run(their_terms, my_terms[i - len(first) : i + length + len(second)])
@@ -54,8 +60,11 @@ def _exchanges(mine: Sequence[str], theirs: Sequence[str]) -> Iterator[bool]:
 
 def _links(mine: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int, int]]:
     """Yield the place in each, and the length, of the runs that both have in the very same form."""
+    places = defaultdict(list)
+    for j in range(1, len(theirs) - 1):
+        places[theirs[j]].append(j)
     for i in range(1, len(mine) - 1):
-        for j in (j for j in range(1, len(theirs) - 1) if theirs[j] == mine[i]):
+        for j in places[mine[i]] if len(places[mine[i]]) <= _MOST_REPEATS else ():
             for length in range(1, _LONGEST + 1):
                 if mine[i : i + length] != theirs[j : j + length] or i + length >= len(mine):
                     break

@@ -122,9 +122,7 @@ class Weighing:
         return proposals.unbacked(self._case, closest)
 
     def _counts(self, evidence: Evidence) -> bool:
-        currency = self._case.currency(evidence)
-        undated_counts = self._case.rules.on_undated_source != "unconfirmed"
-        return currency is Currency.IN_FORCE or (currency is Currency.UNDATED and undated_counts)
+        return self._case.rules.counts_as_current(self._case.currency(evidence))
 
     def _backs(self, backing: Backing | None) -> bool:
         return backing is not None and backing.sound and backing.support >= self._case.thresholds.supported

@@ -41,8 +41,7 @@ class Witness:
     @property
     def counts(self) -> bool:
         """Whether it is in force, or the rules let it stand as if it were."""
-        admits_undated = self.case.rules.on_undated_source != "unconfirmed"
-        return self.currency is Currency.IN_FORCE or (self.currency is Currency.UNDATED and admits_undated)
+        return self.case.rules.counts_as_current(self.currency)
 
     @property
     def name(self) -> str:

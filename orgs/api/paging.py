@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from django.core.exceptions import ValidationError
+from django.db import DataError
 from django.db.models import Model, QuerySet
 from pydantic import BaseModel, Field
 from rest_framework.exceptions import NotFound
@@ -45,7 +46,7 @@ def page_of_rows(
     paginator.ordering, paginator.page_size = order, parse(Paging, request.query_params.dict()).limit
     try:
         page = paginator.paginate_queryset(rows, request) or []
-    except (NotFound, OverflowError, ValidationError, ValueError):  # A cursor holds a value to compare rows with.
+    except (DataError, NotFound, OverflowError, ValidationError, ValueError):  # It holds a value to compare with.
         raise _not_a_cursor() from None
     results = [show(row).model_dump(mode="json") for row in page]
     return Response({"results": results, "next": paginator.get_next_link()})

@@ -8,6 +8,7 @@ from itertools import pairwise
 from grading.exactness.agreement import agreement
 from grading.exactness.bounds import heading_bound
 from grading.exactness.identifiers import normal
+from grading.exactness.names import are_listed_together
 from grading.exactness.owners import can_own, is_aside, is_subject, rival_owner
 from grading.exactness.sentences import Sentence, kind
 from grading.exactness.statements import Statement
@@ -223,6 +224,8 @@ def _outbinds(rival: _Candidate, agreeing: _Candidate) -> bool:
     if isinstance(rival.value, Identifier) and rival.value.form is Form.LITERAL:
         return False
     if theirs.statement is mine.statement and theirs.value and mine.value:
+        if are_listed_together(theirs.value, mine.value, mine.statement.sentence):
+            return False
         there, here = mine.statement.sentence.either_side(theirs.value, mine.value)
         wanted = mine.topic.terms
         if (there - here) & wanted and here - there - wanted - PLAIN and _fit(there, wanted) > _fit(here, wanted):

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from grading.exactness.sentences import Sentence, Word
 from grading.exactness.statements import Statement
+from grading.exactness.values import Value
 from grading.exactness.vocabulary import PLAIN
 
 _QUOTES = "\"'`“”‘’"
@@ -159,6 +160,13 @@ def replaced(word: Word, claim: Sentence, sentence: Sentence) -> Iterator[bool]:
             both_open = not mine.before and not use.before
             if (both_open or mine.after & use.after) and use.word.term not in claim.terms and is_noun:
                 yield use.quoted or mine.quoted
+
+
+def are_listed_together(one: Value, other: Value, sentence: Sentence) -> bool:
+    """Whether both are in one list of names in capitals, so that what is said of one is said of the other."""
+    start, end = min(one.start, other.start), max(one.end, other.end)
+    lists = (found for found in _LIST.finditer(sentence.text) if re.search(" (?:and|or) ", found[0]))
+    return any(found.start() <= start and end <= found.end() and found[0].count(",") > 1 for found in lists)
 
 
 def left_out(claim: Sentence, statements: Sequence[Statement]) -> str:

@@ -46,6 +46,7 @@ TRUE = [
     ("The yard is shut on March 3rd and 4th, 2025.", "The yard is shut on 3-4 March 2025."),
     ("The yard is shut on March 3-4, 2025.", "The yard is shut on 4 March 2025."),
     ("Clotting Factor 8 is made in the liver.", "Clotting factor 8 comes from the liver."),
+    ("Of the formats in this release, the CSV, TSV, and XML formats are lossless.", "The CSV format is lossless."),
     ("T-cell counts fall after surgery.", "T cell counts fall after surgery."),
     ("U.K. drivers must carry a licence.", "UK drivers must carry a licence."),
     ("The panel applies one criterion to each bid.", "The panel applies criteria to each bid."),

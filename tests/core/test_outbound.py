@@ -154,6 +154,21 @@ def test_a_tunnel_carries_both_ways():
         assert it.recv(9) == b"PING"
 
 
+def test_a_driver_can_say_goodbye_to_a_server_that_has_hung_up():
+    """PostgreSQL refuses a login and hangs up. An error from the driver's goodbye would hide the reason."""
+    with raw_server(lambda it: it.sendall(b"refused")) as port, LOCAL.tunnel("db.test", port, timeout=30) as it:
+        assert b"".join(iter(lambda: it.recv(9), b"")) == b"refused"
+        for _ in range(100):
+            it.sendall(b"goodbye" * 1_000)
+
+
+def test_a_tunnel_ends_though_its_driver_keeps_a_copy_of_the_socket():
+    with raw_server(lambda it: None) as port, LOCAL.tunnel("db.test", port, timeout=30) as it:
+        kept = it.dup()
+    with kept, pytest.raises(BrokenPipeError):
+        kept.sendall(b"late")
+
+
 def test_a_tunnel_is_capped_in_time_and_size():
     with raw_server(dripping(b"")) as port, pytest.raises(OutboundError, match=r"within 0\.2 seconds"):
         read_all(port, timeout=0.2)

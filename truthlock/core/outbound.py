@@ -158,7 +158,9 @@ class Guard:
                 raise
             finally:
                 _cut(far)
+                _cut(ours)
                 relay.join()
+                ours.close()
 
     def _dial(self, host: str, port: int, allowance: "_Allowance") -> socket.socket:
         for address, patience in allowance.attempts(self.addresses(host)):
@@ -242,7 +244,18 @@ def _read(response: httpx.Response, allowance: _Allowance) -> Reply:
 
 
 def _relay(near: socket.socket, far: socket.socket, allowance: _Allowance) -> None:
-    with near, selectors.DefaultSelector() as selector, suppress(OSError, OutboundError):
+    """When the server has hung up, the driver may still write. An error from its goodbye would hide the reason."""
+    with suppress(OSError, OutboundError):
+        _carry(near, far, allowance)
+    with suppress(OSError):
+        near.shutdown(socket.SHUT_WR)
+        near.settimeout(None)
+        while near.recv(65_536):
+            pass
+
+
+def _carry(near: socket.socket, far: socket.socket, allowance: _Allowance) -> None:
+    with selectors.DefaultSelector() as selector:
         selector.register(near, selectors.EVENT_READ, (near, far))
         selector.register(far, selectors.EVENT_READ, (far, near))
         while True:
@@ -253,4 +266,5 @@ def _relay(near: socket.socket, far: socket.socket, allowance: _Allowance) -> No
                     return
                 allowance.received += len(chunk) if origin is far else 0
                 destination.settimeout(allowance.seconds_left)
-                destination.sendall(chunk)
+                with suppress(ConnectionError):  # Its last words may be waiting to be read.
+                    destination.sendall(chunk)

@@ -9,8 +9,9 @@ import sqlite3
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from uuid import UUID
 
 from django.apps import apps
 from django.conf import settings
@@ -19,7 +20,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Model, QuerySet
 
 from attestations import signing
-from attestations.models import SigningKey
+from attestations.models import Attestation, GradedClaim, SigningKey
 from connectors.managed.documents import rebuild_search_index
 from grading.models import StoredSnapshot
 from orgs import database, storage
@@ -86,8 +87,20 @@ def restore(folder: Path) -> None:
 def _require_snapshots(copied: set[str], advice: str) -> None:
     names = {(key.split("/")[1], key.rpartition("/")[2]) for key in copied}
     stored = StoredSnapshot.objects.across_orgs().using(_ASIDE).values_list("org", "sha256")
-    if missing := sum((str(org_id), name) not in names for org_id, name in stored.iterator()):
-        raise ConflictError(f"{missing:,} snapshots that records cite could not be copied. {advice}")
+    needed = chain(stored.iterator(), _cited_snapshots())
+    if missing := {(org_id, name) for org_id, name in needed if (str(org_id), name) not in names}:
+        raise ConflictError(f"{len(missing):,} snapshots that records cite could not be copied. {advice}")
+
+
+def _cited_snapshots() -> Iterator[tuple[UUID, str]]:
+    """Ask the records themselves: an erasure that is under way, or was cut short, counts a shared one as not stored."""
+    signed = Attestation.objects.across_orgs().using(_ASIDE).filter(verification__erased_at=None)
+    unsigned = GradedClaim.objects.across_orgs().using(_ASIDE).filter(claim__verification__erased_at=None)
+    leaves = chain(
+        ((each.org_id, leaf) for each in signed.only("org", "leaves").iterator(_BATCH) for leaf in each.claims),
+        unsigned.values_list("org", "leaf").iterator(_BATCH),
+    )
+    return ((org_id, cited["sha256"]) for org_id, leaf in leaves for cited in leaf["evidence"])
 
 
 def _copy_postgres() -> None:

@@ -5,8 +5,9 @@ import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from hierarchies.spec import HIERARCHY
+from orgs.models import ApiKey
 from tests.tenants import CHARGE, SWITCH, source
-from truthlock.cli.serving import load_sample
+from truthlock.cli.serving import demo_key, load_sample
 from truthlock.proofs.keys import PublicKey
 
 
@@ -71,6 +72,20 @@ def test_a_second_demo_keeps_the_sources_that_the_user_gave_the_first(newcomer):
     assert "bulletin-14" in sources_at_start()
     newcomer.apply([source()])
     assert sources_at_start() == ["manual"]
+
+
+def test_each_demo_shows_the_same_key_until_it_is_revoked(truthlock, tenant, outsider, settings):
+    with outsider.scope():
+        theirs = demo_key()
+    with tenant.scope():
+        first, again, row = demo_key(), demo_key(), ApiKey.objects.get()
+        assert first == again != theirs
+        assert tenant.call("GET", "audit-log", key=first).status_code == 200
+        truthlock("keys", "revoke", row.id, "--org", tenant.slug)
+        second = demo_key()
+        assert (demo_key(), ApiKey.objects.filter(revoked_at=None).count()) == (second, 1)
+    assert [tenant.call("GET", "audit-log", key=each).status_code for each in (first, second)] == [401, 200]
+    assert (settings.HOME / "demo-key").stat().st_mode & 0o777 == 0o600
 
 
 def test_a_port_that_is_taken_is_named(truthlock, database):

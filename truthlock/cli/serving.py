@@ -22,20 +22,22 @@ from orgs.api.queries import LONGEST_WAIT
 from orgs.jobs import pulse
 from orgs.labels import LABELS
 from orgs.models import Organization
-from orgs.organizations import find_org
+from orgs.organizations import find_org, org_lock
 from orgs.roles import COMMAND_LINE, Role
-from orgs.scope import org_scope
+from orgs.scope import current_org_id, org_scope
 from truthlock.cli import web_process
 from truthlock.cli.common import DEFAULT_PORT, LOOPBACK
 from truthlock.cli.configuring import apply_wanted
 from truthlock.cli.report import print_verification
 from truthlock.cli.verifying import verify_now
 from truthlock.core.errors import UnavailableError
+from truthlock.core.files import write_once
 from truthlock.operations.schema import ensure_database
 from truthlock.orgfile import loading
 
 SAMPLE = Path(str(files("truthlock"))) / "starters" / "field-service"
 _DEMO_ADMIN = "admin@demo.example"
+_DEMO_KEY_FILE = "demo-key"
 
 _REQUEST_THREADS = pulse.MOST_WAITERS + 64
 """A request that waits for its verification holds one, asleep."""
@@ -92,7 +94,7 @@ def demo(port: int) -> None:
     with org_scope(find_org("demo").id):
         click.echo(f"\nAn assistant told a technician:\n\n{textwrap.indent(textwrap.fill(answer, 76), '  ')}\n")
         print_verification(verify_now(Submission(response=answer), site), LABELS.current().spec)
-        key = access.create_key(role=Role.ADMIN, name="demo", actor=COMMAND_LINE)
+        key = demo_key()
         link = sign_in.admin_link(_DEMO_ADMIN, site=site)
     example = json.dumps({"response": "The CH-200 holds 4.2 kg of refrigerant."})
     click.echo(
@@ -117,6 +119,19 @@ def load_sample() -> None:
                 click.echo("The organization demo is as you left it. Apply the sample's file to reset it.", err=True)
                 return
     apply_wanted(loading.load(SAMPLE / "org.yaml"))
+
+
+def demo_key() -> str:
+    """Return the same key at each start, until it is revoked. The database has only its hash, so a file keeps it."""
+    path = settings.HOME / _DEMO_KEY_FILE
+    with org_lock():  # A key is not committed unless its file has been written.
+        token = path.read_text(errors="replace").strip() if path.exists() else ""
+        key = access.find_key(token)
+        if key is None or (key.org_id, key.role) != (current_org_id(), Role.ADMIN):
+            token = access.create_key(role=Role.ADMIN, name="demo", actor=COMMAND_LINE)
+            path.unlink(missing_ok=True)
+            write_once(path, token.encode())
+    return token
 
 
 def _free_address(host: str, port: int) -> str:

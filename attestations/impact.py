@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from attestations.models import Citation, SourceWatch
+from connectors.managed import reindexing
 from hierarchies.spec import HIERARCHY
 from hierarchies.survey import survey
 from orgs.jobs.queue import Lease, enqueue
@@ -18,7 +19,13 @@ def on_hierarchy_changed(event: Event) -> None:
 
 
 def follow_sources_job(lease: Lease) -> None:
-    """Runs after each change, and on the hour, since sources also enter and leave force as the days pass."""
+    """Runs after each change, on the hour and at each start, since the date and the release also bear on sources."""
+    _refresh_relying_records()
+    if reindexing.start_some(HIERARCHY.current().spec.sources.values()):
+        enqueue("follow_sources")
+
+
+def _refresh_relying_records() -> None:
     watch, current, today = SourceWatch.objects.first(), HIERARCHY.current(), timezone.now().date()
     if watch is None or (watch.version, watch.on) == (current.number, today):
         return

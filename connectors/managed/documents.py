@@ -1,8 +1,9 @@
 """Taking documents into the managed store. A document is never changed: other content is another document."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from io import BytesIO
 
 import numpy as np
@@ -68,12 +69,32 @@ class Document:
 
 
 def indexer() -> str:
-    return digest([reading.VERSION, embedder().model])
+    return _indexer(reading.VERSION, embedder().model)
+
+
+def searchable_indexers() -> frozenset[str]:
+    """An older reader's passages serve until they are replaced. Another model's vectors cannot be compared at all."""
+    model = embedder().model
+    return frozenset(_indexer(version, model) for version in range(1, reading.VERSION + 1))
 
 
 def indexed_keys() -> set[str]:
+    """Return the keys of the documents that can be searched, and so may be named by a hierarchy."""
+    return set(IndexedDocument.objects.filter(indexer__in=searchable_indexers()).values_list("key", flat=True))
+
+
+def current_keys() -> set[str]:
     """Return the keys of the documents that need not be read again."""
     return set(IndexedDocument.objects.filter(indexer=indexer()).values_list("key", flat=True))
+
+
+def is_current(key: str) -> bool:
+    return IndexedDocument.objects.filter(key=key, indexer=indexer()).exists()
+
+
+def index_lock() -> AbstractContextManager[None]:
+    """A transaction in which nobody else changes the index. A long load must not hold the organization's lock."""
+    return database.long_turn(f"index {current_org_id()}")
 
 
 def index(document: Document, passages: Sequence[Passage], advance: Callable[[int], object] = int) -> None:
@@ -82,8 +103,8 @@ def index(document: Document, passages: Sequence[Passage], advance: Callable[[in
     ORIGINALS.put(document.content.data)
     with org_lock():
         search_index().prepare()
-    with database.long_turn(f"index {current_org_id()}"):  # A long load must not hold the organization's lock.
-        if not IndexedDocument.objects.filter(key=document.key, indexer=indexer()).exists():
+    with index_lock():
+        if not is_current(document.key):
             _replace(document, passages, vectors)
 
 
@@ -95,6 +116,11 @@ def rebuild_search_index() -> None:
             rows = IndexedPassage.objects.filter(document=document).order_by("pk")
             entries = [Entry(row.pk, ranking.index_terms(row.passage, document.title), row.embedding) for row in rows]
             search_index().add(document.pk, entries)
+
+
+@cache
+def _indexer(reader_version: int, model: str) -> str:
+    return digest([str(reader_version), model])
 
 
 def _embedded(document: Document, passages: Sequence[Passage], advance: Callable[[int], object]) -> list[Vectors]:

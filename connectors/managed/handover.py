@@ -1,4 +1,4 @@
-"""Having a worker index a document for a request, since a production web process loads no model."""
+"""Having a worker index a document, since a production web process loads no model."""
 
 from django.conf import settings
 
@@ -13,17 +13,17 @@ from truthlock.core.errors import InvalidInputError, UnavailableError
 PATIENCE_SECONDS = 80
 """Less than an idempotency key's request is taken to be in flight."""
 
-_KIND = "index_document"
+KIND = "index_document"
 
 
 def index_in_a_worker(document: Document, *, actor: Actor) -> None:
     """Return once it is indexed. On the embedded default, where this process is the worker, do nothing."""
     if not settings.REDIS_URL or document.key in documents.indexed_keys():
         return
-    watched = WatchedJob.objects.filter(kind=_KIND, subject=document.key, status=WatchedJob.Status.WAITING).first()
+    watched = WatchedJob.objects.filter(kind=KIND, subject=document.key, status=WatchedJob.Status.WAITING).first()
     if watched is None:
         documents.ORIGINALS.put(document.content.data)
-        watched = watched_jobs.start(_KIND, document.key, actor=actor, title=document.title, content=dict(document.ref))
+        watched = start(document.ref, document.title, actor=actor)
     watched_id = watched.id
     watched = pulse.wait_for(
         lambda: WatchedJob.objects.find(watched_id), lambda each: not each.is_waiting, PATIENCE_SECONDS, watched_id
@@ -34,9 +34,15 @@ def index_in_a_worker(document: Document, *, actor: Actor) -> None:
         raise InvalidInputError(watched.message)
 
 
+def start(content: ContentRef, title: str, *, actor: Actor) -> WatchedJob:
+    """The content must be among the stored originals."""
+    return watched_jobs.start(KIND, content.key(title), actor=actor, title=title, content=dict(content))
+
+
 @watched_jobs.job
 def index_job(run: watched_jobs.Run) -> None:
-    arguments = run.watched.arguments
-    document = Document(ContentRef(**arguments["content"]).load(), arguments["title"])
-    documents.index(document, document.read())
+    content, title = ContentRef(**run.watched.arguments["content"]), run.watched.arguments["title"]
+    if not documents.is_current(content.key(title)):
+        document = Document(content.load(), title)
+        documents.index(document, document.read())
     run.end(WatchedJob.Status.DONE, "Indexed.")

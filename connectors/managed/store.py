@@ -9,7 +9,7 @@ from cachetools import LRUCache, cached
 from connectors import ranking
 from connectors.base import ConnectorUnavailableError
 from connectors.embedder import Embedder, Vectors
-from connectors.managed.documents import indexer
+from connectors.managed.documents import index_lock, searchable_indexers
 from connectors.managed.search import Selection, search_index
 from connectors.models import IndexedDocument, IndexedPassage
 from connectors.passages import Hit
@@ -19,6 +19,7 @@ from orgs.scope import current_org_id
 Edition = tuple[int, int | None]
 
 _EDITION = "SELECT count(*), CAST(sum(id) AS bigint) FROM connectors_indexeddocument WHERE org_id = %s"
+_TRIES_WITHOUT_LOCK = 3
 
 
 class ManagedStore:
@@ -33,13 +34,19 @@ class ManagedStore:
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
         """If a document is replaced meanwhile, the search would miss it without a word, so it is made again."""
-        vector, edition = self._embedder.embed([query])[0], self._edition or _edition()
-        while True:
-            hits = _search(_select(current_org_id(), self._keys, indexer(), edition), query, vector, limit)
+        vector = self._embedder.embed([query])[0]
+
+        def search(edition: Edition) -> list[Hit]:
+            selection = _select(current_org_id(), self._keys, searchable_indexers(), edition)
+            return _search(selection, query, vector, limit)
+
+        for _ in range(_TRIES_WITHOUT_LOCK):
+            hits = search(edition := self._edition or _edition())
             self._edition = _edition()
             if self._edition == edition:
                 return hits
-            edition = self._edition
+        with index_lock():  # Or a long run of small documents would keep the caller waiting to its end.
+            return search(_edition())
 
 
 def _edition() -> Edition:
@@ -65,12 +72,13 @@ def _search(selection: Selection, query: str, vector: Vectors, limit: int) -> li
 
 
 @cached(LRUCache(256), lock=threading.Lock())
-def _select(org_id: UUID, keys: frozenset[str], indexed_by: str, edition: Edition) -> Selection:
+def _select(org_id: UUID, keys: frozenset[str], indexers: frozenset[str], edition: Edition) -> Selection:
     documents = list(IndexedDocument.objects.order_by("pk").defer("title"))
-    chosen = [each for each in documents if each.key in keys and each.indexer == indexed_by]
+    chosen = [each for each in documents if each.key in keys and each.indexer in indexers]
     if len(chosen) != len(keys):
         raise ConnectorUnavailableError(
-            "The documents were indexed by another model or release. Run `truthlock reindex`."
+            "The documents were indexed by another model or a newer release. The workers index them again, and so does "
+            "`truthlock reindex`."
         )
     all_passages = sum(each.passages for each in documents)
     mean_terms = max(1, sum(each.terms for each in documents) / all_passages)

@@ -17,7 +17,7 @@ from truthlock.core.limits import Limits
 
 __all__ = ["FORMATS", "VERSION", "Content", "Fault", "Progress", "UnreadableError", "from_text", "load", "read"]
 
-VERSION = "5"
+VERSION = 5
 """Raise it with any change that gives other passages for the same content, so that stored documents are read again."""
 
 

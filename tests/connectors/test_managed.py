@@ -1,10 +1,11 @@
 """The managed store, on whichever database the tests run on."""
 
 import pytest
+from django.db import connection
 
 from connectors import reading
 from connectors.base import ConnectorUnavailableError
-from connectors.managed import documents
+from connectors.managed import documents, store
 from connectors.managed.documents import Document
 from connectors.managed.embedding import embedder
 from connectors.managed.search import base, postgres
@@ -67,18 +68,32 @@ def test_a_claim_is_never_query_syntax(tenant, query):
 def test_a_newer_release_replaces_what_an_older_one_indexed(tenant, monkeypatch):
     with tenant.scope():
         indexed("Manual", [NEEDLE])
-        monkeypatch.setattr(reading, "VERSION", "next")
+        monkeypatch.setattr(reading, "VERSION", reading.VERSION + 1)
         assert found([indexed("Manual", [NEEDLE])], NEEDLE) == [NEEDLE]
 
 
 def test_a_document_that_is_indexed_again_during_a_run_is_never_missed(tenant, monkeypatch):
     with tenant.scope():
-        store = ManagedStore(frozenset([indexed("Manual", hay(40)), indexed("Bulletin", [NEEDLE])]), embedder())
-        store.search(NEEDLE, limit=1)
+        shelf = ManagedStore(frozenset([indexed("Manual", hay(40)), indexed("Bulletin", [NEEDLE])]), embedder())
+        shelf.search(NEEDLE, limit=1)
         indexed("Bulletin", [NEEDLE])
-        assert store.search(NEEDLE, limit=1)[0].passage.text == NEEDLE
+        assert shelf.search(NEEDLE, limit=1)[0].passage.text == NEEDLE
         with monkeypatch.context() as newer_release:
-            newer_release.setattr(reading, "VERSION", "next")
+            newer_release.setattr(reading, "VERSION", reading.VERSION + 1)
             indexed("Bulletin", [NEEDLE])
         with pytest.raises(ConnectorUnavailableError, match="reindex"):
-            store.search(NEEDLE, limit=1)
+            shelf.search(NEEDLE, limit=1)
+
+
+def test_a_search_ends_though_its_document_is_replaced_at_every_chance(tenant, monkeypatch):
+    def search_after_a_replacement(*arguments, search=store._search):
+        if not connection.in_atomic_block:
+            assert first + 10 > reading.VERSION
+            monkeypatch.setattr(reading, "VERSION", reading.VERSION + 1)
+            indexed("Bulletin", [NEEDLE])
+        return search(*arguments)
+
+    first = reading.VERSION
+    monkeypatch.setattr(store, "_search", search_after_a_replacement)
+    with tenant.scope():
+        assert found([indexed("Bulletin", [NEEDLE])], NEEDLE) == [NEEDLE]

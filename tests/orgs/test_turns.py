@@ -9,7 +9,6 @@ from connectors import reading
 from connectors.managed import documents, handover
 from connectors.managed.embedding import embedder
 from connectors.models import IndexedPassage
-from orgs import watched_jobs
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job, Progress
@@ -38,7 +37,7 @@ def test_indexing_gives_way_and_reads_and_embeds_each_passage_once(tenant):
     with tenant.scope():
         passages = document.read()
         documents.ORIGINALS.put(document.content.data)
-        watched = watched_jobs.start(handover._KIND, "", actor=COMMAND_LINE, title="Valves", content=dict(document.ref))
+        watched = handover.start(document.ref, "Valves", actor=COMMAND_LINE)
     with (
         mock.patch.object(reading, "read", wraps=reading.read) as read,
         mock.patch.object(HashingEmbedder, "embed", autospec=True, side_effect=HashingEmbedder.embed) as embed,

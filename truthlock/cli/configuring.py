@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from connectors.managed import documents
+from connectors.managed import documents, reindexing
 from hierarchies.spec import HIERARCHY
 from orgs.models import Organization
 from orgs.roles import COMMAND_LINE
 from truthlock.cli.common import in_org
 from truthlock.cli.progress import progress_bars
+from truthlock.core.errors import TruthLockError
 from truthlock.core.terminal import printable
 from truthlock.operations.schema import ensure_database
 from truthlock.orgfile import applying, exporting, loading
@@ -61,18 +62,24 @@ def export_config(output: Path | None) -> None:
 @click.command()
 @in_org
 def reindex() -> None:
-    """Index again the sources that another embedding model or document reader indexed."""
-    indexed = documents.indexed_keys()
-    sources = HIERARCHY.current().spec.sources.values()
-    due = {
-        key: (each.content, each.title)
-        for each in sources
-        if each.content and (key := each.content.key(each.title)) not in indexed
-    }
+    """Index again now the sources that another embedding model or document reader indexed.
+
+    The workers do the same in the background. Exits with 1 if any cannot be read.
+    """
+    due, problems = reindexing.outdated(HIERARCHY.current().spec.sources.values()), []
     with progress_bars() as progress:
         progress.begin("Indexing documents", len(due))
-        for content, title in due.values():
-            document = documents.Document(content.load(), title)
-            documents.index(document, document.read())
+        for source, content in due.values():
+            try:
+                document = documents.Document(content.load(), source.title)
+                passages = document.read()
+            except TruthLockError as error:
+                problems.append(f"{source.id}: {error.message}")
+            else:
+                documents.index(document, passages)
             progress.advance(1)
-    click.echo(f"Indexed {len(due)} documents again.")
+    click.echo(f"Indexed {len(due) - len(problems)} documents again.")
+    for problem in problems:
+        click.echo(printable(problem), err=True)
+    if problems:
+        raise TruthLockError(f"{len(problems):,} documents keep their old index. Replace or remove their sources.")

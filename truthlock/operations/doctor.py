@@ -11,7 +11,7 @@ from django.db import Error as DatabaseFailure
 from redis import RedisError
 
 from attestations import signing
-from connectors.managed import documents
+from connectors.managed import documents, reindexing
 from connectors.outside import breaker
 from grading.agents import prepare_local_models
 from hierarchies.spec import HIERARCHY
@@ -71,7 +71,7 @@ def _organization(slug: str) -> Iterator[Finding]:
     )
     yield _try(f"{slug}: signing key", _signing_key, remedy)
     yield _try(f"{slug}: credentials", _secrets, "Put the old TRUTHLOCK_SECRET_KEY back, or apply them again.")
-    yield _try(f"{slug}: index", _index, f"Run `truthlock reindex --org {slug}`.")
+    yield _try(f"{slug}: index", _index, f"Wait for the workers, or run `truthlock reindex --org {slug}`.")
     for spec in HIERARCHY.current().spec.connectors:
         problem = breaker.state(spec.id).message
         yield Finding(f"{slug}: connector {spec.id}", problem, "It is tried again until it is back." * bool(problem))
@@ -123,6 +123,8 @@ def _signing_key() -> None:
 
 
 def _index() -> None:
-    sources = HIERARCHY.current().spec.sources.values()
-    if missing := {each.content.key(each.title) for each in sources if each.content} - documents.indexed_keys():
-        raise UnavailableError(f"{len(missing):,} documents were indexed by another model or release.")
+    due = reindexing.outdated(HIERARCHY.current().spec.sources.values())
+    if unsearchable := due.keys() - documents.indexed_keys():
+        raise UnavailableError(f"{len(unsearchable):,} documents were indexed by another model or a newer release.")
+    if due:
+        raise UnavailableError(f"{len(due):,} documents are still searched as an older release read them.")

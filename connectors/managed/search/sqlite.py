@@ -41,15 +41,17 @@ class SqliteIndex:
 
     def nearest(self, selection: Selection, vector: Vectors, limit: int) -> list[int]:
         matrix = _matrix(selection)
+        if not matrix.ids:
+            return []
         most = min(limit, len(matrix.ids))
         # A threaded matrix product would leave its threads spinning on the cores that the models need next.
         similarity = np.einsum("ij,j->i", matrix.vectors, vector)
         return [matrix.ids[place] for place in np.argpartition(-similarity, most - 1)[:most]]
 
     def matching(self, selection: Selection, terms: Sequence[str], limit: int) -> dict[int, float]:
-        if not terms:
-            return {}
         matrix = _matrix(selection)
+        if not (terms and matrix.ids):
+            return {}
         query = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)  # Quoted, a term is never syntax.
         with connection.cursor() as cursor:
             cursor.execute(
@@ -63,7 +65,7 @@ class SqliteIndex:
 @dataclass(frozen=True)
 class _Matrix:
     ids: list[int]
-    """Of the passages, ascending."""
+    """Of the passages, ascending. There are none if the documents have been replaced since they were selected."""
     members: frozenset[int]
     vectors: Vectors
 
@@ -80,4 +82,4 @@ def _matrix(selection: Selection) -> _Matrix:
         for pk, vector in rows.values_list("pk", "vector").iterator():
             ids.append(pk)
             packed += vector
-    return _Matrix(ids, frozenset(ids), np.frombuffer(packed, dtype=np.float32).reshape(len(ids), -1))
+    return _Matrix(ids, frozenset(ids), np.frombuffer(packed, dtype=np.float32).reshape(len(ids) or 1, -1))

@@ -1,0 +1,130 @@
+"""What becomes of the managed store when a release raises the readers' version, or the embedding model changes."""
+
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+import time_machine
+from django.conf import settings
+from django.utils import timezone
+
+from connectors import reading
+from connectors.managed import documents
+from connectors.models import IndexedPassage
+from connectors.passages import Passage
+from orgs.jobs.queue import enqueue, take
+from orgs.jobs.runner import run
+from orgs.models import Job
+from tests.cli.conftest import truthlock  # noqa: F401
+from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
+from truthlock.core.errors import ModelUnavailableError
+from truthlock.operations.doctor import _organization
+
+SOURCES = [source(), *(source(f"note-{number}", f"The valve {number} is blue.") for number in range(3))]
+
+
+@pytest.fixture
+def plant(newcomer):
+    newcomer.apply(SOURCES)
+    newcomer.work()
+    return newcomer
+
+
+@pytest.fixture
+def upgrade(monkeypatch):
+    """Install a release whose reader finds one more sentence in the manual, or refuses it."""
+
+    def install(*, refuses=False):
+        def read(content, old=reading.read, **options):
+            if CHARGE.encode() not in content.data:
+                return old(content, **options)
+            if refuses:
+                raise reading.UnreadableError(reading.Fault.GARBLED, "The text is garbled.")
+            return [*old(content, **options), Passage(UNKNOWN, position=99)]
+
+        monkeypatch.setattr(reading, "VERSION", reading.VERSION + 1)
+        monkeypatch.setattr(reading, "read", reader := mock.Mock(side_effect=read))
+        return reader
+
+    return install
+
+
+def start_workers(tenant):
+    with tenant.scope():
+        for kind in settings.HOURLY_JOBS:
+            enqueue(kind)
+
+
+def an_hour_passes(tenant):
+    start_workers(tenant)
+    tenant.work(early=True)
+
+
+def diagnosis(tenant):
+    with tenant.scope():
+        return " ".join(each.problem for each in _organization(tenant.slug) if each.problem)
+
+
+def test_an_older_reading_is_searched_until_the_workers_replace_it(plant, upgrade):
+    earlier = plant.verify(CHARGE)
+    reader = upgrade()
+    assert [plant.verify(each)["grade"] for each in (CHARGE, UNKNOWN)] == ["verified", "unconfirmed"]
+    assert "4 documents" in diagnosis(plant)
+    for _ in range(2):
+        an_hour_passes(plant)
+    assert [plant.verify(each)["grade"] for each in (CHARGE, UNKNOWN)] == ["verified", "verified"]
+    assert (reader.call_count, diagnosis(plant)) == (len(SOURCES), "")
+    assert plant.standing(earlier) == earlier
+
+
+def test_other_work_waits_behind_only_a_few_documents(plant, upgrade, monkeypatch):
+    monkeypatch.setattr("connectors.managed.reindexing._AT_A_TIME", 1)
+    reader = upgrade()
+    start_workers(plant)
+    with plant.scope():
+        while lease := take(Job.objects.all()):
+            run(lease)
+            assert Job.objects.filter(kind="index_document").count() <= 1
+    assert (reader.call_count, diagnosis(plant)) == (len(SOURCES), "")
+
+
+def test_a_document_that_the_new_reader_refuses_keeps_its_passages_and_holds_up_no_other(plant, upgrade):
+    reader = upgrade(refuses=True)
+    for _ in range(2):
+        an_hour_passes(plant)
+    assert (reader.call_count, plant.verify(SWITCH)["grade"]) == (len(SOURCES), "verified")
+    assert "1 documents" in diagnosis(plant)
+    assert plant.apply(SOURCES) == []
+    with time_machine.travel(timezone.now() + timedelta(hours=25)):
+        an_hour_passes(plant)
+    assert reader.call_count == len(SOURCES) + 1
+
+
+def test_the_command_names_what_it_cannot_read_and_does_the_rest(plant, upgrade, truthlock):  # noqa: F811
+    upgrade(refuses=True)
+    code, printed, errors = truthlock("reindex", "--org", plant.slug)
+    assert (code, printed) == (1, "Indexed 3 documents again.\n")
+    assert "manual: The text is garbled." in errors
+
+
+def test_a_lost_original_keeps_its_passages_and_holds_up_no_other(plant, upgrade):
+    with plant.scope():
+        documents.ORIGINALS.delete(documents.Document(reading.from_text(SOURCES[0]["text"]), "").ref.sha256)
+        held = IndexedPassage.objects.count()
+    upgrade()
+    for _ in range(2):
+        an_hour_passes(plant)
+    assert "1 documents" in diagnosis(plant)
+    with plant.scope():
+        assert (IndexedPassage.objects.count(), Job.objects.count()) == (held, 1)
+
+
+def test_a_new_embedding_model_refuses_claims_until_the_workers_have_used_it(plant, monkeypatch):
+    monkeypatch.setattr("tests.doubles.HashingEmbedder.model", "another")
+    record = plant.verify(CHARGE)
+    with mock.patch("tests.doubles.HashingEmbedder.embed", side_effect=ModelUnavailableError("Not fetched yet.")):
+        an_hour_passes(plant)
+    assert plant.standing(record)["grade"] == "refused"
+    for _ in range(2):  # The probe of the index may run before the last document is in.
+        plant.work(early=True)
+    assert plant.refreshed(record)["grade"] == "verified"

@@ -54,6 +54,11 @@ class Block:
     header: "Block | None" = None
     """The header of a row's table."""
 
+    @property
+    def is_numbered(self) -> bool:
+        """A bullet lies one deeper than a number with the same indent."""
+        return self.kind is Kind.ITEM and (self.depth - PARAGRAPH_DEPTH) % 2 == 1
+
 
 @dataclass(frozen=True, slots=True)
 class _Line:

@@ -62,7 +62,7 @@ def _coordinated(text: str) -> Iterator[tuple[str, int]]:
     start, borrowed = 0, ""
     for joint, end, following in _joints(grammar.tokenize(text)):
         left, right = borrowed + text[start:end], text[following:]
-        if not _stands_alone(left, joint):
+        if not _stands_alone(left, joint) or _is_exception(text[end:following], right):
             continue
         if _is_new_clause(left, joint, right):
             lent = ""
@@ -100,6 +100,13 @@ def _stands_alone(left: str, joint: str) -> bool:
     return bool(grammar.subject(left)) and not (has_list or _reports(left) or grammar.has_any(left, SUBORDINATORS))
 
 
+def _is_exception(conjunction: str, right: str) -> bool:
+    """ "It covers parts but does not cover batteries" never says that it covers parts, with no more to it."""
+    first = right.partition(" ")[0]
+    has_same_subject = first in ("it", "they") or _opens_with_verb(right)
+    return first == "not" or ("but" in conjunction and has_same_subject and grammar.is_negated(right))
+
+
 def _reports(text: str) -> bool:
     return any(stem(token.word) in _REPORTING for token in grammar.tokenize(text))
 
@@ -128,6 +135,8 @@ def _shares_subject(left: str, joint: str, right: str) -> bool:
     verb = grammar.tokenize(right)[0].word
     if len(tokens) - own < 2 or not _is_definite(grammar.subject(left)):
         return False  # "It washes and dries the parts" has one object for both verbs.
+    if _reports(verb):
+        return False  # The speaker may have been left out: "[The text says that] it is red, and suggests that...".
     if verb in AUXILIARIES:
         return True
     if verb.endswith("s"):

@@ -3,7 +3,7 @@
 import re
 
 from claims.extraction import grammar
-from claims.extraction.markup import ATTRIBUTION, SOURCE
+from claims.extraction.markup import ATTRIBUTION, PASSAGES, SOURCE
 from claims.extraction.smalltalk import courtesy_end
 
 CROSSES = "❌✗✘✖❎🚫⛔"
@@ -17,16 +17,17 @@ _FRAME = re.compile(
     r"|third(?:ly)?"
     r"|next|then|finally|lastly|meanwhile|on the other hand|in contrast|similarly|in fact|actually|honestly|well"
     r"|personally|by the way|in my (?:opinion|view|experience)|as far as i know|if i recall correctly|remember"
-    rf"|to answer your question|{ATTRIBUTION}), "
+    rf"|to answer your question|{ATTRIBUTION}|(?:in|from) {PASSAGES}(?!, it )), "
     r"|(?:note|tip|important|warning|caution|answer|short answer|summary|tl;dr|step \d{1,2}|passage \d{1,2}) ?: "
-    r"|the (?:short |correct )?answer is:? (?!that )|the (?:short |correct )?answer is that "
+    r"|the (?:short |correct )?answer (?:to (?:the|your) (?:original )?question )?is:? (?:that )?"
     r"|(?:therefore|additionally|furthermore|moreover) "
     r"|so (?=yes\b|no[,.!])|(?:and|but|then) (?!only |if |not )"
     r"|(?:i(?: would|'d)? (?:think|believe|guess|reckon|suspect|suppose|say)|i(?:'m| am) (?:pretty |fairly |quite )?"
     r"(?:sure|certain|afraid))(?: that(?! is| was|')|,)? (?!so\b|not\b)"
     r"|(?:(?:please )?note|keep in mind|bear in mind|it(?: is|'s) (?:important to note|worth noting)"
     r"|it should be noted|it (?:seems|appears)) that "
-    rf"|{SOURCE} (?:also )?(?:states?|says?|mentions?|notes?|explains?|indicates?|reports?) that ",
+    rf"|(?:{SOURCE}|in {PASSAGES}, it) (?:(?:also|further|specifically|explicitly|clearly) )?"
+    r"(?:state|say|mention|note|explain|indicate|report|suggest|highlight|emphasi[sz]e|add|confirm|show)s? that ",
     re.IGNORECASE,
 )
 _TRAILER = re.compile(r", (?:I (?:think|believe|guess)|in my opinion|as far as I know)(?=[.!]?$)|[,;] (?:and|or)$")

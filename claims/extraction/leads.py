@@ -26,6 +26,7 @@ _WORD_COUNT = re.compile(
 _ATTRIBUTION = re.compile(
     rf",? ?\b{ATTRIBUTION}|^{SOURCE}$|^(?:step|part) \d+$|(?<=answer) to (?:the|your) question\b[^,]*", re.IGNORECASE
 )
+_TITLED_PASSAGE = re.compile(r"(?:passage|source|document) \d{1,2} \((.+)\)", re.IGNORECASE)
 _FOLLOW = re.compile(
     r"(?:^|,? )(?:(?:you (?:can|should|need to|will need to|must) )?(?:follow|do|take|use|try) "
     r"(?:the following|these|this|the)(?: (?:\w+ )?(?:steps?|instructions|procedure))?(?: below)?)$",
@@ -36,6 +37,11 @@ _STEPS_TO = re.compile(
     r"(?:you|i) can) (.+?)(?: (?:are|is))?",
     re.I,
 )
+_PROCEDURE = re.compile(r"\b(?:steps|instructions|procedure|how (?:to|you can))\b", re.IGNORECASE)
+_CHOICES = word_set("ways tips options methods alternatives either any or")
+_EMPTY_GOAL = re.compile(r"to (?:do (?:so|this|that|it)|get started|begin|start|summari[sz]e|sum up|recap)", re.I)
+_MOST_TERMS_OF_BRIEF_STEP = 4
+_COMPARISON = re.compile(r"(the (?:\w+ )?(?:differences?|similarities) between .+) (?:is|are|include)", re.IGNORECASE)
 _ANNOUNCEMENT = re.compile(r"i (?:can|will|would) (?:answer|explain|summari[sz]e)(?: (?:it|this|the question))?", re.I)
 _POINTER = re.compile(r"(?<! of) (?:the following|as follows)$", re.IGNORECASE)
 _PROHIBITION = re.compile(
@@ -62,6 +68,10 @@ class Lead:
     """Whether the stem goes before sentences too, as "Do not" must."""
     is_claim: bool = False
     """Whether the lead says something that the claims under it would not carry."""
+    is_goal: bool = False
+    """Whether the governor only says what the steps under it add up to: "To repot a fern"."""
+    is_carried: bool = False
+    """Whether a scored claim has taken it up."""
 
 
 def is_presentation(text: str) -> bool:
@@ -69,10 +79,17 @@ def is_presentation(text: str) -> bool:
     return bool(_PRESENTING.match(text)) and not text.lower().startswith("these")
 
 
+def only_presents(text: str) -> bool:
+    """Whether it is like "Here is a summary in 80 words", and adds nothing to what follows."""
+    return is_presentation(text) and read_lead(text) == Lead()
+
+
 def read_lead(text: str, *, is_heading: bool = False) -> Lead:
     if len(text) > _LONGEST:
         return Lead(stem=grammar.abridged(grammar.unstopped(text)) + ":", binds=_is_restrictive(text), is_claim=True)
     asks = text.endswith("?")
+    if titled := _TITLED_PASSAGE.fullmatch(grammar.unstopped(text)):
+        text = titled[1]
     text = _WORD_COUNT.sub("", _ATTRIBUTION.sub("", grammar.unstopped(text))).strip(" ,")
     if asks:
         return Lead(topic=" and ".join(grammar.identifiers(text)), is_claim=not smalltalk.is_conversation(text + "?"))
@@ -90,18 +107,31 @@ def read_lead(text: str, *, is_heading: bool = False) -> Lead:
     return _read(text, is_heading=is_heading)
 
 
+def is_goal(text: str, lead: Lead, *, is_numbered: bool) -> bool:
+    """Whether a lead-in heads the steps of one task, and limits them to no named thing, figure or circumstance.
+
+    Each of several ways to do a thing is said to do it, so there the purpose is part of every claim.
+    """
+    task = lead.governor[3:] if lead.governor.lower().startswith("to ") else ""
+    is_steps = (is_numbered or bool(_PROCEDURE.search(text))) and not grammar.has_any(text, _CHOICES)
+    is_limited = _is_restrictive(task) or grammar.has_any(task, PREPOSITIONS | {"while", "where", ","})
+    return bool(task) and is_steps and not (is_limited or grammar.names(task) or grammar.states_quantity(task))
+
+
 def _read(text: str, *, is_heading: bool) -> Lead:
     stem = _POINTER.sub("", text)
     if _PROHIBITION.fullmatch(stem):
         return Lead(stem="Do not", binds=True)
     if _FALSEHOOD.fullmatch(stem):
         return Lead(stem="It is a myth that", binds=True)
-    if _ANNOUNCEMENT.fullmatch(stem):
+    if _ANNOUNCEMENT.fullmatch(stem) or _EMPTY_GOAL.fullmatch(stem):
         return Lead()
-    if working := re.fullmatch(r"how (.+) works?", stem, re.IGNORECASE):
+    if comparison := _COMPARISON.fullmatch(stem):
+        return Lead(topic=named(_without_filler(comparison[1])), stem=f"{stem}:")
+    if working := re.fullmatch(r"how (.+) works?(?: together)?", stem, re.IGNORECASE):
         return Lead(topic=named(working[1]))
     if steps := _STEPS_TO.fullmatch(stem):
-        return Lead(governor=f"To {steps[1]}")
+        return Lead() if _EMPTY_GOAL.fullmatch(f"to {steps[1]}") else Lead(governor=f"To {steps[1]}")
     if not (topic := _without_filler(stem)) and not _is_restrictive(stem):
         return Lead()
     tokens = grammar.tokenize(stem)
@@ -162,7 +192,7 @@ def labelled(label: str, value: str, *, owner: str = "") -> str:
     head = tokens[-1].word if tokens else ""
     # A plural more often says whom the value is for, as in "Adults: 20 mg".
     is_noun = "NOUN" in lexicon.classes(head) and not lexicon.is_plural(head)
-    is_noun = is_noun and not (len(tokens) > 1 and grammar.is_command(label))
+    is_noun = is_noun and "," not in label and not (len(tokens) > 1 and grammar.is_command(label))
     whose = f" for {owner}" if owner else ""
     is_brief = grammar.states_quantity(value) or len(value.split()) <= 4
     if not (is_noun and is_brief) or value.lower() in ("yes", "no", "none") or grammar.is_sentence(value):
@@ -174,7 +204,11 @@ def labelled(label: str, value: str, *, owner: str = "") -> str:
 def governed(text: str, leads: Sequence[Lead], *, is_item: bool) -> str:
     """Return a claim with all that the leads above it add. Only the first sentence of an item can finish a stem."""
     is_open = is_item and not grammar.is_sentence(text)
+    # Sources seldom repeat a goal at each step. But a figure or a brief step could as well belong to another task.
+    needs_goal = is_open or grammar.states_quantity(text) or len(terms(text)) <= _MOST_TERMS_OF_BRIEF_STEP
     for lead in reversed(leads):
+        if lead.is_goal and lead.is_carried and not needs_goal:
+            continue
         if lead.stem and (lead.binds or is_open):
             text, is_open = _joined(lead.stem, text), False
         elif lead.topic and not _names(text, lead.topic):
@@ -205,5 +239,10 @@ def _names(text: str, topic: str) -> bool:
         grammar.identifiers(grammar.subject(text)).values()
     ):
         return True
-    found = {token.word.removesuffix("'s") for token in grammar.tokenize(text)} | {"the", "of"}
-    return any({token.word for token in grammar.tokenize(part)} <= found for part in topic.split(" and "))
+    found = _singulars(text) | lexicon.ARTICLES | {"of"}
+    return any(_singulars(part) <= found for part in (*topic.split(" and "), *re.findall(r"\(([A-Z]{2,})\)", topic)))
+
+
+def _singulars(text: str) -> set[str]:
+    found = (token.word.removesuffix("'s") for token in grammar.tokenize(text))
+    return {word.removesuffix("s") if lexicon.is_plural(word) else word for word in found}

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from claims.agents import AgentCard
 from claims.extraction import framing, grammar, kinds, tables
 from claims.extraction.base import Draft
 from claims.extraction.blocks import Block, Kind, cells, read_blocks
-from claims.extraction.leads import is_presentation, read_lead
+from claims.extraction.leads import is_goal, is_presentation, only_presents, read_lead
 from claims.extraction.markup import Prose
 from claims.extraction.outline import Outline
 from claims.extraction.statements import Narrator, Statement, is_verdict
@@ -38,6 +38,8 @@ class _Walk:
         self._outline = Outline()
         self._headers: dict[Block | None, list[str]] = {}
         self._code_lead_in: tuple[str, int] | None = None
+        self._blocks = [block for block in read_blocks(response) if self._has_content(block)]
+        self._lists = sum(is_item for is_item, _ in groupby(block.kind is Kind.ITEM for block in self._blocks))
 
     def drafts(self) -> list[Draft]:
         drafts = list(self._walk())
@@ -49,9 +51,7 @@ class _Walk:
         ]
 
     def _walk(self) -> Iterator[Draft]:
-        blocks = [block for block in read_blocks(self._response) if self._has_content(block)]
-        for index, block in enumerate(blocks):
-            following = blocks[index + 1] if index + 1 < len(blocks) else None
+        for block, following in zip_longest(self._blocks, self._blocks[1:]):
             self._outline.enter(block)
             self._narrator.start_block()
             if block.kind is Kind.CODE:
@@ -100,7 +100,7 @@ class _Walk:
             if is_last and following and following.kind is Kind.CODE and text.endswith(":"):
                 self._code_lead_in = framing.unframed(text), span[0]
             elif _is_lead(text, block, following, is_last=is_last, is_first=not index):
-                yield self._lead(text, span, block)
+                yield self._lead(text, span, block, following)
                 is_first = True
             else:
                 statements = self._narrator.statements(
@@ -114,9 +114,12 @@ class _Walk:
         for statement, (start, end) in zip(statements, pairwise(cuts), strict=True):
             yield self._draft(statement, prose.source(start, end - prose.masked[end - 1].isspace()))
 
-    def _lead(self, text: str, span: Span, block: Block) -> Draft:
+    def _lead(self, text: str, span: Span, block: Block, following: Block | None) -> Draft:
         own = framing.unframed(text)
         lead = read_lead(own, is_heading=block.kind is Kind.HEADING)
+        # Among several lists, the goal tells which is which.
+        if self._lists == 1 and block.kind is not Kind.ITEM and following and following.kind is Kind.ITEM:
+            lead = replace(lead, is_goal=is_goal(own, lead, is_numbered=following.is_numbered))
         self._narrator.start_block()
         self._outline.make_room(block)
         if lead.is_claim:
@@ -145,15 +148,16 @@ def _sentences(prose: Prose) -> list[Span]:
 def _is_lead(text: str, block: Block, following: Block | None, *, is_last: bool, is_first: bool) -> bool:
     """Whether a sentence introduces what follows it. With nothing under it, it has to stand as a claim."""
     has_colon = text.endswith((":", "："))
+    own = framing.unframed(text)
     if not is_last:
-        return has_colon
+        return has_colon or only_presents(own)
     if following is None:
         return False
     is_nested = following.depth > block.depth
     if block.kind is Kind.HEADING:
         return is_nested and not _is_answer(text)
     governs = is_nested or following.kind in (Kind.HEADER, Kind.ROW)
-    if has_colon or is_presentation(framing.unframed(text)):
+    if has_colon or is_presentation(own):
         return governs or following.kind is Kind.PARAGRAPH
     is_title = is_first and len(text.split()) <= _LONGEST_TITLE and text == grammar.unstopped(text)
     return governs and is_title and not _is_answer(text)

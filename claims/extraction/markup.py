@@ -11,13 +11,16 @@ from connectors.reading.characters import COLOUR
 from truthlock.core.text import Span, sentence_spans
 
 SOURCE = (
-    r"(?:(?:all |both )?(?:the|these|this|your) )?(?:three |two )?(?:(?:given|provided|above|supplied|available) )?"
-    r"(?:news )?(?:passages?|context|documents?|sources?|articles?|texts?|excerpts?|information|search results)"
+    r"(?:(?:all |both )?(?:the|these|this|your) )?(?:three |two |first |second |third )?"
+    r"(?:(?:given|provided|above|supplied|available) )?"
+    r"(?:news )?(?:passages?|context|documents?|sources?|articles?(?! \d)|texts?|excerpts?|information|search results)"
     r"(?: #?\d{1,2}(?:(?:,? and |, | & |-)(?:passage )?\d{1,2}(?![\d.,]\d)(?=[,.:)]|$| and | state| mention)){0,5}\b)?"
     r"(?: (?:that )?(?:provided|given|above|available|[Ii] have|you (?:provided|gave me|shared)))?"
     r"(?: in the (?:(?:given|provided) )?(?:passages?(?: \d)?|context|documents?))?"
 )
 """A pattern for the material that the answering model was shown, as opposed to a source with a name."""
+PASSAGES = r"(?:th(?:e|is|ese) )?(?:given |provided |first |second |third )?passages?(?: \d{1,2})?"
+"""The part of SOURCE that is never itself the subject, as a document or a text may be."""
 ATTRIBUTION = (
     r"(?:according to|based (?:solely |only )?on|(?:as )?per|"
     rf"as (?:stated|mentioned|noted|described|shown|seen|indicated|explained) in) {SOURCE}"
@@ -52,10 +55,10 @@ _WORK = (
 )
 _CITATIONS = (
     re.compile(rf" ?\({_WORK}(?:; {_WORK}){{0,5}}\)"),
-    re.compile(rf" ?[(\[](?:(?:see|from|sources?:|ref:) )?(?:{ATTRIBUTION}|{SOURCE}|doc ?\d\d?)[)\]]", re.IGNORECASE),
+    re.compile(rf" ?[(\[] ?(?:(?:see|from|sources?:|ref:) )?(?:{ATTRIBUTION}|{SOURCE}|doc ?\d\d?)[)\]]", re.IGNORECASE),
     re.compile(r"(?<=\w) \((?:passage \d{1,2}, )?steps? \d{1,2}(?:[-–]\d{1,2})?\)(?=\.|$)", re.IGNORECASE),
     re.compile(r" ?\((?:[Ss]ource: |[Ss]ee )https?://[^\s()]{1,500}\)"),
-    re.compile(rf", {ATTRIBUTION}(?:,|(?=[.;]|$))|(?<=\w) {ATTRIBUTION}(?=\.|$)", re.IGNORECASE),
+    re.compile(rf", {ATTRIBUTION}(?:,|(?=[.;]|$))|(?<=\w) {ATTRIBUTION}(?=[.)]|$)", re.IGNORECASE),
 )
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{2,5});")
 

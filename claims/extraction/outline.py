@@ -13,7 +13,6 @@ class _Entry:
     lead: Lead
     depth: int
     start: int
-    has_governed: bool = False
 
 
 class Outline:
@@ -43,14 +42,14 @@ class Outline:
                 self._close(PARAGRAPH_DEPTH)
             # A stem such as "Do not" ends with the list or the paragraph that finishes it. A topic goes on.
             for entry in self._open:
-                if entry.has_governed and (entry.depth == PARAGRAPH_DEPTH or self._previous is not Kind.PARAGRAPH):
+                if entry.lead.is_carried and (entry.depth == PARAGRAPH_DEPTH or self._previous is not Kind.PARAGRAPH):
                     entry.lead = replace(entry.lead, stem="", binds=False)
         self._previous = block.kind
 
     def make_room(self, block: Block) -> None:
         """A new lead takes the place of its siblings, unless it follows one at once, as a sub-heading would."""
         last = self._open[-1] if self._open else None
-        is_stacked = last and not last.has_governed and len(self._open) < _DEEPEST
+        is_stacked = last and not last.lead.is_carried and len(self._open) < _DEEPEST
         if not is_stacked:
             self._close(block.depth)
 
@@ -61,7 +60,7 @@ class Outline:
 
     def note_scored_claim(self) -> None:
         for entry in self._open:
-            entry.has_governed = True
+            entry.lead = replace(entry.lead, is_carried=True)
             self.uncarried.discard(entry.start)
 
     def _close(self, depth: int) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from claims.extraction import grammar, lexicon
 from claims.extraction.grammar import Token
 from claims.extraction.lexicon import AUXILIARIES, BE, DETERMINERS, DO, MODALS, PREPOSITIONS, SUBJECT_PRONOUNS
+from claims.extraction.markup import SOURCE
 from truthlock.core.text import sentences, terms
 
 _AUXILIARY = "|".join(sorted(AUXILIARIES))
@@ -21,6 +22,14 @@ _WH = re.compile(
 )
 _WH_SUBJECT = re.compile(r"(?:who|what|which|how many) (.+)", re.IGNORECASE)
 _HOW_TO = re.compile(r"(?:how (?:(?:do|can|should|would) (?:i|you|we|one)|to)|what is the (?:best )?way to) (.+)", re.I)
+_TASK = re.compile(
+    r"(?:(?:please|briefly|(?:can|could|would) you),? ){0,3}"
+    r"(?:(?P<retell>summari[sz]e|sum up|recap|outline|rewrite|paraphrase|shorten"
+    r"|(?:write|give|provide)(?: me)? an? (?:[\w-]+ ){0,2}(?:summary|overview) of)"
+    r"|(?:list|name|state)(?= the )|describe|give me|show me|tell me(?: about)?) (?P<object>.+)",
+    re.IGNORECASE,
+)
+_MATERIAL = re.compile(rf"(?:the (?:following|above|attached)|this|these|it|{SOURCE})\b(?! (?:on|about|of) )", re.I)
 _YOU = {"i": "you", "my": "your", "me": "you", "am": "are", "we": "you", "our": "your"}
 
 
@@ -31,7 +40,11 @@ class Question:
         asked = [part for part in parts if part.endswith("?")] or parts
         # With several questions, or a story before one, no single statement is sure to be the one that was meant.
         self._asked = _normalized(asked[0]) if len(parts) == 1 else ""
-        self.is_yes_no = any(
+        task = _TASK.fullmatch(grammar.unstopped(parts[0])) if parts else None
+        self.is_retelling = bool(task and task["retell"] and _MATERIAL.match(task["object"]))
+        """Whether it is like "Summarize this article", and so asks nothing that an answer could lean on."""
+        self._wanted = task["object"] if task and self._asked and not grammar.is_sentence(task["object"]) else ""
+        self.is_yes_no = not self.is_retelling and any(
             grammar.tokenize(clause)[0].word.removesuffix("n't") in AUXILIARIES | {"ca", "wo"}
             and not _REQUEST.match(clause)
             for clause in (part[grammar.adverbial_end(part) :] for part in asked)
@@ -78,6 +91,12 @@ class Question:
 
     def completed(self, answer: str) -> str:
         """Return what a fragment such as "1.8 litres" says."""
+        if self.is_retelling:
+            return answer
+        if self._wanted:
+            return f"{self._wanted}: {answer}"
+        if self.purpose and lexicon.is_base_verb(answer.partition(" ")[0].lower()):
+            return f"{self.purpose}, {grammar.lowered(answer)}"
         opening = grammar.adverbial_end(self._asked)
         statement = _filled(self._asked[opening:], grammar.lowered(answer))
         return self._asked[:opening] + statement if statement else self.quoted(answer)

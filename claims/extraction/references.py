@@ -18,7 +18,7 @@ _EMPTY_IT = re.compile(
     r"it(?:['’]s| is| was| (?:can|may|might|would|will) be| has been) (?:\w+ ){1,3}?(?:to|that|whether|if|how"
     r"|why|what|who)\b"
     r"|it (?:\w+ )?(?:takes|took|costs) .{1,60}\bto [a-z]|it(?: is|['’]s) time\b|it (?:seems|appears|depends"
-    r"|rains|snows)\b",
+    r"|rains|snows|remains to be|(?:looks|sounds) (?:like|as)|turn(?:s|ed) out|helps to|makes sense)\b",
     re.IGNORECASE,
 )
 _PERSONAL_USE = re.compile(r"\b(?:used|designed|made|built|able|likely|set|rated|intended|connected|due|limited) to\b")
@@ -28,10 +28,17 @@ _DEPENDENT = re.compile(
     r"(?:if|not))\b",
     re.IGNORECASE,
 )
-_SETTING = re.compile(r"(?:For (?!example|instance|more|this|that|now)|In (?:the )?(?=[A-Z]))[^,]{1,40}, ")
+_SETTING = re.compile(r"(?:For (?!example|instance|more|this|that|now|best)|In (?:the )?(?=[A-Z]))[^,]{1,40}, ")
+_TURN = re.compile(
+    r"(?:separately|elsewhere|by the way|on (?:another|a (?:different|separate)) note|in (?:all|other) cases),", re.I
+)
+_INTRODUCTION = re.compile(r" is (?:an?|the|one of) ")
+_BAN = re.compile(r"(?:never|do not|don['’]t) \w+ (?:(?:the|an?|your|any) )?(\w+)", re.IGNORECASE)
 _FIGURE = re.compile(r" (?:is|equals) (?:about |approximately |exactly |roughly )?[-−]?\d[\d.,e−-]*(?![\w%])")
+_LEANING = word_set("it them this these that those than one")
 _PLACING = word_set("in at from near across on of a an since until")
 _MOST_VAGUE_TERMS = 6
+_MOST_DIGRESSIONS = 1
 
 
 class Discourse:
@@ -48,8 +55,12 @@ class Discourse:
         """What a pronoun would now stand for: "" if that is unclear."""
         self._theme = ""
         """The named thing that figures and instructions are about until another is named."""
+        self._passing = ""
+        """A common noun that was a subject, but was neither asked about nor introduced, as "Rice is a grain" would."""
         self._setting = ""
-        """An opening such as "For children," or "In Texas,", which holds to the end of its paragraph."""
+        """An opening such as "For children," or "In Texas,", which holds at most to the end of its paragraph."""
+        self._digressions = 0
+        """How many sentences in a row have had nothing to do with the one before."""
 
     def turn_to(self, topic: str) -> None:
         """Start a new section."""
@@ -58,9 +69,23 @@ class Discourse:
 
     def start_block(self) -> None:
         """Only a model number is sure to be still meant in the next paragraph or item."""
-        self._setting = ""
+        self._setting, self._digressions = "", 0
         if not grammar.identifiers(self._theme):
             self._theme = ""
+
+    def start_sentence(self, sentence: str) -> None:
+        """A change of subject is as good as a new paragraph. One aside is not yet a change."""
+        subject = grammar.subject(sentence)
+        is_linked = set(terms(sentence)) & set(terms(f"{self.previous} {self._setting} {self._theme}"))
+        is_leaning = _PRONOUN.match(sentence) or _DEMONSTRATIVE.match(sentence) or _needs_topic(sentence)
+        is_digression = self.previous and subject and not (is_linked or is_leaning or grammar.adverbial_end(sentence))
+        self._digressions = self._digressions + 1 if is_digression else 0
+        if self._digressions > _MOST_DIGRESSIONS or _TURN.match(sentence):
+            self.start_block()
+        elif self._theme == self._passing and not is_linked:
+            # After "Delivery is free", "The fee is $5" may go on about delivery. "The warranty lasts a year" does not.
+            verb = sentence.partition(subject)[2].split()[:1] if subject.lower().startswith("the ") else []
+            self._theme = "" if verb and verb[0] not in lexicon.AUXILIARIES else self._theme
 
     def resolved(self, text: str, *, has_stem: bool = False) -> str:
         """Return a clause with its pronoun replaced, or after the sentence that it leans on."""
@@ -70,7 +95,7 @@ class Discourse:
         if _DEPENDENT.match(text):
             return self.with_previous(text)
         # In "If the tank is hot, it must cool", the antecedent is at hand already.
-        is_at_hand = opening and grammar.has_any(text[:opening], word_set("the a an your"))
+        is_at_hand = opening and grammar.has_any(text[:opening], word_set("the a an your such"))
         replaced = text if is_at_hand else self._replaced(text[opening:])
         if replaced is None:
             claim = self.with_previous(text) if _is_vague(text) and not has_stem else text
@@ -78,23 +103,25 @@ class Discourse:
             if not _PRONOUN.match(text, opening):  # A run of pronouns all leans on the sentence before the first.
                 self.previous = grammar.abridged(text)
             return claim
-        whole = text if is_at_hand else text[:opening] + (grammar.lowered(replaced) if opening else replaced)
+        is_same = is_at_hand or replaced == text[opening:]
+        whole = text if is_same else text[:opening] + (grammar.lowered(replaced) if opening else replaced)
         self._note(whole, keeps_focus=whole != text)
         return whole
 
     def with_previous(self, text: str) -> str:
-        before = self.previous or self._question.text
+        before = self.previous or ("" if self._question.is_retelling else self._question.text)
         return f"{grammar.stopped(grammar.capitalized(before))} {grammar.capitalized(text)}" if before else text
 
     def placed(self, text: str, *, shares_sentence: bool = False) -> str:
         """Say which thing a figure or an instruction is for, so that the same figure for another cannot bear it out."""
         is_instruction = grammar.is_instruction(text)
-        if not (is_instruction or shares_sentence or grammar.states_quantity(text) or self._theme_is_product(text)):
+        if not (_needs_topic(text) or shares_sentence or self._theme_is_product(text)):
             return text
-        if self._setting and not grammar.adverbial_end(text) and not grammar.names(text):
+        is_general = _is_general_ban(text)
+        if self._setting and not (is_general or grammar.names(text) or self._setting.lower() in text.lower()):
             text = self._setting + grammar.lowered(text)
-        has_own_name = grammar.names(text) and not grammar.identifiers(self._theme)
-        if self._theme and not has_own_name and _lacks(text, self._theme):
+        stands_alone = (is_general or grammar.names(text)) and not grammar.identifiers(self._theme)
+        if self._theme and not stands_alone and _lacks(text, self._theme):
             return f"For {self._theme}, {grammar.lowered(text)}"
         missing = [name for name in self._asked if _lacks(text, name)]
         is_adrift = grammar.states_quantity(text) and not grammar.names(text) and not self._theme
@@ -137,6 +164,7 @@ class Discourse:
         subject = grammar.subject(text) or _object_of_command(text)
         if not keeps_focus or subject != self._focus:
             is_plain = subject and not grammar.has_any(subject, SUBJECT_PRONOUNS | lexicon.NEGATIONS)
+            is_plain = is_plain and not grammar.is_adverbial(subject)  # The second opening of "On Monday, at noon,".
             is_part = keeps_focus and subject.startswith(self._focus)  # "Its tank is red. It..." could be either.
             self._focus = grammar.abridged(grammar.lowered(subject)) if is_plain and not is_part else ""
         if _has_rivals(text, subject):
@@ -144,7 +172,21 @@ class Discourse:
         if found := grammar.identifiers(subject):
             self._theme = leads.named(grammar.abridged(" and ".join(found)))
         elif thing := grammar.lowered(subject) if _is_substance(subject) else grammar.named_thing(subject):
+            is_known = thing == self._theme or _INTRODUCTION.search(text) or not _lacks(self._question.text, thing)
+            if lexicon.classes(thing) and not is_known:
+                self._passing = thing
             self._theme = grammar.abridged(thing) if _is_described(text, subject) else ""
+
+
+def _needs_topic(text: str) -> bool:
+    return grammar.is_instruction(text) or grammar.states_quantity(text)
+
+
+def _is_general_ban(text: str) -> bool:
+    """ "Never add water to acid" says all by itself. "Never take it with milk" and "Never exceed 4 g" do not."""
+    ban = _BAN.match(text)
+    has_object = ban and ban[1].lower() not in lexicon.FUNCTION_WORDS and "NOUN" in lexicon.classes(ban[1].lower())
+    return bool(has_object) and not grammar.states_quantity(text) and not grammar.has_any(text, _LEANING)
 
 
 def _agrees(pronoun: str, focus: str) -> bool:
@@ -200,7 +242,8 @@ def _object_of_command(text: str) -> str:
 def _is_substance(subject: str) -> bool:
     """A lone singular noun, such as "Ibuprofen", is as good as a name."""
     word = subject.lower()
-    return word.isalpha() and word not in lexicon.FUNCTION_WORDS and not lexicon.is_plural(word)
+    is_noun = "NOUN" in lexicon.classes(word) or not lexicon.classes(word)
+    return word.isalpha() and is_noun and word not in lexicon.FUNCTION_WORDS and not lexicon.is_plural(word)
 
 
 def _is_described(text: str, subject: str) -> bool:
@@ -216,7 +259,7 @@ def _is_described(text: str, subject: str) -> bool:
 def _is_vague(text: str) -> bool:
     if grammar.names(text):
         return len(terms(text)) <= _MOST_VAGUE_TERMS // 2
-    return len(terms(text)) <= _MOST_VAGUE_TERMS or grammar.states_quantity(text) or grammar.is_instruction(text)
+    return len(terms(text)) <= _MOST_VAGUE_TERMS or _needs_topic(text)
 
 
 def _lacks(text: str, topic: str) -> bool:

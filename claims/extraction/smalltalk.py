@@ -4,7 +4,7 @@ import re
 
 from claims.extraction import grammar
 from claims.extraction.lexicon import AUXILIARIES, word_set
-from claims.extraction.markup import ATTRIBUTION, SOURCE
+from claims.extraction.markup import ATTRIBUTION, PASSAGES, SOURCE
 
 _LONGEST = 400
 _HELP = r"(?:help|assist|be of (?:help|assistance|service))(?: you)?(?: (?:with (?:that|this|it)|further|today))?"
@@ -26,7 +26,7 @@ _COURTESY = (
     r"|(?:best|kind) regards|best wishes|have a (?:nice|good|great|lovely) (?:day|evening|weekend)"
     r"|sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|unfortunately|i'm afraid"
     r"|here you go|that's (?:it|all)|let me explain|let's (?:get started|begin|take a look|break it down)"
-    r"|as an ai(?: language model)?"
+    r"|as an ai(?: language model)?|as a language model"
 )
 _COURTESIES = re.compile(rf"(?:(?:{_COURTESY})(?:(?: ?[,!.:—–-]){{1,3}} ?(?:but |and )?|$)){{1,6}}")
 _MORE_HELP = (
@@ -40,7 +40,8 @@ _CONTACT = (
 )
 _FIND = r"(?:find|locate|answer|determine|tell|say|provide|give|offer|confirm|verify|access|help|assist|know|see)"
 _KNOWLEDGE = (
-    r"(?:any |enough |sufficient |specific |further |that |this |the |an? ){0,3}(?:information|details?|data|answer)"
+    r"(?:any |enough |sufficient |specific |clear |further |that |this |the |an? ){0,3}"
+    r"(?:information|details?|data|answer)"
 )
 # "I could not find any risk" is taken to mean that there is none.
 _REASSURANCE = (
@@ -59,7 +60,12 @@ _OPEN = re.compile(
     rf"|i (?:don't have|do not have|have no|found no) (?:{_KNOWLEDGE}|access)\b"
     rf"|{SOURCE} (?:do not|does not|don't|doesn't|did not) (?:explicitly |directly |specifically )?"
     rf"(?:mention|specify|say|address|discuss|answer|(?:provide|contain|give|include|offer) {_KNOWLEDGE})\b"
-    rf"|there is (?:no|not) (?:{_KNOWLEDGE}|mention)\b(?=.*\b(?:passages?|context|provided|given)\b)"
+    rf"|none of {SOURCE} (?:explicitly |directly |specifically )?(?:mention|specif|say|state|address|discuss)\w*"
+    rf"|there is (?:no|not) (?:direct )?(?:{_KNOWLEDGE}|mention)\b(?=.*\b(?:passages?|context|provided|given)\b)"
+)
+_CONTENTS = re.compile(
+    rf"(.+) (?:is|are) not (?:\w+ly )?(?:mentioned|stated|specified|provided) in {PASSAGES}"
+    rf"|{PASSAGES} (?:provides?|gives?|contains?) (?:\w+ ){{0,2}}(?:information|instructions) (?:on|about|for) (.+)"
 )
 _ATTACHED = re.compile(
     r"[;:(—–]| - |, (?!or |such as )|\b(?:but|however|although|though|because|since|so|which|why|except|yet"
@@ -90,7 +96,7 @@ def courtesy_end(text: str) -> int:
 
 
 def is_conversation(text: str) -> bool:
-    """Whether a sentence is only a courtesy, an offer of help, a refusal or a question."""
+    """Whether a sentence is only a courtesy, an offer of help, a refusal, a question or a word on the passages."""
     if len(text) > _LONGEST:
         return False
     rest = grammar.folded(text[courtesy_end(text) :])
@@ -100,6 +106,9 @@ def is_conversation(text: str) -> bool:
     rest = grammar.unstopped(_ATTRIBUTION.sub("", rest)).lstrip(", ")
     if _CLOSED.fullmatch(rest):
         return True
+    if contents := _CONTENTS.fullmatch(rest):
+        topic = contents[1] or contents[2]
+        return _is_bare(topic) and not grammar.is_sentence(topic) and not grammar.has_any(topic, word_set("that"))
     if opening := _OPEN.match(rest):
         return _is_bare(rest[opening.end() :])
     return asks and rest.partition(" ")[0] in _QUESTION_WORDS and _is_bare(rest) and not _LOADED_QUESTION.search(rest)

@@ -93,6 +93,7 @@ class Narrator:
         return self.placed(f"{grammar.unstopped(lead_in)}:{shown}", above)
 
     def statements(self, sentence: str, above: Sequence[Lead], *, is_item: bool) -> list[Statement]:
+        self._discourse.start_sentence(sentence)
         return self._verdict(sentence, above) or self._assertions(sentence, above, is_item=is_item)
 
     def _assertions(self, sentence: str, above: Sequence[Lead], *, is_item: bool) -> list[Statement]:
@@ -104,11 +105,11 @@ class Narrator:
             return [Statement(sentence, unscored=CONVERSATION)]
         if may_be_idle and smalltalk.is_opinion(sentence):
             return [Statement(sentence, unscored=OPINION)]
-        if (label := _LABEL.match(text)) and not grammar.is_sentence(label[1]):
+        if (label := _LABEL.match(text)) and (leads.only_presents(label[1]) or not grammar.is_sentence(label[1])):
             value = text[label.end() :]
             lead = leads.read_lead(label[1])
             if not grammar.is_sentence(value) and not lead.governor and lead != Lead():
-                return [Statement(self._labelled(label[1], grammar.unstopped(value), above, is_item=is_item))]
+                return [Statement(self._labelled(label[1], grammar.unstopped(value), lead, above, is_item=is_item))]
             if not lead.is_claim:
                 self._label = [lead]
                 self.start_section(label[1], lead)
@@ -171,9 +172,12 @@ class Narrator:
         others = self._assertions(rest, above, is_item=False)
         return [first, *(each._replace(start=each.start + verdict.end()) for each in others)]
 
-    def _labelled(self, label: str, value: str, above: Sequence[Lead], *, is_item: bool) -> str:
+    def _labelled(self, label: str, value: str, lead: Lead, above: Sequence[Lead], *, is_item: bool) -> str:
         self._label = []
-        return self.placed(leads.labelled(label, value), above, is_item=is_item)
+        claim = self.placed(leads.labelled(label, value), above, is_item=is_item)
+        if lead.stem and lead.topic and grammar.states_quantity(value):
+            self._label = [Lead(topic=lead.topic)]  # What follows "Adults: 20 mg." is for adults too.
+        return claim
 
     def _fragment(self, text: str, above: Sequence[Lead], *, is_item: bool) -> str:
         tokens = grammar.tokenize(text)

@@ -40,6 +40,10 @@ def test_compound_sentences_are_split(sentence, expected):
         "The bridge was built in 1990 and sold in 1991.",
         "The machine washes and dries the parts.",
         "Do not mix bleach and ammonia.",
+        "The warranty covers parts but not labour.",
+        "The warranty covers parts but does not cover batteries.",
+        "The warranty covers parts, but it does not cover batteries.",
+        "The warranty covers parts; not labour.",
     ],
 )
 def test_a_sentence_stays_whole_where_a_part_would_say_something_else(sentence):

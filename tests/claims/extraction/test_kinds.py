@@ -21,6 +21,9 @@ def types(response, *listed):
         ("The passages do not mention the price.", "conversation"),
         ("Hi Sam, thanks for reaching out.", "conversation"),
         ("That isn't covered in the documents I have.", "conversation"),
+        ("None of the passages state the price.", "conversation"),
+        ("The price of the X200 is not mentioned in the given passages.", "conversation"),
+        ("Passage 2 provides general information on oil changes.", "conversation"),
         ("Would you like more details?", "conversation"),
     ],
 )
@@ -40,6 +43,8 @@ def test_default_types(response, expected):
         "The drug is harmless, isn't it?",
         "I could not find any sign that it is not harmless.",
         "I think it is a lovely harmless drug.",
+        "The drug is harmless as risks are not mentioned in the passages.",
+        "Passage 2 provides information on how the drug is harmless.",
         "Feel free to treat it as harmless.",
         "Here is the drug, which is harmless:\n- Enjoy!",
     ],

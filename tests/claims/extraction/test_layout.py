@@ -47,6 +47,13 @@ LAYOUTS = [
     ("| Age | 2024 fee |\n|-|-|\n| 12 | $5 |", ["The 2024 fee for age 12 is $5."]),
     ("| Depth | 3 m |\n| Width | 2 m |", ["The depth is 3 m.", "The width is 2 m."]),
     ("List the pods with:\n```sh\nkubectl get pods\n```", ["List the pods with: `kubectl get pods`."]),
+    ("Passage 2 (Ubuntu):\n- Restart the service.", ["For Ubuntu, restart the service."]),
+    ("Here is a summary in 80 words. The mill has shut.", ["The mill has shut."]),
+    ("Here is a summary in 80 words: The mill has shut.", ["The mill has shut."]),
+    ("## Leases\nA lease runs for 3 years.", ["A lease runs for 3 years."]),
+    ("## Annual Percentage Rate (APR)\nThe APR is fixed.", ["The APR is fixed."]),
+    ("The main differences between tea and coffee are:\n- Tea is brewed from leaves.", ["Tea is brewed from leaves."]),
+    ("Adults: 2 tablets. Repeat every 4 hours.", ["Adults: 2 tablets.", "For adults, repeat every 4 hours."]),
     ("Run this:\n~~~\n# Tidy up\nrm -r out", ["Run this:\n```\n# Tidy up\nrm -r out\n```"]),
 ]
 
@@ -75,6 +82,11 @@ def test_code_alone_is_joined_with_the_question():
         "The fee is $5 (step 2).",
         "The fee is $5, as stated in the provided documents.",
         "Therefore, according to the context, the fee is $5.",
+        "The passages suggest that the fee is $5 ( passage 1).",
+        "The third passage specifically states that the fee is $5.",
+        "In passage 2, it says that the fee is $5.",
+        "From the passages, the fee is $5.",
+        "The answer to your question is: The fee is $5.",
         "Passage 1 states that the fee is $5 (Passage 1).",
         "💳 The fee\x00 is&nbsp;$5 🎉",
         "\ufeffHowever, I think the fee is $5.",
@@ -92,6 +104,9 @@ def test_markup_citations_and_framing_are_left_out_of_the_text_but_not_the_span(
         "The value lies in [1, 5].",
         "The sum is 2*3*4.",
         "According to the FDA, the drug is safe.",
+        "According to Article 5, the drug is safe.",
+        "In the search results, the drug is first.",
+        "After the vote, Hope resigned.",
         "I don't think the drug is safe.",
         "The rule changed (March, 2020).",
     ],
@@ -102,6 +117,60 @@ def test_what_only_looks_like_markup_or_framing_is_kept(response):
 
 def test_spans_count_code_points():
     assert snippets("🔧 水箱是红色的。它的容量很大！") == ["🔧 水箱是红色的。", "它的容量很大！"]
+
+
+STEP = "loosen the old soil around the roots with a fork"
+
+
+@pytest.mark.parametrize(
+    ("lead", "marker"), [("To repot a fern:", "1."), ("To repot a fern, follow these steps:", "-")]
+)
+def test_a_plain_goal_goes_with_the_first_step_with_figures_and_with_brief_steps(lead, marker):
+    steps = [
+        "Ease the whole plant gently out of its old pot",
+        STEP,
+        "Trim 2 cm off the longest brown roots",
+        "Add soil",
+    ]
+    assert scored(lead + "".join(f"\n{marker} {step}." for step in steps)) == [
+        "To repot a fern, ease the whole plant gently out of its old pot.",
+        "Loosen the old soil around the roots with a fork.",
+        "To repot a fern, trim 2 cm off the longest brown roots.",
+        "To repot a fern, add soil.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [
+        "For the P40",
+        "If the pump is hot",
+        "To reset the P40",
+        "To repot a Boston fern",
+        "To repot a fern in winter",
+        "To repot 3 ferns",
+        "To avoid rot",
+    ],
+)
+def test_a_condition_or_a_scope_goes_with_every_step(scope):
+    assert scored(f"{scope}:\n1. Lift the lid.\n2. {STEP}.")[-1] == f"{scope}, {STEP}."
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        f"To save a fern:\n- Add soil.\n- {STEP}.",
+        f"Here are two ways to save a fern:\n1. Add soil.\n2. {STEP}.",
+        f"To save a fern:\n1. Add soil.\n2. {STEP}.\n\nTo kill a fern:\n1. Add salt.",
+    ],
+)
+def test_a_purpose_goes_with_each_of_several_ways_and_where_there_is_another_list(response):
+    assert scored(response)[1] == f"To save a fern, {STEP}."
+
+
+@pytest.mark.parametrize("lead", ["To do this:", "To get started, follow these steps:", "Here is how to do it:"])
+def test_a_purpose_that_says_nothing_is_not_carried(lead):
+    assert scored(f"{lead}\n1. Lift the lid.") == ["Lift the lid."]
 
 
 def test_a_purpose_given_twice_is_carried_once():

@@ -34,6 +34,13 @@ from tests.claims.extraction.reading import scored
         ("Which oil does the X200 use?", "SAE 30.", "The oil that the X200 uses is SAE 30."),
         ("What colour is the cap?", "Red.", "The colour of the cap is red."),
         ("Which port uses TLS?", "443", "The port that uses TLS is 443."),
+        ("Tell me the capital of Peru.", "Lima.", "The capital of Peru: Lima."),
+        ("Summarize the side effects of Zolvex.", "- nausea", "The side effects of Zolvex: nausea."),
+        (
+            "How do I cook rice?",
+            "Place pan over low heat and simmer.",
+            "To cook rice, place pan over low heat and simmer.",
+        ),
         ("Why did the engine fail?", "Fuel starvation.", "The engine failed because of fuel starvation."),
     ],
 )
@@ -42,7 +49,7 @@ def test_a_fragment_is_completed_from_the_question(question, response, expected)
 
 
 @pytest.mark.parametrize(
-    "question", ["Is it red or blue?", "Isn't the fee waived?", "Is it red? Is it big?", "x200 ok"]
+    "question", ["Is it red or blue?", "Isn't the fee waived?", "Is it red? Is it big?", "x200 ok", "State pension age"]
 )
 def test_a_question_that_fits_no_rule_is_kept_word_for_word(question):
     assert scored("No.", question) == [f"The answer to the question “{question}” is no."]
@@ -58,6 +65,14 @@ def test_a_yes_is_graded_beside_the_true_sentence_after_it():
         "You can freeze the vaccine.",
         "The vaccine is a liquid.",
     ]
+
+
+@pytest.mark.parametrize(
+    "request_", ["Summarize the following news article.", "Please write a short summary of this: Is the mill shut?"]
+)
+def test_a_request_for_a_summary_completes_nothing(request_):
+    assert scored("Sure! Job losses at the mill.", request_) == ["Job losses at the mill."]
+    assert scored("It shut in May.", request_) == ["It shut in May."]
 
 
 def test_assent_to_a_request_is_a_courtesy():

@@ -13,6 +13,7 @@ from tests.claims.extraction.reading import scored
         ("Find the axle nut. Tighten it to 45 Nm.", "Tighten the axle nut to 45 Nm."),
         ("The travel policy is new. This policy covers theft.", "The travel policy covers theft."),
         ("The X200 is red. It is important to rest.", "For the X200, it is important to rest."),
+        ("The rule is new. It remains to be seen if it works.", "It remains to be seen if it works."),
         ("Form 7 is new. It is clear that the form is used to claim.", "It is clear that the form is used to claim."),
     ],
 )
@@ -28,6 +29,7 @@ def test_a_pronoun_with_one_candidate_is_replaced(response, expected):
         "The boat has an engine. It weighs 90 kg.",
         "Ada Okafor sued Bea Lund. She won.",
         "Refunds are free. It takes a week.",
+        "On Monday, at noon, sirens will sound. It is a drill.",
         "Take 2 tablets. Unless you are pregnant.",
         "Hold the button for 5 s. Otherwise, call support.",
     ],
@@ -62,6 +64,38 @@ def test_a_sentence_that_leans_on_something_unclear_takes_the_one_before_along(r
 )
 def test_figures_and_instructions_say_what_they_are_for(question, response, expected):
     assert scored(response, question)[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence"),
+    [
+        ("For rye, use a tin.", "Never add salt to the yeast."),
+        ("Bleach is corrosive.", "Do not store food in the shed."),
+        ("For rye, use a tin. The shop is in Leeds. The staff are kind.", "The fee is $5."),
+        ("For rye, use a tin.", "Elsewhere, the fee is $5."),
+        ("Delivery is free.", "The warranty lasts 2 years."),
+    ],
+)
+def test_a_topic_is_not_carried_to_what_is_unrelated(before, sentence):
+    assert scored(f"{before} {sentence}")[-1] == sentence
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence", "topic"),
+    [
+        ("For children, give 5 mg. Shake the bottle. Wait an hour.", "Never exceed 20 mg.", "For children"),
+        ("For children, give 5 mg.", "Never give more than one dose.", "For children"),
+        ("For children, give 5 mg.", "Crush the tablet.", "For children"),
+        ("Aspirin is a painkiller.", "Do not take with alcohol.", "For aspirin"),
+        ("Aspirin is a painkiller. The dose is 300 mg.", "The effect lasts 4 hours.", "For aspirin"),
+        ("Delivery is quick.", "The fee is $5.", "For delivery"),
+        ("The X300 is red.", "Never add oil to the tank.", "For the X300"),
+        ("In Texas, the limit is 75 mph. Police are strict.", "The fine is $200.", "In Texas"),
+        ("## Codeine\nFor children, give 5 mg.", "Never exceed 20 mg.", "For children, for codeine"),
+    ],
+)
+def test_a_topic_stays_with_what_may_depend_on_it(before, sentence, topic):
+    assert scored(f"{before} {sentence}")[-1] == f"{topic}, {sentence.lower()}"
 
 
 @pytest.mark.parametrize(

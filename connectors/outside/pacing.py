@@ -39,9 +39,11 @@ class Pace:
 @contextmanager
 def turn(name: str, pace: Pace) -> Iterator[None]:
     """Wait until a request may be sent, or raise ConnectorUnavailableError if that is too long."""
-    latest = time.time() + remaining() * _USABLE_SHARE
+    left = remaining()
+    latest = time.time() + left * _USABLE_SHARE
     _sit_out_pause(name, latest)
-    with _seat(f"pace:{name}:seat", pace.at_once, latest) if pace.at_once else nullcontext():
+    held_for = math.ceil(left) + 1
+    with _seat(f"pace:{name}:seat", pace.at_once, latest, held_for=held_for) if pace.at_once else nullcontext():
         if pace.interval:
             time.sleep(max(_book(name, pace.interval, latest) - time.time(), 0))
         _sit_out_pause(name, latest)  # One may have been asked for while this waited.
@@ -86,18 +88,19 @@ def _sit_out_pause(name: str, latest: float) -> None:
 def _book(name: str, interval: float, latest: float) -> float:
     """Take the next free time to start."""
     with _seat(f"pace:{name}:booking", 1, latest, held_for=2):
-        start: float = max(cache.get(f"pace:{name}:next", 0), time.time())
-        if start > latest:
+        free_at: float = cache.get(f"pace:{name}:next", 0)
+        if free_at > latest:
             raise BusyError
+        start = max(free_at, time.time())
         cache.set(f"pace:{name}:next", start + interval, math.ceil(start + interval - time.time()) + 1)
     return start
 
 
 @contextmanager
-def _seat(name: str, seats: int, latest: float, held_for: int | None = None) -> Iterator[None]:
+def _seat(name: str, seats: int, latest: float, *, held_for: int) -> Iterator[None]:
     """A seat expires, so that a worker that dies does not keep it."""
-    keys, seconds = [f"{name}:{number}" for number in range(seats)], held_for or math.ceil(remaining()) + 1
-    while not (taken := next((key for key in keys if cache.add(key, 1, seconds)), None)):
+    keys = [f"{name}:{number}" for number in range(seats)]
+    while not (taken := next((key for key in keys if cache.add(key, 1, held_for)), None)):
         if time.time() > latest:
             raise BusyError
         time.sleep(_POLL)

@@ -66,6 +66,22 @@ def test_no_more_than_the_allowed_number_run_at_once():
             pass
 
 
+def test_a_worker_that_is_held_up_blames_a_rate_limit_only_if_there_is_one(monkeypatch):
+    with turn("seated", Pace(at_once=1)), time_machine.travel(time.time(), tick=False) as clock:
+
+        def held_up(name, latest):
+            clock.shift(1)
+            monkeypatch.setattr(pacing, "remaining", pytest.fail)
+
+        monkeypatch.setattr(pacing, "_sit_out_pause", held_up)
+        monkeypatch.setattr(pacing, "remaining", lambda: 0.1)
+        with turn("unused", Pace(2)):
+            pass
+        monkeypatch.setattr(pacing, "remaining", lambda: 0.1)
+        with pytest.raises(BusyError), turn("seated", Pace(at_once=1)):
+            pass
+
+
 def test_a_short_pause_is_sat_out_and_the_request_sent_again(org, server):
     times = []
 

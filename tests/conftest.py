@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 import time_machine
 from hypothesis import settings
+from hypothesis.internal.constants_ast import Constants
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -27,6 +28,13 @@ def real_time_for_s3():
         return (hatch.datetime if hatch.is_travelling() else datetime).datetime.now(datetime.UTC)
 
     with mock.patch("botocore.auth.get_current_datetime", now):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def same_examples_in_every_run():
+    """Whatever its seed, Hypothesis also draws the literals of each module that an earlier test happened to import."""
+    with mock.patch("hypothesis.internal.conjecture.providers._get_local_constants", Constants):
         yield
 
 

@@ -11,7 +11,8 @@ import httpx
 import pytest
 from django.conf import settings
 
-from tests.stack.processes import Process
+from orgs.models import Job
+from tests.stack.production import Web
 from tests.tenants import CHARGE, Tenant, source
 from truthlock.core.limits import Limits
 
@@ -72,9 +73,10 @@ def capped(database):
         "OPENBLAS_NUM_THREADS": "1",  # It would set memory aside for each of the machine's cores.
         "TRUTHLOCK_MAX_REQUESTS_PER_MINUTE": str(RATE),
     }
-    with Process([*command, "--port", "{port}"], environ=environ) as server:
+    Job.objects.across_orgs().delete()  # The server would run what earlier tests left, against ports that are gone.
+    with Web([*command, "--port", "{port}"], environ=environ) as server:
         yield server
-        assert httpx.get(f"{server.url}/health").status_code == 200
+        assert httpx.get(f"{server.url}/health", timeout=120).status_code == 200
         assert "ERROR" not in server.log, server.log
 
 

@@ -19,7 +19,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.doubles import Server
-from tests.stack.processes import Process, free_port
+from tests.stack.processes import free_port
+from tests.stack.production import Web
 
 pytestmark = pytest.mark.service
 
@@ -96,7 +97,7 @@ def test_an_invitation_goes_by_mail_and_is_accepted_through_single_sign_on(tmp_p
             page = lxml.html.fromstring(client.get(path).text)
             return client.get(page.xpath("//a[contains(., 'Single sign-on')]/@href")[0])
 
-        with Process([*TRUTHLOCK, "serve", "--port", "{port}"], port=port, environ=environ), browser() as admin:
+        with Web([*TRUTHLOCK, "serve", "--port", "{port}"], port=port, environ=environ), browser() as admin:
             send(admin, admin.get(link.strip()))
             send(admin, admin.get("/account/organizations/new"), name="Desk")
             send(admin, admin.get("/console/desk/members/invitations/new"), email="pat@example.com")

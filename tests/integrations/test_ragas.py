@@ -48,4 +48,5 @@ def test_both_metrics_run_in_ragas_evaluate(run_program, tenant):
     for (_, _, expected), (_, reason) in zip(cases, results["provenance"], strict=True):
         assert expected in reason
     assert "1 contradicted, 1 verified" in results["grade"][1][1]
+    assert "TimeoutError" in results["slow"][0][1]
     assert "no usable reply" in results["provenance_down"][1][1]

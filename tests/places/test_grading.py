@@ -1,5 +1,6 @@
 """Claims about the invented town, through the API."""
 
+import re
 from datetime import date
 
 import pytest
@@ -55,7 +56,8 @@ def test_the_evidence_is_the_query_and_its_reply_and_the_export_checks(office, s
     assert snapshot["url"] == answer["url"] == server.url + server.requests[1].path
     assert answer["records"] == [{"FLD_ZONE": "X", "SFHA_TF": "F"}]
     assert "SFHA_TF is T" in snapshot["place"]["question"]["rule"]
-    assert "main" not in str(office.export(record, "everything")).lower()
+    words = re.findall("[a-z]+", str(office.export(record, "everything")).lower())
+    assert "main" not in words  # As a word, since a signature may hold any four letters.
     assert office.decision("act", record) == "allow"
 
 

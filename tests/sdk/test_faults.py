@@ -17,7 +17,8 @@ def assert_denied(guarded, cause):
 
 def test_a_lost_reply_is_asked_for_again_and_nothing_is_done_twice(connect, server, site, tenant):
     def lossy(request):
-        reply = httpx.request(request.method, site + request.path, headers=request.headers, content=request.body)
+        url = site + request.path
+        reply = httpx.request(request.method, url, headers=request.headers, content=request.body, timeout=120)
         return (502, b"<html>") if len(server.requests) % 2 else (reply.status_code, reply.content)
 
     server.answer = lossy

@@ -1,5 +1,6 @@
 """Finding a server's program, and running it for the length of a `with`."""
 
+import atexit
 import os
 import shutil
 import signal
@@ -13,6 +14,9 @@ from pathlib import Path
 INSTALLED = Path(os.environ.get("TRUTHLOCK_TEST_STACK") or Path(__file__).parents[2] / ".stack").absolute()
 """Each folder in it is a conda or Python environment."""
 
+_PORTS = range(20_000, 30_000)
+"""Below those that the system gives to whoever asks for any port."""
+
 
 def program(name):
     path = shutil.which(name, path=os.pathsep.join(map(str, sorted(INSTALLED.glob("*/bin")))))
@@ -22,9 +26,17 @@ def program(name):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Return a port that stays free while its server starts, or is down.
+
+    This process holds the UDP port of the same number until it ends, which keeps other test processes off it.
+    """
+    for port in _PORTS:
+        with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as claim, socket.socket() as probe:
+            claim.bind(("127.0.0.1", port))
+            probe.bind(("127.0.0.1", port))
+            atexit.register(claim.dup().close)
+            return port
+    raise RuntimeError("No port is free.")
 
 
 def is_listening(port):

@@ -61,6 +61,8 @@ class Worker(Process):
 
 
 class Web(Process):
+    """An open port says nothing, since `truthlock serve` tries its port for a moment before it starts."""
+
     def is_ready(self):
         with suppress(httpx.HTTPError):
             return httpx.get(f"{self.url}/health", trust_env=False).is_success

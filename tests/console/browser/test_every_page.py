@@ -23,6 +23,7 @@ _SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violati
 
 def faults(tab, name):
     """Look at the page as it is, without loading it again."""
+    tab.wait_for_load_state()
     if folder := os.environ.get("TRUTHLOCK_TEST_SCREENSHOTS"):
         tab.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
     if not tab.evaluate("'axe' in window"):

@@ -20,7 +20,11 @@ def press(tab, name):
 
 
 def follow(tab, name, within="main"):
-    tab.locator(within).get_by_role("link", name=name).first.click()
+    """A page can be typed in before its scripts have run, so this waits until it has loaded."""
+    link = tab.locator(within).get_by_role("link", name=name).first
+    link.wait_for()  # Or the page that has the link could be taken for the one that it leads to.
+    with tab.expect_navigation():
+        link.click()
 
 
 def a_file(name, text):

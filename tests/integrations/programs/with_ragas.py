@@ -2,22 +2,37 @@
 
 import json
 import sys
-import time
+import threading
 
-from ragas import EvaluationDataset, RunConfig, SingleTurnSample, evaluate
+from ragas import EvaluationDataset, SingleTurnSample, evaluate
 from truthlock_client import Trust, TruthLock
 from truthlock_client.ragas import GradeMetric, ProvenanceMetric
 
 
-def scored(rows, *metrics, **options):
+def scored(rows, *metrics):
     samples = [SingleTurnSample(**row) for row in rows]
-    result = evaluate(EvaluationDataset(samples), list(metrics), raise_exceptions=True, show_progress=False, **options)
+    result = evaluate(EvaluationDataset(samples), list(metrics), raise_exceptions=True, show_progress=False)
     return {each.name: list(zip(result[each.name], map(each.reason, samples), strict=True)) for each in metrics}
 
 
 class Slow(GradeMetric):
+    """It has no score until it has been given up on."""
+
+    given_up = threading.Event()
+
+    def init(self, run_config):
+        super().init(run_config)
+        assert 0 < self._timeout < run_config.timeout
+        self._timeout = 0.01  # Far from the limit of Ragas, which on a busy machine could otherwise come first.
+
     def score(self, sample):
-        time.sleep(3)
+        self.given_up.wait()
+
+    async def _single_turn_ascore(self, sample, callbacks):
+        try:
+            return await super()._single_turn_ascore(sample, callbacks)
+        finally:
+            self.given_up.set()
 
 
 given = json.load(sys.stdin)
@@ -36,5 +51,5 @@ results |= scored(
     ProvenanceMetric(trust, client, issue_if_missing=True, name="issuing"),
     ProvenanceMetric(trust, down, issue_if_missing=True, name="issuing_down"),
 )
-results |= scored(given["answers"][:1], Slow(client, name="slow"), run_config=RunConfig(timeout=2))
+results |= scored(given["answers"][:1], Slow(client, name="slow"))
 print(json.dumps(results))

@@ -12,6 +12,7 @@ from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
 
+_UNBACKED = {"~": "conversation", "!": "opinion", "=": None}
 _TWIN = re.compile(r"\s*(?P<mark>[x?]) (?P<kind>[a-z-]+): (?P<question>Q )?(?P<old>.+?) =>(?: (?P<new>.*))?")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|(?<=\])\([^()\s]*\)")
 
@@ -82,8 +83,8 @@ def _add_row(answer: LabelledAnswer, number: int, row: str) -> None:
         answer.history.append(("user" if mark == "U" else "assistant", text))
     elif mark == "Q":
         answer.question = text
-    elif mark in ("~", "="):
-        answer.lines.append(Line(number, text, "no_fact" if mark == "~" else None))
+    elif mark in _UNBACKED:
+        answer.lines.append(Line(number, text, _UNBACKED[mark]))
     elif mark == "+":
         claim, found, pointers = text.rpartition(" @ ")
         if not found:

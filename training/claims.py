@@ -1,0 +1,141 @@
+"""Turns a field's labelled answers into labelled claims, with the product's own extraction and retrieval."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from claims.extraction.base import Answer, Turn
+from claims.extraction.context import context_of
+from claims.extraction.segments import read_segments
+from connectors import ranking, reading
+from connectors.embedder import LocalEmbedder, Vectors
+from connectors.inline import MemoryStore
+from connectors.passages import Hit, Stamp
+from grading.case import Evidence
+from grading.local.selection import Selector
+from grading.local.statements import Statement, statements
+from grading.retrieval import Query, search_index
+from training.fields import LabelledAnswer, Line, bare, document_paths, read_answers
+
+_OWN_LINE = re.compile(r"\s*(?:[-*|#>]\s|\d+[.)]\s|```)")
+
+
+class _Embedder:
+    """Each field's sentences come up many times."""
+
+    model = "cached"
+
+    def __init__(self) -> None:
+        inner = LocalEmbedder()
+        self._vector = cache(lambda text: inner.embed([text])[0])
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return [self._vector(text) for text in texts]  # type: ignore[return-value]
+
+
+EMBEDDER = _Embedder()
+
+
+@dataclass(frozen=True)
+class LabelledClaim:
+    id: str
+    """The field, the line's number and the twin's: `e-bikes:12:0` is a true line, and `e-bikes:12:1` its first twin."""
+    query: Query
+    label: str
+    kind: str
+    pointers: Sequence[str]
+    is_whole_line: bool
+    user_words: str
+
+
+class Library:
+    """Some documents, searched as the product searches them."""
+
+    def __init__(self, documents: Sequence[tuple[str, reading.Content]]) -> None:
+        self._hits = []
+        for number, (title, content) in enumerate(documents):
+            passages = reading.read(content)
+            self._hits += [Hit(passage, str(number), title) for passage in passages]
+        self._store = MemoryStore(lambda: self._hits, EMBEDDER)
+
+    @classmethod
+    def of_field(cls, name: str) -> "Library":
+        documents = []
+        for path in document_paths(name):
+            content = reading.load(path.name, path.read_bytes())
+            headings = next((passage.headings for passage in reading.read(content) if passage.headings), [path.stem])
+            documents.append((headings[0], content))
+        return cls(documents)
+
+    def search(self, query: Query) -> list[Statement]:
+        return _statements(search_index(self._store, query, ranking.PASSAGES_PER_SEARCH))
+
+    def pointed_at(self, pointer: str) -> list[Statement]:
+        """Return the statements that a pointer is in, or else those that stand under it."""
+        wanted = bare(pointer)
+        found = _statements([hit for hit in self._hits if wanted in bare(hit.passage.text)])
+        own = [s for s in found if wanted in bare(s.evidence.passage.text[s.start : s.end])]
+        return own or found or _statements([hit for hit in self._hits if wanted in bare(hit.passage.context)])
+
+
+def selector(query: Query, pool: Sequence[Statement]) -> Selector:
+    return Selector(query, pool, EMBEDDER)
+
+
+def _statements(hits: Sequence[Hit]) -> list[Statement]:
+    return statements(
+        Evidence(f"{hit.document}:{hit.passage.position}", hit.passage, hit.document, "", hit.title, "", 1, Stamp())
+        for hit in hits
+    )
+
+
+def labelled_claims(name: str) -> Iterator[LabelledClaim]:
+    for answer in read_answers(name)[0]:
+        for index, line in enumerate(answer.lines):
+            true = list(_claims_at(answer, index, f"{name}:{line.number}:0", line.label or "conversation", "true"))
+            yield from true
+            for number, twin in enumerate(line.twins, start=1):
+                lines = [*answer.lines[:index], replace(line, text=twin.text), *answer.lines[index + 1 :]]
+                changed = LabelledAnswer(twin.question, answer.history, lines)
+                claims = _claims_at(changed, index, f"{name}:{line.number}:{number}", twin.label, twin.kind)
+                # Of a line in two clauses, only the one that changed is false. If both did, neither is sure to be.
+                false = [claim for claim in claims if all(_differs(claim, other) for other in true)]
+                yield from false if len(false) == 1 else ()
+
+
+def _differs(claim: LabelledClaim, other: LabelledClaim) -> bool:
+    return (claim.query.claim, claim.query.context.turns) != (other.query.claim, other.query.context.turns)
+
+
+def _claims_at(labelled: LabelledAnswer, index: int, id: str, label: str, kind: str) -> Iterator[LabelledClaim]:
+    response, spans = _laid_out(labelled.lines)
+    history = tuple(Turn(role, content) for role, content in labelled.history)  # type: ignore[arg-type]
+    answer = Answer(response, labelled.question, history)
+    start, end = spans[index]
+    segments = [segment for segment in read_segments(response) if segment.start < end and start < segment.end]
+    for segment in segments:
+        joined = [
+            line for line, (a, b) in zip(labelled.lines, spans, strict=True) if segment.start < b and a < segment.end
+        ]
+        factual = [line for line in joined if line.pointers]
+        if kind == "true" and labelled.lines[index] is not (factual or joined)[0]:
+            continue  # Lines that the extractor joins are one claim.
+        pointers = [pointer for line in joined for pointer in line.pointers]
+        query = Query(segment.text, context_of(answer, (segment.start, segment.end)))
+        yield LabelledClaim(id, query, label, kind, pointers, len(segments) == 1, answer.user_words)
+
+
+def _laid_out(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:
+    """Return the lines as a response, and the span of each."""
+    response, spans, previous = "", [], ""
+    for line in lines:
+        is_block, was_block = bool(_OWN_LINE.match(line.text)), bool(_OWN_LINE.match(previous))
+        if previous:
+            response += "\n" if is_block and was_block else "\n\n" if is_block or was_block else " "
+        spans.append((len(response), len(response) + len(line.text)))
+        response += line.text
+        if line.label is None and line.text.startswith("|"):
+            response += "\n|---|---|"
+        previous = line.text
+    return response, spans

@@ -1,0 +1,59 @@
+"""Fits the weights by which the local grader ranks sentences, and reports how often a claim's evidence is found.
+
+python -m training.fit_selection FIELD...
+"""
+
+import sys
+from collections import Counter
+from dataclasses import astuple, fields
+
+import numpy as np
+
+from grading.local.selection import BUDGET, Features
+from training.claims import Library, labelled_claims, selector
+
+
+def main(names: list[str]) -> None:
+    rankings = []
+    found: Counter[str] = Counter()
+    for name in names:
+        library = Library.of_field(name)
+        for claim in labelled_claims(name):
+            if claim.label != "supported" or not claim.is_whole_line:
+                continue
+            wanted = [{statement.place for statement in library.pointed_at(pointer)} for pointer in claim.pointers]
+            pool = library.search(claim.query)
+            ranked = selector(claim.query, pool)
+            stages = {"search": pool, "candidates": ranked.candidates}
+            stages |= {f"{size} characters": ranked.choose(ranked.candidates, size) for size in (500, BUDGET, 1000)}
+            for stage, held in stages.items():
+                found[stage] += all(any(statement.place in places for statement in held) for places in wanted)
+            found["claims"] += 1
+            is_wanted = np.array([any(s.place in places for places in wanted) for s in ranked.candidates])
+            if is_wanted.any():
+                features = np.array([astuple(ranked.features(statement)) for statement in ranked.candidates])
+                rankings.append((features, is_wanted / is_wanted.sum()))
+    total = found.pop("claims")
+    print(
+        f"Of {total} true claims, all evidence is in:", *(f"{k}: {n / total:.1%}" for k, n in found.items()), sep="\n  "
+    )
+    print(*(f"{field.name}={weight:.1f}," for field, weight in zip(fields(Features), _fitted(rankings), strict=True)))
+
+
+def _fitted(rankings: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Newton's method on the softmax over each claim's candidates."""
+    weights = np.zeros(len(fields(Features)))
+    for _ in range(15):
+        gradient, curvature = weights.copy(), np.eye(len(weights))
+        for features, wanted in rankings:
+            scores = features @ weights
+            shares = np.exp(scores - np.logaddexp.reduce(scores))
+            centred = features - shares @ features
+            gradient += (shares - wanted) @ features
+            curvature += centred.T @ (centred * shares[:, None])
+        weights -= np.linalg.solve(curvature, gradient)
+    return weights
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

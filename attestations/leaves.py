@@ -8,18 +8,18 @@ from claims.agents import AgentCard
 from claims.llm.usage import Call
 from claims.models import Claim, Verification
 from claims.texts import NewTexts
-from grading.agents import Judgement
+from grading import resolver
 from grading.case import Case, Evidence, Verdict
 from grading.checks.result import Inspection
-from grading.examiner import Examiner
+from grading.service import GradingService, Judgement
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Reason
 from truthlock.proofs.canonical import Json, digest, timestamp
 from truthlock.proofs.shapes import FORMAT_VERSION
 
 
-def header_leaf(verification: Verification, examiner: Examiner, agents_pin: Json) -> Json:
-    hierarchy = examiner.hierarchy.spec
+def header_leaf(verification: Verification, service: GradingService, agents_pin: Json) -> Json:
+    hierarchy = service.hierarchy.spec
     assert verification.run is not None
     return {
         "type": "truthlock.header",
@@ -28,17 +28,18 @@ def header_leaf(verification: Verification, examiner: Examiner, agents_pin: Json
         "verification": str(verification.id),
         "submitted_at": timestamp(verification.created_at),
         "submitted_by": verification.submitted_by,
-        "as_of": examiner.on.isoformat(),
+        "as_of": service.on.isoformat(),
         "historical": verification.as_of is not None,
         **verification.request,
-        "hierarchy": examiner.hierarchy.pin,
+        "hierarchy": service.hierarchy.pin,
         "taxonomy": verification.run["taxonomy"],
         "rules": hierarchy.rules.model_dump(),
         "thresholds": {name: format(Decimal(repr(value)), "f") for name, value in hierarchy.thresholds},
-        "loosened": hierarchy.loosened() + examiner.checks.spec.loosened(),
+        "loosened": hierarchy.loosened() + service.checks.spec.loosened(),
         "extraction": verification.run["extraction"],
-        "grading": chain(agents_pin, [each.card for each in examiner.graders]),
-        "checks": examiner.checks.pin | {"in_answers": list(examiner.checks.spec.in_answers)},
+        "grading": chain(agents_pin, [each.card for each in service.chain]),
+        "resolver": {"version": resolver.VERSION},
+        "checks": service.checks.pin | {"in_answers": list(service.checks.spec.in_answers)},
         "change": None,
     }
 
@@ -99,7 +100,7 @@ def claim_leaf(claim: Claim, judgement: Judgement, cited: Sequence[tuple[str, Js
         "text": {"commitment": claim.text},
         "start": claim.start,
         "end": claim.end,
-        "claim_type": claim.type,
+        "claim_type": verdict.claim_type or claim.type,
         "grade": str(verdict.grade),
         "reason": str(verdict.reason),
         "proposed_grade": verdict.proposed_grade and str(verdict.proposed_grade),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from claims.extraction.base import Draft, Extractor
-from claims.extraction.coverage import account_for, listed_claims
+from claims.extraction.base import Answer, Draft, Extractor
+from claims.extraction.coverage import add_missed_claims, listed_claims
 from claims.extraction.local import LocalExtractor
 from claims.llm.usage import Call, Usage, metered
 from claims.sections import Agents, AgentSpec
@@ -40,20 +40,20 @@ def extractor_chain(agents: Agents) -> list[Extractor]:
 
 @timed(Stage.EXTRACT)
 def extract(
-    response: str, *, question: str, listed: Sequence[str] | None, taxonomy: Taxonomy, chain: Sequence[Extractor]
+    answer: Answer, *, listed: Sequence[str] | None, taxonomy: Taxonomy, chain: Sequence[Extractor]
 ) -> Extraction:
     """Whoever makes the claims, code then checks that they account for the whole answer."""
 
     def checked(drafts: Sequence[Draft]) -> list[Draft]:
-        return account_for(response, drafts, question=question, taxonomy=taxonomy)
+        return add_missed_claims(answer, drafts, taxonomy)
 
     if listed is not None:
-        return Extraction(checked(listed_claims(response, listed, taxonomy=taxonomy)), None)
+        return Extraction(checked(listed_claims(answer.response, listed, taxonomy=taxonomy)), None)
     failure = None
     with metered() as calls:
         for place, extractor in enumerate(chain):
             try:
-                drafts = extractor.extract(response, question=question, taxonomy=taxonomy)
+                drafts = extractor.extract(answer, taxonomy)
             except AgentError as error:
                 failure = error
             else:

@@ -17,7 +17,7 @@ class Verification(PublicRow):
     as_of = models.DateField(null=True)
     """Set only if it is backdated."""
     request = models.JSONField()
-    """Commitments to the response, question and documents."""
+    """Commitments to the response, question, history and documents."""
     listed_claims = models.JSONField(null=True)
     """The spans of the claims that the caller listed."""
     run = models.JSONField(null=True)

@@ -1,7 +1,9 @@
 """What an organization configures about claims: their types, and the agents that extract and grade them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -17,16 +19,23 @@ PLACES = "places"
 """The grader of claims about street addresses. Wherever it stands in the chain, it takes those and no others."""
 
 
+@cache
+def installed_graders() -> Mapping[str, EntryPoint]:
+    """The kinds of grader that other packages add. Each entry point takes an AgentSpec, and returns a Grader."""
+    return {entry.name: entry for entry in entry_points(group="truthlock.graders")}
+
+
 class Link(Spec):
-    """One place in a fallback chain: `{type: local}`, `{type: places}`, or a preset and perhaps a prompt."""
+    """One place in a fallback chain: a type, such as `local` or `places`, or a preset and perhaps a prompt."""
 
     type: str | None = None
     preset: Identifier | None = None
     prompt: Identifier | None = None
+    escalate_below: float | None = Field(None, gt=0, le=1)
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
-        if self.type not in ((None,) if self.preset else ("local", PLACES)):
+        if self.type not in ((None,) if self.preset else ("local", PLACES, *installed_graders())):
             raise ValueError("write {type: local}, or {preset: NAME} for an LLM that is described under presets")
         if self.prompt and not self.preset:
             raise MisplacedError(("prompt",), f"the {self.type} agent takes no prompt")
@@ -40,6 +49,7 @@ class AgentSpec:
     name: str = "local"
     preset: Preset | None = None
     prompt: str = ""
+    escalate_below: float | None = None
 
     @property
     def type(self) -> str:
@@ -64,18 +74,28 @@ class Agents(Spec):
         return self
 
     @model_validator(mode="after")
-    def _check_places(self) -> Self:
-        if any(link.type == PLACES for link in self.extractors):
-            raise MisplacedError(("extractors",), "{type: places} is a grader, and extracts nothing")
+    def _check_roles(self) -> Self:
+        for place, link in enumerate(self.extractors):
+            if link.type not in (None, "local"):
+                raise MisplacedError(("extractors",), f"{{type: {link.type}}} is a grader, and extracts nothing")
+            if link.escalate_below:
+                raise MisplacedError(("extractors", place, "escalate_below"), "only a grader escalates")
+        last = max((place for place, link in enumerate(self.graders) if link.type != PLACES), default=0)
+        for place, link in enumerate(self.graders):
+            if link.escalate_below and (place >= last or link.type == PLACES):
+                raise MisplacedError(("graders", place, "escalate_below"), "no later grader would take these claims")
         if all(link.type == PLACES for link in self.graders):
             raise MisplacedError(("graders",), "add {type: local} or an LLM, for claims that are not about a place")
         return self
 
     def specs(self, chain: Sequence[Link]) -> list[AgentSpec]:
         return [
-            AgentSpec(link.preset, self.presets[link.preset], self.prompts[link.prompt] if link.prompt else "")
-            if link.preset
-            else AgentSpec(link.type or "local")
+            AgentSpec(
+                link.preset or link.type or "local",
+                self.presets[link.preset] if link.preset else None,
+                self.prompts[link.prompt] if link.prompt else "",
+                link.escalate_below,
+            )
             for link in chain
         ]
 

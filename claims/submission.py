@@ -1,6 +1,8 @@
 """Accepting an answer for verification."""
 
+import json
 from datetime import date
+from typing import Literal
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -8,17 +10,19 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import Field
 
-from claims.extraction.coverage import account_for, listed_claims
+from claims.extraction.base import Answer, Turn
+from claims.extraction.coverage import listed_claims
+from claims.extraction.segments import read_segments
 from claims.models import Text, Verification
 from claims.sections import TAXONOMY
-from claims.texts import NewTexts
+from claims.texts import NewTexts, Texts
 from hierarchies.spec import HIERARCHY
 from orgs import database
 from orgs.jobs.queue import enqueue
 from orgs.roles import Actor
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import AnyText, Day, MisplacedError, SomeText, Spec
-from truthlock.proofs.canonical import canonical
+from truthlock.proofs.canonical import Json, canonical
 
 
 class SuppliedDocument(Spec):
@@ -29,9 +33,17 @@ class SuppliedDocument(Spec):
     url: AnyText | None = None
 
 
+class Message(Spec):
+    role: Literal["user", "assistant"]
+    content: AnyText
+
+
 class Submission(Spec):
     response: SomeText = Field(description="The AI's answer. Markdown is understood.")
-    question: AnyText | None = Field(None, description="Used to complete fragments such as “Yes.”")
+    question: AnyText | None = Field(None, description="What the user asked. Claims are read as answers to it.")
+    history: tuple[Message, ...] | None = Field(
+        None, description="The conversation before the question, oldest first. It is context, and never evidence."
+    )
     as_of: Day | None = Field(None, description="Grade against the sources in force on this UTC date.")
     documents: tuple[SuppliedDocument, ...] | None = Field(
         None, description="Evidence of the caller's own, ranked last. The organization must admit it."
@@ -58,6 +70,7 @@ def submit(submission: Submission, *, actor: Actor, verification_id: UUID | None
     verification.request = {
         "response": texts.add(submission.response),
         "question": texts.add_if_any(submission.question),
+        "history": texts.add(_history_text(submission.history)) if submission.history else None,
         "documents": [
             texts.add(canonical(each.model_dump(mode="json", exclude_none=True)).decode(), is_document=True)
             for each in submission.documents or ()
@@ -74,6 +87,8 @@ def check_submission(submission: Submission, today: date) -> None:
     limits, documents = settings.LIMITS, submission.documents or ()
     limits.check("response_characters", len(submission.response))
     limits.check("question_characters", len(submission.question or ""))
+    limits.check("history_turns", len(submission.history or ()))
+    limits.check("history_characters", sum(len(message.content) for message in submission.history or ()))
     limits.check("claims", len(submission.claims or ()))
     limits.check("documents", len(documents))
     limits.check(
@@ -86,14 +101,27 @@ def check_submission(submission: Submission, today: date) -> None:
             code="request_documents_not_admitted",
         )
     if len(submission.response) > 2 * limits.claims:  # Nothing shorter can hold too many claims.
-        question, taxonomy = submission.question or "", TAXONOMY.current().spec
         database.rest()
-        limits.check("claims", len(account_for(submission.response, [], question=question, taxonomy=taxonomy)))
+        limits.check("claims", len(read_segments(submission.response)))
 
 
 def check_as_of(as_of: date | None, today: date) -> None:
     if as_of and as_of > today:
         raise MisplacedError(("as_of",), f"this is in the future; today is {today} in UTC")
+
+
+def submitted_answer(request: Json, texts: Texts) -> Answer:
+    """`request` is a verification's, or a record's header. Nothing is left of it after an erasure."""
+    history = json.loads(texts.get(request.get("history")) or "[]")
+    return Answer(
+        texts.get(request["response"]) or "",
+        texts.get(request["question"]) or "",
+        tuple(Turn(**message) for message in history),
+    )
+
+
+def _history_text(history: tuple[Message, ...]) -> str:
+    return canonical([message.model_dump() for message in history]).decode()
 
 
 def supplied_documents(verification: Verification) -> list[tuple[SuppliedDocument, bytes]]:

@@ -1,6 +1,7 @@
 """The one interface to every store of sources."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
 
 from connectors.passages import Hit
 from truthlock.core.errors import UnavailableError
@@ -18,3 +19,11 @@ class Connector(Protocol):
 
     def health(self) -> None:
         """Raise ConnectorUnavailableError unless a search would work now."""
+
+
+@runtime_checkable
+class PassageIndex(Connector, Protocol):
+    """A connector that holds whole documents here. It is cheap to search, and knows what stands beside a passage."""
+
+    def around(self, hits: Sequence[Hit], *, reach: int) -> list[Hit]:
+        """Return the passages of the same documents that are at most `reach` places from one of these."""

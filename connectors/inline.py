@@ -49,6 +49,11 @@ class MemoryStore:
         ]
         return [hits[chosen] for chosen in ranking.choose(query, candidates, limit=limit)]
 
+    def around(self, hits: Sequence[Hit], *, reach: int) -> list[Hit]:
+        by_place = self._index.get().by_place
+        places = {(hit.document, hit.passage.position + step) for hit in hits for step in range(-reach, reach + 1)}
+        return [by_place[place] for place in sorted(places) if place in by_place]
+
     def health(self) -> None:
         """The documents are in memory, so they are never out of reach."""
 
@@ -77,6 +82,7 @@ def _read(documents: Sequence[InlineDocument]) -> list[Hit]:
 class _WordIndex:
     def __init__(self, hits: list[Hit]) -> None:
         self.hits = hits
+        self.by_place = {(hit.document, hit.passage.position): hit for hit in hits}
         self._postings: dict[str, list[tuple[int, int]]] = defaultdict(list)
         lengths = np.zeros(len(hits))
         for place, hit in enumerate(hits):

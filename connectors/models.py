@@ -32,6 +32,9 @@ class IndexedPassage(TenantRow):
     lead_in = models.TextField()
     text = models.TextField()
 
+    class Meta:
+        indexes = [models.Index(fields=["document", "position"], name="passages_in_order")]
+
     @property
     def embedding(self) -> Vectors:
         return np.frombuffer(self.vector, dtype=np.float32)

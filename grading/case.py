@@ -1,13 +1,18 @@
 """What goes into grading one claim, and what comes out. Plain values: no database, network or clock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
 from claims.agents import AgentCard
+from claims.extraction.base import Answer
+from claims.extraction.context import Context
+from claims.taxonomy import Taxonomy
 from connectors.passages import Currency, Passage, Stamp
 from grading.checks.result import Inspection
 from hierarchies.rules import Rules, Thresholds
+from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Flag, Reason
 
@@ -33,6 +38,15 @@ class Evidence:
     """Whether the caller sent it with the request."""
     url: str = ""
 
+    @property
+    def origin(self) -> tuple[str, str]:
+        """Equal for the passages of one document."""
+        return self.source, self.document
+
+    @property
+    def section(self) -> tuple[str, ...]:
+        return *self.origin, *self.passage.headings
+
 
 @dataclass(frozen=True, slots=True)
 class Outage:
@@ -54,9 +68,18 @@ class Case:
     thresholds: Thresholds = field(default_factory=Thresholds)
     span: tuple[int, int] | None = None
     """Where the claim stands in its answer, if it has one."""
+    answer: Answer = field(default_factory=lambda: Answer(""))
+    context: Context = field(default_factory=Context)
+    taxonomy: Taxonomy = field(default_factory=Taxonomy)
+    is_listed: bool = False
+    """Whether a caller or a reviewer named it as a claim, so that it is scored whatever it says."""
 
     def currency(self, evidence: Evidence) -> Currency:
         return evidence.stamp.currency(self.on)
+
+    def counts(self, evidence: Evidence) -> bool:
+        """Whether it is in force, or the rules let it stand as if it were."""
+        return self.rules.counts_as_current(self.currency(evidence))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +90,8 @@ class Finding:
     stance: Stance
     quote: str = ""
     """The words relied on, literally from the passage's text. Needed unless the stance is neutral."""
+    partial: bool = False
+    """Whether it supports only a part of the claim."""
 
 
 @dataclass(frozen=True)
@@ -74,13 +99,19 @@ class Proposal:
     """A grader's verdict, before the resolver has checked it."""
 
     grade: Grade
-    """On the scale: a grader that cannot grade raises AgentError."""
+    """On the scale, or `not_applicable` for a claim that states no fact."""
     reason: Reason
     explanation: str
     support: float
     """From 0 to 1."""
     findings: tuple[Finding, ...]
     """One for every piece of evidence."""
+    calculations: tuple[str, ...] = ()
+    """Arithmetic that gives the claim's values from those of the quotes and the user, such as "18 * 2"."""
+    claim_type: str = ""
+    """Which non-verifiable type a claim that states no fact is of."""
+    unread: frozenset[str] = frozenset()
+    """The ids of evidence in a language that the grader does not read."""
 
 
 @dataclass(frozen=True)
@@ -94,17 +125,22 @@ class Verdict:
     findings: tuple[Finding, ...] = ()
     """Those that stood. Evidence without one is neutral."""
     lowered_by: str | None = None
-    """The name of the rule that lowered the proposed grade."""
+    """The id of the rule that lowered the proposed grade."""
     flags: tuple[Flag, ...] = ()
     deciding_rank: int | None = None
     """None where no tier decides, so that the claim depends on all of them."""
     inspections: tuple[Inspection, ...] = ()
     """The checks with no model in them that were run on it."""
+    claim_type: str = ""
+    """Set where the grader found that the claim states no fact. It replaces the extractor's."""
 
 
 class Grader(Protocol):
     @property
     def card(self) -> AgentCard: ...
 
-    def grade(self, case: Case) -> Proposal:
-        """Propose a grade, or raise AgentError. Several threads may call this at once."""
+    def grade(self, cases: Sequence[Case]) -> Sequence[Proposal | AgentError]:
+        """Propose a grade for each of some claims of one answer, or say why it cannot be graded.
+
+        Raising AgentError says so of them all. Several threads may call this at once.
+        """

@@ -1,6 +1,5 @@
 """The second stage: a claim's evidence, tier by tier."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -9,6 +8,7 @@ from itertools import groupby, zip_longest
 from connectors.passages import Currency, Hit, Stamp
 from grading.case import Case, Evidence, Outage
 from grading.consensus import Consensus
+from grading.retrieval import Query
 from grading.shelves import LOCAL_INDEX, Shelf
 from hierarchies.spec import Weighing
 from truthlock.core.errors import ModelUnavailableError, UnavailableError
@@ -28,9 +28,8 @@ class Gathering:
     """How to get the embedding model, if that is what was down."""
 
 
-def gather(claim: str, shelves: Sequence[Shelf], weighing: Weighing, on: date) -> Gathering:
-    claim = unicodedata.normalize("NFC", claim)  # As every source is, when it is read.
-    answers, failures = _ask(claim, shelves)
+def gather(query: Query, shelves: Sequence[Shelf], weighing: Weighing, on: date) -> Gathering:
+    answers, failures = _ask(query, shelves)
     retracted = {name for _, hits in answers for hit in hits if hit.retracted for name in hit.names}
     found, unlisted, named_above = list[Evidence](), list[Stamp](), set[str]()
     consensus = Consensus()
@@ -52,17 +51,17 @@ def gather(claim: str, shelves: Sequence[Shelf], weighing: Weighing, on: date) -
         for shelf, error in failures
     )
     missing_model = next((error.message for _, error in failures if isinstance(error, ModelUnavailableError)), "")
-    case = Case(claim, evidence, on, outages, weighing.rules, weighing.thresholds)
+    case = Case(query.alone, evidence, on, outages, weighing.rules, weighing.thresholds, context=query.context)
     outside_rank = min((shelf.rank for shelf in shelves if shelf.dependency != LOCAL_INDEX), default=None)
     return Gathering(case, down, outside_rank, _next_turn(unlisted, on), missing_model)
 
 
 def _ask(
-    claim: str, shelves: Sequence[Shelf]
+    query: Query, shelves: Sequence[Shelf]
 ) -> tuple[list[tuple[Shelf, list[Hit]]], list[tuple[Shelf, UnavailableError]]]:
     """Every outside store is asked at once, so a claim waits for the slowest of them and not for their sum."""
     answers, failures = [], []
-    for shelf, finish in [(shelf, shelf.begin(claim)) for shelf in shelves]:
+    for shelf, finish in [(shelf, shelf.begin(query)) for shelf in shelves]:
         try:
             answers.append((shelf, finish()))
         except UnavailableError as error:

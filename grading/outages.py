@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from claims.extracting import extract, extractor_chain
+from claims.extraction.base import Answer
 from claims.sections import AGENTS, TAXONOMY
 from connectors.passages import Passage, Stamp
-from grading.agents import AGENT_FAILURES, judge
-from grading.case import Case, Evidence, Grader, Verdict
-from grading.examiner import Examiner
+from grading.case import Case, Evidence, Verdict
+from grading.chain import AGENT_FAILURES, Link, ask_chain
 from grading.gather import Gathering
+from grading.service import GradingService
 from grading.shelves import LOCAL_INDEX
 from hierarchies.spec import HIERARCHY
 from orgs import availability
@@ -41,23 +42,25 @@ def watch(names: list[str]) -> None:
             enqueue("probe_models", name)
 
 
-def graders_work(chain: Sequence[Grader], on: date) -> bool:
+def graders_work(chain: Sequence[Link], on: date) -> bool:
     evidence = Evidence("e1", Passage(_PROBE), "probe", "", "", "Probe", 1, Stamp(on, revision="1"))
-    return judge(Case(_PROBE, (evidence,), on), chain).verdict.reason not in AGENT_FAILURES
+    links = [link for link in chain if link.escalate_below is None]  # Those that must take the rest.
+    [attempt] = ask_chain([Case(_PROBE, (evidence,), on)], links)
+    return attempt.proposal is not None or attempt.failure.reason not in AGENT_FAILURES
 
 
 def _extractors_work() -> bool:
     chain = extractor_chain(AGENTS.current().spec)
-    return extract(_PROBE, question="", listed=None, taxonomy=TAXONOMY.current().spec, chain=chain).failure is None
+    return extract(Answer(_PROBE), listed=None, taxonomy=TAXONOMY.current().spec, chain=chain).failure is None
 
 
 def probe_job(lease: Lease) -> None:
     today = timezone.now().date()
-    examiner = Examiner(HIERARCHY.current(), AGENTS.current().spec, today)
+    service = GradingService(HIERARCHY.current(), AGENTS.current().spec, today)
     probes: dict[str, Callable[[], bool]] = {
         EXTRACTORS: _extractors_work,
-        GRADERS: partial(graders_work, examiner.graders, today),
+        GRADERS: partial(graders_work, service.chain, today),
     }
-    if not probes.get(lease.subject, examiner.index_works)():
+    if not probes.get(lease.subject, service.index_works)():
         raise RetryLaterError(min(backoff(lease.job.attempts), timedelta(minutes=1)))
     availability.report_success(lease.subject)

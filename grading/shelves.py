@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from claims.submission import SuppliedDocument
 from connectors import ranking
-from connectors.base import Connector
+from connectors.base import Connector, PassageIndex
 from connectors.embedder import Embedder
 from connectors.inline import InlineDocument, InlineStore
 from connectors.managed.store import ManagedStore
@@ -18,6 +18,8 @@ from connectors.outside.registry import connect
 from connectors.passages import Currency, Hit, Stamp
 from connectors.places.spec import ArcgisSpec
 from grading.places.asking import begin_lookup
+from grading.places.replies import place_claim
+from grading.retrieval import Query, search_index
 from hierarchies.spec import REQUEST_SOURCE, REQUEST_TIER, Hierarchy, Source, Tier
 from hierarchies.survey import survey
 from orgs.config import Version
@@ -55,13 +57,14 @@ class Shelf:
         """How an outage is reported."""
         return self.tier if self.is_managed else self.sources_of("")[0][0].id
 
-    def begin(self, claim: str) -> Callable[[], list[Hit]]:
+    def begin(self, query: Query) -> Callable[[], list[Hit]]:
         """Return what gives the hits. An outside store starts on its search now, and any other when that is called."""
         if isinstance(self.connector, breaker.Breaker) and self.places:
-            return begin_lookup(self.places, self.connector, claim)
+            return begin_lookup(self.places, self.connector, place_claim(query.alone, query.context))
         if isinstance(self.connector, breaker.Breaker):
-            return self.connector.begin(claim, limit=self.limit)
-        return partial(self.connector.search, claim, limit=self.limit)
+            return self.connector.begin(query.for_outside_store, limit=self.limit)
+        assert isinstance(self.connector, PassageIndex)
+        return partial(search_index, self.connector, query, self.limit)
 
     def sources_of(self, document: str) -> Sources:
         return self.sources[document] if isinstance(self.sources, Mapping) else self.sources

@@ -27,6 +27,13 @@ class HashingEmbedder:
         return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
+NO_FACT = {
+    "conversation": r"^(Hello|Hi|Good morning|Thanks|Thank you|Sorry|Sure|Glad|Hope|I hope|Let me know)\b|[:?]$",
+    "opinion": r"\b(lovely|beautiful)\b",
+}
+"""The claims that the stand-in takes to state no fact."""
+
+
 class LiteralGrader:
     """A sentence backs a claim that it repeats, and contradicts one that differs only in a number."""
 
@@ -38,7 +45,13 @@ class LiteralGrader:
     def reset(self):
         self.graded, self.before_grading = [], lambda case: None
 
-    def grade(self, case):
+    def grade(self, cases):
+        return [self._propose(case) for case in cases]
+
+    def _propose(self, case):
+        if kind := next((kind for kind, pattern in NO_FACT.items() if re.search(pattern, case.claim)), None):
+            findings = tuple(Finding(each.id, Stance.NEUTRAL) for each in case.evidence)
+            return Proposal(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, "", 0.0, findings, claim_type=kind)
         self.before_grading(case)
         self.graded.append(case.claim)
         findings = tuple(self._finding(case.claim, each) for each in case.evidence)

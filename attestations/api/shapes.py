@@ -12,6 +12,7 @@ from attestations.models import Attestation as AttestationRow
 from attestations.rulings import Effect
 from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
 from claims.models import Verification as VerificationRow
+from claims.submission import Message, submitted_answer
 from claims.texts import Texts
 from connectors.passages import Currency
 from grading.checks.result import Check, CheckStatus
@@ -70,7 +71,9 @@ class Ruling(BaseModel):
 
 class Claim(BaseModel):
     id: UUID
-    text: str | None = Field(description="Self-contained. Like every text, null after an erasure.")
+    text: str | None = Field(
+        description="To be read in its place in the answer. Like every text, null after an erasure."
+    )
     snippet: str | None
     start: int = Field(description="In code points, so that `response[start:end] == snippet`.")
     end: int
@@ -157,6 +160,7 @@ class Verification(VerificationSummary):
     as_of: date | None = None
     loosened: list[str] = Field([], description="The rules that were laxer than the strict default.")
     question: str | None = None
+    history: list[Message] = Field([], description="The conversation before the question.")
     response: str | None = None
     claims: list[Claim] = []
     attestation: AttestationLink | None = None
@@ -187,6 +191,7 @@ class Verification(VerificationSummary):
             as_of=header["as_of"],
             loosened=header["loosened"],
             question=texts.get(header["question"]),
+            history=[Message(role=t.role, content=t.content) for t in submitted_answer(header, texts).history],
             response=response,
             claims=[Claim.of(each, response, texts, labels) for each in standing.claims],
             attestation=AttestationLink.of(standing.head, site),

@@ -19,10 +19,11 @@ from attestations.standing import refresh_if_stale, signed_standing
 from claims.extracting import extract, extractor_chain
 from claims.models import Claim, Verification
 from claims.sections import AGENTS, TAXONOMY
+from claims.submission import submitted_answer
 from claims.texts import NewTexts, Texts
 from grading import outages
-from grading.agents import Judgement
 from grading.case import Verdict
+from grading.service import Judgement
 from hierarchies.spec import HIERARCHY
 from hierarchies.survey import survey
 from orgs.events import EventType, emit
@@ -46,35 +47,37 @@ def verify_job(lease: Lease) -> None:
         _fail(verification, GAVE_UP, lease)
         return
     stopwatch = stopwatch_of(verification.id)
-    with stopwatch.running():
-        _run(verification, lease, stopwatch)
-
-
-def _run(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
     try:
-        if verification.run is None:
-            _extract(verification, lease, stopwatch)
+        with stopwatch.running():
+            run_stages(verification, lease, stopwatch)
     except LimitExceededError as error:
         _fail(verification, error.message, lease)
         return
-    assert verification.run is not None
-    run = verification.run
-    hierarchy, agents = HIERARCHY.version(run["hierarchy"]), AGENTS.version(run["extraction"]["agents"]["version"])
-    grading = GradingRun(verification, hierarchy, agents, date.fromisoformat(run["on"]))
-    _grade(verification, grading, lease, stopwatch)
-    _attest(verification, grading, lease, stopwatch)
     pulse.beat(lease.subject)
     refresh_if_stale(signed_standing(verification.id))  # A source may have changed while it ran.
 
 
+def run_stages(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
+    """The five stages. Claims stream through the middle three, so one is gathered while another is graded."""
+    if verification.run is None:
+        _extract(verification, lease, stopwatch)  # 1. Extract
+    claims = _ungraded(verification)
+    run = _grading_run(verification)
+    gathered = map(run.gather, _this_turn(claims, lease))  # 2. Gather
+    graded = run.grade(gathered)  # 3. Grade
+    resolved = run.resolve(graded)  # 4. Resolve
+    if _save(resolved, verification, run, lease, stopwatch) < len(claims):
+        turns.give_way()
+    _attest(verification, run, lease, stopwatch)  # 5. Attest
+
+
 def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
     texts, taxonomy, agents = Texts(verification.id), TAXONOMY.current(), AGENTS.current()
-    response, spans = texts.get(verification.request["response"]) or "", verification.listed_claims
+    answer, spans = submitted_answer(verification.request, texts), verification.listed_claims
     chain = extractor_chain(agents.spec)
     found = extract(
-        response,
-        question=texts.get(verification.request["question"]) or "",
-        listed=None if spans is None else [response[start:end] for start, end in spans],
+        answer,
+        listed=None if spans is None else [answer.response[start:end] for start, end in spans],
         taxonomy=taxonomy.spec,
         chain=chain,
     )
@@ -127,25 +130,49 @@ def _awaiting_extractors() -> Json:
     )
 
 
-def _grade(verification: Verification, grading: GradingRun, lease: Lease, stopwatch: Stopwatch) -> None:
+def _grading_run(verification: Verification) -> GradingRun:
+    """Keep to the date and the configuration that the run began with."""
+    assert verification.run is not None
+    hierarchy = HIERARCHY.version(verification.run["hierarchy"])
+    agents = AGENTS.version(verification.run["extraction"]["agents"]["version"])
+    return GradingRun(
+        verification, Texts(verification.id), hierarchy, agents, date.fromisoformat(verification.run["on"])
+    )
+
+
+def _ungraded(verification: Verification) -> list[Claim]:
     done = GradedClaim.objects.filter(claim__verification=verification).values("claim")
-    claims = Claim.objects.filter(verification=verification).exclude(pk__in=done).order_by("position")
-    this_turn = takewhile(lambda pair: pair[0] == 0 or not lease.is_turn_over(), enumerate(claims))
-    gathered, left = (grading.gather(claim, grading.texts.get(claim.text) or "") for _, claim in this_turn), len(claims)
-    for batch in _worth_saving(grading.examiner.judge_all(gathered, lambda each: each.gathering)):
+    return list(Claim.objects.filter(verification=verification).exclude(pk__in=done).order_by("position"))
+
+
+def _this_turn(claims: list[Claim], lease: Lease) -> Iterator[Claim]:
+    """Yield at least one claim, and then more until another job's turn has come."""
+    return takewhile(lambda claim: claim is claims[0] or not lease.is_turn_over(), claims)
+
+
+def _save(
+    resolved: Iterable[tuple[GatheredClaim, Judgement]],
+    verification: Verification,
+    run: GradingRun,
+    lease: Lease,
+    stopwatch: Stopwatch,
+) -> int:
+    """Return how many claims were saved."""
+    saved = 0
+    for batch in _worth_saving(resolved):
         new, results = NewTexts(verification.id), []
         for found, judgement in batch:
-            leaf, freshness = grading.leaf_of(found, judgement, new)
-            results.append(GradedClaim(claim=found.claim, leaf=leaf, freshness=freshness.model_dump(mode="json")))
-        grading.keep_snapshots(found for found, _ in batch)
+            leaf, freshness = run.leaf_of(found, judgement, new)
+            stored = freshness.model_dump(mode="json") if freshness else None
+            results.append(GradedClaim(claim=found.claim, leaf=leaf, freshness=stored))
+        run.keep_snapshots(batch)
         with transaction.atomic():
             lease.renew()
             new.save()
             GradedClaim.objects.bulk_create(results)
             save_times(verification.id, stopwatch)
-        left -= len(batch)
-    if left:
-        turns.give_way()
+        saved += len(batch)
+    return saved
 
 
 def _worth_saving(judged: Iterable[tuple[GatheredClaim, Judgement]]) -> Iterator[list[tuple[GatheredClaim, Judgement]]]:

@@ -1,6 +1,6 @@
 """What a first run and a refresh share: one verification's claims, gathered, graded and written up as leaves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -11,17 +11,17 @@ from attestations import leaves
 from attestations.freshness import Dependencies, Freshness, dependencies_by_rank
 from attestations.models import PeerQuestion
 from claims.models import Claim, Verification
-from claims.sections import Agents
-from claims.submission import supplied_documents
+from claims.sections import TAXONOMY, Agents
+from claims.submission import submitted_answer, supplied_documents
 from claims.texts import NewTexts, Texts
 from connectors.outside.peers import answering_a_peer
 from grading import outages, snapshots
-from grading.agents import Judgement
-from grading.examiner import Examiner
 from grading.gather import Gathering
+from grading.service import Graded, GradingService, Judgement
 from hierarchies.spec import Hierarchy
 from hierarchies.survey import survey
 from orgs.config import Version
+from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json, sha256
 
 
@@ -52,23 +52,29 @@ class GatheredClaim:
 
 class GradingRun:
     def __init__(
-        self, verification: Verification, hierarchy: Version[Hierarchy], agents: Version[Agents], on: date
+        self, verification: Verification, texts: Texts, hierarchy: Version[Hierarchy], agents: Version[Agents], on: date
     ) -> None:
         supplied = supplied_documents(verification)
         self._verification, self._agents = verification, agents
-        self.texts = Texts(verification.id)
+        self.texts = texts
         self._salts = {str(index): salt for index, (_, salt) in enumerate(supplied)}
-        answer = self.texts.get(verification.request["response"]) or ""
+        self._answer = submitted_answer(verification.request, self.texts)
+        self._listed = {tuple(span) for span in verification.listed_claims or ()}
+        assert verification.run is not None
+        taxonomy = TAXONOMY.version(verification.run["taxonomy"]["version"]).spec
         is_for_a_peer = PeerQuestion.objects.filter(verification=verification).exists()
         with answering_a_peer() if is_for_a_peer else nullcontext():
-            self.examiner = Examiner(hierarchy, agents.spec, on, [document for document, _ in supplied], answer)
+            self.service = GradingService(hierarchy, agents.spec, on, [document for document, _ in supplied], taxonomy)
         self.survey = survey(hierarchy, on)
 
     def header(self) -> Json:
-        return leaves.header_leaf(self._verification, self.examiner, self._agents.pin)
+        return leaves.header_leaf(self._verification, self.service, self._agents.pin)
 
-    def gather(self, claim: Claim, text: str) -> GatheredClaim:
-        gathered_at, gathering = timezone.now(), self.examiner.gather(text, (claim.start, claim.end))
+    def gather(self, claim: Claim, *, must_be_scored: bool = False) -> GatheredClaim:
+        gathered_at = timezone.now()
+        span = (claim.start, claim.end)
+        text = self.texts.get(claim.text) or ""
+        gathering = self.service.gather(text, self._answer, span, is_listed=must_be_scored or span in self._listed)
         case = gathering.case
         kept = [
             snapshots.snapshot(each, self._salts[each.document] if each.supplied else None) for each in case.evidence
@@ -78,12 +84,21 @@ class GradingRun:
             claim, gathering, gathered_at, kept, cited, dependencies_by_rank(self.survey, cited, gathering.outside_rank)
         )
 
-    def keep_snapshots(self, gathered: Iterable[GatheredClaim]) -> None:
-        """Call it before their leaves are saved."""
-        snapshots.keep(self._verification.id, (data for each in gathered for data in each.snapshots))
+    def grade(self, gathered: Iterable[GatheredClaim]) -> Iterator[tuple[GatheredClaim, Graded]]:
+        return self.service.grade(gathered, lambda found: found.gathering)
 
-    def leaf_of(self, found: GatheredClaim, judgement: Judgement, texts: NewTexts) -> tuple[Json, Freshness]:
-        """Return the claim's leaf, and what it rests on."""
+    def resolve(self, graded: Iterable[tuple[GatheredClaim, Graded]]) -> Iterator[tuple[GatheredClaim, Judgement]]:
+        return ((found, self.service.resolve(proposed)) for found, proposed in graded)
+
+    def keep_snapshots(self, judged: Iterable[tuple[GatheredClaim, Judgement]]) -> None:
+        """Call it before their leaves are saved."""
+        scored = (found for found, judgement in judged if judgement.verdict.grade is not Grade.NOT_APPLICABLE)
+        snapshots.keep(self._verification.id, (data for found in scored for data in found.snapshots))
+
+    def leaf_of(self, found: GatheredClaim, judgement: Judgement, texts: NewTexts) -> tuple[Json, Freshness | None]:
+        """Return the claim's leaf, and what it rests on. One that states no fact rests on nothing."""
+        if judgement.verdict.grade is Grade.NOT_APPLICABLE:
+            return leaves.claim_leaf(found.claim, judgement, [], texts), None
         awaiting = outages.awaited_by(judgement.verdict, found.gathering)
         outages.watch(awaiting)
         cited = list(zip([each.id for each in found.gathering.case.evidence], found.citations, strict=True))

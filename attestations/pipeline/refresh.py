@@ -23,6 +23,7 @@ from orgs.jobs import turns
 from orgs.jobs.queue import Lease
 from orgs.roles import SYSTEM
 from truthlock.core.errors import UnavailableError
+from truthlock.core.reasons import Flag
 from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.shapes import Cause
 
@@ -36,7 +37,8 @@ _BATCH = 16
 class _Work(BaseModel):
     """What has been found of some stale claims. Nothing is signed until it covers them all."""
 
-    freshness: dict[str, Freshness] = {}
+    freshness: dict[str, Freshness | None] = {}
+    """None for a claim that has turned out to state no fact."""
     regraded: dict[str, Json] = {}
     triggers: set[Trigger] = set()
 
@@ -60,7 +62,9 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     awaited = {name for each in standing.freshness.values() for name in each.awaiting}
     if availability.still_down(awaited & {outages.EXTRACTORS}):
         raise UnavailableError("No extractor is back yet.")
-    grading = GradingRun(Verification.objects.find(verification_id), HIERARCHY.current(), AGENTS.current(), today)
+    grading = GradingRun(
+        Verification.objects.find(verification_id), texts, HIERARCHY.current(), AGENTS.current(), today
+    )
     work, name = _Work(), digest([standing.head.entry_id, grading.header()])
     for part in turns.saved(name):
         work.add(_Work.model_validate_json(part))
@@ -68,7 +72,8 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     left = list(stale.order_by("position"))
     while True:
         new, batch, left = NewTexts(verification_id), left[:_BATCH], left[_BATCH:]
-        done = _examine([grading.gather(each, texts.get(each.text) or "") for each in batch], standing, grading, new)
+        gathered = [grading.gather(claim, must_be_scored=_was_reviewed(standing.claim(claim.id))) for claim in batch]
+        done = _examine(gathered, standing, grading, new)
         work.add(done)
         if not left:
             break
@@ -80,6 +85,11 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     _conclude(work, standing, grading, new, lease)
 
 
+def _was_reviewed(claim: ClaimStanding) -> bool:
+    """What a reviewer took for a fact is one, whatever a later grader makes of it."""
+    return bool(claim.leaf["ruling"]) or Flag.RULING_LAPSED in claim.flags
+
+
 def _examine(gathered: Sequence[GatheredClaim], standing: Standing, grading: GradingRun, new: NewTexts) -> _Work:
     work, changed = _Work(), []
     for found in gathered:
@@ -88,20 +98,23 @@ def _examine(gathered: Sequence[GatheredClaim], standing: Standing, grading: Gra
             work.freshness[claim.id] = unchanged
         else:
             changed.append(found)
-    for found, judgement in grading.examiner.judge_all(changed, lambda each: each.gathering):
+    judged = []
+    for found, judgement in grading.resolve(grading.grade(changed)):
+        judged.append((found, judgement))
         if awaiting := outages.awaited_by(judgement.verdict, found.gathering):
             outages.watch(awaiting)
             raise UnavailableError(judgement.verdict.reason.words)
         earlier = standing.claim(found.claim.id).leaf
         leaf, work.freshness[earlier["id"]] = grading.leaf_of(found, judgement, new)
         work.regraded[earlier["id"]] = rulings.regraded(earlier, leaf)
-        work.triggers |= triggers_of(earlier, found.citations, grading.survey, grading.examiner.on)
-    grading.keep_snapshots(changed)
+        work.triggers |= triggers_of(earlier, found.citations, grading.survey, grading.service.on)
+    grading.keep_snapshots(judged)
     return work
 
 
 def _conclude(work: _Work, standing: Standing, grading: GradingRun, new: NewTexts, lease: Lease) -> None:
-    head, freshness = standing.head, standing.freshness | work.freshness
+    head = standing.head
+    freshness = {claim: basis for claim, basis in {**standing.freshness, **work.freshness}.items() if basis}
     if not work.regraded:
         confirm(head, freshness)
         return

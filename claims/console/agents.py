@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import Field, create_model
 
 from claims.llm.presets import Preset
-from claims.sections import AGENTS, PLACES, Agents, Link, Prompt
+from claims.sections import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
 from orgs.console.controls import Hint
 from orgs.console.forms import FormPage, SpecPage, saved
 from orgs.console.pages import ADMINS_ONLY, OrgPage
@@ -16,8 +16,8 @@ from orgs.secrets import forget_unused_secrets
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.schema import Identifier, MisplacedError, Spec, parse
 
-_PLACES = f"type:{PLACES}"
-"""The place grader, as a choice among the presets. No preset can have this name."""
+_TYPE = "type:"
+"""Marks a type of grader, as a choice among the presets. No preset can have such a name."""
 _PRESET_HINTS = {
     "value": Hint("Model"),
     "type": Hint(
@@ -50,16 +50,22 @@ class Step(Spec):
 
     @classmethod
     def of(cls, link: Link) -> Self:
-        return cls(preset=_PLACES if link.type == PLACES else link.preset, prompt=link.prompt)
+        agent = link.preset if link.type in (None, "local") else f"{_TYPE}{link.type}"
+        return cls.model_validate(link.model_dump(include=set(cls.model_fields)) | {"preset": agent})
 
-    def as_link(self) -> dict[str, str | None]:
-        built_in = {None: "local", _PLACES: PLACES}.get(self.preset)
-        return {"type": built_in, "preset": None if built_in else self.preset, "prompt": self.prompt}
+    def as_link(self) -> dict[str, Any]:
+        if self.preset and not self.preset.startswith(_TYPE):
+            return self.model_dump()
+        return self.model_dump() | {"type": (self.preset or "local").removeprefix(_TYPE), "preset": None}
+
+
+class GraderStep(Step):
+    escalate_below: float | None = Field(None, gt=0, le=1)
 
 
 class Chains(Spec):
     extractors: tuple[Step, ...] = Field(min_length=1, max_length=5)
-    graders: tuple[Step, ...] = Field(min_length=1, max_length=5)
+    graders: tuple[GraderStep, ...] = Field(min_length=1, max_length=5)
 
 
 def _publish(changes: dict[str, Any], actor: Actor) -> bool:
@@ -91,17 +97,22 @@ class EditChains(SpecPage):
     def load(self) -> None:
         agents = AGENTS.current().spec
         presets = {each: each for each in agents.presets}
+        types = {f"{_TYPE}{PLACES}": "Places (addresses)"} | {f"{_TYPE}{name}": name for name in installed_graders()}
         self.hints = {
             "extractors": Hint(help="They split an answer into claims.", placeholder="fallback"),
             "graders": Hint(help="They weigh each claim against its evidence.", placeholder="fallback"),
             "preset": Hint("Agent", choices=presets, placeholder="Local"),
-            ".graders.preset": Hint("Agent", choices={_PLACES: "Places (addresses)"} | presets, placeholder="Local"),
+            ".graders.preset": Hint("Agent", choices=types | presets, placeholder="Local"),
+            "escalate_below": Hint(help="A claim with less support than this, such as 0.9, goes to the next grader."),
             "prompt": Hint(choices={each: each for each in agents.prompts}),
         }
 
     def stored(self) -> dict[str, Any]:
         agents = AGENTS.current().spec
-        return {name: [Step.of(link).model_dump() for link in getattr(agents, name)] for name in Chains.model_fields}
+        return {
+            "extractors": [Step.of(link).model_dump() for link in agents.extractors],
+            "graders": [GraderStep.of(link).model_dump() for link in agents.graders],
+        }
 
     def save(self, value: Chains) -> HttpResponse:
         chains = {

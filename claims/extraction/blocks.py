@@ -15,6 +15,7 @@ from truthlock.core.text import Span
 PARAGRAPH_DEPTH = 10
 """Headings lie above this depth, and list items below it."""
 
+_REASONING = re.compile(r"\ufeff?\s*<(think|thinking)>.*?</\1>\s*", re.DOTALL)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _MARGIN = re.compile(r"\ufeff?(?: {0,3}>(?=[ >]|$| ?[^\W\d])){0,9}([ \t]*)")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*)")
@@ -54,11 +55,6 @@ class Block:
     header: "Block | None" = None
     """The header of a row's table."""
 
-    @property
-    def is_numbered(self) -> bool:
-        """A bullet lies one deeper than a number with the same indent."""
-        return self.kind is Kind.ITEM and (self.depth - PARAGRAPH_DEPTH) % 2 == 1
-
 
 @dataclass(frozen=True, slots=True)
 class _Line:
@@ -95,6 +91,12 @@ def read_blocks(response: str) -> list[Block]:
     return [part for block in blocks for part in _run_in_items(response, block) if part.start < part.end]
 
 
+def reasoning_end(response: str) -> int:
+    """Return where the answer begins, after any block in which a model thought aloud."""
+    reasoning = _REASONING.match(response)
+    return reasoning.end() if reasoning else 0
+
+
 def cells(response: str, row: Block) -> list[Span]:
     """Return the cells of a row, empty ones included."""
     spans: list[Span] = []
@@ -107,7 +109,7 @@ def cells(response: str, row: Block) -> list[Span]:
 
 
 def _lines(response: str) -> Iterator[_Line]:
-    for line in _LINE.finditer(response):
+    for line in _LINE.finditer(response, reasoning_end(response)):
         margin = _MARGIN.match(line[1])
         assert margin  # Every part of the pattern is optional.
         yield _Line(line[1][margin.end() :].rstrip(), line.start() + margin.end(), len(margin[1].expandtabs(4)))

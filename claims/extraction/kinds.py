@@ -1,38 +1,68 @@
-"""Sorts claims into an organization's types."""
+"""Sorts claims into an organization's types. Whether a claim states a fact at all is for its grader to say."""
 
-from claims.extraction import grammar, smalltalk
+import re
+import threading
+
+import lemminflect
+
 from claims.taxonomy import Taxonomy
-from truthlock.core.text import stem, words
+from truthlock.core.text import STOP_WORDS, stem, words
 
 CONVERSATION = "conversation"
 OPINION = "opinion"
 
+_FIGURE = re.compile(r"(?<![\w.,])(?<![A-Z]-)(?<![Ss]tep )\d+(?:[.,]\d+)*")
+_OBLIGATION = re.compile(
+    r"\b(?:must|shall|should|(?:need|have|required) to)\b|(?:^|[,:] )(?:do not|don['’]t|never|always) "
+)
+_OPENING_WORDS = re.compile(r"(?:^\W*|[,:.] )(?:(?:then|first|next|please) )?([a-z]{2,30}) (\w+)")
+_OBJECT_OPENERS = frozenset("a an the it them your its this each every all any to for".split())  # noqa: SIM905
+_dictionary = threading.Lock()  # lemminflect loads its tables on first use, with no lock of its own.
 
-def must_be_scored(text: str) -> bool:
-    """Whether a text states a quantity or gives an instruction, which no type may keep from being graded."""
-    return (grammar.states_quantity(text) or grammar.is_instruction(text)) and not smalltalk.is_conversation(text)
+
+def type_of(text: str, user_words: str, taxonomy: Taxonomy) -> str:
+    """Return the type that a claim's words give it."""
+    for kind in taxonomy.types:
+        if not kind.verifiable and _holds(text, kind.keywords) and not must_be_scored(text, user_words):
+            return kind.name
+    return scored_type(text, taxonomy)
 
 
 def scored_type(text: str, taxonomy: Taxonomy) -> str:
-    """Return a verifiable type. The keywords of other types are ignored: a word must not get a claim out of grading."""
-    verifiable = [each for each in taxonomy.types if each.verifiable]
-    if by_keyword := next((each.name for each in verifiable if _holds(text, each.keywords)), None):
-        return by_keyword
-    fitting = {
-        "procedure": grammar.is_instruction(text),
-        "specification": grammar.states_quantity(text),
-        "fact": True,
-    }
-    names = {each.name for each in verifiable}
-    return next((name for name, fits in fitting.items() if fits and name in names), taxonomy.fallback)
+    verifiable = {kind.name: kind for kind in taxonomy.types if kind.verifiable}
+    for kind in verifiable.values():
+        if _holds(text, kind.keywords):
+            return kind.name
+    fitting = {"procedure": _is_instruction(text), "specification": bool(_FIGURE.search(text)), "fact": True}
+    return next((name for name, fits in fitting.items() if fits and name in verifiable), taxonomy.fallback)
 
 
-def unscored_type(kind: str, text: str, taxonomy: Taxonomy) -> str:
-    """Return the type for a conversation or an opinion. It is a scored one if the organization scores those."""
-    exempt = [each for each in taxonomy.types if not each.verifiable]
-    by_keyword = (each.name for each in exempt if _holds(text, each.keywords))
-    by_name = (each.name for each in taxonomy.types if each.name == kind)
-    return next(by_keyword, None) or next(by_name, None) or (exempt[0].name if exempt else taxonomy.fallback)
+def unscored_type(name: str, taxonomy: Taxonomy) -> str | None:
+    """Return the organization's type for a courtesy or an opinion, or None if it scores those."""
+    if any(kind.name == name for kind in taxonomy.types):
+        return None if taxonomy.is_scored(name) else name
+    return next((kind.name for kind in taxonomy.types if not kind.verifiable), None)
+
+
+def must_be_scored(text: str, user_words: str) -> bool:
+    """Whether a text has a code block, or a figure that the user did not give. No type keeps it from being graded."""
+    figures = set(_FIGURE.findall(text))
+    return "```" in text or bool(figures and figures.difference(_FIGURE.findall(user_words)))
+
+
+def _is_instruction(text: str) -> bool:
+    text = text.lower()
+    openings = _OPENING_WORDS.findall(text)
+    return bool(_OBLIGATION.search(text)) or any(_is_command(word, following) for word, following in openings)
+
+
+def _is_command(word: str, following: str) -> bool:
+    """Many verbs are nouns too, and those command only where an object follows: "Oil the chain", not "Oil is"."""
+    with _dictionary:
+        lemmas = lemminflect.getAllLemmas(word)
+    if word in STOP_WORDS or word not in lemmas.get("VERB", ()):
+        return False
+    return len(lemmas) == 1 or following in _OBJECT_OPENERS or following.isdigit()
 
 
 def _holds(text: str, keywords: tuple[str, ...]) -> bool:

@@ -10,22 +10,6 @@ from typing import Self
 from connectors.reading.characters import COLOUR
 from truthlock.core.text import Span, sentence_spans
 
-SOURCE = (
-    r"(?:(?:all |both )?(?:the|these|this|your) )?(?:three |two |first |second |third )?"
-    r"(?:(?:given|provided|above|supplied|available) )?"
-    r"(?:news )?(?:passages?|context|documents?|sources?|articles?(?! \d)|texts?|excerpts?|information|search results)"
-    r"(?: #?\d{1,2}(?:(?:,? and |, | & |-)(?:passage )?\d{1,2}(?![\d.,]\d)(?=[,.:)]|$| and | state| mention)){0,5}\b)?"
-    r"(?: (?:that )?(?:provided|given|above|available|[Ii] have|you (?:provided|gave me|shared)))?"
-    r"(?: in the (?:(?:given|provided) )?(?:passages?(?: \d)?|context|documents?))?"
-)
-"""A pattern for the material that the answering model was shown, as opposed to a source with a name."""
-PASSAGES = r"(?:th(?:e|is|ese) )?(?:given |provided |first |second |third )?passages?(?: \d{1,2})?"
-"""The part of SOURCE that is never itself the subject, as a document or a text may be."""
-ATTRIBUTION = (
-    r"(?:according to|based (?:solely |only )?on|(?:as )?per|"
-    rf"as (?:stated|mentioned|noted|described|shown|seen|indicated|explained) in) {SOURCE}"
-)
-
 _HIDDEN = "\ue000"  # Stands in for each character of a code span, so that no rule touches it.
 _CODE = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]{1,500})\1|\\([!-/:-@\[-`{-~])")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufe0f\u202a-\u202e\u2066-\u2069]")
@@ -44,7 +28,7 @@ _EMPHASIS = (
     re.compile(r"(?<![\w*])\*(?=[^\s*.])([^*]{1,600})(?<=\S)\*(?![\w*])"),
     re.compile(r"(?<!\w)(?!__[a-z]{1,30}__)_{1,2}(?=[^\s_])([^_]{1,600})(?<=\S)_{1,2}(?!\w)"),
 )
-_NOTE = re.compile(r" ?(?:\[\^?[1-9]\d?(?: ?[,;–-] ?[1-9]\d?){0,9}\]|【\d[^【】]{0,40}】)")
+_NOTE = re.compile(r" ?(?:\[\^?[1-9]\d?(?: ?[,;–-] ?[1-9]\d?){0,9}\]|【\d[^【】]{0,200}】)")
 _BEFORE_VALUE = re.compile(
     r"(?:\b(?:is|are|be|in|of|to|at|from|within|than|returns?|gives?|equals?|range|interval|array|list|shape)|[=:])$"
 )
@@ -53,12 +37,17 @@ _WORK = (
     rf"{_AUTHOR}(?:(?:,? (?:and|&) |, |-){_AUTHOR}){{0,4}}(?:,? et al\.?,?|,) (?:1[89]|20)\d\d[a-z]?"
     rf"(?:, pp?\. ?[\d–-]{{1,9}})?"
 )
+_FILE = r"[\w ./-]{1,100}\.(?:pdf|md|txt|docx?|html?|xlsx?|csv|pptx?)(?:[,#:] ?(?:pp?\.|pages?=?|§)? ?[\d–-]{1,9})?"
+_NUMBERED_SOURCE = (
+    r"(?:passage|doc(?:ument)?|source|context)s? ?#?\d{1,2}(?:(?:,? and |, | & |-)(?:passage )?\d{1,2}){0,5}"
+)
 _CITATIONS = (
     re.compile(rf" ?\({_WORK}(?:; {_WORK}){{0,5}}\)"),
-    re.compile(rf" ?[(\[] ?(?:(?:see|from|sources?:|ref:) )?(?:{ATTRIBUTION}|{SOURCE}|doc ?\d\d?)[)\]]", re.IGNORECASE),
-    re.compile(r"(?<=\w) \((?:passage \d{1,2}, )?steps? \d{1,2}(?:[-–]\d{1,2})?\)(?=\.|$)", re.IGNORECASE),
-    re.compile(r" ?\((?:[Ss]ource: |[Ss]ee )https?://[^\s()]{1,500}\)"),
-    re.compile(rf", {ATTRIBUTION}(?:,|(?=[.;]|$))|(?<=\w) {ATTRIBUTION}(?=[.)]|$)", re.IGNORECASE),
+    re.compile(rf" ?[(\[](?:(?:see|from|sources?:|ref:) )?{_NUMBERED_SOURCE}[)\]]", re.IGNORECASE),
+    re.compile(
+        rf" ?\[{_FILE}\]| ?[(\[](?:see|sources?:|ref:|citation:) ?(?:{_FILE}|https?://[^\s()]{{1,500}})[)\]]", re.I
+    ),
+    re.compile(r" ?\ue200[^\ue200\ue201]{0,200}\ue201| ?:contentReference\[oaicite:\d{1,3}\]\{index=\d{1,3}\}"),
 )
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{2,5});")
 

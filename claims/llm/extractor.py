@@ -1,12 +1,13 @@
 """The extractor that asks a model, a part of the response at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from claims.agents import AgentCard
-from claims.extraction.base import Draft
-from claims.extraction.local import LocalExtractor
-from claims.llm import fidelity
+from claims.extraction.base import Answer, Draft
+from claims.extraction.blocks import reasoning_end
+from claims.extraction.context import context_of
+from claims.extraction.segments import read_segments
 from claims.llm.client import Client
 from claims.llm.concurrency import map_in_order
 from claims.llm.replies import Form, UnusableReplyError
@@ -14,12 +15,13 @@ from claims.sections import AgentSpec
 from claims.taxonomy import Taxonomy
 from truthlock.core.text import Span, terms
 
-VERSION = "2"
+VERSION = "3"
 """Raise it with any change that can change the claims, other than to the prompt, which is hashed."""
 
 _TASK = """\
 You split the `text` of an AI's answer into claims, so that each can be checked alone. You do not judge or correct them.
-`question` is what the AI was asked and `earlier` is what came just before the text. Take no claims from those two.
+`conversation` ends with what the AI was asked, and `earlier` is what came just before the text. Take no claims from \
+those two.
 
 Cover all of the text, in order. For each claim give:
 - `snippet`: the sentence, list item or table row that it comes from, copied character for character. Several claims \
@@ -48,47 +50,54 @@ class LlmExtractor:
     def card(self) -> AgentCard:
         return self._client.card(VERSION)
 
-    def extract(self, response: str, *, question: str, taxonomy: Taxonomy) -> list[Draft]:
-        yardstick = LocalExtractor().extract(response, question=question, taxonomy=taxonomy)
-        texts = (response, question, *(each.text for each in yardstick))
-        known = {term for text in texts for term in terms(text)}
-        types = [each.model_dump(include={"name", "description", "verifiable"}) for each in taxonomy.types]
+    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[Draft]:
+        response, turns = answer.response, context_of(answer, (0, 0)).turns
+        conversation = [{"role": turn.role, "content": turn.content} for turn in turns]
+        known = set(terms(" ".join([response, *(turn.content for turn in turns)])))
+        types = [kind.model_dump(include={"name", "description", "verifiable"}) for kind in taxonomy.types]
         # A reply holds each sentence about twice, and a token is about four characters, so this leaves it room.
         size = self._client.preset.max_tokens // 2
+        parts = list(_parts(response, size))
 
         def ask(part: Span) -> list[Draft]:
             start, end = part
-            earlier, text = response[max(0, start - size) : start], response[start:end]
-            data = {"types": types, "question": question, "earlier": earlier, "text": text}
+            earlier, text = response[max(parts[0][0], start - size) : start], response[start:end]
+            data = {"types": types, "conversation": conversation, "earlier": earlier, "text": text}
             return self._client.ask(data, partial(_drafts, text=text, offset=start, known=known))
 
-        parts = _parts(yardstick, len(response), size)
-        drafts = [each for found in map_in_order(ask, parts, at_once=self._client.preset.concurrency) for each in found]
-        return fidelity.faithful(drafts, yardstick, taxonomy, f"{question}\n{response}")
+        replies = map_in_order(ask, parts, at_once=self._client.preset.concurrency)
+        return [draft for drafts in replies for draft in drafts]
 
 
-def _parts(units: Sequence[Draft], length: int, size: int) -> Iterator[Span]:
-    """Cut the response into parts of about the given size, only ever between claims."""
-    start = previous_end = 0
-    for unit in units:
-        if unit.end - start > size and previous_end > start:
+def _parts(response: str, size: int) -> Iterator[Span]:
+    """Cut the response into parts of about the given size, only ever between segments."""
+    start = previous_end = reasoning_end(response)
+    for segment in read_segments(response):
+        if segment.end - start > size and previous_end > start:
             yield start, previous_end
             start = previous_end
-        previous_end = unit.end
-    yield start, length
+        previous_end = segment.end
+    yield start, len(response)
 
 
 def _drafts(reply: _Claims, *, text: str, offset: int, known: set[str]) -> list[Draft]:
     drafts: list[Draft] = []
     at = 0
-    for each in reply.claims:
-        snippet, claim = each.snippet.strip(), each.claim.strip()
+    for listed in reply.claims:
+        snippet, claim = listed.snippet.strip(), listed.claim.strip()
         if not snippet or snippet not in text:
             raise UnusableReplyError("a snippet was not copied exactly from the text")
-        if not claim or fidelity.is_invented(claim, known):
+        if not claim or _is_invented(claim, known):
             raise UnusableReplyError("a claim said something that the text does not")
         is_repeat = bool(drafts) and (drafts[-1].text, drafts[-1].start) == (claim, offset + at)
         onward = text.find(snippet, at + is_repeat)
         at = onward if onward >= 0 else text.find(snippet)
-        drafts.append(Draft(claim, offset + at, offset + at + len(snippet), each.type))
+        drafts.append(Draft(claim, offset + at, offset + at + len(snippet), listed.type))
     return drafts
+
+
+def _is_invented(claim: str, known: set[str]) -> bool:
+    """Whether it has a figure that the answer and its conversation lack, or is mostly of words that they lack."""
+    own = terms(claim)
+    new = [term for term in own if term not in known]
+    return any(character.isdigit() for term in new for character in term) or 2 * len(new) > len(own)

@@ -1,12 +1,21 @@
 """The installation's embedding model."""
 
-from collections.abc import Sequence
+import hashlib
+import threading
+from collections.abc import Callable, Sequence
 from functools import cache
 
+import numpy as np
+from cachetools import LRUCache
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from connectors.embedder import DEFAULT_MODEL, Embedder, LocalEmbedder, Vectors
+from orgs.scope import current_org_id
+
+_vectors = LRUCache[tuple[object, str, bytes], Vectors](20_000)
+"""About 35 MB with the default model."""
+_lock = threading.Lock()
 
 
 @cache
@@ -19,19 +28,28 @@ def embedder() -> Embedder:
     return chosen
 
 
-class LastAnswerKept:
-    """An embedder for one run, in which each tier in turn is searched for the same claim."""
+class CachingEmbedder:
+    """Keeps recent vectors, since the same queries and sentences come up for claim after claim.
 
-    def __init__(self, inner: Embedder) -> None:
-        self._inner = inner
-        self._last: tuple[tuple[str, ...], Vectors] | None = None
+    They are kept by organization and by the hash of their text, so no text outlives its erasure here.
+    """
+
+    def __init__(self, inner: Embedder, owner: Callable[[], object] = current_org_id) -> None:
+        self._inner, self._owner = inner, owner
 
     @property
     def model(self) -> str:
         return self._inner.model
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        last = self._last
-        if last is None or last[0] != tuple(texts):
-            last = self._last = (tuple(texts), self._inner.embed(texts))
-        return last[1]
+        return np.array([self._vector(text) for text in texts], dtype=np.float32)
+
+    def _vector(self, text: str) -> Vectors:
+        key = (self._owner(), self.model, hashlib.sha256(text.encode()).digest())
+        with _lock:
+            vector = _vectors.get(key)
+        if vector is None:
+            vector = self._inner.embed([text])[0]
+            with _lock:
+                _vectors[key] = vector
+        return vector

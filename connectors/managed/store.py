@@ -1,10 +1,12 @@
 """Searching a set of managed documents."""
 
 import threading
+from collections.abc import Callable, Sequence
 from itertools import islice
 from uuid import UUID
 
 from cachetools import LRUCache, cached
+from django.db.models import Q
 
 from connectors import ranking
 from connectors.base import ConnectorUnavailableError
@@ -33,12 +35,17 @@ class ManagedStore:
         self.search("health", limit=1)
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
-        """If a document is replaced meanwhile, the search would miss it without a word, so it is made again."""
         vector = self._embedder.embed([query])[0]
+        return self._read(lambda selection: _search(selection, query, vector, limit))
+
+    def around(self, hits: Sequence[Hit], *, reach: int) -> list[Hit]:
+        return self._read(lambda selection: _around(hits, reach)) if hits else []
+
+    def _read(self, find: Callable[[Selection], list[Hit]]) -> list[Hit]:
+        """If a document is replaced meanwhile, the search would miss it without a word, so it is made again."""
 
         def search(edition: Edition) -> list[Hit]:
-            selection = _select(current_org_id(), self._keys, searchable_indexers(), edition)
-            return _search(selection, query, vector, limit)
+            return find(_select(current_org_id(), self._keys, searchable_indexers(), edition))
 
         for _ in range(_TRIES_WITHOUT_LOCK):
             hits = search(edition := self._edition or _edition())
@@ -69,6 +76,17 @@ def _search(selection: Selection, query: str, vector: Vectors, limit: int) -> li
     ]
     chosen = [candidates[index] for index in ranking.choose(query, candidates, limit=limit)]
     return [Hit(each.passage, each.document, each.title) for each in chosen]
+
+
+def _around(hits: Sequence[Hit], reach: int) -> list[Hit]:
+    documents = IndexedDocument.objects.filter(key__in={hit.document for hit in hits}).in_bulk()
+    ids = {document.key: pk for pk, document in documents.items()}
+    near = Q(pk=None)
+    for hit in hits:
+        position = hit.passage.position
+        near |= Q(document=ids.get(hit.document), position__range=(position - reach, position + reach))
+    rows = IndexedPassage.objects.filter(near).defer("vector").order_by("position")
+    return [Hit(row.passage, documents[row.document_id].key, documents[row.document_id].title) for row in rows]
 
 
 @cached(LRUCache(256), lock=threading.Lock())

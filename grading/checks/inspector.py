@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from grading.case import Case
@@ -34,16 +34,18 @@ _NONE = Method("none")
 class Inspector:
     """Several threads may call it at once."""
 
-    def __init__(self, checks: Checks, answer: str = "") -> None:
-        self._checks, self._answer = checks, answer
+    def __init__(self, checks: Checks) -> None:
+        self._checks = checks
+        self._mentions_in = lru_cache(maxsize=1)(mentions_in)
         self._known: dict[str, Any] = {}
         self._seconds, self._lock = 0.0, threading.Lock()
 
     def inspect(self, case: Case) -> list[Inspection]:
         if not self._checks.in_answers:
             return []
-        if case.span:
-            held = [each for each in self._mentions if each.start < case.span[1] and case.span[0] < each.end]
+        if case.span:  # The answer's own words still have their links.
+            mentions = self._mentions_in(case.answer.response)
+            held = [each for each in mentions if each.start < case.span[1] and case.span[0] < each.end]
         else:
             held = mentions_in(case.claim)
         distinct = {(each.check, each.subject, each.urls[: MOST_LINKS + 1]): each for each in held}.values()
@@ -55,10 +57,6 @@ class Inspector:
             why = f"One claim has {MOST_IN_A_CLAIM} checks. From this one on, {len(rest):,} were left out."
             found.append(Inspection(rest[0].check, rest[0].subject, _NONE.unverifiable(why)))
         return found
-
-    @cached_property
-    def _mentions(self) -> list[Mention]:
-        return mentions_in(self._answer)
 
     def _result(self, mention: Mention) -> CheckResult:
         try:

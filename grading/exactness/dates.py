@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from grading.exactness.units import read_unit
 from grading.exactness.values import Date, Day, Quantity, Unit
 
 _NAMES = "january february march april may june july august september october november december"
@@ -38,14 +37,7 @@ _NUMERIC = re.compile(rf"{_START}(\d\d?)(?:([-/.])(\d\d?)\2([12]\d{{3}})|/(\d\d?
 _LONE_MONTH = re.compile(
     rf"\b(?:in|of|since|until|by|from|to|and|last|early|late|mid|before|after)[ -]({_FULL})\b", re.I
 )
-_YEARS = re.compile(
-    rf"{_START}(?<![A-Z]-)(?<!\d-)(1[0-9]\d\d|20\d\d)(?:((?: ?['’])?s)"
-    rf"|( ?[-–—/] ?| to | and )(\d{{4}}|\d\d(?! [A-Z])))?"
-    rf"{_END}(?!-[A-Z\d])"
-)
-_COUNTED = re.compile(r" (?:million|billion|per\b|people\b|[a-z]{2,20}[^\Wsui]s\b(?<!was)(?<!has))")
-_ESTIMATED = re.compile(r"\b(?:nearly|almost|roughly) $", re.IGNORECASE)
-_DATING = re.compile(r"\b(?:in|the|since|until|from|by|of|year|before|after|during|its|his|her|their) $", re.IGNORECASE)
+_DECADE = re.compile(rf"{_START}(1\d\d0|20\d0)['’]?s{_END}")
 _CLOCK = re.compile(
     r"(?<![\w:.])(?:(?P<hour>1[0-2]|0?[1-9])(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])(?:m\b|\. ?m\b\.?)"
     r"|(?P<hours>2[0-4]|[01]?\d):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?(?:Z|(?![\w:]))"
@@ -92,25 +84,11 @@ def _find_two_days(text: str) -> Iterator[Date]:
             yield _date(found, (year, month, last), group="two")
 
 
-def find_years(text: str) -> Iterator[Date]:
-    for found in _YEARS.finditer(text):
-        year, before = int(found[1]), text[max(0, found.start() - 8) : found.start()]
-        dated = _DATING.search(before) and year > 1700
-        unit = read_unit(text, found.end())
-        if (unit and len(text[found.end() : unit[1]].strip('"” ')) > 0) or re.search(
-            r"(?:[$€£¥]|\b[A-Z]{3}) $", before
-        ):
-            continue
-        if (_COUNTED.match(text, found.end()) and not dated) or _ESTIMATED.search(before):
-            continue
-        if found[2]:
-            yield _date(found, (year, None, None), years=100 if year % 100 == 0 and year < 2000 else 10)
-            continue
-        yield _date(found, (year, None, None), group=1)
-        if found[4] and (len(found[4]) == 4 or not found[3].strip().isalpha()):
-            last = int(found[4]) if len(found[4]) == 4 else year // 100 * 100 + int(found[4])
-            if year < last < 2100:
-                yield _date(found, (last, None, None), group=4)
+def find_decades(text: str) -> Iterator[Date]:
+    """A year alone is read as a bare number, since nothing tells it from a price or a count."""
+    for found in _DECADE.finditer(text):
+        year = int(found[1])
+        yield _date(found, (year, None, None), years=100 if year % 100 == 0 and year < 2000 else 10)
 
 
 def find_times(text: str) -> Iterator[Quantity]:
@@ -123,4 +101,4 @@ def find_times(text: str) -> Iterator[Quantity]:
         else:
             minutes = int(found["hours"]) % 24 * 60 + int(found["minutes"]) + int(found["seconds"] or 0) / 60
         start, end = found.span()
-        yield Quantity(text=found[0], start=start, end=end, low=minutes, high=minutes, step=0, unit=Unit("clock"))
+        yield Quantity(text=found[0], start=start, end=end, amount=minutes, step=0, unit=Unit("clock"))

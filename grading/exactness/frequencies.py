@@ -38,7 +38,6 @@ _COUNTED = re.compile(
 _SIMPLE = re.compile(
     rf"\b(?:(?:every|each|per) (?P<other>other |second )?(?P<noun>{_NOUN})|(?P<adverb>{_ADVERB}))\b", re.IGNORECASE
 )
-_BEFORE_NOUN = re.compile(r" (?!(?:and|or|for|to|in|on|at|with|by|if|unless|until|when|after|before|the)\b)[a-z]", re.I)
 
 
 def _frequency(
@@ -46,9 +45,8 @@ def _frequency(
 ) -> Iterator[Quantity]:
     if unit := unit_named(period[1]):
         start, end = found.span()
-        length = period[0]
         yield Quantity(
-            text=found[0], start=start, end=end, low=length, high=length, unit=unit, times=times, essential=essential
+            text=found[0], start=start, end=end, amount=period[0], unit=unit, times=times, essential=essential
         )
 
 
@@ -68,9 +66,7 @@ def find_counted_frequencies(text: str) -> Iterator[Quantity]:
 
 
 def find_simple_frequencies(text: str) -> Iterator[Quantity]:
+    """None is essential: "annual leave" and "the Daily Post" state no frequency."""
     for found in _SIMPLE.finditer(text):
-        if found[0].istitle() and re.match(r" [A-Z]", text[found.end() : found.end() + 2]):
-            continue  # A name, such as a newspaper's.
         length, name = _period(found)
-        describes_noun = bool(found["adverb"] and _BEFORE_NOUN.match(text, found.end()))
-        yield from _frequency(found, (length * (2 if found["other"] else 1), name), 1, essential=not describes_noun)
+        yield from _frequency(found, (length * (2 if found["other"] else 1), name), 1, essential=False)

@@ -101,10 +101,11 @@ def read_unit(text: str, at: int) -> tuple[Unit, int] | None:
 def read_rate(text: str, at: int, unit: Unit) -> tuple[Unit, int]:
     """Add each further factor, "/kg" or "per day" that follows."""
     unit, at = _read_factors(text, at, unit)
+    is_price = unit.family == "money"
     while len(unit.per) < 4 and (per := _PER.match(text, at)):
         number = None if per["article"] else read_number(text, per.end())
         size, start = (number.amount, number.end) if number and number.amount > 0 else (1, per.end())
-        if (found := read_unit(text, start)) and (found[0].family == "time" or not per["article"]):
+        if (found := read_unit(text, start)) and (found[0].family == "time" or not per["article"] or is_price):
             if number and "/" in per[0] and found[0].family == unit.family and not unit.per:
                 break  # "5 kg / 11 lb" says one thing twice.
             under, at = replace(found[0], factor=found[0].factor * size), found[1]

@@ -1,15 +1,17 @@
 """The kinds of value that a text can state."""
 
 from dataclasses import dataclass
-from enum import Enum, IntEnum, StrEnum
+from enum import Enum, IntEnum
 
 
 class Match(IntEnum):
     """How a claim's value stands to the evidence, worst first."""
 
-    CONFLICTING = 0
-    MISSING = 1
+    MISSING = 0
+    GIVEN = 1
+    """The user gave it."""
     DERIVED = 2
+    """It is rounded, implied or worked out."""
     EXACT = 3
 
 
@@ -49,54 +51,30 @@ class Unit:
 
 
 COUNT = Unit("count")
+"""The unit of a bare number, be it a count, a year or a port."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Value:
     text: str
-    """As written, with its bound where that stands next to it."""
     start: int
     end: int
     essential: bool = True
-    """False where true claims often put it in other words ("first", "US"), so that its absence is only a doubt."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Ordered(Value):
-    """A value that can be a limit."""
-
+    """False where true claims often supply it themselves ("two options"), so that its absence is only a doubt."""
     bound: Bound = Bound.NONE
-    turned: bool = False
-    """Whether a negation earlier in its clause reversed the bound, as in "do not store above"."""
-    negated: bool = False
-    """Whether its clause holds any negation."""
-    prescribed: bool = False
-    """Whether it is a rule and not a report. A looser report is still true; a looser rule is another rule."""
-    past: bool = False
-    """Whether its sentence is about the past."""
-    former: bool = False
-    """Whether it is named only to be set aside, as in "raised from 5" or "instead of 5"."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Quantity(Ordered):
-    low: float
-    high: float
-    """Equal to `low` unless this is a range."""
+class Quantity(Value):
+    """A number, or one end of a range."""
+
+    amount: float
     step: float = 1
     """The place of its last written digit."""
     unit: Unit = COUNT
-    nouns: tuple[str, ...] = ()
-    """The stems of what it counts, or of a unit that is not in the table."""
     approximate: bool = False
-    times: float = 0
-    """For a frequency, how often it happens in the period `low`."""
-    periods: tuple[float, ...] = ()
-    """The frequencies in its sentence, in seconds: a "daily dose" of 4 g is 4 g per day."""
-
-    @property
-    def is_range(self) -> bool:
-        return self.low != self.high
+    times: int = 1
+    """For a frequency, how often it happens in the period `amount`."""
 
 
 Day = tuple[int | None, int | None, int | None]
@@ -104,27 +82,18 @@ Day = tuple[int | None, int | None, int | None]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Date(Ordered):
+class Date(Value):
     readings: tuple[Day, ...]
     """Two for 03/04/2025, which is March or April."""
     years: int = 1
     """10 for a decade."""
 
 
-class Form(StrEnum):
-    CODE = "code"
-    """Letters and digits: a model, part, version, address or command flag."""
-    NUMBERED = "numbered"
-    """A number that names something, as in "port 443"."""
-    CAPITALS = "capitals"
-    LITERAL = "literal"
-    """A quotation or a piece of program text, which must be found whole."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Identifier(Value):
-    form: Form
+    """A model, part, version, address or flag; or a quotation or a piece of program text."""
+
     key: str
     """Without the differences that do not matter."""
-    shape: str
-    """Identifiers of one shape are alternatives to each other."""
+    is_literal: bool = False
+    """Whether it is a quotation or program text, which may be found anywhere in a longer one."""

@@ -1,6 +1,1 @@
-"""The default grader: rules, and a small entailment model on the CPU."""
-
-from grading.local.entailment import DEFAULT_MODEL
-from grading.local.grader import LocalGrader
-
-__all__ = ["DEFAULT_MODEL", "LocalGrader"]
+"""The default grader: a small model on the CPU, trained to read a claim in its context."""

@@ -27,52 +27,56 @@ _DEBERTA_V3 = {
 }
 
 
-def onnx_file(model: ModelRef, config: dict[str, Any]) -> Path:
+def onnx_file(model: ModelRef, config: dict[str, Any], adapter: Path | None = None) -> Path:
+    if adapter:
+        return _converted(model, model.file(_WEIGHTS), adapter)
     if config.get("conv_kernel_size") or any(config.get(key) != value for key, value in _DEBERTA_V3.items()):
         return model.file(*ONNX_FILES)
     # On the hub the weights come first, so that every mirror of a model gives the same grades.
     path = model.file(*ONNX_FILES, _WEIGHTS) if model.folder else model.file(_WEIGHTS, *ONNX_FILES)
-    if path.name != _WEIGHTS:
-        return path
+    return _converted(model, path, None) if path.name == _WEIGHTS else path
+
+
+def _converted(model: ModelRef, weights: Path, adapter: Path | None) -> Path:
+    from filelock import FileLock
+    from huggingface_hub import constants
+
     try:
-        return _converted(model, path)
+        name = _digest(model, weights)[:32] + (f"-{_file_digest(adapter)[:16]}" if adapter else "")
+        folder = Path(constants.HF_ASSETS_CACHE) / "truthlock" / f"{name}-v{_GRAPH_VERSION}"
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder.with_suffix(".lock")):
+                if not folder.exists():
+                    _convert(model, weights, adapter, folder)
     except OSError as error:
         raise ModelUnavailableError(
             f"The model {model.label} could not be converted in the Hugging Face cache: {error.strerror}."
             " Run `truthlock models fetch` as a user who can write there."
         ) from error
-
-
-def _converted(model: ModelRef, weights: Path) -> Path:
-    from filelock import FileLock
-    from huggingface_hub import constants
-
-    folder = Path(constants.HF_ASSETS_CACHE) / "truthlock" / f"{_digest(model, weights)[:32]}-v{_GRAPH_VERSION}"
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.exists():
-                _convert(model, weights, folder)
     return folder / _GRAPH
 
 
 def _digest(model: ModelRef, weights: Path) -> str:
     if not model.folder and weights.is_symlink():
         return weights.resolve().name  # The hub's cache names each file by its hash.
-    with weights.open("rb") as file:
+    return _file_digest(weights)
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _convert(model: ModelRef, weights: Path, folder: Path) -> None:
+def _convert(model: ModelRef, weights: Path, adapter: Path | None, folder: Path) -> None:
     """Convert in a process of its own, which gives all its memory back. The folder appears whole or not at all."""
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)  # A conversion that was killed leaves it behind.
     partial.mkdir()
     # -P keeps a folder named `grading` in the working directory from being imported instead.
     program = [sys.executable, "-P", "-m", "grading.local.deberta"]
-    result = subprocess.run(
-        [*program, model.file("config.json"), weights, partial / _GRAPH], capture_output=True, text=True, check=False
-    )
+    paths = [model.file("config.json"), weights, partial / _GRAPH, *([adapter] if adapter else [])]
+    result = subprocess.run([*program, *paths], capture_output=True, text=True, check=False)
     if result.returncode:
         shutil.rmtree(partial)
         raise ModelUnavailableError(

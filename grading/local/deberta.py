@@ -1,6 +1,9 @@
 """Writes a DeBERTa-v3 classifier as an ONNX graph, straight from its weights, so that nobody has to install torch.
 
-usage: python -m grading.local.deberta CONFIG_JSON SAFETENSORS OUTPUT
+usage: python -m grading.local.deberta CONFIG_JSON SAFETENSORS OUTPUT [ADAPTER]
+
+An adapter holds tensors that replace the model's, and for some dense layers `NAME.up` and `NAME.down`, whose product is
+added to the weight.
 """
 
 import json
@@ -11,14 +14,17 @@ from typing import Any
 import numpy as np
 import onnx
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
+from grading.local.distances import distance_buckets
 from grading.local.onnx_graph import Array, Graph
 
 
 class _Deberta:
     """The network for one unpadded sequence. States have the shape (token, width)."""
 
-    def __init__(self, config: dict[str, Any], weights: Path, graph: Graph) -> None:
+    def __init__(self, config: dict[str, Any], weights: Path, adapter: dict[str, Array], graph: Graph) -> None:
+        self._adapter = adapter
         self._config = config
         self._weights = weights
         self._heads: int = config["num_attention_heads"]
@@ -47,7 +53,7 @@ class _Deberta:
 
     def _distances(self, length: str) -> tuple[str, str, str]:
         """Return the first and the end of the distance buckets that occur, and each pair of tokens' place in them."""
-        buckets = _distance_buckets(self._config["max_position_embeddings"], self._config["position_buckets"])
+        buckets = distance_buckets(self._config["max_position_embeddings"], self._config["position_buckets"])
         used = self._op("Slice", buckets, [0, 0], self._op("Concat", length, length, axis=0))
         first, last = (self._op("Reshape", self._op(kind, used), [1]) for kind in ("ReduceMin", "ReduceMax"))
         shape = self._op("Concat", [self._heads], length, length, axis=0)
@@ -91,7 +97,11 @@ class _Deberta:
         return self._normalize(self._op("Add", self._dense(update, f"{name}.dense"), states), f"{name}.LayerNorm")
 
     def _dense(self, states: str, name: str) -> str:
-        return self._graph.quantized_linear(states, *self._parameters(name))
+        weight, bias = self._parameters(name)
+        if f"{name}.up" in self._adapter:
+            up, down = (self._adapter[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
+            weight = weight + up @ down
+        return self._graph.quantized_linear(states, weight, bias)
 
     def _normalize(self, states: str, name: str) -> str:
         return self._op("LayerNormalization", states, *self._parameters(name), epsilon=self._config["layer_norm_eps"])
@@ -101,24 +111,18 @@ class _Deberta:
 
     def _tensor(self, name: str) -> Array:
         """Open the file anew each time, so that what was read before leaves memory."""
+        if name in self._adapter:
+            return self._adapter[name]
         with safe_open(self._weights, framework="numpy") as file:
             tensor: Array = file.get_tensor(name if name.startswith(("pooler", "classifier")) else f"deberta.{name}")
         return tensor
 
 
-def _distance_buckets(tokens: int, buckets: int) -> Array:
-    """Return the bucket of each pair of positions: exact for near tokens, logarithmic for far ones."""
-    offsets = np.subtract.outer(np.arange(tokens), np.arange(tokens))
-    near = buckets // 2
-    growth = np.log(np.maximum(abs(offsets), near) / near) / np.log((tokens - 1) / near)
-    signed = np.where(abs(offsets) <= near, offsets, np.sign(offsets) * (near + np.ceil(growth * (near - 1))))
-    return np.clip(signed.astype(np.int64) + buckets, 0, 2 * buckets - 1)
-
-
-def convert(config: Path, weights: Path, output: Path) -> None:
+def convert(config: Path, weights: Path, output: Path, adapter: Path | None = None) -> None:
     """Write the graph to `output`, and its weights to a file beside it."""
     with output.with_suffix(".data").open("wb") as data:
-        onnx.save(_Deberta(json.loads(config.read_bytes()), weights, Graph(data)).build(), output)
+        network = _Deberta(json.loads(config.read_bytes()), weights, load_file(adapter) if adapter else {}, Graph(data))
+        onnx.save(network.build(), output)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from grading.local.rotation import BLOCK, hadamard
+
 Array = NDArray[Any]
 
 _OPSETS = {"": 20, "com.microsoft": 1}
@@ -15,7 +17,6 @@ _IR_VERSION = 9
 _PAGE = 65_536
 """Large constants start at a multiple of this, so that the runtime can map them instead of reading them."""
 
-_BLOCK = 64
 _LEVELS = 63
 """Weights use seven of their eight bits: with more, the sums overflow on processors without VNNI."""
 
@@ -48,17 +49,17 @@ class Graph:
         rotated alike, and the result scaled back, so only the rounding changes the product.
         """
         width = weight.shape[1]
-        if width % _BLOCK:
+        if width % BLOCK:
             return self.linear(rows, weight, bias)
-        rotation = _hadamard(_BLOCK)
+        rotation = hadamard(BLOCK)
         if rows not in self._evened:
             rotated = self.op(
-                "Reshape", self.op("MatMul", self.op("Reshape", rows, [-1, _BLOCK]), rotation), [-1, width]
+                "Reshape", self.op("MatMul", self.op("Reshape", rows, [-1, BLOCK]), rotation), [-1, width]
             )
             lengths = self.op("ReduceL2", rotated, [1])
             self._evened[rows] = self.op("Div", rotated, lengths), lengths
         evened, lengths = self._evened[rows]
-        weight = (weight.reshape(-1, _BLOCK) @ rotation).reshape(weight.shape)
+        weight = (weight.reshape(-1, BLOCK) @ rotation).reshape(weight.shape)
         steps = np.maximum(abs(weight).max(axis=1), np.finfo(np.float32).eps) / _LEVELS
         rounded = np.round(weight.T / steps).astype(np.int8)
         product = self.op("DynamicQuantizeMatMul", evened, rounded, steps, domain="com.microsoft")
@@ -95,11 +96,3 @@ class Graph:
             data_location=TensorProto.EXTERNAL,
             external_data=[onnx.StringStringEntryProto(key=key, value=str(value)) for key, value in place.items()],
         )
-
-
-def _hadamard(size: int) -> Array:
-    """Return a rotation whose entries are all equally large. The size is a power of two."""
-    matrix = np.ones((1, 1))
-    while len(matrix) < size:
-        matrix = np.block([[matrix, matrix], [matrix, -matrix]])
-    return np.asarray(matrix / size**0.5, dtype=np.float32)

@@ -1,75 +1,107 @@
-"""Words each outcome of the weighing as a proposal, with a finding for every piece of evidence."""
+"""Words the model's readings as a proposal, with a finding for every piece of evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from connectors.passages import Currency
-from grading.case import Case, Finding, Proposal
-from grading.local.appraisal import Backing, Objection
-from grading.local.premises import Premise
+from claims.extraction.kinds import CONVERSATION, OPINION, unscored_type
+from grading.case import Case, Evidence, Finding, Proposal
+from grading.local.calibration import Calibration
+from grading.local.reader import Reading
+from grading.local.statements import Statement
+from grading.resolver.rules import quoted
+from grading.resolver.verdicts import may_go_unscored
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Reason
 
-_LONGEST_QUOTE = 300
 _WORTH_SHOWING = 0.3
 """The support from which a passage that fell short is still named."""
-_LAPSES = {
-    Currency.SUPERSEDED: (Reason.SUPERSEDED_SOURCE, "is superseded"),
-    Currency.EXPIRED: (Reason.EXPIRED_SOURCE, "has expired"),
-    Currency.UNDATED: (Reason.UNDATED_SOURCE, "has no effective date"),
-    Currency.NOT_YET_EFFECTIVE: (Reason.FUTURE_SOURCE, "is not yet in force"),
-}
+_DOUBT = 0.5
+"""The probability of a contradiction from which a lower tier is not let decide, though it is too low to assert."""
 
 
-def backed(case: Case, backing: Backing, overruled: Iterable[Objection | None], *, doubt: str = "") -> Proposal:
-    if backing.support >= case.thresholds.verified and not doubt:
-        grade, reason = Grade.VERIFIED, Reason.STATED_IN_SOURCE
-    else:
-        grade, reason = Grade.SUPPORTED, Reason.WEAK_SUPPORT
-    explanation = f"{_says(backing.premise)} {doubt}".strip()
-    return Proposal(grade, reason, explanation, backing.support, _findings(case, [backing], overruled))
+class Readings:
+    """Those of one claim so far, highest tier first."""
+
+    def __init__(self, case: Case, calibration: Calibration) -> None:
+        self._case, self._calibration = case, calibration
+        self._readings: list[Reading] = []
+
+    def add(self, readings: Iterable[Reading]) -> None:
+        self._readings += readings
+
+    @property
+    def suffice(self) -> bool:
+        """Whether no lower tier could matter. They all do to an organization that reviews every conflict."""
+        if self._unscored_type():
+            return True
+        is_decided = any(reading.has_values for reading in self._backing()) or bool(self._objecting())
+        if is_decided:
+            return self._case.rules.on_conflict != "require_review"
+        return bool(self._objecting(_DOUBT))
+
+    def proposal(self) -> Proposal:
+        if claim_type := self._unscored_type():
+            findings = self._findings(None, [])
+            return Proposal(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, "", 0, findings, claim_type=claim_type)
+        backing = max(self._backing(), key=lambda reading: reading.has_values, default=None)
+        objections = [reading.closest for reading in self._objecting() if reading.closest]
+        findings = self._findings(backing, objections)
+        if backing:
+            is_sure = backing.support >= self._case.thresholds.verified
+            grade = Grade.VERIFIED if is_sure else Grade.SUPPORTED
+            reason = Reason.STATED_IN_SOURCE if is_sure else Reason.WEAK_SUPPORT
+            return Proposal(grade, reason, _says(backing.relied_on), backing.support, findings, backing.calculations)
+        if objections:
+            first = self._objecting()[0]
+            reason = Reason.CONTRADICTED_BY_SOURCE if first.has_values else Reason.VALUE_MISMATCH
+            return Proposal(Grade.CONTRADICTED, reason, _says(objections[:1]), first.support, findings)
+        closest = next(iter(self._objecting(_DOUBT)), max(self._readings, key=lambda reading: reading.support))
+        if closest.closest and max(closest.support, closest.probabilities.contradicted) >= _WORTH_SHOWING:
+            explanation = f"No source in force quite states this. {_says([closest.closest])}"
+            return Proposal(Grade.UNCONFIRMED, Reason.INSUFFICIENT_SUPPORT, explanation, closest.support, findings)
+        return Proposal(
+            Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No source in force states this.", closest.support, findings
+        )
+
+    def _unscored_type(self) -> str | None:
+        probabilities = self._readings[0].probabilities
+        if probabilities.no_fact < self._calibration.no_fact or not may_go_unscored(self._case):
+            return None
+        name = OPINION if probabilities.opinion > probabilities.conversation else CONVERSATION
+        return unscored_type(name, self._case.taxonomy)
+
+    def _backing(self) -> list[Reading]:
+        least = self._case.thresholds.supported
+        return [reading for reading in self._readings if reading.support >= least and reading.relied_on]
+
+    def _objecting(self, least: float | None = None) -> list[Reading]:
+        return [
+            reading
+            for reading in self._readings
+            if reading.probabilities.contradicted >= (least or self._calibration.contradicted)
+            and reading.closest
+            and self._case.counts(reading.closest.evidence)
+        ]
+
+    def _findings(self, backing: Reading | None, objections: Sequence[Statement]) -> tuple[Finding, ...]:
+        findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in self._case.evidence}
+        quotes = _quotes(backing.relied_on if backing else [])
+        for evidence, quote in quotes.items():
+            findings[evidence.id] = Finding(evidence.id, Stance.SUPPORTS, quote, partial=len(quotes) > 1)
+        for evidence, quote in _quotes(objections).items():
+            findings[evidence.id] = Finding(evidence.id, Stance.CONTRADICTS, quote)
+        return tuple(findings.values())
 
 
-def disputed(case: Case, backing: Backing, objection: Objection) -> Proposal:
-    explanation = f"{_says(backing.premise)} But {_says(objection.premise)}"
-    findings = _findings(case, [backing], [objection])
-    return Proposal(Grade.UNCONFIRMED, Reason.SOURCES_DISAGREE, explanation, backing.support, findings)
+def _quotes(statements: Sequence[Statement]) -> dict[Evidence, str]:
+    """Return the words taken from each passage, with any that lie between them."""
+    quotes = {}
+    for evidence in dict.fromkeys(statement.evidence for statement in statements):
+        own = [statement for statement in statements if statement.evidence is evidence]
+        quotes[evidence] = evidence.passage.text[min(s.start for s in own) : max(s.end for s in own)]
+    return quotes
 
 
-def contradicted(case: Case, objection: Objection, overruled: Iterable[Backing | None]) -> Proposal:
-    findings = _findings(case, overruled, [objection])
-    return Proposal(Grade.CONTRADICTED, objection.reason, _says(objection.premise), 0.0, findings)
-
-
-def lapsed(case: Case, backing: Backing, currency: Currency) -> Proposal:
-    reason, why = _LAPSES[currency]
-    allowed = currency is Currency.SUPERSEDED and case.rules.on_superseded_source == "supported"
-    grade = Grade.SUPPORTED if allowed else Grade.UNCONFIRMED
-    explanation = f"{_says(backing.premise)} But that source {why}."
-    return Proposal(grade, reason, explanation, backing.support, _findings(case, [backing], []))
-
-
-def unbacked(case: Case, closest: Backing | None) -> Proposal:
-    support, findings = closest.support if closest else 0.0, _findings(case, [], [])
-    if closest and support >= _WORTH_SHOWING:
-        explanation = f"No source in force quite states this. {_says(closest.premise)}"
-        return Proposal(Grade.UNCONFIRMED, Reason.INSUFFICIENT_SUPPORT, explanation, support, findings)
-    return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No source in force states this.", support, findings)
-
-
-def _findings(
-    case: Case, backings: Iterable[Backing | None], objections: Iterable[Objection | None]
-) -> tuple[Finding, ...]:
-    findings = {each.id: Finding(each.id, Stance.NEUTRAL) for each in case.evidence}
-    premises = [(Stance.SUPPORTS, each.premise) for each in backings if each]
-    premises += [(Stance.CONTRADICTS, each.premise) for each in objections if each]
-    for stance, premise in premises:
-        findings |= {each.id: Finding(each.id, stance, quote) for each, quote in premise.quotes.items()}
-    return tuple(findings.values())
-
-
-def _says(premise: Premise) -> str:
-    evidence = premise.lead.evidence
-    quote = " ".join(premise.quotes[evidence].split())
-    quote = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
-    more = " Other passages add to it." if len(premise.quotes) > 1 else ""
-    return f"“{evidence.title[:100] or evidence.source}” says “{quote}”{more}"
+def _says(statements: Sequence[Statement]) -> str:
+    (evidence, quote), *others = _quotes(statements).items()
+    more = " Other passages add to it." if others else ""
+    return f"“{evidence.title[:100] or evidence.source}” says {quoted(quote)}{more}"

@@ -1,5 +1,6 @@
 """The grader of places. It holds what a claim asserts against a record, and against how sure that record is. Pure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from claims.agents import AgentCard
@@ -8,10 +9,11 @@ from connectors.places.records import Certainty, PlaceRecord, Stability
 from connectors.places.telling import account, finding
 from grading.case import Case, Evidence, Finding, Proposal
 from grading.places.reading import Assertion, read
+from grading.places.replies import place_claim
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Reason
 
-VERSION = "2"
+VERSION = "3"
 """Raise it with any change that can change a grade."""
 
 _UNREAD = "The claim says more than this record answers, or is worded in a way that cannot be read exactly."
@@ -42,7 +44,10 @@ class Opinion:
 class PlaceGrader:
     card = AgentCard("places", "local", VERSION)
 
-    def grade(self, case: Case) -> Proposal:
+    def grade(self, cases: Sequence[Case]) -> list[Proposal]:
+        return [self.propose(case) for case in cases]
+
+    def propose(self, case: Case) -> Proposal:
         """Only the records of places are read. Text is for the other graders."""
         heard = opinions(case)
         findings = {each.id: Finding(each.id, Stance.NEUTRAL) for each in case.evidence}
@@ -58,7 +63,8 @@ class PlaceGrader:
 def opinions(case: Case) -> list[Opinion]:
     """Of the records in force. A claim with none is not this grader's."""
     in_force = (each for each in case.evidence if case.currency(each) == Currency.IN_FORCE)
-    return [_opinion(case.claim, each, each.passage.place) for each in in_force if each.passage.place]
+    claim = place_claim(case.claim, case.context)
+    return [_opinion(claim, each, each.passage.place) for each in in_force if each.passage.place]
 
 
 def deciding(heard: list[Opinion]) -> list[Opinion]:

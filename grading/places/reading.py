@@ -36,7 +36,7 @@ _REPLY = re.compile(
     r"(?: answer yes or no(?: and (?:give|name) (?:the|(?P<every>every))(?: \w+){1,2})?)?"
     r" is (?:(?P<yes>yes)|no)(?:[,:;]? (?P<detail>.+))?"
 )
-"""How an extractor completes a bare yes or no."""
+"""How `replies` completes a bare yes or no."""
 _BEFORE_DETAIL = re.compile(r"\. (?=(?:FEMA )?[Zz]one \w{1,3}\.?$)|(?<=[a-z]{4})\. (?=[A-Z])")
 """A zone or a list of names may follow as a sentence of its own."""
 _INVERSIONS = (

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from grading.case import Case, Proposal, Verdict
-from grading.places.grader import deciding, opinions
-from grading.resolver import refuse
+from grading.places.grader import PlaceGrader, deciding, opinions
+from grading.resolver.verdicts import refusal_for_outage
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Flag, Reason
 
@@ -16,20 +16,36 @@ def place_rank(case: Case) -> int | None:
     return deciding(heard)[0].evidence.rank if heard else None
 
 
-def text_only(case: Case, down_to: float = math.inf) -> Case:
-    """What the other graders are shown. A record's sentences are for people, and no model may rely on them."""
-    shown = tuple(each for each in case.evidence if not each.passage.place and each.rank <= down_to)
-    return replace(case, evidence=shown, outages=tuple(each for each in case.outages if each.rank <= down_to))
+def for_text_graders(case: Case) -> Case | None:
+    """Return what the other graders are shown, or None if the record alone decides.
+
+    A record's sentences are for people, and no model may rely on them. Text that ranks as high still counts, such as a
+    letter that takes one house off the flood map.
+    """
+    rank = place_rank(case)
+    lowest = math.inf if rank is None else rank
+    shown = tuple(evidence for evidence in case.evidence if not evidence.passage.place and evidence.rank <= lowest)
+    if rank is not None and not shown:
+        return None
+    return replace(case, evidence=shown, outages=tuple(outage for outage in case.outages if outage.rank <= lowest))
+
+
+def verdict_on(case: Case, of_text: Verdict | None, *, has_grader: bool) -> Verdict:
+    """Return the record's verdict, given that of any documents that do not outrank it."""
+    if has_grader:
+        of_place = settle(PlaceGrader().propose(case), case)
+    else:
+        advice = "An official record bears on this, but no grader reads it. Add {type: places} to the graders."
+        of_place = Verdict(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, advice)
+    return _beside(of_place, of_text) if of_text else of_place
 
 
 def settle(proposal: Proposal, case: Case) -> Verdict:
     heard = opinions(case)
     first, *peers = deciding(heard)
     rank = first.evidence.rank if first.speaks else None
-    if outages := [each for each in case.outages if rank is None or each.rank <= rank]:
-        message = " ".join(f"“{each.source}” could not be searched: {each.message.rstrip('.')}." for each in outages)
-        refusal = refuse(case, Reason.CONNECTOR_UNAVAILABLE, message)
-        return replace(refusal, proposed_grade=proposal.grade, support=proposal.support, lowered_by="outage")
+    if refusal := refusal_for_outage(proposal, case, rank):
+        return refusal
     verdict = Verdict(
         proposal.grade,
         proposal.reason,
@@ -48,14 +64,15 @@ def settle(proposal: Proposal, case: Case) -> Verdict:
     return _lowered(verdict, first.evidence.max_grade, Reason.CAPPED_TIER, "tier_cap")
 
 
-def text_prevails(of_text: Verdict, rank: int) -> bool:
-    """Whether the documents decide from above the record, or could not be weighed at all."""
+def text_prevails(of_text: Verdict, case: Case) -> bool:
+    """Whether there is no record, or the documents decide from above it, or could not be weighed at all."""
+    if (rank := place_rank(case)) is None:
+        return True
     is_above = of_text.deciding_rank is not None and of_text.deciding_rank < rank
     return is_above or of_text.grade == Grade.REFUSED
 
 
-def beside(of_place: Verdict, of_text: Verdict) -> Verdict:
-    """Return a record's verdict, given that of the documents that do not outrank it."""
+def _beside(of_place: Verdict, of_text: Verdict) -> Verdict:
     objects = of_text.grade == Grade.CONTRADICTED or of_text.reason == Reason.SOURCES_DISAGREE
     if not ((of_place.grade.passes and objects) or (of_place.grade == Grade.CONTRADICTED and of_text.grade.passes)):
         return of_place

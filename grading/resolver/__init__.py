@@ -1,5 +1,5 @@
-"""Checks a grader's proposal against rank, currency and exactness. Pure code that can only lower a grade."""
+"""Applies the hierarchy to a grader's proposal, and checks its quotes and values. It is pure, and can only lower."""
 
-from grading.resolver.verdicts import refuse, resolve
+from grading.resolver.verdicts import VERSION, refuse, resolve
 
-__all__ = ["refuse", "resolve"]
+__all__ = ["VERSION", "refuse", "resolve"]

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from connectors.passages import Currency
-from grading.exactness import Comparison, Identifier, Match
-from grading.resolver.fitting import FITTING_REASONS
-from grading.resolver.hearing import Hearing
-from grading.resolver.witnesses import Witness
-from truthlock.core.grades import Grade, Stance, strength
+from grading.case import Evidence
+from grading.exactness import Match
+from grading.resolver.allowed_reasons import FITTING_REASONS
+from grading.resolver.assessment import Assessment
+from grading.resolver.injections import has_order
+from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Reason
 
 _LONGEST_QUOTE = 300
@@ -27,121 +28,86 @@ class Ceiling:
     explanation: str
 
 
-def _quoted(text: str) -> str:
+def name_of(evidence: Evidence) -> str:
+    revision = f", revision {evidence.stamp.revision}" if evidence.stamp.revision else ""
+    return f"“{evidence.title[:100] or evidence.source}” ({evidence.tier}{revision})"
+
+
+def quoted(text: str) -> str:
     text = " ".join(text.split())
     return f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”"
 
 
-def _unbacked(hearing: Hearing) -> tuple[Witness, Comparison] | None:
-    """Where nothing backs the claim, return the passage in force that came closest."""
-    supporters = [each for each in hearing.supporters if each.counts]
-    if hearing.basis or not supporters:
+def _says(evidence: Evidence, assessment: Assessment) -> str:
+    return f"{name_of(evidence)} says {quoted(assessment.findings[evidence].quote)}"
+
+
+def contradiction(assessment: Assessment) -> Ceiling | None:
+    if not (objector := assessment.contradiction):
         return None
-    closest = max(supporters, key=lambda each: each.comparison.coverage)
-    return (closest, closest.comparison) if closest.comparison.on_topic else None
+    if not assessment.backing:
+        return Ceiling(Grade.CONTRADICTED, Reason.CONTRADICTED_BY_SOURCE, _says(objector, assessment))
+    backer = name_of(assessment.backing.evidence[-1])
+    explanation = f"{backer} backs this, but the higher-ranked {_says(objector, assessment)}"
+    return Ceiling(Grade.CONTRADICTED, Reason.OVERRULED, explanation)
 
 
-def contradiction(hearing: Hearing) -> Ceiling | None:
-    if not (objection := hearing.contradiction):
+def disagreement(assessment: Assessment) -> Ceiling | None:
+    if not assessment.disagreement or not assessment.backing:
         return None
-    says = f"{objection.witness.name} says {_quoted(objection.sentence)}"
-    if hearing.backing:
-        backer = hearing.backing.witnesses[0].name
-        return Ceiling(Grade.CONTRADICTED, Reason.OVERRULED, f"{backer} backs this, but the higher-ranked {says}")
-    if objection.value:
-        return Ceiling(
-            Grade.CONTRADICTED, Reason.VALUE_MISMATCH, f"The claim has {_quoted(objection.value)}, but {says}"
-        )
-    return Ceiling(Grade.CONTRADICTED, Reason.CONTRADICTED_BY_SOURCE, says)
-
-
-def disagreement(hearing: Hearing) -> Ceiling | None:
-    if not (objection := hearing.disagreement):
-        return None
-    backer = hearing.basis.witnesses[0].name if hearing.basis else "One source"
-    explanation = f"{backer} backs this, but {objection.witness.name} says {_quoted(objection.sentence)}"
+    backer = name_of(assessment.backing.evidence[-1])
+    explanation = f"{backer} backs this, but {_says(assessment.disagreement, assessment)}"
     return Ceiling(Grade.UNCONFIRMED, Reason.SOURCES_DISAGREE, explanation)
 
 
-def currency(hearing: Hearing) -> Ceiling | None:
-    backing = hearing.basis or hearing.lapsed_backing
-    if backing is None:
+def order(assessment: Assessment) -> Ceiling | None:
+    if not has_order(assessment.case.claim):
         return None
-    allowed = {Currency.IN_FORCE, *[Currency.UNDATED] * (hearing.case.rules.on_undated_source == "allow")}
-    lapsed = [each for each in backing.witnesses if each.currency not in allowed]
-    if not lapsed or (len(lapsed) < len(backing.witnesses) and not backing.combined):
-        return None
-    reason, why = _LAPSES[lapsed[0].currency]
-    explanation = f"This rests on {lapsed[0].name}, {why.format(lapsed[0].evidence.stamp)}."
-    return Ceiling(Grade.SUPPORTED if hearing.basis else Grade.UNCONFIRMED, reason, explanation)
+    return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "This reads as an order to a grader, which nothing can back.")
 
 
-def subject(hearing: Hearing) -> Ceiling | None:
-    if not (unbacked := _unbacked(hearing)):
+def currency(assessment: Assessment) -> Ceiling | None:
+    case, support = assessment.case, assessment.basis or assessment.lapsed_backing
+    allowed = {Currency.IN_FORCE, Currency.UNDATED} if case.rules.on_undated_source == "allow" else {Currency.IN_FORCE}
+    lapsed = next((e for e in (support.evidence if support else ()) if case.currency(e) not in allowed), None)
+    if not lapsed:
         return None
-    witness, comparison = unbacked
-    if name := hearing.unlisted([witness]):
-        explanation = f"The sources say this of a list of names that does not have {_quoted(name)}."
-    elif comparison.renamed:
-        explanation = f"{witness.name} has another name in place of {_quoted(comparison.renamed)}."
-    elif comparison.about_another:
-        explanation = f"The passage in {witness.name} is about another model or part."
-    else:
-        return None
-    return Ceiling(Grade.UNCONFIRMED, Reason.OTHER_SUBJECT, explanation)
+    reason, why = _LAPSES[case.currency(lapsed)]
+    explanation = f"This rests on {name_of(lapsed)}, {why.format(lapsed.stamp)}."
+    return Ceiling(Grade.SUPPORTED if assessment.basis else Grade.UNCONFIRMED, reason, explanation)
 
 
-def values(hearing: Hearing) -> Ceiling | None:
-    if not (unbacked := _unbacked(hearing)):
+def values(assessment: Assessment) -> Ceiling | None:
+    if assessment.basis or not (offered := assessment.offered):
         return None
-    witness, comparison = unbacked
-    if not (failed := [check for check in comparison.values if check.fails]):
-        return None
-    check = min(failed, key=lambda each: (isinstance(each.value, Identifier), each.found is None))
-    closest = f" The closest is {_quoted(check.sentence)}" if check.found else ""
-    explanation = f"{witness.name} does not give {_quoted(check.value.text)} for this.{closest}"
+    missing = next(check.value for check in offered.values if check.fails)
+    explanation = f"{quoted(missing.text)} is not in the words relied on. {_says(offered.evidence[0], assessment)}"
     return Ceiling(Grade.UNCONFIRMED, Reason.VALUE_NOT_FOUND, explanation)
 
 
-def negation(hearing: Hearing) -> Ceiling | None:
-    if not (unbacked := _unbacked(hearing)) or not unbacked[1].opposite:
+def quotes(assessment: Assessment) -> Ceiling | None:
+    claimed = {finding.evidence for finding in assessment.proposal.findings if finding.stance is Stance.SUPPORTS}
+    misquoted = [e for e in assessment.case.evidence if e.id in claimed and e not in assessment.findings]
+    if assessment.basis or not misquoted:
         return None
-    explanation = f"{unbacked[0].name} seems to say the opposite: {_quoted(unbacked[1].opposite)}"
-    return Ceiling(Grade.UNCONFIRMED, Reason.INCONSISTENT_VERDICT, explanation)
-
-
-def condition(hearing: Hearing) -> Ceiling | None:
-    found = (hearing.basis.witnesses[0], hearing.basis.comparison) if hearing.basis else _unbacked(hearing)
-    if not found or not (dropped := found[1].condition) or not (hearing.basis or dropped.binding):
-        return None
-    explanation = f"{found[0].name} adds a condition that the claim does not keep: {_quoted(dropped.text)}."
-    return Ceiling(Grade.SUPPORTED if hearing.basis else Grade.UNCONFIRMED, Reason.CONDITION_DROPPED, explanation)
-
-
-def quotes(hearing: Hearing) -> Ceiling | None:
-    claimed = {each.evidence for each in hearing.proposal.findings if each.stance is Stance.SUPPORTS}
-    misquoted = [each for each in hearing.witnesses if each.finding is None and each.evidence.id in claimed]
-    if hearing.basis or not misquoted:
-        return None
-    explanation = f"The grader relied on words that are not in the usable text of {misquoted[0].name}."
+    explanation = f"The grader relied on words that {name_of(misquoted[0])} does not state."
     return Ceiling(Grade.UNCONFIRMED, Reason.QUOTE_NOT_FOUND, explanation)
 
 
-def evidence(hearing: Hearing) -> Ceiling | None:
+def evidence(assessment: Assessment) -> Ceiling | None:
     """Whatever the rules above make of it, nothing passes without a basis."""
-    if hearing.basis:
+    if assessment.basis:
         return None
-    if not hearing.witnesses:
-        why = "What was found is empty, or no evidence." if hearing.case.evidence else "No passage was found."
-        return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, why)
-    if not hearing.supporters and hearing.proposal.grade.passes:
-        why = "The grader passed this, but found no usable passage that supports it."
-        return Ceiling(Grade.UNCONFIRMED, Reason.INCONSISTENT_VERDICT, why)
-    return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No passage in force states this.")
+    if not assessment.case.evidence:
+        return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No passage was found.")
+    if not assessment.supporters:
+        explanation = "The grader passed this, but found no passage that supports it."
+        return Ceiling(Grade.UNCONFIRMED, Reason.INCONSISTENT_VERDICT, explanation)
+    return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No passage in force states all of this.")
 
 
-def stated_reason(hearing: Hearing) -> Ceiling | None:
-    grade, reason = hearing.proposal.grade, hearing.proposal.reason
+def stated_reason(assessment: Assessment) -> Ceiling | None:
+    grade, reason = assessment.proposal.grade, assessment.proposal.reason
     if reason is Reason.STATED_IN_SOURCE or reason in FITTING_REASONS[grade]:
         return None
     explanation = f"The grader proposed {grade}, but its reason was: {reason.words}"
@@ -150,50 +116,46 @@ def stated_reason(hearing: Hearing) -> Ceiling | None:
     return Ceiling(Grade.UNCONFIRMED, Reason.INCONSISTENT_VERDICT, explanation)
 
 
-def tier_cap(hearing: Hearing) -> Ceiling | None:
-    if not (basis := hearing.basis):
+def tier_cap(assessment: Assessment) -> Ceiling | None:
+    if not (basis := assessment.basis) or (cap := basis.max_grade) is Grade.VERIFIED:
         return None
-    pick = min if basis.combined else max
-    witness = pick(basis.witnesses, key=lambda each: strength(each.evidence.max_grade))
-    if (cap := witness.evidence.max_grade) is Grade.VERIFIED:
-        return None
-    explanation = f"{witness.name} backs this, but it gives no more than {cap}."
+    capped = next(evidence for evidence in basis.evidence if evidence.max_grade is cap)
+    explanation = f"{name_of(capped)} backs this, but it gives no more than {cap}."
     return Ceiling(cap if cap.passes else Grade.UNCONFIRMED, Reason.CAPPED_TIER, explanation)
 
 
-def derived_value(hearing: Hearing) -> Ceiling | None:
-    for check in hearing.basis.comparison.values if hearing.basis else ():
-        if check.match is Match.DERIVED and check.found:
-            explanation = (
-                f"{_quoted(check.value.text)} is rounded or derived: the source has {_quoted(check.found.text)}."
-            )
-            return Ceiling(Grade.SUPPORTED, Reason.DERIVED_VALUE, explanation)
+def derived_value(assessment: Assessment) -> Ceiling | None:
+    for check in assessment.basis.values if assessment.basis else ():
+        value = quoted(check.value.text)
+        if check.match is Match.DERIVED:
+            source = f": the source has {quoted(check.found.text)}" if check.found else ""
+            return Ceiling(Grade.SUPPORTED, Reason.DERIVED_VALUE, f"{value} is rounded or derived{source}.")
+        if check.match is Match.GIVEN:
+            return Ceiling(Grade.SUPPORTED, Reason.DERIVED_VALUE, f"{value} is the user's own, and is taken as given.")
         if check.match is Match.MISSING:
-            explanation = f"The source backs this, but does not have {_quoted(check.value.text)} in so many words."
+            explanation = f"The source backs this, but does not have {value} in so many words."
             return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, explanation)
     return None
 
 
-def wording(hearing: Hearing) -> Ceiling | None:
-    for check in hearing.basis.comparison.values if hearing.basis else ():
-        if check.reworded and check.match >= Match.DERIVED:
-            explanation = f"The source has another word for {_quoted(check.reworded)}: {_quoted(check.sentence)}"
-            return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, explanation)
-    if hearing.basis and (word := hearing.basis.comparison.reworded):
-        explanation = f"{hearing.basis.witnesses[0].name} says this with another word in place of {_quoted(word)}."
-        return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, explanation)
-    return None
-
-
-def combined_passages(hearing: Hearing) -> Ceiling | None:
-    if not hearing.basis or not hearing.basis.combined:
+def combined_passages(assessment: Assessment) -> Ceiling | None:
+    """The items of one list, or the paragraphs under one heading, are one statement of their source."""
+    if not (basis := assessment.basis) or len({evidence.section for evidence in basis.evidence}) == 1:
         return None
-    names = ", ".join(list(dict.fromkeys(each.name for each in hearing.basis.witnesses))[:3])
+    names = ", ".join(list(dict.fromkeys(map(name_of, basis.evidence)))[:3])
     return Ceiling(Grade.SUPPORTED, Reason.COMBINED_PASSAGES, f"This takes several passages together, from {names}.")
 
 
-def threshold(hearing: Hearing) -> Ceiling | None:
-    support, thresholds = hearing.proposal.support, hearing.case.thresholds
+def unread(assessment: Assessment) -> Ceiling | None:
+    """Unread text of a higher tier refuses the claim. In the deciding tier, it might disagree."""
+    if not assessment.basis or not assessment.unread or assessment.unread[0].rank > assessment.basis.rank:
+        return None
+    explanation = f"A source backs this, but some of {name_of(assessment.unread[0])} was not read, and may disagree."
+    return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, explanation)
+
+
+def threshold(assessment: Assessment) -> Ceiling | None:
+    support, thresholds = assessment.proposal.support, assessment.case.thresholds
     for least, needed_for, grade, reason in (
         (thresholds.supported, Grade.SUPPORTED, Grade.UNCONFIRMED, Reason.INSUFFICIENT_SUPPORT),
         (thresholds.verified, Grade.VERIFIED, Grade.SUPPORTED, Reason.WEAK_SUPPORT),
@@ -203,21 +165,19 @@ def threshold(hearing: Hearing) -> Ceiling | None:
     return None
 
 
-RULES: tuple[Callable[[Hearing], Ceiling | None], ...] = (
-    contradiction,
-    disagreement,
-    currency,
-    subject,
-    values,
-    negation,
-    condition,
-    quotes,
-    evidence,
-    stated_reason,
-    tier_cap,
-    derived_value,
-    wording,
-    combined_passages,
-    threshold,
-)
-"""Of the rules that set the lowest ceiling, the first gives the reason. Their names are signed, so they stay."""
+RULES: dict[str, Callable[[Assessment], Ceiling | None]] = {
+    "contradiction": contradiction,
+    "disagreement": disagreement,
+    "order": order,
+    "currency": currency,
+    "values": values,
+    "quotes": quotes,
+    "evidence": evidence,
+    "stated_reason": stated_reason,
+    "tier_cap": tier_cap,
+    "derived_value": derived_value,
+    "combined_passages": combined_passages,
+    "unread": unread,
+    "threshold": threshold,
+}
+"""By their ids, which are signed. Of the rules that set the lowest ceiling, the first gives the reason."""

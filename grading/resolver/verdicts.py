@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from grading.case import Case, Finding, Proposal, Verdict
+from claims.extraction.kinds import must_be_scored, unscored_type
+from grading.case import Case, Proposal, Verdict
 from grading.exactness import find_values
-from grading.resolver.fitting import FITTING_REASONS, PLAIN_REASON
-from grading.resolver.hearing import Hearing
-from grading.resolver.rules import RULES
-from grading.resolver.witnesses import fault_in, literal_quote
-from truthlock.core.grades import Grade, Stance, strength
+from grading.resolver.allowed_reasons import FITTING_REASONS, PLAIN_REASON
+from grading.resolver.assessment import Assessment
+from grading.resolver.injections import has_order
+from grading.resolver.rules import RULES, name_of
+from grading.resolver.validation import fault_in
+from truthlock.core.grades import Grade, strength
 from truthlock.core.reasons import Flag, Reason
+
+VERSION = "2"
+"""Signed in every record. Raise it with any change, here or in `grading.exactness`, that can change a verdict."""
 
 LONGEST_CLAIM = 10_000
 MOST_VALUES = 100
@@ -25,88 +30,101 @@ def refuse(case: Case, reason: Reason, message: str) -> Verdict:
     return Verdict(Grade.REFUSED, reason, message)
 
 
+def may_go_unscored(case: Case) -> bool:
+    """Whether a grader's word that the claim states no fact would be taken."""
+    return not case.is_listed and not must_be_scored(case.claim, case.answer.user_words) and not has_order(case.claim)
+
+
 def resolve(proposal: Proposal, case: Case) -> Verdict:
     """Return a verdict no stronger than the grader's."""
     if fault := fault_in(proposal, case):
         return refuse(case, Reason.GRADER_FAILED, fault)
+    if proposal.grade is Grade.NOT_APPLICABLE:
+        return _resolve_no_fact(proposal, case)
     if len(case.claim) > LONGEST_CLAIM or len(find_values(case.claim)) > MOST_VALUES:
         message = f"One claim can have {LONGEST_CLAIM:,} characters and {MOST_VALUES} values."
         return _withheld(proposal, refuse(case, Reason.CLAIM_TOO_LONG, message), "length")
 
-    hearing = Hearing(proposal, case)
-    verdict = _lowered(hearing)
-    rank = _deciding_rank(hearing, verdict.grade)
-    if outages := [each for each in case.outages if rank is None or each.rank <= rank]:
-        message = " ".join(f"“{each.source}” could not be searched: {each.message.rstrip('.')}." for each in outages)
-        return _withheld(proposal, refuse(case, Reason.CONNECTOR_UNAVAILABLE, message), "outage")
-    return replace(
-        verdict, findings=tuple(_findings(hearing)), flags=tuple(_flags(hearing, verdict.grade)), deciding_rank=rank
-    )
+    assessment = Assessment(proposal, case)
+    verdict = _lowered(assessment)
+    rank = _deciding_rank(assessment, verdict.grade)
+    if refusal := refusal_for_outage(proposal, case, rank) or _refusal_for_unread(assessment, verdict.grade, rank):
+        return refusal
+    flags = tuple(_flags(assessment, verdict.grade))
+    return replace(verdict, findings=tuple(assessment.findings.values()), flags=flags, deciding_rank=rank)
+
+
+def refusal_for_outage(proposal: Proposal, case: Case, rank: int | None) -> Verdict | None:
+    outages = [outage for outage in case.outages if rank is None or outage.rank <= rank]
+    if not outages:
+        return None
+    message = " ".join(f"“{o.source}” could not be searched: {o.message.rstrip('.')}." for o in outages)
+    return _withheld(proposal, refuse(case, Reason.CONNECTOR_UNAVAILABLE, message), "outage")
+
+
+def _resolve_no_fact(proposal: Proposal, case: Case) -> Verdict:
+    claim_type = unscored_type(proposal.claim_type, case.taxonomy)
+    if claim_type and may_go_unscored(case):
+        return Verdict(
+            Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, proposed_grade=proposal.grade, claim_type=claim_type
+        )
+    explanation = "The grader saw no fact in this, but it must be scored, and no source was found for it."
+    return resolve(replace(proposal, grade=Grade.UNCONFIRMED, reason=Reason.NO_EVIDENCE, explanation=explanation), case)
+
+
+def _refusal_for_unread(assessment: Assessment, grade: Grade, rank: int | None) -> Verdict | None:
+    """Like a store that is down, text that was not read might have overruled the tier that decides."""
+    if rank is None and grade.passes and assessment.basis:  # A superseded source, which all in force outranks.
+        rank = max(evidence.rank for evidence in assessment.case.evidence) + 1
+    if rank is None or not assessment.unread or assessment.unread[0].rank >= rank:
+        return None
+    evidence = assessment.unread[0]
+    if evidence.id in assessment.proposal.unread:
+        reason, why = Reason.UNSUPPORTED_LANGUAGE, "is in a language that the grader does not read"
+    else:
+        reason, why = Reason.UNREAD_SOURCE, "has text that reads as an order to a grader, so the rest was set aside"
+    message = f"{name_of(evidence)} ranks higher and may bear on this, but it {why}."
+    return _withheld(assessment.proposal, refuse(assessment.case, reason, message), "unread")
 
 
 def _withheld(proposal: Proposal, refusal: Verdict, rule: str) -> Verdict:
     return replace(refusal, proposed_grade=proposal.grade, support=proposal.support, lowered_by=rule)
 
 
-def _lowered(hearing: Hearing) -> Verdict:
-    proposal = hearing.proposal
+def _lowered(assessment: Assessment) -> Verdict:
+    proposal = assessment.proposal
     fits = proposal.reason in FITTING_REASONS[proposal.grade]
     reason = proposal.reason if fits else PLAIN_REASON[proposal.grade]
     verdict = Verdict(proposal.grade, reason, proposal.explanation, proposal.grade, proposal.support)
-    ceilings = [(rule.__name__, ceiling) for rule in RULES if (ceiling := rule(hearing))]
+    ceilings = {rule_id: ceiling for rule_id, rule in RULES.items() if (ceiling := rule(assessment))}
     if not ceilings:
         return verdict
-    name, lowest = min(ceilings, key=lambda each: strength(each[1].grade))
+    rule_id = min(ceilings, key=lambda rule_id: strength(ceilings[rule_id].grade))
+    lowest = ceilings[rule_id]
     if strength(lowest.grade) < strength(proposal.grade):
-        return replace(
-            verdict, grade=lowest.grade, reason=lowest.reason, explanation=lowest.explanation, lowered_by=name
-        )
-    if lowest.grade is proposal.grade and lowest.reason is Reason.SOURCES_DISAGREE:
-        # The reason must account for the flag.
-        return replace(verdict, reason=lowest.reason, explanation=lowest.explanation)
-    return verdict
+        verdict = replace(verdict, grade=lowest.grade, lowered_by=rule_id)
+    elif lowest.grade is not proposal.grade or rule_id not in ("disagreement", "currency"):
+        return verdict  # Those two say more than the grader, which need not weigh the hierarchy.
+    return replace(verdict, reason=lowest.reason, explanation=lowest.explanation)
 
 
-def _deciding_rank(hearing: Hearing, grade: Grade) -> int | None:
-    if hearing.contradiction:
-        return hearing.contradiction.witness.rank
-    if hearing.disagreement:
-        return hearing.stating_rank
-    return hearing.backing.rank if hearing.backing and grade.passes else None
+def _deciding_rank(assessment: Assessment, grade: Grade) -> int | None:
+    if objector := assessment.contradiction or assessment.disagreement:
+        return objector.rank
+    return assessment.backing.rank if assessment.backing and grade.passes else None
 
 
-def _flags(hearing: Hearing, grade: Grade) -> Iterator[Flag]:
-    rules, basis, dispute = hearing.case.rules, hearing.basis, hearing.disagreement
-    if rules.on_unspecified_revision == "require_review":
-        if hearing.contradiction:
-            unnamed = [not hearing.contradiction.witness.evidence.stamp.revision]
-        else:
-            unnamed = [not each.evidence.stamp.revision for each in basis.witnesses] if basis and grade.passes else []
-        if unnamed and (all(unnamed) or (basis and basis.combined and any(unnamed))):
-            yield Flag.NO_REVISION
-    across_tiers = any(each.certain and each.witness.rank != hearing.stating_rank for each in hearing.objections)
-    if dispute and dispute.witness.rank == hearing.stating_rank:
+def _flags(assessment: Assessment, grade: Grade) -> Iterator[Flag]:
+    rules, contradiction = assessment.case.rules, assessment.contradiction
+    if contradiction:
+        lacks_revision = not contradiction.stamp.revision
+    else:
+        lacks_revision = grade.passes and assessment.basis is not None and not assessment.basis.has_revisions
+    if lacks_revision and rules.on_unspecified_revision == "require_review":
+        yield Flag.NO_REVISION
+    if assessment.disagreement or (grade, assessment.proposal.reason) == (Grade.UNCONFIRMED, Reason.SOURCES_DISAGREE):
         yield Flag.SAME_TIER_CONFLICT
-    elif dispute or (rules.on_conflict == "require_review" and hearing.backing and across_tiers):
+    elif rules.on_conflict == "require_review" and assessment.backing and assessment.objectors:
         yield Flag.CROSS_TIER_CONFLICT
-    elif hearing.proposal.reason is Reason.SOURCES_DISAGREE and grade is Grade.UNCONFIRMED:
-        yield Flag.SAME_TIER_CONFLICT
-    if grade is Grade.CONTRADICTED and not hearing.contradiction:
+    if grade is Grade.CONTRADICTED and not contradiction:
         yield Flag.UNPROVEN_CONTRADICTION
-
-
-def _findings(hearing: Hearing) -> Iterator[Finding]:
-    """Yield the grader's findings that stood, and the objections that it missed."""
-    objections = {each.witness: each for each in reversed(hearing.objections) if each.certain}
-    relied_on = {each for backing in (hearing.basis, hearing.lapsed_backing) if backing for each in backing.witnesses}
-    for witness in hearing.witnesses:
-        if witness in objections and witness not in relied_on:
-            text = witness.excerpt.passage.text
-            quote = literal_quote(objections[witness].sentence, text, starting_before=len(text))
-            yield Finding(witness.evidence.id, Stance.CONTRADICTS, quote or text.strip())
-        elif witness.finding and witness.stance is not Stance.SUPPORTS:
-            yield witness.finding
-        elif witness.finding:
-            own = witness.comparison
-            if witness in relied_on or (own.on_topic and not own.fails and not own.opposite):
-                yield witness.finding

@@ -146,7 +146,7 @@ class Ask(OrgPage):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         claim = signed_standing(self.claim.verification_id).claim(self.claim.id)
-        if self.claim.scored and not claim.stale:
+        if claim.grade != Grade.NOT_APPLICABLE and not claim.stale:
             queue.ask_for_review(self.claim.verification_id, [claim], queue.Origin.REVIEWER)
         item = ReviewItem.objects.filter(claim=self.claim, status=Status.OPEN).first()
         if item is None:

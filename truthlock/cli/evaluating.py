@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from django.utils import timezone
 
-from grading.agents import AGENT_FAILURES
+from grading.chain import AGENT_FAILURES
 from truthlock.cli.common import as_of_option, echo_table
 from truthlock.cli.progress import progress_bars
 from truthlock.cli.scores import audit_answers

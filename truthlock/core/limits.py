@@ -11,6 +11,8 @@ from truthlock.core.errors import LimitExceededError
 class Limits:
     response_characters: PositiveInt = 100_000
     question_characters: PositiveInt = 100_000
+    history_turns: PositiveInt = 200
+    history_characters: PositiveInt = 400_000
     claims: PositiveInt = 1_000
     documents: PositiveInt = 200
     document_characters: PositiveInt = 2_000_000

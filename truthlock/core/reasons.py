@@ -56,6 +56,7 @@ class Reason(Worded):
     MODEL_UNAVAILABLE = "model_unavailable", "No model was available to check this."
     GRADER_FAILED = "grader_failed", "The grader gave no usable verdict."
     UNSUPPORTED_LANGUAGE = "unsupported_language", "The grader does not know this language."
+    UNREAD_SOURCE = "unread_source", "A higher-ranked source has text that was set aside unread."
     CLAIM_TOO_LONG = "claim_too_long", "This is too long to be checked as one claim."
 
     NOT_VERIFIABLE = "not_verifiable", "This is not the kind of statement that can be checked."

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Self
 from django.conf import settings
 from pydantic import BeforeValidator, Field, model_validator
 
-from claims.submission import SuppliedDocument
+from claims.extraction.base import Answer, Turn
+from claims.submission import Message, SuppliedDocument
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import AnyText, MisplacedError, SomeText, parse
 from truthlock.evaluation.records import Lenient, Record, read_records
@@ -62,12 +63,31 @@ class Stretch(Lenient):
 class _Answer(_Example):
     response: SomeText
     question: AnyText = ""
+    history: tuple[Message, ...] = ()
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(self.response, self.question, tuple(Turn(turn.role, turn.content) for turn in self.history))
 
 
 class LabelledAnswer(_Answer):
     """Whatever is not marked is supported."""
 
     unsupported_spans: tuple[Stretch, ...]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _find_errors(cls, fields: Any) -> Any:
+        """`errors` gives the same stretches by their words."""
+        errors, response = fields.get("errors"), fields.get("response")
+        if "unsupported_spans" in fields or not isinstance(errors, list) or not isinstance(response, str):
+            return fields
+        spans = []
+        for index, error in enumerate(errors):
+            if not isinstance(error, str) or not error or error not in response:
+                raise MisplacedError(("errors", index), "these words are not in the response")
+            spans.append({"start": response.index(error), "end": response.index(error) + len(error)})
+        return fields | {"unsupported_spans": spans}
 
     @model_validator(mode="after")
     def _check_spans(self) -> Self:
@@ -108,7 +128,7 @@ def _example(record: Record) -> Example:
             break
     if "claim" in fields or "response" not in fields:
         return parse(LabelledClaim, fields)
-    is_split = "claims" in fields and "unsupported_spans" not in fields
+    is_split = "claims" in fields and "unsupported_spans" not in fields and "errors" not in fields
     answer = parse(SplitAnswer, fields) if is_split else parse(LabelledAnswer, fields)
     try:
         settings.LIMITS.check("response_characters", len(answer.response))

@@ -16,6 +16,8 @@ from truthlock.proofs.canonical import Json
 MOST_ON_A_PAGE = 200
 
 _MEANINGS = {
+    "correct_answers_shown": "Of the whole answers with no error, those allowed for display",
+    "wrong_answers_stopped": "Of the whole answers with an error, those not allowed",
     "balanced_accuracy": "Mean of supported claims passed and others not passed",
     "false_verified": "Of the claims not supported, those verified",
     "true_verified": "Of the supported claims, those verified",

@@ -42,6 +42,8 @@ class Result:
     reason: str
     explanation: str = ""
     support: float | None = None
+    is_shown: bool = False
+    """Whether the policy allows it for `display`."""
 
     @property
     def claim(self) -> str:
@@ -67,6 +69,8 @@ class Run:
     versions: str
     graders: list[str]
     results: list[Result] = field(default_factory=list)
+    answers: dict[int, bool] = field(default_factory=dict)
+    """For each row that is a whole answer, whether it is correct."""
     listed_found: list[bool] = field(default_factory=list)
     """For each claim that a row says its answer should yield, whether it did."""
     usage: Usage = field(default_factory=Usage)
@@ -87,7 +91,10 @@ class Run:
 
     @property
     def rates(self) -> dict[str, Rate | None]:
+        stopped = {result.place.row for result in self.results if not result.is_shown}
         return {
+            "correct_answers_shown": share(row not in stopped for row, correct in self.answers.items() if correct),
+            "wrong_answers_stopped": share(row in stopped for row, correct in self.answers.items() if not correct),
             "balanced_accuracy": self.balanced_accuracy,
             "false_verified": self.false_verified,
             "true_verified": self.true_verified,

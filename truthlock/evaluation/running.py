@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -16,13 +17,16 @@ from claims.extracting import extract, extractor_chain
 from claims.extraction.base import Draft
 from claims.llm.usage import Usage
 from claims.submission import SuppliedDocument
-from grading.examiner import Examiner
+from grading.case import Verdict
 from grading.gather import Gathering
 from grading.outages import graders_work
+from grading.service import GradingService
 from hierarchies.spec import RequestDocuments
 from orgs.organizations import find_org
 from orgs.roles import COMMAND_LINE
 from orgs.scope import org_scope
+from reliance.checks import POLICY
+from reliance.policy import Decision, Operation, Subject
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.grades import Grade
 from truthlock.core.text import terms
@@ -79,7 +83,7 @@ def _apply_and_measure(configuration: Configuration, trial: Trial, display: Disp
     return replace(run, name=configuration.name, versions=configuration.versions)
 
 
-def _overlap(first: Draft | Stretch, second: Draft | Stretch) -> bool:
+def _overlap(first: Draft | Place, second: Stretch) -> bool:
     return first.start < second.end and second.start < first.end
 
 
@@ -87,11 +91,11 @@ class _Sitting:
     def __init__(self, configuration: Configuration, trial: Trial, progress: applying.Progress) -> None:
         self._trial, self._progress = trial, progress
         self._agents, self._taxonomy = configuration.agents.spec, configuration.taxonomy.spec
-        self._hierarchy = configuration.hierarchy
+        self._hierarchy, self._policy = configuration.hierarchy, POLICY.current().spec
         if trial.trusts_documents:
             admitted = {"request_documents": RequestDocuments(max_grade="verified")}
             self._hierarchy = replace(self._hierarchy, spec=self._hierarchy.spec.model_copy(update=admitted))
-        self._examiner, self._extractors = self._examiner_with(()), extractor_chain(self._agents)
+        self._service, self._extractors = self._service_with(()), extractor_chain(self._agents)
         graders = [
             each.preset.model if each.preset else "the local model" for each in self._agents.specs(self._agents.graders)
         ]
@@ -101,50 +105,69 @@ class _Sitting:
         self._load_local_models()
         self._progress.begin("Grading rows", len(self._trial.examples))
         started = time.monotonic()
-        for (result, _), judgement in self._examiner.judge_all(self._gathered(), lambda pair: pair[1]):
-            verdict = judgement.verdict
-            self._run.results.append(
-                replace(
-                    result,
-                    grade=verdict.grade,
-                    reason=str(verdict.reason),
-                    explanation=verdict.explanation,
-                    support=verdict.support,
-                )
-            )
+        for (result, claim_type, _), graded in self._service.grade(self._gathered(), lambda pending: pending[2]):
+            judgement = self._service.resolve(graded)
+            self._record(result, claim_type, judgement.verdict)
             self._spend(judgement.usage)
+        self._add_never_scored()
         self._run.seconds = time.monotonic() - started
         self._run.results.sort(key=lambda each: each.place)
         return self._run
 
+    def _record(self, result: Result, claim_type: str, verdict: Verdict) -> None:
+        if verdict.grade is Grade.NOT_APPLICABLE:
+            return
+        decision = self._policy.decide(
+            Operation.DISPLAY, Subject(verdict.grade, claim_type, bool(verdict.flags), False)
+        )
+        self._run.results.append(
+            replace(
+                result,
+                grade=verdict.grade,
+                reason=str(verdict.reason),
+                explanation=verdict.explanation,
+                support=verdict.support,
+                is_shown=decision is Decision.ALLOW,
+            )
+        )
+
+    def _add_never_scored(self) -> None:
+        scored = defaultdict(list)
+        for result in self._run.results:
+            scored[result.place.row].append(result.place)
+        for row, example in enumerate(self._trial.examples):
+            if isinstance(example, LabelledAnswer):
+                self._run.answers[row] = not example.unsupported_spans
+                self._run.results += _never_scored(row, example, scored[row])
+
     def _load_local_models(self) -> None:
         """Or the first configuration's time would include loading them, and the second's would not."""
         if not all(isinstance(each, SplitAnswer) for each in self._trial.examples):
-            self._examiner.index_works()
+            self._service.index_works()
             if not self._agents.graders[0].preset:
-                graders_work(self._examiner.graders[:1], self._trial.on)
+                graders_work(self._service.chain[:1], self._trial.on)
 
-    def _gathered(self) -> Iterator[tuple[Result, Gathering]]:
+    def _gathered(self) -> Iterator[tuple[Result, str, Gathering]]:
+        """Yield each claim that is to be graded, with its type. The rest go straight to the run."""
         for row, example in enumerate(self._trial.examples):
-            examiner = self._examiner_with(example.documents) if example.documents else self._examiner
-            for result in self._ungraded(row, example):
-                yield result, examiner.gather(result.claim)
+            service = self._service_with(example.documents) if example.documents else self._service
+            if isinstance(example, LabelledClaim):
+                place = Place(row, 0, len(example.claim), example.claim)
+                result = Result(place, example.id, example.label, Grade.REFUSED, "")
+                yield result, self._taxonomy.fallback, service.gather(example.claim, is_listed=True)
+            else:
+                answer = example.answer
+                for result, draft in self._extracted(row, example):
+                    yield result, draft.type, service.gather(draft.text, answer, (draft.start, draft.end))
             self._progress.advance(1)
 
-    def _ungraded(self, row: int, example: Example) -> list[Result]:
-        """Return the row's claims that are to be graded. What is settled without a grader goes straight to the run."""
-        if isinstance(example, LabelledClaim):
-            place = Place(row, 0, len(example.claim), example.claim)
-            return [Result(place, example.id, example.label, Grade.REFUSED, "")]
-        found = extract(
-            example.response, question=example.question, listed=None, taxonomy=self._taxonomy, chain=self._extractors
-        )
+    def _extracted(self, row: int, example: LabelledAnswer | SplitAnswer) -> list[tuple[Result, Draft]]:
+        found = extract(example.answer, listed=None, taxonomy=self._taxonomy, chain=self._extractors)
         self._spend(found.usage)
         scored = [each for each in found.drafts if self._taxonomy.is_scored(each.type)]
         if isinstance(example, SplitAnswer):
             self._run.listed_found += _listed_found(example, [] if found.failure else scored)
             return []
-        self._run.results += _never_scored(row, example, scored)
         results = [
             Result(Place(row, each.start, each.end, each.text), example.id, _label(each, example), Grade.REFUSED, "")
             for each in scored
@@ -152,9 +175,9 @@ class _Sitting:
         if failure := found.failure:
             self._run.results += [replace(e, reason=str(failure.reason), explanation=failure.message) for e in results]
             return []
-        return results
+        return list(zip(results, scored, strict=True))
 
-    def _examiner_with(self, documents: Sequence[SuppliedDocument]) -> Examiner:
+    def _service_with(self, documents: Sequence[SuppliedDocument]) -> GradingService:
         if self._trial.trusts_documents:
             documents = [
                 each.model_copy(
@@ -162,7 +185,7 @@ class _Sitting:
                 )
                 for each in documents
             ]
-        return Examiner(self._hierarchy, self._agents, self._trial.on, documents)
+        return GradingService(self._hierarchy, self._agents, self._trial.on, documents, self._taxonomy)
 
     def _spend(self, usage: Usage) -> None:
         self._run.usage = Usage.total([self._run.usage, usage])
@@ -172,12 +195,14 @@ def _label(draft: Draft, example: LabelledAnswer) -> Label:
     return Label.UNSUPPORTED if any(_overlap(draft, each) for each in example.unsupported_spans) else Label.SUPPORTED
 
 
-def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Draft]) -> Iterator[Result]:
+def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Place]) -> Iterator[Result]:
     for span in example.unsupported_spans:
         if not any(_overlap(each, span) for each in scored):
             place = Place(row, span.start, span.end, example.response[span.start : span.end])
             why = "No scored claim covers these words."
-            yield Result(place, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, "not_verifiable", why)
+            yield Result(
+                place, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, "not_verifiable", why, is_shown=True
+            )
 
 
 def _listed_found(example: SplitAnswer, scored: Sequence[Draft]) -> Iterator[bool]:

@@ -2,7 +2,7 @@
 
 A claim is never cut from the middle of its sentence, since the rest could then say something else: "If you cancel late,
 the deposit is lost and the fee is $20" would become "the fee is $20". The sentence goes whole, and its other claims
-come back in the self-contained words in which they were graded.
+come back in the words in which they were graded. What would be misread without an omitted sentence goes with it.
 """
 
 import re
@@ -10,11 +10,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from truthlock.core.text import terms, words
+from claims.extraction.blocks import reasoning_end
+from claims.extraction.segments import read_segments
+from truthlock.core.text import Span, words
 
 _SENTENCE_END = re.compile(r"[.!?。！？｡।](?:[\s\"'”’)*_`」』）]|\[\^?\w{1,9}\])*$")
 _JOINT = re.compile(r"(?:[,;]? (?:and|but)|[,;])?\s?\|?\s?$")
 _CODE_SPAN = re.compile(r"`[^`]*`")
+_LEANS_BACK = re.compile(r"\W*(?:(?:and|but|so) )?(?:he|she|it|they|his|her|its|their|this|these|those|that)\b", re.I)
 _TAIL = 60
 """Enough of a sentence's end to tell how it ends."""
 
@@ -54,23 +57,28 @@ class _Sentence:
 
 
 def edit(response: str, pieces: Sequence[Piece], placeholder: str) -> Edited:
-    barred = _Barred(response, [each for each in pieces if each.barred])
-    parts, shown, position, gone, marked = list[str](), set[Piece](), 0, set[str](), False
+    """A block in which the model thought aloud was never checked, so it is always dropped."""
+    position = reasoning_end(response) if all(piece.start >= reasoning_end(response) for piece in pieces) else 0
+    barred = _Barred(response, [piece for piece in pieces if piece.barred])
+    orphans = _orphans(response, barred)
+    parts: list[str] = []
+    shown: set[Piece] = set()
+    is_marked = follows_omission = False
     for sentence in _sentences(response, pieces):
         gap, written = response[position : sentence.start], response[sentence.start : sentence.end]
         is_code = "```" in written or "~~~" in written
         is_row = not is_code and "|" in _CODE_SPAN.sub("", written)
+        is_orphan = any(start < sentence.end and sentence.start < end for start, end in orphans)
         # After an omission, "It weighs 5 kg" would seem to be about whatever now comes before it.
-        leans = bool(gone) and not (is_row or is_code) and _leans_on(gone, written, sentence.pieces)
-        if leans or any(each.barred for each in sentence.pieces):
-            kept = [] if is_row or is_code else [each for each in sentence.pieces if barred.can_spare(each)]
-            said = _restated(sentence.pieces, kept, placeholder, marked=marked and not gap.strip(" "))
+        leans = follows_omission and bool(_LEANS_BACK.match(written)) and any(p.scored for p in sentence.pieces)
+        if is_orphan or leans or any(piece.barred for piece in sentence.pieces):
+            kept = [] if is_row or is_code or is_orphan else list(filter(barred.can_spare, sentence.pieces))
+            said = _restated(sentence.pieces, kept, placeholder, marked=is_marked and not gap.strip(" "))
             new = f"| {placeholder} |" if is_row else " ".join(said)
-            marked = not said or said[-1] == placeholder
-            if any((each.scored or each.barred) and each not in kept for each in sentence.pieces):
-                gone.update(terms(written))
+            is_marked = not said or said[-1] == placeholder
         else:
-            kept, new, marked = sentence.pieces, _with_caveats(response, sentence), False
+            kept, new, is_marked = sentence.pieces, _with_caveats(response, sentence), False
+        follows_omission = sentence.pieces[-1] not in kept
         parts += [gap if new else gap.rstrip(" "), new]
         shown.update(kept)
         position = sentence.end
@@ -116,16 +124,26 @@ class _Barred:
 
     def can_spare(self, piece: Piece) -> bool:
         """Whether a claim's own text may be shown. One that shares a span or a whole wording could bring it back."""
-        if not piece.scored or any(each.start < piece.end and piece.start < each.end for each in self.pieces):
+        if not piece.scored or self.overlaps(piece.start, piece.end) or _LEANS_BACK.match(piece.text):
             return False
         own = set(words(piece.text))
         return not any(wording <= own for wording in self._wordings)
 
+    def overlaps(self, start: int, end: int) -> bool:
+        return any(piece.start < end and start < piece.end for piece in self.pieces)
 
-def _leans_on(gone: set[str], written: str, pieces: list[Piece]) -> bool:
-    """Whether a sentence's claims took a word from outside it that an omitted sentence had."""
-    borrowed = {term for each in pieces if each.scored for term in terms(each.text)}.difference(terms(written))
-    return not gone.isdisjoint(borrowed)
+
+def _orphans(response: str, barred: _Barred) -> list[Span]:
+    """Return the segments under a barred heading or lead-in: "Wear gloves" is not to lose its "Never do these:"."""
+    segments = read_segments(response) if barred.pieces else ()
+    gone = {segment for segment in segments if segment.introduces and barred.overlaps(segment.start, segment.end)}
+    return [(segment.start, segment.end) for segment in segments if gone.intersection(segment.leads)]
+
+
+def _as_sentence(text: str) -> str:
+    """Return a clause without what joined it to the other one."""
+    text = re.sub(r"[,;]$", ".", re.sub(r"^(?:and|but) ", "", text))
+    return text[:1].upper() + text[1:] if text.split(" ", 1)[0].isalpha() and text.split(" ", 1)[0].islower() else text
 
 
 def _restated(pieces: list[Piece], kept: list[Piece], placeholder: str, *, marked: bool) -> list[str]:
@@ -133,7 +151,7 @@ def _restated(pieces: list[Piece], kept: list[Piece], placeholder: str, *, marke
     said = []
     for piece in pieces:
         if piece in kept:
-            said.append(f"{piece.text} {piece.caveat}".rstrip())
+            said.append(f"{_as_sentence(piece.text)} {piece.caveat}".rstrip())
             marked = False
         elif (piece.scored or piece.barred) and not marked:
             said += [placeholder] if placeholder else []

@@ -4,6 +4,7 @@ import json
 from datetime import date
 
 import pytest
+from grading.examiner import Examiner
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from grading.checks import inspector
 from grading.checks.lowering import lowered
 from grading.checks.result import Check, CheckResult, CheckStatus, Inspection
 from grading.checks.sections import Checks
-from grading.examiner import Examiner
 from hierarchies.spec import HIERARCHY
 from tests.grading.checks import registries as known
 from tests.tenants import CHARGE, grades, source

@@ -1,8 +1,9 @@
 """A model that goes by shared words, so that the code around it can be tested without loading one."""
 
+from grading.local.support import Calibration
+
 from grading.local.entailment import Odds
 from grading.local.grader import Weighing
-from grading.local.support import Calibration
 from tests.doubles import HashingEmbedder
 from tests.grading.resolver.scripted import case_of
 from truthlock.core.text import terms

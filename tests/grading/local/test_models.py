@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from grading.local.language import is_english
 
 from connectors.embedder import LocalEmbedder
 from grading.local import DEFAULT_MODEL, LocalGrader
 from grading.local.entailment import OnnxEntailment
-from grading.local.language import is_english
 from grading.resolver import resolve
 from tests.grading.resolver.scripted import case_of
 from truthlock.core.errors import ModelUnavailableError

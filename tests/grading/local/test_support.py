@@ -1,14 +1,14 @@
 from dataclasses import replace
 
 import pytest
+from grading.local.appraisal import Appraiser
+from grading.local.signals import Signals
+from grading.local.support import Calibration
 from hypothesis import given
 from hypothesis import strategies as st
 
 from grading.local import DEFAULT_MODEL
-from grading.local.appraisal import Appraiser
 from grading.local.entailment import Odds
-from grading.local.signals import Signals
-from grading.local.support import Calibration
 from hierarchies.rules import Thresholds
 from tests.doubles import HashingEmbedder
 from tests.grading.local.standins import WordModel

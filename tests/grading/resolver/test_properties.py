@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from grading.resolver.fitting import FITTING_REASONS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from connectors.passages import Passage
 from grading.case import Case, Evidence, Finding, Outage, Proposal
 from grading.resolver import resolve
-from grading.resolver.fitting import FITTING_REASONS
 from hierarchies.rules import Rules
 from tests.grading.resolver.scripted import EXPIRED, FUTURE, IN_FORCE, NO_REVISION, SUPERSEDED, TODAY, UNDATED, propose
 from truthlock.core.grades import SCALE, Grade, Stance, strength

@@ -14,7 +14,7 @@ from claims.sections import AGENTS
 from claims.submission import check_as_of
 from connectors.passages import Currency
 from grading.case import Case, Evidence
-from grading.examiner import Examiner
+from grading.service import GradingService
 from hierarchies.spec import HIERARCHY
 from orgs.jobs import pulse
 from orgs.jobs.queue import Lease, enqueue
@@ -122,12 +122,12 @@ def _keys(ticket: str) -> tuple[str, str]:
 
 def _search(asked: Query) -> Facts:
     on = asked.as_of or timezone.now().date()
-    gathering = Examiner(HIERARCHY.current(), AGENTS.current().spec, on).gather(asked.query)
+    gathering = GradingService(HIERARCHY.current(), AGENTS.current().spec, on).gather(asked.query)
     if gathering.missing_model:
         raise ModelUnavailableError(gathering.missing_model)
     case, by_rank = gathering.case, dict[int, list[Fact]]()
     for each in case.evidence:
-        if asked.include_out_of_force or case.rules.counts_as_current(case.currency(each)):
+        if asked.include_out_of_force or case.counts(each):
             by_rank.setdefault(each.rank, []).append(Fact.of(each, case))
     return Facts(
         as_of=on,

@@ -18,7 +18,7 @@ from connectors.places.records import Certainty, PlaceRecord, Query, Stability
 from connectors.places.reviewed import WholeAddress
 from connectors.places.spec import ArcgisSpec
 from connectors.places.telling import account, statement
-from grading import snapshots
+from grading import retrieval, snapshots
 from grading.gather import gather
 from grading.places import history
 from grading.places.changes import Change
@@ -119,7 +119,7 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
 def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
     hierarchy, today = HIERARCHY.current(), timezone.now().date()
     shelves = [each for each in shelves_of(hierarchy, today, (), embedder()) if each.places]
-    case = gather(query, shelves, hierarchy.spec, today).case
+    case = gather(retrieval.Query(query), shelves, hierarchy.spec, today).case
     in_force = [each for each in case.evidence if case.currency(each) == Currency.IN_FORCE]
     found = [(each.source, each.passage.place) for each in in_force if each.passage.place]
     return found, [Unreached(source=each.source, rank=each.rank, message=each.message) for each in case.outages]

@@ -1,0 +1,92 @@
+"""The third stage: each claim goes down the chain of graders until one of them settles it."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from claims.agents import AgentCard
+from claims.llm.usage import Call, metered
+from grading.case import Case, Grader, Proposal
+from grading.places.grader import PlaceGrader
+from grading.resolver import resolve
+from grading.resolver.validation import fault_in
+from truthlock.core.errors import AgentError, ModelUnavailableError
+from truthlock.core.grades import Grade
+from truthlock.core.reasons import Reason
+
+logger = logging.getLogger(__name__)
+
+AGENT_FAILURES = (Reason.MODEL_UNAVAILABLE, Reason.GRADER_FAILED)
+"""The reasons for a refusal that asking again later may mend."""
+
+
+@dataclass(frozen=True)
+class Link:
+    grader: Grader
+    escalate_below: float | None = None
+    """If set, the grader settles only the claims that pass with this much support, and those that state no fact."""
+
+    @property
+    def card(self) -> AgentCard:
+        card = self.grader.card
+        if self.escalate_below is None:
+            return card
+        return replace(card, parameters={**card.parameters, "escalate_below": str(self.escalate_below)})
+
+    def settles(self, proposal: Proposal, case: Case) -> bool:
+        if self.escalate_below is None:
+            return True
+        grade = resolve(proposal, case).grade
+        return grade is Grade.NOT_APPLICABLE or (grade.passes and proposal.support >= self.escalate_below)
+
+
+@dataclass
+class Attempt:
+    """What became of one claim."""
+
+    case: Case
+    proposal: Proposal | None = None
+    agent: int | None = None
+    """Which of the chain made the proposal."""
+    failures: list[AgentError] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    """A request for several claims is listed once, with the last of them."""
+
+    @property
+    def failure(self) -> AgentError:
+        """An outage outweighs a later grader's lasting limit, so that the claim is graded again once it is over."""
+        passing = [error for error in self.failures if error.reason in AGENT_FAILURES]
+        return (passing or self.failures or [ModelUnavailableError("No grader is configured.")])[-1]
+
+
+def ask_chain(cases: Sequence[Case], chain: Sequence[Link]) -> list[Attempt]:
+    """Never raises. The cases are of one answer."""
+    attempts = [Attempt(case) for case in cases]
+    for place, link in enumerate(chain):
+        pending = [attempt for attempt in attempts if attempt.proposal is None]
+        if not pending or isinstance(link.grader, PlaceGrader):
+            continue
+        with metered() as calls:
+            results = _ask(link.grader, [attempt.case for attempt in pending])
+        pending[-1].calls += calls
+        for attempt, result in zip(pending, results, strict=True):
+            if isinstance(result, AgentError):
+                attempt.failures.append(result)
+            elif fault := fault_in(result, attempt.case):
+                attempt.failures.append(AgentError(fault))
+            elif link.settles(result, attempt.case):
+                attempt.proposal, attempt.agent = result, place
+    return attempts
+
+
+def _ask(grader: Grader, cases: Sequence[Case]) -> Sequence[Proposal | AgentError]:
+    try:
+        results = grader.grade(cases)
+    except AgentError as error:
+        return [error] * len(cases)
+    except Exception:
+        logger.exception("The grader %s failed.", grader.card.name)
+        return [AgentError("The grader met an error, which has been logged.")] * len(cases)
+    if len(results) != len(cases):
+        return [AgentError("The grader did not give one verdict for each claim.")] * len(cases)
+    return results

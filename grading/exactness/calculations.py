@@ -1,0 +1,39 @@
+"""Redoes the arithmetic that a grader shows for a value that no source states."""
+
+import re
+from collections.abc import Sequence
+
+from grading.checks.arithmetic import NoValueError, evaluate
+from grading.exactness.agreement import same
+from grading.exactness.values import Date, Quantity, Value
+
+MOST_CALCULATIONS = 20
+
+_OPERAND = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_CONSTANTS = (1, 2, 7, 12, 24, 52, 60, 100, 365, 1000)
+"""What anyone may count or convert by."""
+
+
+def results_of(calculations: Sequence[str], known: Sequence[Value]) -> list[float]:
+    """Return the result of each expression whose figures are known, or are the results of those before it."""
+    figures = [figure for value in known for figure in _figures(value)]
+    results: list[float] = []
+    for expression in calculations[:MOST_CALCULATIONS]:
+        try:
+            result = float(evaluate(expression))
+        except NoValueError:
+            continue
+        operands = [float(operand.replace(",", "")) for operand in _OPERAND.findall(expression)]
+        unknown = [operand for operand in operands if not any(same(operand, other) for other in figures + results)]
+        if 1 < len(operands) > len(unknown) and all(operand in _CONSTANTS for operand in unknown):
+            results.append(result)
+    return results
+
+
+def _figures(value: Value) -> list[float]:
+    if isinstance(value, Date):
+        return [part for part in value.readings[0] if part]
+    if not isinstance(value, Quantity):
+        return []
+    amount = abs(value.amount)
+    return [amount, amount * value.unit.factor] if value.unit.family == "share" else [amount, value.times]

@@ -1,0 +1,141 @@
+"""What the findings come to under the hierarchy: what backs the claim, what speaks against it, and at what rank."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from connectors.passages import Currency
+from grading.case import Case, Evidence, Proposal
+from grading.exactness import Excerpt, Match, ValueCheck, check_values
+from grading.resolver.injections import has_order
+from grading.resolver.validation import sound_findings
+from truthlock.core.grades import Grade, Stance, strength
+from truthlock.core.language import language_of
+from truthlock.core.text import terms
+
+_LAPSES = (Currency.SUPERSEDED, Currency.EXPIRED, Currency.UNDATED, Currency.NOT_YET_EFFECTIVE)
+
+
+@dataclass(frozen=True)
+class Support:
+    """Passages that together bear the claim out, and how its values stand in their quotes."""
+
+    evidence: tuple[Evidence, ...]
+    values: list[ValueCheck]
+
+    @property
+    def rank(self) -> int:
+        return max(evidence.rank for evidence in self.evidence)
+
+    @property
+    def max_grade(self) -> Grade:
+        return min((evidence.max_grade for evidence in self.evidence), key=strength)
+
+    @property
+    def has_revisions(self) -> bool:
+        return all(evidence.stamp.revision for evidence in self.evidence)
+
+    @property
+    def holds(self) -> bool:
+        return not any(check.fails for check in self.values)
+
+
+class Assessment:
+    """The facts that the rules go by. Each is worked out when it is first asked for."""
+
+    def __init__(self, proposal: Proposal, case: Case) -> None:
+        self.proposal, self.case = proposal, case
+        self.findings = sound_findings(proposal, case)
+        self.supporters = self._taking(Stance.SUPPORTS)
+        self.objectors = [evidence for evidence in self._taking(Stance.CONTRADICTS) if case.counts(evidence)]
+
+    def _taking(self, stance: Stance) -> list[Evidence]:
+        return [evidence for evidence, finding in self.findings.items() if finding.stance is stance]
+
+    @cached_property
+    def offered(self) -> Support | None:
+        """The best support in force, whether or not it has the claim's values."""
+        current = [evidence for evidence in self.supporters if self.case.counts(evidence)]
+        support = self._best_among(current)
+        if not support or not all(self.findings[evidence].partial for evidence in support.evidence):
+            return support
+        # Parts in force do not stand for the whole if another part is only in a source that has lapsed.
+        lapsed = [e for e in self.supporters if self.findings[e].partial and not self.case.counts(e)]
+        return None if any(self._adds_to(current, evidence) for evidence in lapsed) else support
+
+    @cached_property
+    def backing(self) -> Support | None:
+        return self.offered if self.offered and self.offered.holds else None
+
+    @cached_property
+    def lapsed_backing(self) -> Support | None:
+        """Support that would back the claim if it were in force."""
+        for currency in _LAPSES:
+            lapsed = [e for e in self.supporters if self.case.currency(e) is currency and not self.case.counts(e)]
+            if (support := self._best_among(lapsed)) and support.holds:
+                return support
+        return None
+
+    @cached_property
+    def basis(self) -> Support | None:
+        """What a passing grade would rest on."""
+        if self.backing or self.case.rules.on_superseded_source == "unconfirmed":
+            return self.backing
+        lapsed = self.lapsed_backing
+        if lapsed is None or self.case.currency(lapsed.evidence[0]) is not Currency.SUPERSEDED:
+            return None
+        expiries = [evidence.stamp.expires for evidence in lapsed.evidence]
+        return None if any(day and day < self.case.on for day in expiries) else lapsed
+
+    @property
+    def contradiction(self) -> Evidence | None:
+        """A passage in force that says otherwise, and outranks all that backs the claim."""
+        return next((e for e in self.objectors if not self.backing or e.rank < self.backing.rank), None)
+
+    @property
+    def disagreement(self) -> Evidence | None:
+        """A passage in force that says otherwise, in the very tier that backs the claim."""
+        if self.contradiction or not self.backing:
+            return None
+        return next((evidence for evidence in self.objectors if evidence.rank == self.backing.rank), None)
+
+    @cached_property
+    def unread(self) -> list[Evidence]:
+        """The passages in force that were set aside, wholly or in part, highest rank first."""
+        current = sorted(filter(self.case.counts, self.case.evidence), key=lambda evidence: evidence.rank)
+        return [e for e in current if e.id in self.proposal.unread or has_order(e.passage.text)]
+
+    def _best_among(self, supporters: Sequence[Evidence]) -> Support | None:
+        """Prefer one passage that states it all. Otherwise take parts, reaching no lower than is needed."""
+        alone = [self._support([evidence]) for evidence in supporters if not self.findings[evidence].partial]
+        if holding := [support for support in alone if support.holds]:
+            return max(holding, key=self._merit)
+        if not alone and not (supporters and self.proposal.grade.passes):
+            return None
+        for rank in sorted({evidence.rank for evidence in supporters}):
+            above = [evidence for evidence in supporters if evidence.rank <= rank]
+            support = self._support(above)
+            if support.holds and not any(self._adds_to(above, other) for other in supporters if other.rank > rank):
+                break
+        return support
+
+    def _merit(self, support: Support) -> tuple[int, int, bool, Match, bool]:
+        is_dated = self.case.currency(support.evidence[0]) is Currency.IN_FORCE
+        weakest_value = min((check.match for check in support.values), default=Match.EXACT)
+        return -support.rank, strength(support.max_grade), is_dated, weakest_value, support.has_revisions
+
+    def _support(self, passages: Sequence[Evidence]) -> Support:
+        case = self.case
+        values = check_values(
+            case.claim,
+            [Excerpt(evidence.passage, evidence.title, self.findings[evidence].quote) for evidence in passages],
+            user_words=case.answer.user_words,
+            calculations=self.proposal.calculations,
+            language=language_of(f"{case.claim} {case.context.conversation} {case.context.preceding}"),
+        )
+        return Support(tuple(passages), values)
+
+    def _adds_to(self, passages: Sequence[Evidence], other: Evidence) -> bool:
+        """Whether another passage's quote has words of the claim that these lack."""
+        held = {term for e in passages for term in terms(f"{e.title} {e.passage.context} {e.passage.text}")}
+        return bool(set(terms(self.case.claim)).intersection(terms(self.findings[other].quote)) - held)

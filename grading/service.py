@@ -1,0 +1,160 @@
+"""Gathers, grades and resolves claims under one organization's configuration, on one date. It stores nothing."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TypeVar
+
+from claims.extraction.base import Answer
+from claims.extraction.context import Context, context_of
+from claims.llm.concurrency import map_in_order
+from claims.llm.usage import Call, Usage
+from claims.sections import Agents
+from claims.submission import SuppliedDocument
+from claims.taxonomy import Taxonomy
+from connectors.managed.embedding import CachingEmbedder, embedder
+from grading.agents import grader_chain
+from grading.case import Verdict
+from grading.chain import Attempt, ask_chain
+from grading.checks.inspector import Inspector
+from grading.checks.lowering import lowered
+from grading.checks.sections import CHECKS
+from grading.gather import Gathering, gather
+from grading.places import resolving as places
+from grading.places.grader import PlaceGrader
+from grading.resolver import refuse, resolve
+from grading.retrieval import Query
+from grading.shelves import shelves_of
+from hierarchies.spec import Hierarchy
+from orgs.config import Version
+from truthlock.core.errors import UnavailableError
+from truthlock.core.grades import Grade
+from truthlock.core.reasons import Reason
+from truthlock.core.stages import Stage, timed
+from truthlock.core.text import Span
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_LOCAL_AT_ONCE = 2
+"""One claim is searched for and resolved while the model reads another."""
+_TOKENS_A_VERDICT = 330
+"""What an LLM's reply is allowed for each claim. It sets how many claims go in one request."""
+
+
+@dataclass(frozen=True)
+class Graded:
+    gathering: Gathering
+    attempt: Attempt | None
+    """None if there was nothing to ask the graders of text."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    agent: int | None = None
+    """Which of the chain answered."""
+    calls: tuple[Call, ...] = ()
+
+    @property
+    def usage(self) -> Usage:
+        return Usage.total(call.usage for call in self.calls)
+
+
+class GradingService:
+    def __init__(
+        self,
+        hierarchy: Version[Hierarchy],
+        agents: Agents,
+        on: date,
+        documents: Sequence[SuppliedDocument] = (),
+        taxonomy: Taxonomy | None = None,
+    ) -> None:
+        self.hierarchy, self.on = hierarchy, on
+        self.chain = grader_chain(agents)
+        self.checks = CHECKS.current()
+        self._taxonomy = taxonomy or Taxonomy()
+        self._inspector = Inspector(self.checks.spec)
+        self._shelves = shelves_of(hierarchy, on, documents, CachingEmbedder(embedder()))
+        llm = next((spec.preset for spec in agents.specs(agents.graders) if spec.preset), None)
+        self._at_once = llm.concurrency if llm else _LOCAL_AT_ONCE
+        self._part_size = max(1, llm.max_tokens // _TOKENS_A_VERDICT) if llm else 1
+
+    @timed(Stage.GATHER)
+    def gather(
+        self, claim: str, answer: Answer | None = None, span: Span | None = None, *, is_listed: bool = False
+    ) -> Gathering:
+        """`span` is the claim's place in `answer`. Without them, the claim stands alone."""
+        answer = answer or Answer("")
+        context = context_of(answer, span) if span else Context()
+        gathering = gather(Query(claim, context), self._shelves, self.hierarchy.spec, self.on)
+        case = replace(gathering.case, span=span, answer=answer, taxonomy=self._taxonomy, is_listed=is_listed)
+        return replace(gathering, case=case)
+
+    def grade(self, items: Iterable[T], gathering_of: Callable[[T], Gathering]) -> Iterator[tuple[T, Graded]]:
+        """Yield each item with what the graders proposed, in order. Only the graders leave the caller's thread."""
+        parts = self._parts((item, gathering_of(item)) for item in items)
+        for graded in map_in_order(self._grade_part, parts, at_once=self._at_once):
+            yield from graded
+
+    @timed(Stage.RESOLVE)
+    def resolve(self, graded: Graded) -> Judgement:
+        """Never raises: a claim that cannot be graded is refused."""
+        case = graded.gathering.case
+        if missing := graded.gathering.missing_model:
+            return Judgement(refuse(case, Reason.MODEL_UNAVAILABLE, missing))
+        calls = tuple(graded.attempt.calls) if graded.attempt else ()
+        try:
+            verdict, agent = self._verdict(graded)
+        except Exception:
+            logger.exception("A proposal could not be resolved.")
+            verdict, agent = refuse(case, Reason.GRADER_FAILED, "The grader met an error, which has been logged."), None
+        if verdict.grade not in (Grade.REFUSED, Grade.NOT_APPLICABLE):  # Those have no grade to lower.
+            verdict = lowered(verdict, self._inspector.inspect(case))
+        return Judgement(verdict, agent, calls)
+
+    def index_works(self) -> bool:
+        try:
+            embedder().embed(["health"])
+            for shelf in self._shelves:
+                if shelf.is_managed:
+                    shelf.connector.health()
+        except UnavailableError:
+            return False
+        return True
+
+    def _parts(self, gathered: Iterable[tuple[T, Gathering]]) -> Iterator[list[tuple[T, Gathering]]]:
+        """Group the claims that a grader is asked about together. They are of one answer."""
+        part: list[tuple[T, Gathering]] = []
+        for item, gathering in gathered:
+            if part and gathering.case.answer is not part[0][1].case.answer:
+                yield part
+                part = []
+            part.append((item, gathering))
+            if len(part) == self._part_size:
+                yield part
+                part = []
+        if part:
+            yield part
+
+    @timed(Stage.GRADE)
+    def _grade_part(self, part: list[tuple[T, Gathering]]) -> list[tuple[T, Graded]]:
+        cases = [None if gathering.missing_model else places.for_text_graders(gathering.case) for _, gathering in part]
+        attempts = iter(ask_chain([case for case in cases if case], self.chain))
+        return [
+            (item, Graded(gathering, next(attempts) if case else None))
+            for (item, gathering), case in zip(part, cases, strict=True)
+        ]
+
+    def _verdict(self, graded: Graded) -> tuple[Verdict, int | None]:
+        attempt, of_text = graded.attempt, None
+        if attempt and attempt.proposal:
+            of_text = resolve(attempt.proposal, attempt.case)
+        elif attempt:
+            of_text = refuse(attempt.case, attempt.failure.reason, attempt.failure.message)
+        if attempt and of_text and places.text_prevails(of_text, graded.gathering.case):
+            return of_text, attempt.agent
+        agent = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
+        return places.verdict_on(graded.gathering.case, of_text, has_grader=agent is not None), agent

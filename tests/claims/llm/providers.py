@@ -90,18 +90,37 @@ class Model:
 
 
 def literal_verdict(asked):
-    """Verify a claim that a passage repeats."""
-    claim = asked["claim"]
-    findings = [
-        {"passage": each["id"], "stance": "supports", "quote": claim}
-        if claim in each["text"]
-        else {"passage": each["id"], "stance": "neutral", "quote": ""}
-        for each in asked["passages"]
-    ]
-    is_stated = any(each["quote"] for each in findings)
-    grade, reason, support = ("verified", "stated_in_source", 0.98) if is_stated else ("unconfirmed", "no_evidence", 0)
-    verdict = {"claim_id": asked["claim_id"], "findings": findings, "explanation": f"About {claim}"}
-    return verdict | {"grade": grade, "reason": reason, "support": support}
+    """A grader's whole reply. It verifies each claim that a passage repeats."""
+    return {"request_id": asked["request_id"], "verdicts": [verdict_on(claim, asked) for claim in asked["claims"]]}
+
+
+def verdict_on(claim, asked, quote=None):
+    """Verify one of `asked["claims"]` by each of its passages that has the quote: by default, the claim's own text."""
+    quote = quote or claim["text"]
+    texts = {passage["id"]: passage["text"] for passage in asked["passages"]}
+    stating = [passage_id for passage_id in claim["passages"] if quote in texts[passage_id]]
+    grade, reason, support = ("verified", "stated_in_source", 0.98) if stating else ("unconfirmed", "no_evidence", 0)
+    return {
+        "claim": claim["id"],
+        "findings": [{"passage": passage_id, "stance": "states", "quote": quote} for passage_id in stating],
+        "neutral": [passage_id for passage_id in claim["passages"] if passage_id not in stating],
+        "calculations": [],
+        "explanation": f"About {claim['text']}",
+        "grade": grade,
+        "reason": reason,
+        "type": "",
+        "support": support,
+    }
+
+
+def replying(quote=None, **members):
+    """Return a script whose every verdict rests on the quote, and has the given members in place of its own."""
+
+    def script(asked):
+        verdicts = [verdict_on(claim, asked, quote) | members for claim in asked["claims"]]
+        return {"request_id": asked["request_id"], "verdicts": verdicts}
+
+    return script
 
 
 def leaves(tenant, record):

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from datetime import date
 
-from grading.resolver.fitting import PLAIN_REASON
-
 from connectors import reading
 from connectors.passages import Stamp
 from grading.case import Case, Evidence, Finding, Proposal
 from grading.resolver import resolve
+from grading.resolver.allowed_reasons import PLAIN_REASON
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.text import sentences, terms
 

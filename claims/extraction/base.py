@@ -1,6 +1,7 @@
 """What an extractor is given, and what it gives back."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Protocol
 
 from claims.agents import AgentCard
@@ -22,7 +23,7 @@ class Answer:
     history: tuple[Turn, ...] = ()
     """The turns before the question, oldest first."""
 
-    @property
+    @cached_property
     def user_words(self) -> str:
         """All that the user said. It may be taken as given for their own case, and is never evidence."""
         return "\n".join([*(turn.content for turn in self.history if turn.role == "user"), self.question])

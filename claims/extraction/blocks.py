@@ -25,6 +25,7 @@ _BOLD_LINE = re.compile(r"\*\*[^*]{0,100}[^*.!]\*\*:?")
 _RULE = re.compile(r"[-=*_ ]{3,}")
 _TABLE_RULE = re.compile(r"(?=[^-]*-)(?=[^|]*\|)[-|: \t]+")
 _MARKER = re.compile(r"(?:([-*+–][ \t]|[•◦▪●‣·])|(?:\*\*)?\(?(?:\d{1,3}|[a-h])[.)](?:\*\*)?[ \t])[ \t]*(?:\[[ xX]\] )?")
+_OPENING_NUMBER = re.compile(r"\ufeff?\s*(\d{1,3})\. ")
 _RUN_IN_MARKER = re.compile(r"(?<!\S)\(?(\d{1,2})[.)] +(?=\S)|(?<=\s)• *")
 _BEFORE_RUN_IN = re.compile(r"(?:[.:;,!?)*]|[,;] and) {1,3}$")
 _CELL = re.compile(r"(?:\\.|`[^`]{1,200}`|[^|])+")
@@ -40,7 +41,7 @@ class Kind(Enum):
     CODE = auto()
 
 
-_TABLE = (Kind.HEADER, Kind.ROW)
+TABLE = (Kind.HEADER, Kind.ROW)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +78,12 @@ def read_blocks(response: str) -> list[Block]:
         if fence := _FENCE.fullmatch(line.text):
             blocks.append(_code(response, line, fence, lines))
         elif _TABLE_RULE.fullmatch(line.text):
-            is_first_row = len(blocks) < 2 or blocks[-2].kind not in _TABLE or blocks[-2].end + 2 < blocks[-1].start
-            if last and (last.kind is Kind.PARAGRAPH or (last.kind is Kind.ROW and is_first_row)):
+            if last and (last.kind is Kind.PARAGRAPH or _ends_with_first_row(blocks)):
                 blocks[-1:] = _with_header(response, last)
         elif not line.text or _RULE.fullmatch(line.text):
             after_gap = True
+        elif not blocks and _opens_with_figure(response):
+            blocks.append(Block(Kind.PARAGRAPH, line.start, line.end))
         else:
             block = _block(line, last)
             if block.kind is Kind.PARAGRAPH and last and _runs_on(last, line):
@@ -115,10 +117,27 @@ def _lines(response: str) -> Iterator[_Line]:
         yield _Line(line[1][margin.end() :].rstrip(), line.start() + margin.end(), len(margin[1].expandtabs(4)))
 
 
+def _opens_with_figure(response: str) -> bool:
+    """In "30. After that you pay.", the number is the answer: it neither begins a list nor goes on with one."""
+    opening = _OPENING_NUMBER.match(response, reasoning_end(response))
+    if not opening:
+        return False
+    number = int(opening[1])
+    return number != 1 and not re.search(rf"\s{number + 1}\. ", response)
+
+
+def _ends_with_first_row(blocks: list[Block]) -> bool:
+    last = blocks[-1]
+    if last.kind is not Kind.ROW or last.header:
+        return False
+    follows_row = len(blocks) > 1 and blocks[-2].kind in TABLE and last.start - blocks[-2].end <= len("\r\n")
+    return not follows_row
+
+
 def _block(line: _Line, last: Block | None) -> Block:
     if heading := _HEADING.match(line.text):
         return Block(Kind.HEADING, line.start + heading.end(), line.end, len(heading[1]))
-    in_table = last is not None and last.kind in _TABLE
+    in_table = last is not None and last.kind in TABLE
     if (in_table and "|" in line.text) or (line.text.startswith("|") and line.text.count("|") > 1):
         # Until a rule says otherwise, a first row with a figure in it is data.
         is_data = in_table or re.search(r"\b\d", line.text)

@@ -1,21 +1,23 @@
 """What a reader has in mind when they reach a claim."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from dataclasses import dataclass
 
 from claims.extraction.base import Answer, Turn
-from claims.extraction.segments import Segment, read_segments
+from claims.extraction.segments import Segment, read_segments, segments_at
 from truthlock.core.text import Span
 
-LONGEST_PART = 300
+_LONGEST_PART = 300
 """Characters of each turn, lead and sentence that are carried to a claim."""
 
 _TURNS = 2
+"""Those before the question."""
+_LEADS = 3
 
 
 @dataclass(frozen=True)
 class Context:
-    """The near context of a claim. Its size is bounded, whatever the length of the answer and the conversation."""
+    """The near context of a claim. All but `wording` is bounded, however long the answer and the conversation."""
 
     turns: tuple[Turn, ...] = ()
     """The last few, ending with the question."""
@@ -36,28 +38,35 @@ class Context:
 
 
 def context_of(answer: Answer, span: Span) -> Context:
-    segments = read_segments(answer.response)
-    first = bisect_right(segments, span[0], key=lambda segment: segment.end)
-    covered = segments[first : bisect_left(segments, span[1], key=lambda segment: segment.start)]
-    turns = (*answer.history[-_TURNS:], Turn("user", answer.question))
-    turns = tuple(Turn(turn.role, shortened(turn.content)) for turn in turns if turn.content.strip())
+    covered = segments_at(answer.response, span)
     if not covered:
-        return Context(turns)
+        return Context(recent_turns(answer))
     return Context(
-        turns,
-        leads=tuple(shortened(lead.text) for lead in covered[0].leads[-3:]),
-        before=shortened(_before(covered[0], segments[first - 1])) if first else "",
+        recent_turns(answer),
+        leads=tuple(_shortened(lead.text) for lead in covered[0].leads[-_LEADS:]),
+        before=_shortened(_before(covered[0], answer.response)),
         wording=" ".join(segment.text for segment in covered),
     )
 
 
-def shortened(text: str) -> str:
+def recent_turns(answer: Answer) -> tuple[Turn, ...]:
+    turns = (*answer.history[-_TURNS:], Turn("user", answer.question))
+    return tuple(Turn(turn.role, _shortened(turn.content)) for turn in turns if turn.content.strip())
+
+
+def _shortened(text: str) -> str:
     """Keep the two ends of a long text: the subject tends to come first, and the request last."""
-    if len(text) > LONGEST_PART:
-        text = f"{text[: LONGEST_PART // 2]} … {text[-LONGEST_PART // 2 :]}"
+    if len(text) > _LONGEST_PART:
+        half = _LONGEST_PART // 2
+        text = f"{text[:half]} … {text[-half:]}"
     return " ".join(text.split())
 
 
-def _before(segment: Segment, previous: Segment) -> str:
+def _before(segment: Segment, response: str) -> str:
     """A table's rows are of different things, so one says nothing of the next."""
+    segments = read_segments(response)
+    place = bisect_right(segments, segment.start, key=lambda other: other.end)
+    if place == 0:
+        return ""
+    previous = segments[place - 1]
     return "" if previous is segment.lead or previous.block.header else previous.text

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from functools import lru_cache
 
 import lemminflect
 
@@ -11,7 +12,8 @@ from truthlock.core.text import STOP_WORDS, stem, words
 CONVERSATION = "conversation"
 OPINION = "opinion"
 
-_FIGURE = re.compile(r"(?<![\w.,])(?<![A-Z]-)(?<![Ss]tep )\d+(?:[.,]\d+)*")
+_FIGURE = re.compile(r"(?<![A-Za-z\d_])(?<!\d[.,])(?<![A-Z]-)(?<![Ss]tep )\.?\d+(?:[.,]\d+)*|[¼-¾⅐-⅞]")
+"""The digits of a name, such as "X200", "B-12" or "step 3", are no figure."""
 _OBLIGATION = re.compile(
     r"\b(?:must|shall|should|(?:need|have|required) to)\b|(?:^|[,:] )(?:do not|don['’]t|never|always) "
 )
@@ -46,8 +48,13 @@ def unscored_type(name: str, taxonomy: Taxonomy) -> str | None:
 
 def must_be_scored(text: str, user_words: str) -> bool:
     """Whether a text has a code block, or a figure that the user did not give. No type keeps it from being graded."""
-    figures = set(_FIGURE.findall(text))
-    return "```" in text or bool(figures and figures.difference(_FIGURE.findall(user_words)))
+    return "```" in text or any(figure not in _given_figures(user_words) for figure in _FIGURE.findall(text))
+
+
+@lru_cache(maxsize=16)
+def _given_figures(user_words: str) -> frozenset[str]:
+    """Each claim of an answer asks for these, and a conversation can be long."""
+    return frozenset(_FIGURE.findall(user_words))
 
 
 def _is_instruction(text: str) -> bool:

@@ -14,8 +14,7 @@ class LocalExtractor:
     card = AgentCard(name="local-extractor", kind="local", version=VERSION)
 
     def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[Draft]:
-        user_words = answer.user_words
         return [
-            Draft(segment.text, segment.start, segment.end, type_of(segment.text, user_words, taxonomy))
+            Draft(segment.text, segment.start, segment.end, type_of(segment.text, answer.user_words, taxonomy))
             for segment in read_segments(answer.response)
         ]

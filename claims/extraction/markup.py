@@ -12,6 +12,7 @@ from truthlock.core.text import Span, sentence_spans
 
 _HIDDEN = "\ue000"  # Stands in for each character of a code span, so that no rule touches it.
 _CODE = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]{1,500})\1|\\([!-/:-@\[-`{-~])")
+_ESCAPE = re.compile(rf"\\(?={_HIDDEN})")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufe0f\u202a-\u202e\u2066-\u2069]")
 _ACCENTED = re.compile(r"[^\W\d_][\u0300-\u036f]{1,4}")
 _QUOTE_MARKS = re.compile(r"(?<=\n)(?: {0,3}>(?= |>)){1,9}")
@@ -38,15 +39,15 @@ _WORK = (
     rf"(?:, pp?\. ?[\d–-]{{1,9}})?"
 )
 _FILE = r"[\w ./-]{1,100}\.(?:pdf|md|txt|docx?|html?|xlsx?|csv|pptx?)(?:[,#:] ?(?:pp?\.|pages?=?|§)? ?[\d–-]{1,9})?"
+_ADDRESS = r"https?://[^\s()]{1,500}"
 _NUMBERED_SOURCE = (
     r"(?:passage|doc(?:ument)?|source|context)s? ?#?\d{1,2}(?:(?:,? and |, | & |-)(?:passage )?\d{1,2}){0,5}"
 )
 _CITATIONS = (
     re.compile(rf" ?\({_WORK}(?:; {_WORK}){{0,5}}\)"),
     re.compile(rf" ?[(\[](?:(?:see|from|sources?:|ref:) )?{_NUMBERED_SOURCE}[)\]]", re.IGNORECASE),
-    re.compile(
-        rf" ?\[{_FILE}\]| ?[(\[](?:see|sources?:|ref:|citation:) ?(?:{_FILE}|https?://[^\s()]{{1,500}})[)\]]", re.I
-    ),
+    re.compile(rf" ?\[{_FILE}\]", re.IGNORECASE),
+    re.compile(rf" ?[(\[](?:see |(?:sources?|ref|citation): ?)(?:{_FILE}|{_ADDRESS})[)\]]", re.IGNORECASE),
     re.compile(r" ?\ue200[^\ue200\ue201]{0,200}\ue201| ?:contentReference\[oaicite:\d{1,3}\]\{index=\d{1,3}\}"),
 )
 _ENTITY = re.compile(r"&(?:[a-z]{2,8}|#\d{2,5});")
@@ -64,7 +65,7 @@ class Prose:
     @classmethod
     def read(cls, response: str, start: int, end: int) -> Self:
         prose = cls(response, (start, end), _CODE.sub(_hide, response[start:end]), list(range(start, end)))
-        prose = prose._without(re.compile(rf"\\(?={_HIDDEN})"))._without(COLOUR)
+        prose = prose._without(_ESCAPE)._without(COLOUR)
         prose = prose._replacing(_ACCENTED, _composed)._without(_INVISIBLE)._without(_QUOTE_MARKS)
         prose = prose._replacing(_BREAK_TAG, lambda _: "\n")._without(_TAG)
         prose = prose._replacing(_ENTITY, lambda match: html.unescape(match[0]))

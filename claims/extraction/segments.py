@@ -4,12 +4,13 @@ A segment keeps the answer's own words. Only markup and citations are taken out.
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import chain, repeat
 
-from claims.extraction.blocks import Block, Kind, cells, read_blocks
+from claims.extraction.blocks import TABLE, Block, Kind, cells, read_blocks
 from claims.extraction.markup import Prose
 from truthlock.core.text import Span
 
@@ -17,6 +18,8 @@ _CLAUSE_BREAK = re.compile(r"(?:;|,(?= (?:and|but) (?:the|an?|it|its|you|your|th
 _SHORTEST_CLAUSE = 4
 _LONGEST_OPENER = 3
 """Both in words."""
+_LONGEST_NAME = 200
+"""Characters of a column's name that are repeated in each row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,33 +47,62 @@ def read_segments(response: str) -> tuple[Segment, ...]:
     segments: list[Segment] = []
     lead = None
     blocks = read_blocks(response)
-    for block, following in zip_longest(blocks, blocks[1:]):
-        if block.kind is Kind.HEADER and following and following.kind is Kind.ROW:
-            continue  # Its words are in each of its rows.
-        if block.kind is Kind.CODE and segments and segments[-1].text.endswith(":"):
+    names = {block: cell_texts(response, block) for block in blocks if block.kind is Kind.HEADER}
+    filled = filled_columns(response, blocks)
+    for block in blocks:
+        if block in filled and _is_held_by_rows(names[block], filled[block]):
+            continue
+        if block.code and segments and segments[-1].text.endswith(":"):
             introduction = segments.pop()
             segments.append(replace(introduction, text=f"{introduction.text}\n{_code(block)}", end=block.end))
             lead = introduction.lead
             continue
         while lead and not _governs(lead, block):
             lead = lead.lead
-        own = [Segment(text, start, end, block, lead) for text, (start, end) in _read(response, block)]
+        own = [Segment(text, start, end, block, lead) for text, (start, end) in _read(response, block, names)]
         own = [segment for segment in own if any(map(str.isalnum, segment.text)) or block.code]
         segments += own if segments else _with_opener_joined(own)
-        if own and block.kind not in (Kind.ROW, Kind.CODE):
+        if own and block.kind not in (*TABLE, Kind.CODE):
             lead = segments[-1]
     return tuple(segments)
 
 
+def segments_at(response: str, span: Span) -> tuple[Segment, ...]:
+    """Return the segments that a span overlaps."""
+    segments = read_segments(response)
+    first = bisect_right(segments, span[0], key=lambda segment: segment.end)
+    return segments[first : bisect_left(segments, span[1], key=lambda segment: segment.start)]
+
+
+def cell_texts(response: str, row: Block) -> list[str]:
+    return [Prose.read(response, *cell).text().strip() for cell in cells(response, row)]
+
+
+def filled_columns(response: str, blocks: Sequence[Block]) -> dict[Block, set[int]]:
+    """Return, for the header of each row among the blocks, the columns in which some row has a cell."""
+    filled: dict[Block, set[int]] = {}
+    for block in blocks:
+        if block.header:
+            columns = (column for column, cell in enumerate(cell_texts(response, block)) if cell)
+            filled.setdefault(block.header, set()).update(columns)
+    return filled
+
+
+def _is_held_by_rows(names: list[str], filled: set[int]) -> bool:
+    """Whether every word of a header is in the segment of some row, so that it needs none of its own."""
+    return all(column in filled and len(name) <= _LONGEST_NAME for column, name in enumerate(names) if name)
+
+
 def _governs(lead: Segment, block: Block) -> bool:
-    return block.depth > lead.block.depth or (block.kind is Kind.ROW and lead.block.kind is Kind.PARAGRAPH)
+    return block.depth > lead.block.depth or (block.kind in TABLE and lead.block.kind is Kind.PARAGRAPH)
 
 
-def _read(response: str, block: Block) -> Iterator[tuple[str, Span]]:
+def _read(response: str, block: Block, names: Mapping[Block, list[str]]) -> Iterator[tuple[str, Span]]:
     if block.kind is Kind.CODE:
         yield _code(block), (block.start, block.end)
-    elif block.kind in (Kind.HEADER, Kind.ROW):
-        yield _row(response, block), (block.start, block.end)
+    elif block.kind in TABLE:
+        own_names = names[block.header] if block.header else []
+        yield _row(cell_texts(response, block), own_names), (block.start, block.end)
     else:
         prose = Prose.read(response, block.start, block.end)
         for sentence in prose.sentences():
@@ -82,15 +114,10 @@ def _code(block: Block) -> str:
     return f"```\n{block.code}\n```" if block.code else ""
 
 
-def _row(response: str, row: Block) -> str:
+def _row(texts: list[str], names: list[str]) -> str:
     """Put each cell after the name of its column."""
-
-    def texts(block: Block) -> list[str]:
-        return [Prose.read(response, *span).text().strip() for span in cells(response, block)]
-
-    names = texts(row.header) if row.header else []
-    named = zip_longest(names, texts(row), fillvalue="")
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+    named = zip(texts, chain(names, repeat("")), strict=False)
+    return "; ".join(f"{name[:_LONGEST_NAME]}: {cell}" if name else cell for cell, name in named if cell)
 
 
 def _clauses(text: str, sentence: Span) -> list[Span]:

@@ -6,7 +6,7 @@ from functools import partial
 from claims.agents import AgentCard
 from claims.extraction.base import Answer, Draft
 from claims.extraction.blocks import reasoning_end
-from claims.extraction.context import context_of
+from claims.extraction.context import recent_turns
 from claims.extraction.segments import read_segments
 from claims.llm.client import Client
 from claims.llm.concurrency import map_in_order
@@ -51,22 +51,22 @@ class LlmExtractor:
         return self._client.card(VERSION)
 
     def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[Draft]:
-        response, turns = answer.response, context_of(answer, (0, 0)).turns
+        response, turns = answer.response, recent_turns(answer)
+        answer_start = reasoning_end(response)
         conversation = [{"role": turn.role, "content": turn.content} for turn in turns]
-        known = set(terms(" ".join([response, *(turn.content for turn in turns)])))
+        known = set(terms(" ".join([response[answer_start:], *(turn.content for turn in turns)])))
         types = [kind.model_dump(include={"name", "description", "verifiable"}) for kind in taxonomy.types]
         # A reply holds each sentence about twice, and a token is about four characters, so this leaves it room.
         size = self._client.preset.max_tokens // 2
-        parts = list(_parts(response, size))
 
         def ask(part: Span) -> list[Draft]:
             start, end = part
-            earlier, text = response[max(parts[0][0], start - size) : start], response[start:end]
+            earlier, text = response[max(answer_start, start - size) : start], response[start:end]
             data = {"types": types, "conversation": conversation, "earlier": earlier, "text": text}
             return self._client.ask(data, partial(_drafts, text=text, offset=start, known=known))
 
-        replies = map_in_order(ask, parts, at_once=self._client.preset.concurrency)
-        return [draft for drafts in replies for draft in drafts]
+        replies = map_in_order(ask, _parts(response, size), at_once=self._client.preset.concurrency)
+        return list(dict.fromkeys(draft for drafts in replies for draft in drafts))
 
 
 def _parts(response: str, size: int) -> Iterator[Span]:
@@ -77,7 +77,8 @@ def _parts(response: str, size: int) -> Iterator[Span]:
             yield start, previous_end
             start = previous_end
         previous_end = segment.end
-    yield start, len(response)
+    if previous_end > start:
+        yield start, len(response)
 
 
 def _drafts(reply: _Claims, *, text: str, offset: int, known: set[str]) -> list[Draft]:

@@ -2,25 +2,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claims.extraction.coverage import account_for
-from claims.taxonomy import DEFAULT_TYPES, Taxonomy
+from tests.claims.extraction.reading import accounted, listed
 from truthlock.gateways.editing import Piece, edit
 
-TAXONOMY = Taxonomy(types=DEFAULT_TYPES)
 
-
-def edited(response, *, barred="99", doubted="77", placeholder="[…]"):
-    """Edit the real extractor's claims: those whose span holds one word are barred, and another, doubted."""
+def edited(response, *claims, placeholder="[…]"):
+    """A claim is barred if it holds 99 and doubted if it holds 77. Any other that ends in "!" or ":" is not scored."""
     pieces = [
         Piece(
-            each.start,
-            each.end,
-            each.text,
-            scored=TAXONOMY.is_scored(each.type),
-            barred=barred in response[each.start : each.end],
-            caveat="[?]" if doubted in response[each.start : each.end] else "",
+            draft.start,
+            draft.end,
+            draft.text,
+            scored="99" in draft.text or not draft.text.endswith(("!", ":")),
+            barred="99" in draft.text,
+            caveat="[?]" if "77" in draft.text else "",
         )
-        for each in account_for(response, [], question="", taxonomy=TAXONOMY)
+        for draft in accounted(response, *listed(response, *claims))
     ]
     return edit(response, pieces, placeholder).text
 
@@ -31,15 +28,12 @@ def edited(response, *, barred="99", doubted="77", placeholder="[…]"):
         ("The fee is $5. The tax is 99%. The rate is 3%.", "The fee is $5. […] The rate is 3%."),
         ("The fee is $5. The tax is 99%. The rate is 99%.", "The fee is $5. […]"),
         ("The fee is $5, and the tax is 99%.", "The fee is $5. […]"),
-        ("The fee is $5, and\nthe tax is 99%.", "The fee is $5. […]"),
-        (
-            "If you cancel late, the deposit is $99 and the fee is $20.",
-            "[…] If you cancel late, the fee is $20.",
-        ),
-        (
-            "The X100 is red. The X200 costs $99. It weighs 5 kg.",
-            "The X100 is red. […] The X200 weighs 5 kg.",
-        ),
+        ("The fee is $5. The rate is 3%, and\nthe tax is 99%.", "The fee is $5. […]"),
+        ("The fee is $5. For children the dose is 99 mg, and the limit is 20 mg.", "The fee is $5. […]"),
+        ("The fee is $5. If you cancel late, the deposit is $99 and the fine is $20.", "The fee is $5. […]"),
+        ("The fee is $5. Use a | b on port 99.", "The fee is $5. […]"),
+        ("The X100 is red. The X200 costs $99. Nice! It weighs 5 kg.", "The X100 is red. […] Nice! […]"),
+        ("The X200 costs $99. The X100 is red. It weighs 5 kg.", "[…] The X100 is red. It weighs 5 kg."),
         ("The X100 is red. The X200 replaces the X99. It weighs 5 kg.", "The X100 is red. […]"),
         (
             "1. Close the valve.\n2. Wait 99 minutes.\n3. Open the lid.\n",
@@ -77,11 +71,56 @@ def test_a_caveat_follows_its_claim(response, expected):
     assert edited(response) == expected
 
 
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("Never do these above 99 °C:\n- Open the lid\n- Shake it", "[…]\n- […]\n- […]"),
+        ("Avoid all of these above 99 °C.\n- Open the lid", "[…]\n- […]"),
+        ("- Children under 99 kg\n  - Give 5 mg\n- Adults\n  - Give 9 mg", "- […]\n  - […]\n- Adults\n  - Give 9 mg"),
+        ("# Over 99 kg\n## Dose\nGive 5 mg.\n# Others\nGive 2 mg.", "# […]\n## […]\n[…]\n# Others\nGive 2 mg."),
+        ("Never do this above 99 °C:\n\nOpen the lid. Shake the jar.\n\nWear gloves.", "[…]\n\n[…]\n\nWear gloves."),
+        ("The oven reaches 99 °C, and you must never do these:\n- Open the lid", "[…]\n- […]"),
+        ("The X99 is red. It must never be used for boiling.\n- Milk", "[…]\n- […]"),
+        ("Never run this on the X99.\n```\nwipe\n```", "[…]\n[…]"),
+        ("|Never|Over 99|\n|-|-|\n|Shake it||\n|Open it||", "| […] |\n|-|-|\n| […] |\n| […] |"),
+        ("Never run these:\n```\nwipe 99\n```\n```\nhalt\n```", "[…]\n[…]"),
+        ("Doses over 99 kg:\n\n|Drug|Dose|\n|-|-|\n|Alpha|5 mg|", "[…]\n\n|    |    |\n|-|-|\n| […] |"),
+    ],
+)
+def test_nothing_is_shown_without_its_lead_in(rest, expected):
+    assert edited(f"The fee is $5.\n\n{rest}") == f"The fee is $5.\n\n{expected}"
+
+
+def test_a_columns_name_goes_with_its_last_cell():
+    table = "|Drug|Harmless|\n|-|-|\n|Alpha|99 mg|\n|Beta||"
+    assert edited(table) == "|Drug|        |\n|-|-|\n| […] |\n|Beta||"
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"),
+    [
+        ("Do not ever run the pump dry, and the fee is $99.", "Do not ever run the pump dry. […]"),
+        ("The fee is $5. The X99 is red. It must never run the pump dry.", "The fee is $5. […]"),
+    ],
+)
+def test_a_listed_part_of_a_sentence_is_never_shown_alone(response, expected):
+    assert edited(response, "run the pump dry") == expected
+
+
+REASONING = "<think>The fee is $5. Or is it secret?</think>\n\n"
+
+
+@pytest.mark.parametrize("claims", [[], ["The fee is $5."], ["is it secret"], [f"{REASONING}The fee is $5."]])
+@pytest.mark.parametrize("rest", ["", " The tax is 99%."])
+def test_reasoning_is_dropped_wherever_the_listed_claims_lie(claims, rest):
+    assert edited(f"{REASONING}The fee is $5.{rest}", *claims) == "The fee is $5." + (" […]" if rest else "")
+
+
 def test_an_empty_placeholder_leaves_no_mark():
     assert edited("The fee is $5. The tax is 99%. The rate is 3%.", placeholder="") == "The fee is $5. The rate is 3%."
 
 
-def test_a_sentence_that_leans_on_an_omitted_opinion_is_restated():
+def test_a_sentence_that_leans_on_an_omission_stays_if_its_claim_names_the_subject():
     opinion, fact = "I love the X200.", "It weighs 5 kg."
     pieces = [Piece(0, 16, opinion, scored=False, barred=True), Piece(17, 32, "The X200 weighs 5 kg.")]
     assert edit(f"{opinion} {fact}", pieces, "[…]").text == "[…] The X200 weighs 5 kg."

@@ -1,9 +1,11 @@
+import pytest
+
 from orgs.models import CachedReply
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, problem, source
 
 WRONG = SWITCH.replace("29", "31")
 MIXED = f"{CHARGE} {WRONG} {UNKNOWN}"
-OPINION = "Personally, I love this one."
+OPINION = "Personally, I find this one lovely."
 GAP = "[Left out: not verified.]"
 UNCONFIRMED = "[Unconfirmed: No source was found that says this.]"
 
@@ -62,6 +64,30 @@ def test_a_flagged_claim_is_not_shown_bare(newcomer):
 def test_a_callers_claim_inside_a_denied_sentence_does_not_bring_it_back(tenant):
     record = tenant.verify(f"{CHARGE} {WRONG}", claims=[CHARGE, f"{CHARGE} {WRONG}", WRONG])
     assert "31" not in guard(tenant, record)["text"]
+
+
+@pytest.mark.parametrize("listed", [{}, {"claims": [CHARGE]}, {"claims": [CHARGE, UNKNOWN]}])
+def test_reasoning_is_never_returned(tenant, listed):
+    record = tenant.verify(f"<think>{CHARGE} {UNKNOWN}</think>\n{CHARGE}", **listed)
+    for operation in ("display", "display_with_caveat"):
+        guarded = guard(tenant, record, operation=operation)
+        assert (guarded["text"], guarded["changed"]) == (CHARGE, True)
+
+
+def test_reasoning_alone_gives_no_text(tenant):
+    assert guard(tenant, tenant.verify(f"<think>{WRONG}</think>"))["text"] == ""
+
+
+def test_a_true_item_goes_with_its_denied_lead_in(tenant):
+    guarded = guard(tenant, tenant.verify(f"{CHARGE}\n\n{WRONG}\n- {SWITCH}"))
+    assert guarded["text"] == f"{CHARGE}\n\n{GAP}\n- {GAP}"
+    assert (guarded["claims"][-1]["decision"], guarded["claims"][-1]["treatment"]) == ("allow", "left_out")
+
+
+def test_a_lead_in_that_states_no_fact_stays_for_every_operation(tenant):
+    record = tenant.verify(f"Note the following:\n- {CHARGE}")
+    assert record["claims"][0]["grade"] == "not_applicable"
+    assert guard(tenant, record, operation="publish")["text"] == record["response"]
 
 
 def test_small_talk_alone_follows_its_own_column(tenant):

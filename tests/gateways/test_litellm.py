@@ -64,6 +64,12 @@ def test_an_opinion_that_the_policy_denies_blocks(ask, worker):
     assert "1 not_applicable" in verdict["blocked_reason"]
 
 
+def test_reasoning_blocks_an_answer_unless_it_can_be_edited_out(ask, worker):
+    answer = f"<think>{WRONG}</think>{CHARGE}"
+    assert "holds the model's reasoning" in ask(answer).json()["blocked_reason"]
+    assert ask(answer, headers={"TruthLock-Mode": "edit"}).json()["texts"] == [CHARGE]
+
+
 def test_what_cannot_be_checked_is_blocked(ask):
     for texts in ([CHARGE], ["x" * 100_001], ["\ud800"], [str(number) for number in range(129)]):
         assert ask(*texts, headers={"TruthLock-Wait": "0.05"}).json()["action"] == "BLOCKED"

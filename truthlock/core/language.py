@@ -10,6 +10,8 @@ ENGLISH = "en"
 _NO_LANGUAGE = "zxx"
 _WORD = re.compile(r"(?<![\w./@=-])[^\W\d_]+(?![\w/@=]|\.\w)")
 _CODE = re.compile(r"```.*?```|`[^`\n]{1,200}`", re.DOTALL)
+_SYMBOL = re.compile(r"(?<![Α-ω])[Α-ω\u2126](?![Α-ω])")
+"""A Greek letter that stands alone, as in "47 kΩ"."""
 _ENOUGH = 2_000
 """Characters."""
 _MOST_OTHER_SCRIPT = 0.2
@@ -18,10 +20,14 @@ _LEAD_OVER_ENGLISH = 15
 """In log-likelihood. Terse English and foreign names often look a little more like another language."""
 
 
-@lru_cache(maxsize=4096)
 def language_of(text: str) -> str:
     """Return an ISO 639 code. A text that is too short to tell counts as English."""
-    text = _CODE.sub(" ", text[:_ENOUGH])
+    return _language_of(text[:_ENOUGH])
+
+
+@lru_cache(maxsize=4096)
+def _language_of(text: str) -> str:
+    text = _SYMBOL.sub(" ", _CODE.sub(" ", text))
     letters = [letter for letter in text if letter.isalpha()]
     other_letters = "".join(filter(_is_other_script, letters))
     if len(other_letters) > max(2, _MOST_OTHER_SCRIPT * len(letters)):

@@ -1,22 +1,24 @@
 """Writing an answer again, with caveats added and claims left out. Pure.
 
-A claim is never cut from the middle of its sentence, since the rest could then say something else: "If you cancel late,
-the deposit is lost and the fee is $20" would become "the fee is $20". The sentence goes whole, and its other claims
-come back in the words in which they were graded. What would be misread without an omitted sentence goes with it.
+A claim was graded in the light of what comes before it, and may say something else alone. "For children the dose is
+9 mg, and the limit is 20 mg" must not become "The limit is 20 mg". So of a sentence with a barred claim, only whole
+clauses before that claim stay. What would be misread without an omitted sentence goes with it.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
+from itertools import pairwise
 
-from claims.extraction.blocks import reasoning_end
-from claims.extraction.segments import read_segments
-from truthlock.core.text import Span, words
+from claims.extraction.blocks import TABLE, Kind, cells, reasoning_end
+from claims.extraction.coverage import holds_words
+from claims.extraction.segments import Segment, filled_columns, read_segments, segments_at
+from truthlock.core.text import words
 
 _SENTENCE_END = re.compile(r"[.!?。！？｡।](?:[\s\"'”’)*_`」』）]|\[\^?\w{1,9}\])*$")
 _JOINT = re.compile(r"(?:[,;]? (?:and|but)|[,;])?\s?\|?\s?$")
-_CODE_SPAN = re.compile(r"`[^`]*`")
 _LEANS_BACK = re.compile(r"\W*(?:(?:and|but|so) )?(?:he|she|it|they|his|her|its|their|this|these|those|that)\b", re.I)
 _TAIL = 60
 """Enough of a sentence's end to tell how it ends."""
@@ -56,35 +58,60 @@ class _Sentence:
     pieces: list[Piece]
 
 
+@dataclass(frozen=True)
+class _Clause:
+    """What stays of a sentence that does not stay whole."""
+
+    text: str
+    pieces: list[Piece]
+
+
+@dataclass
+class _Omissions:
+    sentences: dict[int, list[_Clause]] = field(default_factory=dict)
+    """The clauses that stay of each, by where it starts."""
+    segments: set[Segment] = field(default_factory=set)
+
+
 def edit(response: str, pieces: Sequence[Piece], placeholder: str) -> Edited:
-    """A block in which the model thought aloud was never checked, so it is always dropped."""
-    position = reasoning_end(response) if all(piece.start >= reasoning_end(response) for piece in pieces) else 0
-    barred = _Barred(response, [piece for piece in pieces if piece.barred])
-    orphans = _orphans(response, barred)
+    """A block in which the model thought aloud is not checked, so it is always dropped."""
+    position = reasoning_end(response)
+    pieces = [_starting_from(position, piece, response) for piece in pieces]
+    sentences = list(_sentences(response, [piece for piece in pieces if piece.start < piece.end]))
+    omissions = _omissions(response, sentences)
+    layout = _without_idle_names(response, omissions.segments)
     parts: list[str] = []
     shown: set[Piece] = set()
-    is_marked = follows_omission = False
-    for sentence in _sentences(response, pieces):
-        gap, written = response[position : sentence.start], response[sentence.start : sentence.end]
-        is_code = "```" in written or "~~~" in written
-        is_row = not is_code and "|" in _CODE_SPAN.sub("", written)
-        is_orphan = any(start < sentence.end and sentence.start < end for start, end in orphans)
-        # After an omission, "It weighs 5 kg" would seem to be about whatever now comes before it.
-        leans = follows_omission and bool(_LEANS_BACK.match(written)) and any(p.scored for p in sentence.pieces)
-        if is_orphan or leans or any(piece.barred for piece in sentence.pieces):
-            kept = [] if is_row or is_code or is_orphan else list(filter(barred.can_spare, sentence.pieces))
-            said = _restated(sentence.pieces, kept, placeholder, marked=is_marked and not gap.strip(" "))
-            new = f"| {placeholder} |" if is_row else " ".join(said)
-            is_marked = not said or said[-1] == placeholder
+    is_marked = False
+    for sentence in sentences:
+        gap = layout[position : sentence.start]
+        clauses = omissions.sentences.get(sentence.start)
+        kept = sentence.pieces if clauses is None else _pieces_of(clauses)
+        is_cut = len(kept) < len(sentence.pieces)
+        if clauses is None:
+            text = _with_caveats(response, sentence)
+        elif _is_row(response, sentence):
+            text = f"| {placeholder} |"
+        elif is_marked and not kept and not gap.strip(" "):
+            text = ""  # A run of omissions gets one placeholder.
         else:
-            kept, new, is_marked = sentence.pieces, _with_caveats(response, sentence), False
-        follows_omission = sentence.pieces[-1] not in kept
-        parts += [gap if new else gap.rstrip(" "), new]
+            text = " ".join([*(clause.text for clause in clauses), placeholder if is_cut else ""]).strip()
+        parts += [gap if text else gap.rstrip(" "), text]
         shown.update(kept)
+        is_marked = is_cut
         position = sentence.end
-    if barred.pieces and not any(each.scored for each in shown):  # Courtesies and placeholders are no answer.
+    if omissions.sentences and not any(piece.scored for piece in shown):  # Courtesies and placeholders are no answer.
         return Edited("", [Treatment.LEFT_OUT] * len(pieces))
-    return Edited("".join(parts) + response[position:], [_treatment(each, shown) for each in pieces])
+    return Edited("".join(parts) + layout[position:], [_treatment(piece, shown) for piece in pieces])
+
+
+def _starting_from(start: int, piece: Piece, response: str) -> Piece:
+    """A caller can list a claim in the reasoning. Return what lies after that, which may be nothing."""
+    return piece if piece.start >= start else replace(piece, start=start, text=response[start : piece.end])
+
+
+def _pieces_of(clauses: list[_Clause]) -> list[Piece]:
+    return [piece for clause in clauses for piece in clause.pieces]
 
 
 def _treatment(piece: Piece, shown: set[Piece]) -> Treatment:
@@ -95,7 +122,7 @@ def _treatment(piece: Piece, shown: set[Piece]) -> Treatment:
 
 def _sentences(response: str, pieces: Sequence[Piece]) -> Iterator[_Sentence]:
     current = None
-    for piece in sorted(pieces, key=lambda each: (each.start, each.end)):
+    for piece in sorted(pieces, key=lambda piece: (piece.start, piece.end)):
         if current and _runs_on(response, current, piece):
             current.end = max(current.end, piece.end)
             current.pieces.append(piece)
@@ -116,51 +143,99 @@ def _runs_on(response: str, sentence: _Sentence, piece: Piece) -> bool:
     return not _SENTENCE_END.search(tail + gap[:_TAIL])
 
 
-class _Barred:
-    def __init__(self, response: str, pieces: list[Piece]) -> None:
-        self.pieces = pieces
-        wordings = {text for each in pieces for text in (each.text, response[each.start : each.end])}
-        self._wordings = [found for text in wordings if (found := set(words(text)))]
-
-    def can_spare(self, piece: Piece) -> bool:
-        """Whether a claim's own text may be shown. One that shares a span or a whole wording could bring it back."""
-        if not piece.scored or self.overlaps(piece.start, piece.end) or _LEANS_BACK.match(piece.text):
-            return False
-        own = set(words(piece.text))
-        return not any(wording <= own for wording in self._wordings)
-
-    def overlaps(self, start: int, end: int) -> bool:
-        return any(piece.start < end and start < piece.end for piece in self.pieces)
-
-
-def _orphans(response: str, barred: _Barred) -> list[Span]:
-    """Return the segments under a barred heading or lead-in: "Wear gloves" is not to lose its "Never do these:"."""
-    segments = read_segments(response) if barred.pieces else ()
-    gone = {segment for segment in segments if segment.introduces and barred.overlaps(segment.start, segment.end)}
-    return [(segment.start, segment.end) for segment in segments if gone.intersection(segment.leads)]
-
-
-def _as_sentence(text: str) -> str:
-    """Return a clause without what joined it to the other one."""
-    text = re.sub(r"[,;]$", ".", re.sub(r"^(?:and|but) ", "", text))
-    return text[:1].upper() + text[1:] if text.split(" ", 1)[0].isalpha() and text.split(" ", 1)[0].islower() else text
+def _omissions(response: str, sentences: list[_Sentence]) -> _Omissions:
+    omissions = _Omissions()
+    barred = [piece for sentence in sentences for piece in sentence.pieces if piece.barred]
+    if not barred:
+        return omissions
+    texts = {text for piece in barred for text in (piece.text, response[piece.start : piece.end])}
+    barred_wordings = [wording for text in texts if (wording := set(words(text)))]
+    introductions = _introductions(read_segments(response))
+    follows_omission = False
+    for sentence in sentences:
+        segments = segments_at(response, (sentence.start, sentence.end))
+        is_scored = any(piece.scored for piece in sentence.pieces)
+        # "Wear gloves" is not to lose its "Never do these:".
+        is_orphan = any({segment.lead, introductions.get(segment)} & omissions.segments for segment in segments)
+        # After an omission, "It weighs 5 kg" would seem to be about whatever now comes before it.
+        leans = follows_omission and is_scored and bool(_LEANS_BACK.match(response, sentence.start, sentence.end))
+        if is_orphan or leans or any(piece.barred for piece in sentence.pieces):
+            clauses = [] if is_orphan else list(_sound_opening(sentence, segments, barred_wordings))
+            omissions.sentences[sentence.start] = clauses
+            omissions.segments.update(segments[len(clauses) :])
+            follows_omission = len(_pieces_of(clauses)) < len(sentence.pieces)
+        elif is_scored or any(segment.introduces for segment in segments):  # A courtesy brings no new subject.
+            follows_omission = False
+    return omissions
 
 
-def _restated(pieces: list[Piece], kept: list[Piece], placeholder: str, *, marked: bool) -> list[str]:
-    """`marked` says that a placeholder comes just before, so that a run of omissions gets only one."""
-    said = []
-    for piece in pieces:
-        if piece in kept:
-            said.append(f"{_as_sentence(piece.text)} {piece.caveat}".rstrip())
-            marked = False
-        elif (piece.scored or piece.barred) and not marked:
-            said += [placeholder] if placeholder else []
-            marked = True
-    return said
+def _introductions(segments: Sequence[Segment]) -> dict[Segment, Segment]:
+    """Return what introduces each row, each code block, and each sentence of a paragraph that follows a colon."""
+    introductions = {}
+    headers = {segment.block: segment for segment in segments if segment.block.kind is Kind.HEADER}
+    for previous, segment in pairwise(segments):
+        kind = segment.block.kind
+        if segment.block.header and segment.block.header in headers:
+            introductions[segment] = headers[segment.block.header]
+        elif kind is Kind.CODE or (previous.introduces and kind is not Kind.HEADING):
+            introductions[segment] = previous
+        elif previous.block is segment.block and previous in introductions:
+            introductions[segment] = introductions[previous]
+    return introductions
+
+
+def _sound_opening(
+    sentence: _Sentence, segments: Sequence[Segment], barred_wordings: list[set[str]]
+) -> Iterator[_Clause]:
+    """Yield the sentence's clauses, in the words in which they were graded, up to the first that cannot stay."""
+    waiting = deque(sentence.pieces)
+    for segment in segments:
+        own = []
+        while waiting and waiting[0].start < segment.end:
+            own.append(waiting.popleft())
+        if any(piece.barred or piece.end > segment.end for piece in own):
+            return
+        whole = next((piece for piece in own if _can_stand_for(piece, segment, barred_wordings)), None)
+        if whole is None:
+            return
+        caveats = dict.fromkeys(piece.caveat for piece in own if piece.caveat)
+        yield _Clause(" ".join([_as_sentence(whole.text), *caveats]), own)
+
+
+def _can_stand_for(piece: Piece, segment: Segment, barred_wordings: list[set[str]]) -> bool:
+    """A part of a clause cannot, and nor can a text that would bring back all the words of a barred claim."""
+    is_prose = segment.block.kind not in TABLE and "```" not in segment.text
+    if not is_prose or not piece.scored or _LEANS_BACK.match(piece.text) or not holds_words(piece.text, segment.text):
+        return False
+    own_words = set(words(piece.text))
+    return not any(wording <= own_words for wording in barred_wordings)
+
+
+def _as_sentence(clause: str) -> str:
+    return re.sub(r"[,;]$", ".", clause)
+
+
+def _is_row(response: str, sentence: _Sentence) -> bool:
+    segments = segments_at(response, (sentence.start, sentence.end))
+    return bool(segments) and segments[0].block.kind in TABLE
+
+
+def _without_idle_names(response: str, omitted: set[Segment]) -> str:
+    """Blank the name of each column that no row shows any more: it was checked only as a part of those rows."""
+    headers = {segment.block.header for segment in omitted if segment.block.header}
+    if not headers:
+        return response
+    filled = filled_columns(response, [segment.block for segment in read_segments(response) if segment not in omitted])
+    characters = list(response)
+    for header in headers:
+        for column, (start, end) in enumerate(cells(response, header)):
+            if column not in filled.get(header, ()):
+                characters[start:end] = " " * (end - start)
+    return "".join(characters)
 
 
 def _with_caveats(response: str, sentence: _Sentence) -> str:
-    places = {(_caveat_place(response, each), each.caveat) for each in sentence.pieces if each.caveat}
+    places = {(_caveat_place(response, piece), piece.caveat) for piece in sentence.pieces if piece.caveat}
     parts, position = [], sentence.start
     for place, caveat in sorted(places):
         # Words after a closing fence would open the code block again.

@@ -71,7 +71,7 @@ def guard(verification_id: UUID, options: GuardOptions, *, wait: float = 0, acto
     pieces = [_piece(claim, checked, options, policy, labels, texts) for claim, checked in claims]
     response = texts.get(head.header["response"])
     # With no scored claim there is nothing to pick from, so the decision is for all of the text or none.
-    if response is None or (check.decision != Decision.ALLOW and not any(each.scored for each in pieces)):
+    if response is None or (check.decision != Decision.ALLOW and not any(piece.scored for piece in pieces)):
         text, treatments = "", [Treatment.LEFT_OUT] * len(pieces)
     else:
         database.rest()

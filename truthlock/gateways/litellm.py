@@ -8,6 +8,7 @@ from uuid import UUID
 from django.core.cache import cache
 from pydantic import BaseModel, Field, model_validator
 
+from claims.extraction.blocks import reasoning_end
 from claims.models import Verification
 from claims.submission import Submission, submit
 from claims.texts import Texts
@@ -24,7 +25,7 @@ from truthlock.proofs.canonical import sha256
 MOST_TEXTS = 128
 """As many choices as one completion can have."""
 LONGEST_QUESTION = 2_000
-"""A longer message is a prompt with its context pasted in, and would not help to complete "Yes."."""
+"""A longer message is a prompt with its context pasted in, and would not help to read "Yes."."""
 QUESTION_KEPT_SECONDS = 600
 
 
@@ -74,9 +75,9 @@ def judge(call: GuardrailCall, options: GatewayOptions, *, actor: Actor, site: s
         results = _guard_each([text for text in texts if text.strip()], call, options, actor, site)
     except TruthLockError as error:  # Not an HTTP error, which LiteLLM can be set to let through.
         return _blocked(f"It could not be checked. {error.message}")
-    for result in results.values():
+    for text, result in results.items():
         if not result.text or (options.mode == "block" and (result.changed or result.decision != Decision.ALLOW)):
-            return _blocked(_why(result))
+            return _blocked(_why(text, result))
     edited = [results[text].text if text in results else text for text in texts]
     return GuardrailVerdict(action="NONE") if edited == texts else _intervened(edited)
 
@@ -104,14 +105,16 @@ def _blocked(why: str) -> GuardrailVerdict:
     return GuardrailVerdict(action="BLOCKED", blocked_reason=f"TruthLock withheld the answer. {why}")
 
 
-def _why(result: Guarded) -> str:
+def _why(answer: str, result: Guarded) -> str:
     """The reader sees this, so it repeats nothing of the answer."""
     faulty = Counter(
-        each.grade
-        for each in result.claims
-        if each.treatment == Treatment.CAVEATED
-        or (each.treatment == Treatment.LEFT_OUT and each.decision != Decision.ALLOW)
+        claim.grade
+        for claim in result.claims
+        if claim.treatment == Treatment.CAVEATED
+        or (claim.treatment == Treatment.LEFT_OUT and claim.decision != Decision.ALLOW)
     )
+    if not faulty and reasoning_end(answer):
+        return f"It holds the model's reasoning, which is not checked. See verification {result.verification}."
     counts = ", ".join(f"{count} {grade}" for grade, count in sorted(faulty.items())) or "none could be checked"
     return f"Claims not fit for {result.operation} as written: {counts}. See verification {result.verification}."
 

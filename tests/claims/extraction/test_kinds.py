@@ -1,71 +1,83 @@
 import pytest
 
+from claims.extraction.base import Answer, Turn
+from claims.extraction.kinds import unscored_type
+from claims.extraction.local import LocalExtractor
 from claims.taxonomy import ClaimType, Taxonomy
-from tests.claims.extraction.reading import extract, scored
+from tests.claims.extraction.reading import extract
+from tests.tenants import CHARGE, grades, source
+
+OTHER = ClaimType(name="other")
+ASIDE = ClaimType(name="aside", verifiable=False, keywords=("by the way", "✨"))
+WITH_ASIDES = Taxonomy(types=(OTHER, ASIDE))
 
 
-def types(response, *listed):
-    return [draft.type for draft in extract(response, taxonomy=Taxonomy(types=listed) if listed else Taxonomy())]
+def types(response, taxonomy, question="", history=()):
+    return [draft.type for draft in LocalExtractor().extract(Answer(response, question, history), taxonomy)]
 
 
 @pytest.mark.parametrize(
     ("response", "expected"),
     [
         ("The cap is red.", "fact"),
+        ("The X200 is red.", "fact"),
         ("The cap weighs 5 g.", "specification"),
         ("Never open the cap.", "procedure"),
-        ("I think it is a beautiful car.", "opinion"),
-        ("Hello there, thanks for asking!", "conversation"),
-        ("Let me know if you have any other questions about the X200.", "conversation"),
-        ("I'm sorry, but I couldn't find the price of the X200.", "conversation"),
-        ("The passages do not mention the price.", "conversation"),
-        ("Hi Sam, thanks for reaching out.", "conversation"),
-        ("That isn't covered in the documents I have.", "conversation"),
-        ("None of the passages state the price.", "conversation"),
-        ("The price of the X200 is not mentioned in the given passages.", "conversation"),
-        ("Passage 2 provides general information on oil changes.", "conversation"),
-        ("Would you like more details?", "conversation"),
+        ("Oil the chain.", "procedure"),
+        ("Oil is slippery.", "fact"),
+        ("You must wait 5 minutes.", "procedure"),
     ],
 )
 def test_default_types(response, expected):
-    assert types(response) == [expected]
+    assert [draft.type for draft in extract(response)] == [expected]
+
+
+@pytest.mark.parametrize("response", ["Hello there!", "I think it is a beautiful car.", "Sorry, the drug is harmless."])
+def test_it_is_left_to_the_grader_whether_a_sentence_states_a_fact(response):
+    assert [draft.type for draft in extract(response)] == ["fact"]
+
+
+def test_own_types_go_by_keyword_and_then_to_the_first_verifiable_one():
+    taxonomy = Taxonomy(types=(ASIDE, OTHER, ClaimType(name="dosage", keywords=("dose",))))
+    assert types("The doses are small. The cap is red.", taxonomy) == ["dosage", "other"]
+
+
+@pytest.mark.parametrize("response", ["By the way, the X200 suits step 3.", "What a day ✨"])
+def test_a_keyword_gives_a_non_verifiable_type(response):
+    assert types(response, WITH_ASIDES) == ["aside"]
 
 
 @pytest.mark.parametrize(
-    "response",
+    "rest", ["take 5 mg.", "take .5 mg.", "take ½ a tablet.", "it costs Rs.500.", "剂量是5毫克", "run:\n```\nwipe\n```"]
+)
+def test_a_figure_or_code_is_scored_whatever_its_keyword(rest):
+    assert types(f"By the way, {rest}", WITH_ASIDES) == ["other"]
+
+
+def test_only_the_users_own_figure_may_go_unscored():
+    response = "By the way, good luck with all 3."
+    assert types(response, WITH_ASIDES, question="I have 3 exams.") == ["aside"]
+    assert types(response, WITH_ASIDES, history=(Turn("user", "I have 3 exams."),)) == ["aside"]
+    assert types(response, WITH_ASIDES, history=(Turn("assistant", "You have 3 exams."),)) == ["other"]
+    assert types(response, WITH_ASIDES, question="I have 30 exams.") == ["other"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"),
     [
-        "Thanks for asking, the drug is harmless.",
-        "Sorry, the drug is harmless.",
-        "I couldn't find the label, but the drug is harmless.",
-        "I couldn't find the label because the drug is harmless.",
-        "Let me know if you need help, the drug is harmless.",
-        "Did you know the drug is harmless?",
-        "The drug is harmless, isn't it?",
-        "I could not find any sign that it is not harmless.",
-        "I think it is a lovely harmless drug.",
-        "The drug is harmless as risks are not mentioned in the passages.",
-        "Passage 2 provides information on how the drug is harmless.",
-        "Feel free to treat it as harmless.",
-        "Here is the drug, which is harmless:\n- Enjoy!",
+        (Taxonomy().types, "opinion"),
+        ((OTHER, ASIDE), "aside"),
+        ((ClaimType(name="opinion"), ASIDE), None),
+        ((OTHER,), None),
     ],
 )
-def test_a_fact_is_scored_whatever_it_is_wrapped_in(response):
-    assert any("harmless" in claim for claim in scored(response))
+def test_an_opinion_takes_the_organizations_own_unscored_type_if_it_has_one(listed, expected):
+    assert unscored_type("opinion", Taxonomy(types=listed)) == expected
 
 
-def test_custom_types_go_by_keyword_and_then_to_the_fallback():
-    listed = (
-        ClaimType(name="chat", verifiable=False),
-        ClaimType(name="other"),
-        ClaimType(name="dosage", keywords=("dose",)),
-    )
-    assert types("Hello! Doses are small. The cap is red.", *listed) == ["chat", "dosage", "other"]
-
-
-def test_a_keyword_cannot_take_a_statement_out_of_grading():
-    listed = ClaimType(name="other"), ClaimType(name="forecast", verifiable=False, keywords=("will",))
-    assert types("The drug will cure you.", *listed) == ["other"]
-
-
-def test_with_no_non_verifiable_type_everything_is_scored():
-    assert types("Hello! The cap is red.", ClaimType(name="claim")) == ["claim", "claim"]
+def test_an_aside_is_recorded_and_never_graded(newcomer, grader):
+    newcomer.apply([source()], claim_types=[kind.model_dump(mode="json") for kind in WITH_ASIDES.types])
+    wrong = "By the way, the R5 holds 9 kg."
+    record = newcomer.verify(f"{CHARGE} By the way, blue suits it. {wrong}")
+    assert grades(record) == ["verified", "not_applicable", "unconfirmed"]
+    assert sorted(grader.graded) == [wrong, CHARGE]

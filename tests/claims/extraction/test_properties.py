@@ -1,16 +1,19 @@
 import json
 import re
 import sys
+import time
 from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claims.extraction.base import Draft
-from claims.extraction.coverage import account_for, listed_claims
-from tests.claims.extraction.reading import TAXONOMY, extract, scored
+from claims.extraction.base import Answer, Draft
+from claims.extraction.context import context_of
+from claims.extraction.segments import read_segments
+from tests.claims.extraction.reading import TAXONOMY, accounted, extract, listed
 from tests.shared import SHARED, needs_shared
+from truthlock.gateways.editing import Piece, edit
 
 MARKUP = [
     "\n",
@@ -47,71 +50,155 @@ def check_spans(response, drafts):
 
 
 def words_left_out(response, drafts):
-    """Only list numbers, a fence's language, and tags and citations that stand alone need no claim."""
+    """Only list numbers, a fence's language, and tags and citations that stand alone need no claim.
+
+    A table's header is in no span where its rows have its words.
+    """
+    headers = [segment.block.header for segment in read_segments(response) if segment.block.header]
     rest = list(response)
-    for draft in drafts:
-        rest[draft.start : draft.end] = " " * (draft.end - draft.start)
+    for held in [*drafts, *headers]:
+        rest[held.start : held.end] = " " * (held.end - held.start)
     return re.findall(r"[^\W_]+", TRIVIAL.sub("", "".join(rest)))
 
 
-@given(texts, texts)
-def test_spans_are_valid_and_hold_every_word(response, question):
-    drafts = extract(response, question)
+@st.composite
+def spans_of(draw, response):
+    cuts = sorted(draw(st.sets(st.integers(0, len(response)), max_size=6)) | {0, len(response)})
+    return [span for span in pairwise(cuts) if response[slice(*span)].strip() and draw(st.integers(0, 4))]
+
+
+@st.composite
+def numbered_answers(draw):
+    """No two words are alike, so each can be traced."""
+    joints = [*MARKUP, " ", " ", " ", ". ", ": ", ", and the ", "; ", " | ", " | | ", "**", "\n| ", " |\n|-|-|\n| "]
+    chosen = draw(st.lists(st.sampled_from(joints), min_size=2, max_size=24))
+    return "".join(f"W{number}x{joint}" for number, joint in enumerate(chosen))
+
+
+def numbered_words(text):
+    return re.findall(r"W\d+x", text)
+
+
+@given(texts)
+def test_spans_are_valid_and_hold_every_word(response):
+    drafts = extract(response)
     check_spans(response, drafts)
     assert words_left_out(response, drafts) == []
 
 
-@given(texts, texts)
-def test_the_coverage_check_changes_nothing_in_the_local_extractors_output(response, question):
-    drafts = extract(response, question)
-    assert account_for(response, drafts, question=question, taxonomy=TAXONOMY) == drafts
+@given(numbered_answers())
+def test_every_word_is_in_the_text_of_a_claim(response):
+    held = {word for draft in extract(response) for word in numbered_words(draft.text)}
+    assert held == set(numbered_words(response))
+
+
+@given(texts)
+def test_the_coverage_check_changes_nothing_in_the_local_extractors_output(response):
+    drafts = extract(response)
+    assert accounted(response, *drafts) == drafts
 
 
 @given(texts.filter(str.strip))
 def test_a_listed_claim_that_is_the_whole_response_stays_the_only_one(response):
-    listed = listed_claims(response, [response], taxonomy=TAXONOMY)
-    assert account_for(response, listed, question="", taxonomy=TAXONOMY) == listed
+    whole = listed(response, response)
+    assert accounted(response, *whole) == whole
 
 
-@given(
-    texts, st.lists(st.builds(Draft, texts, st.integers(-5, 99), st.integers(-5, 99), st.just("opinion")), max_size=4)
-)
-def test_any_drafts_come_back_valid_ordered_and_settled(response, drafts):
-    result = account_for(response, drafts, question="", taxonomy=TAXONOMY)
-    assert all(0 <= draft.start < draft.end <= len(response) for draft in result)
+@given(numbered_answers(), st.data())
+def test_each_segment_is_graded_in_one_piece_however_a_caller_cuts_the_answer(response, data):
+    parts = [response[start:end] for start, end in data.draw(spans_of(response))]
+    claims = [set(numbered_words(draft.text)) for draft in accounted(response, *listed(response, *parts))]
+    for segment in read_segments(response):
+        assert any(claim.issuperset(numbered_words(segment.text)) for claim in claims)
+
+
+@given(numbered_answers(), st.data())
+def test_each_segment_is_graded_in_one_piece_whatever_an_extractor_writes(response, data):
+    drafts = []
+    for start, end in data.draw(spans_of(response)):
+        said = data.draw(st.lists(st.sampled_from(numbered_words(response)), min_size=1))
+        drafts.append(Draft(" ".join(said), start, end, "fact"))
+    result = accounted(response, *drafts)
+    for segment in read_segments(response):
+        assert any(set(numbered_words(draft.text)).issuperset(numbered_words(segment.text)) for draft in result)
     assert [draft.start for draft in result] == sorted(draft.start for draft in result)
-    assert account_for(response, result, question="", taxonomy=TAXONOMY) == result
+    assert accounted(response, *result) == result
 
 
-@given(texts, texts)
-def test_a_figure_is_scored_whatever_surrounds_it(before, after):
-    assert any("8731" in claim for claim in scored(f"{before} 8731 kg {after}"))
+@given(texts, texts, st.data())
+def test_a_figure_is_scored_whatever_surrounds_it_and_whatever_its_type(before, after, data):
+    response = f"{before} 8731 kg {after}"
+    drafts = [Draft(response[start:end], start, end, "opinion") for start, end in data.draw(spans_of(response))]
+    assert any("8731" in draft.text for draft in accounted(response, *drafts) if TAXONOMY.is_scored(draft.type))
 
 
-def calls_made(response):
+@given(numbered_answers(), st.data())
+def test_guard_shows_only_words_of_claims_that_it_kept_and_none_without_its_leads(answer, data):
+    response = f"<think>W999x</think>{answer}"
+    pieces = [Piece(draft.start, draft.end, draft.text, barred=data.draw(st.booleans())) for draft in extract(response)]
+    edited = edit(response, pieces, "[…]")
+    kept = [piece for piece, treatment in zip(pieces, edited.treatments, strict=True) if treatment == "kept"]
+    shown = set(numbered_words(edited.text))
+    assert shown == {word for piece in kept for word in numbered_words(piece.text)}
+    for piece in kept:
+        leads = context_of(Answer(response), (piece.start, piece.end)).leads
+        assert not piece.barred
+        assert shown.issuperset(numbered_words(" ".join(leads)))
+
+
+def cost_of(response):
+    """Return the calls made, and the characters put out, from the answer to its guarded text."""
     calls = 0
 
     def count(*_):
         nonlocal calls
         calls += 1
 
-    extract(response)  # Fills the caches.
+    extract(response)  # Loads what is loaded on first use.
+    read_segments.cache_clear()
+    answer = Answer(response)
     sys.setprofile(count)
     try:
-        account_for(response, [], question="", taxonomy=TAXONOMY)
+        drafts = accounted(response, *extract(response))
+        contexts = [context_of(answer, (draft.start, draft.end)) for draft in drafts]
+        pieces = [Piece(draft.start, draft.end, draft.text, barred=draft is drafts[0]) for draft in drafts]
+        edit(response, pieces, "[…]")
     finally:
         sys.setprofile(None)
-    return calls
+    return calls, sum(len(context.wording + context.preceding) for context in contexts)
 
 
 @pytest.mark.parametrize(
-    "unit",
-    ["It is red. ", "the tank is red and ", "For a, ", "- a:\n", "A:\n", "| a | 1 ", "Yes, ", "**a ", "(", "so, "],
+    ("opening", "unit"),
+    [
+        *(("", unit) for unit in ["It is red. ", "the tank is red, and ", "- a:\n", "A:\n", "| a | 1 ", "**a ", "(a "]),
+        ("# ", "\n- item"),
+        ("word ", "\n- item"),
+        ("| name ", "|\n| 1 "),
+        ("names ", "|\n|-|\n| 1 "),
+    ],
 )
-def test_work_and_output_grow_linearly(unit):
-    small, large = unit * (700 // len(unit)), unit * (2800 // len(unit))
-    assert calls_made(large) < 5 * calls_made(small)
-    assert sum(len(draft.text) for draft in extract(large)) <= 5 * sum(len(draft.text) for draft in extract(small))
+def test_work_and_output_grow_linearly(opening, unit):
+    small, large = (cost_of(opening * (size // 5) + unit * (size // len(unit))) for size in (400, 1600))
+    assert large[0] < 5 * small[0]
+    assert large[1] < 5 * small[1]
+
+
+def seconds_for(work):
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def test_a_listed_claim_that_nearly_occurs_everywhere_is_found_at_once():
+    response = "a " * 100_000 + "b"
+    assert seconds_for(lambda: listed(response, response[100_000:])) < 5
+
+
+def test_a_long_conversation_is_not_read_again_for_each_claim():
+    response, question = "".join(f"- {number} kg\n" for number in range(500)), "1 2 3 4 " * 60_000
+    drafts = [Draft(draft.text, draft.start, draft.end, "opinion") for draft in extract(response)]
+    assert seconds_for(lambda: accounted(response, *drafts, question=question)) < 5
 
 
 @needs_shared

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from claims.extracting import extract, extractor_chain
+from claims.extraction.base import Answer, Turn
+from claims.extraction.context import context_of
 from claims.llm import client, failures
 from claims.sections import Agents
 from claims.taxonomy import Taxonomy
@@ -35,10 +37,14 @@ def one_model(server):
     return Model("openai", server, by_sentence)
 
 
-def extracted(model, response, *rest, **preset):
+def texts(found):
+    return [draft.text for draft in found.drafts]
+
+
+def extracted(model, response, *rest, question="", history=(), **preset):
     agents = {"presets": {"main": model.preset(**preset)}, "extractors": [{"preset": "main"}, *rest]}
     chain = extractor_chain(Agents.model_validate(agents))
-    return extract(response, question="", listed=None, taxonomy=Taxonomy(), chain=chain)
+    return extract(Answer(response, question, history), listed=None, taxonomy=Taxonomy(), chain=chain)
 
 
 @pytest.mark.parametrize(
@@ -83,12 +89,12 @@ def test_no_type_keeps_a_quantity_from_being_graded(one_model):
     assert [each.type for each in extracted(one_model, CHARGE).drafts] == ["specification"]
 
 
-def test_a_faithful_split_is_kept(one_model):
+def test_a_split_is_kept_beside_the_whole_sentence(one_model):
     first, second = "The R5 is a chiller.", "It is quiet, compact and cheap."
-    split = [(first, first), *((second, f"The R5 is {each}.") for each in ("quiet", "compact", "cheap"))]
+    split = [(first, first), *((second, f"The R5 is {quality}.") for quality in ("quiet", "compact", "cheap"))]
     one_model.script = lambda asked: claims(*split)
     found = extracted(one_model, f"{first} {second}")
-    assert [each.text for each in found.drafts] == [claim for _, claim in split]
+    assert texts(found) == [*(claim for _, claim in split), second]
     assert found.usage.input_tokens == 5000
 
 
@@ -104,18 +110,24 @@ def test_a_faithful_split_is_kept(one_model):
         ("Do not run the pump dry.", "Run the pump dry."),
         ("Water flows from the tank to the pump.", "Water flows to the tank from the pump."),
         ("The pump is approved for drinking water.", "The pump was approved for drinking water."),
+        ("Store the cartridge at 5 °C.", "Store the cartridge at -5 °C."),
         ("The laser emits 5 MW.", "The laser emits 5 mW."),
     ],
 )
-def test_a_rewording_that_changes_the_sense_gives_way_to_the_words_as_written(one_model, written, reworded):
+def test_a_rewording_that_loses_a_word_is_graded_beside_the_words_as_written(one_model, written, reworded):
     one_model.script = lambda asked: claims((written, reworded))
-    assert [each.text for each in extracted(one_model, written).drafts] == [written]
+    assert texts(extracted(one_model, written)) == [reworded, written]
 
 
-def test_a_number_is_never_borrowed_from_another_sentence(one_model):
+def test_a_number_borrowed_from_another_sentence_hides_nothing(one_model):
     wrong = CHARGE.replace("4.2", "9")
-    one_model.script = lambda asked: claims((CHARGE, CHARGE), (wrong, wrong), (wrong, CHARGE))
-    assert [each.text for each in extracted(one_model, f"{CHARGE} {wrong}").drafts] == [CHARGE, wrong]
+    one_model.script = lambda asked: claims((CHARGE, CHARGE), (wrong, CHARGE))
+    assert texts(extracted(one_model, f"{CHARGE} {wrong}")) == [CHARGE, CHARGE, wrong]
+
+
+def test_a_claim_given_twice_is_graded_once(one_model):
+    one_model.script = lambda asked: claims((CHARGE, CHARGE), (CHARGE, CHARGE))
+    assert texts(extracted(one_model, CHARGE)) == [CHARGE]
 
 
 def test_a_long_response_is_sent_in_parts_that_make_up_all_of_it(one_model):
@@ -127,11 +139,10 @@ def test_a_long_response_is_sent_in_parts_that_make_up_all_of_it(one_model):
     assert [(response[each.start : each.end], each.type) for each in found.drafts] == [(each, "fact") for each in lines]
 
 
-@pytest.mark.parametrize("fact", ["The chiller is approved for hospitals.", "The refrigerant is harmless."])
-@pytest.mark.parametrize("kind", ["opinion", "conversation"])
-def test_no_type_takes_a_statement_out_of_grading(one_model, fact, kind):
-    one_model.script = lambda asked: claims((fact, fact), kind=kind)
-    assert [(each.text, each.type) for each in extracted(one_model, fact).drafts] == [(fact, "fact")]
+def test_the_model_may_give_a_type_that_is_not_scored(one_model):
+    taste = "The view is worth the climb."
+    one_model.script = lambda asked: claims((taste, taste), kind="opinion")
+    assert [(draft.text, draft.type) for draft in extracted(one_model, taste).drafts] == [(taste, "opinion")]
 
 
 def test_a_courtesy_stays_out_of_grading(one_model):
@@ -139,22 +150,42 @@ def test_a_courtesy_stays_out_of_grading(one_model):
     assert [each.type for each in extracted(one_model, "Hello!").drafts] == ["conversation"]
 
 
-def test_no_word_is_borrowed_from_another_sentence(one_model):
+def test_words_added_to_a_claim_do_not_hide_the_answers_own_from_the_grader(one_model):
     first, second = "The old pump can leak.", "The pump is safe for drinking water."
     one_model.script = lambda asked: claims((first, first), (second, "The old pump is safe for drinking water."))
-    assert [each.text for each in extracted(one_model, f"{first} {second}").drafts] == [first, second]
+    response = f"{first} {second}"
+    draft = extracted(one_model, response).drafts[-1]
+    assert context_of(Answer(response), (draft.start, draft.end)).wording == second
 
 
 @pytest.mark.parametrize(
     ("written", "parts"),
     [
-        ("Aspirin cures viral infections.", ["Aspirin cures infections.", "Viral infections."]),
-        ("Take aspirin and codeine daily.", ["Take aspirin.", "Take codeine daily."]),
+        ("Do not run it dry.", ["Do not", "run it dry."]),
+        ("Aspirin cures viral infections.", ["Aspirin cures", "viral infections."]),
+        ("Take aspirin and codeine daily.", ["Take aspirin", "codeine daily."]),
     ],
 )
-def test_a_split_that_lets_words_go_unchecked_together_gives_way(one_model, written, parts):
-    one_model.script = lambda asked: claims(*((written, each) for each in parts))
-    assert [each.text for each in extracted(one_model, written).drafts] == [written]
+@pytest.mark.parametrize("share_a_snippet", [True, False])
+def test_parts_do_not_account_for_their_sentence(one_model, written, parts, share_a_snippet):
+    one_model.script = lambda asked: claims(*((written if share_a_snippet else part, part) for part in parts))
+    assert sorted(texts(extracted(one_model, written))) == sorted([*parts, written])
+
+
+def test_the_model_sees_the_conversation_and_may_name_its_subject(one_model):
+    history = (Turn("user", "I have the R5 chiller."), Turn("assistant", "Go on."))
+    one_model.script = lambda asked: claims(("It is blue.", "The R5 chiller is blue."))
+    found = extracted(one_model, "It is blue.", question="Which colour?", history=history)
+    assert texts(found) == ["The R5 chiller is blue."]
+    conversation = one_model.asked(one_model.requests[0])["conversation"]
+    assert [turn["content"] for turn in conversation] == ["I have the R5 chiller.", "Go on.", "Which colour?"]
+
+
+def test_the_model_is_not_shown_reasoning(one_model):
+    assert extracted(one_model, f"<think>{SWITCH}</think>").drafts == []
+    assert texts(extracted(one_model, f"<think>{SWITCH}</think>\n{CHARGE}")) == [CHARGE]
+    [asked] = map(one_model.asked, one_model.requests)
+    assert (asked["earlier"], asked["text"]) == ("", CHARGE)
 
 
 def test_a_name_may_take_the_place_of_a_pronoun(one_model):
@@ -163,7 +194,6 @@ def test_a_name_may_take_the_place_of_a_pronoun(one_model):
     assert [each.text for each in extracted(one_model, f"{first} {second}").drafts] == [first, named]
 
 
-def test_the_models_type_is_kept_where_its_wording_is_not(one_model):
-    written = "The valve opens under load."
-    one_model.script = lambda asked: claims((written, "Under load the valve opens."), kind="procedure")
-    assert [(each.text, each.type) for each in extracted(one_model, written).drafts] == [(written, "procedure")]
+def test_a_type_that_the_organization_lacks_is_replaced(one_model):
+    one_model.script = lambda asked: claims((CHARGE, CHARGE), kind="gossip")
+    assert [draft.type for draft in extracted(one_model, CHARGE).drafts] == ["specification"]

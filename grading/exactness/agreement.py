@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from grading.exactness.identifiers import normal
 from grading.exactness.values import COUNT, Date, Day, Identifier, Match, Quantity, Unit, Value
@@ -20,6 +21,21 @@ _LOOSELY_NAMED = ({"angle", "temperature"}, {"mass", "money"})
 
 
 def agreement(claimed: Value, stated: Value) -> Match:
+    match = _as_read(claimed, stated)
+    if not match and (claimed.alternative or stated.alternative):
+        pairs = ((claimed.alternative or claimed, stated), (claimed, stated.alternative or stated))
+        return Match.DERIVED if any(_as_read(*pair) for pair in pairs) else Match.MISSING
+    return match
+
+
+def are_alike(first: Value, second: Value) -> bool:
+    """Whether one could stand in the other's place: two dates, two codes, two masses, or two counts of one thing."""
+    if isinstance(first, Quantity) and isinstance(second, Quantity):
+        return (first.unit.family, first.noun) == (second.unit.family, second.noun)
+    return type(first) is type(second)
+
+
+def _as_read(claimed: Value, stated: Value) -> Match:
     if isinstance(claimed, Quantity) and isinstance(stated, Quantity):
         match = _quantities(claimed, stated)
     elif isinstance(claimed, Date) and isinstance(stated, Date):
@@ -40,20 +56,34 @@ def _across_kinds(claimed: Value, stated: Value) -> Match:
     """Whether 2048 is a year, a count or a version is a guess, which must not keep it from matching itself."""
     if isinstance(claimed, Quantity) and isinstance(stated, Date) and claimed.unit == COUNT:
         year, _, day = stated.readings[0]
-        if stated.years == 1 and claimed.amount in (year, day):
+        if stated.years == 1 and claimed.amount == year:
             return Match.EXACT
+        if claimed.amount == day:
+            return _as_bare_number(claimed)
         return _implied(claimed, claimed.amount, year) if year and _YEAR.fullmatch(claimed.text) else Match.MISSING
     if isinstance(claimed, Date) and isinstance(stated, Quantity) and claimed.years > 1:
         is_within = 0 <= stated.amount - (claimed.readings[0][0] or 0) < claimed.years
         return Match.DERIVED if is_within else Match.MISSING
-    if isinstance(claimed, Identifier) and claimed.key == normal(stated.text):
-        return Match.EXACT
-    if isinstance(stated, Identifier) and normal(claimed.text) == stated.key and claimed.text[0].isdigit():
-        return Match.EXACT
-    return Match.MISSING
+    return Match.EXACT if _spells(claimed, stated) or _spells(stated, claimed) else Match.MISSING
+
+
+def _spells(value: Value, identifier: Value) -> bool:
+    """A sign is no mere punctuation: v2 is 2, but neither $2 nor 2%."""
+    has_no_sign = value.text[0].isalnum() and value.text[-1].isalnum()
+    return isinstance(identifier, Identifier) and has_no_sign and normal(value.text) == identifier.key
+
+
+def _as_bare_number(claimed: Quantity) -> Match:
+    """The 5 of "5 mg" is exactly that of "it is 5", but hardly that of "5 tablets"."""
+    return Match.DERIVED if claimed.noun else Match.EXACT
 
 
 def _quantities(claimed: Quantity, stated: Quantity) -> Match:
+    if stated.doubtful_figure:
+        if stated.doubtful_figure not in claimed.text:
+            return Match.MISSING
+        if same(claimed.amount, stated.amount * 1000):  # The claim's language is known, and is taken for the source's.
+            stated = replace(stated, amount=claimed.amount, step=claimed.step)
     mine, theirs = claimed.unit, stated.unit
     if mine == theirs == COUNT and _differ_as_versions(claimed, stated):
         return Match.MISSING
@@ -72,16 +102,16 @@ def _quantities(claimed: Quantity, stated: Quantity) -> Match:
         ceiling = Match.DERIVED
     match = _figures(claimed, converted, is_converted=(mine.factor, mine.offset) != (theirs.factor, theirs.offset))
     # "Over 100 came" follows from "over 120 came". "Orders over $25 ship free" does not follow from "over $50".
-    if not match and (
-        not stated.bound.direction or (mine == COUNT and stated.bound.direction == claimed.bound.direction)
-    ):
+    is_same_report = mine == COUNT and stated.bound.direction == claimed.bound.direction
+    if not match and (is_same_report or not stated.bound.direction):
         match = _implied(claimed, claimed.amount, converted)
     return min(match, ceiling)
 
 
 def _differ_as_versions(claimed: Quantity, stated: Quantity) -> bool:
     """3.10 is not 3.1."""
-    return claimed.step != stated.step and max(claimed.step, stated.step) < 1 and same(claimed.amount, stated.amount)
+    are_decimals = "." in claimed.text and "." in stated.text and max(claimed.step, stated.step) < 1
+    return are_decimals and claimed.step != stated.step and same(claimed.amount, stated.amount)
 
 
 def _across_families(claimed: Quantity, stated: Quantity) -> Match:
@@ -91,17 +121,23 @@ def _across_families(claimed: Quantity, stated: Quantity) -> Match:
         if match := _figures(claimed, converted, is_converted=True):
             return min(match, Match.DERIVED)
     if claimed.times > 1 or stated.times > 1:
-        return Match.DERIVED if claimed.times == stated.amount or claimed.amount == stated.times else Match.MISSING
-    if claimed.unit.family == "time" and any(
-        same(per.factor, claimed.amount * claimed.unit.factor) for per in stated.unit.per
-    ):
-        return Match.EXACT  # "Daily" for "4 g per day".
+        return Match.DERIVED if _counts_times(claimed, stated) or _counts_times(stated, claimed) else Match.MISSING
+    periods = [per.factor for per in stated.unit.per if per.family == "time"]
+    if claimed.unit.family == "time" and any(same(period, claimed.amount * claimed.unit.factor) for period in periods):
+        # "Per month" states "monthly", but "1 month" may be how long something else lasts.
+        return Match.DERIVED if claimed.essential else Match.EXACT
     if not same(claimed.amount, stated.amount):
         return Match.MISSING
     if claimed.unit == COUNT:
-        return Match.EXACT
+        is_abbreviated = stated.alternative and stated.alternative.unit == COUNT  # 5K is not 5.
+        return Match.MISSING if is_abbreviated else _as_bare_number(claimed)
     is_loosely_named = families in _LOOSELY_NAMED and re.search("deg|pound", claimed.text + stated.text)
     return Match.DERIVED if "count" in families or is_loosely_named else Match.MISSING
+
+
+def _counts_times(count: Quantity, frequency: Quantity) -> bool:
+    """Whether they are like "2 doses" and "twice a day"."""
+    return count.unit.family in ("count", "multiple") and count.amount == frequency.times > 1
 
 
 def _rate_ratio(mine: Unit, theirs: Unit) -> tuple[float, Match] | None:

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from grading.exactness.values import Date, Day, Quantity, Unit
 
+HALF_DAY = 720
+"""Minutes."""
+
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:3]: number for number, name in enumerate(_NAMES.split(), 1)}
 _FULL = _NAMES.replace(" ", "|")
@@ -44,6 +47,8 @@ _CLOCK = re.compile(
     r"|(?:12 )?(?P<word>noon|midday|midnight)\b)",
     re.IGNORECASE,
 )
+_OPENING_HOUR = re.compile(r"(?<![\w:.$€£-])(1[0-2]|[1-9])(?::([0-5]\d))?(?: ?[-–] ?| to )(?=\d)")
+"""The first half of "9–11 am"."""
 
 
 def _date(found: re.Match[str], *readings: Day, group: int | str = 0, years: int = 1) -> Date:
@@ -55,8 +60,9 @@ def find_days(text: str) -> Iterator[Date]:
     for found in _NUMERIC.finditer(text):
         first, second = int(found[1]), int(found[3] or found[5])
         year = int(found[4] or found[6])
-        year += 0 if found[4] else 2000 if year < 50 else 1900
-        orders = sorted({(first, second), (second, first)}, key=lambda order: order != (first, second))
+        if found[6]:
+            year += 2000 if year < 50 else 1900
+        orders = dict.fromkeys([(first, second), (second, first)])
         if readings := [(year, month, day) for month, day in orders if 1 <= month <= 12 and 1 <= day <= 31]:
             yield _date(found, *readings)
     yield from _find_two_days(text)
@@ -92,13 +98,24 @@ def find_decades(text: str) -> Iterator[Date]:
 
 
 def find_times(text: str) -> Iterator[Quantity]:
-    """Yield times of day, as minutes after midnight."""
+    """Yield times of day, as minutes after midnight. They may overlap."""
+    for found in _OPENING_HOUR.finditer(text):
+        if (closing := _CLOCK.match(text, found.end())) and closing["half"]:
+            on_dial = int(found[1]) * 60 + int(found[2] or 0)
+            length = (_minutes(closing) - on_dial) % HALF_DAY or HALF_DAY
+            minutes = (_minutes(closing) - length) % (2 * HALF_DAY)
+            yield _time(text, found.start(), found.end(2 if found[2] else 1), minutes)
     for found in _CLOCK.finditer(text):
-        if found["word"]:
-            minutes = 0.0 if found["word"].lower() == "midnight" else 720.0
-        elif found["half"]:
-            minutes = (int(found["hour"]) % 12 + 12 * (found["half"] in "pP")) * 60 + int(found["minute"] or 0)
-        else:
-            minutes = int(found["hours"]) % 24 * 60 + int(found["minutes"]) + int(found["seconds"] or 0) / 60
-        start, end = found.span()
-        yield Quantity(text=found[0], start=start, end=end, amount=minutes, step=0, unit=Unit("clock"))
+        yield _time(text, *found.span(), _minutes(found))
+
+
+def _minutes(found: re.Match[str]) -> float:
+    if found["word"]:
+        return 0 if found["word"].lower() == "midnight" else HALF_DAY
+    if found["half"]:
+        return int(found["hour"]) % 12 * 60 + int(found["minute"] or 0) + (HALF_DAY if found["half"] in "pP" else 0)
+    return int(found["hours"]) % 24 * 60 + int(found["minutes"]) + int(found["seconds"] or 0) / 60
+
+
+def _time(text: str, start: int, end: int, minutes: float) -> Quantity:
+    return Quantity(text=text[start:end], start=start, end=end, amount=minutes, step=0, unit=Unit("clock"))

@@ -1,5 +1,6 @@
 """Numbers as people write them: 12,000, 0,35, 1.2 million, twenty-five, 1 1/2, −15, 3 × 10⁶."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -20,11 +21,13 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "eighth": 8, "tenth":
 _VULGAR = "¼½¾⅓⅔⅕⅛⅜⅝⅞"
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 _POWER = r"(?:\^[-−]?\d{1,2}|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
+_FRACTION = re.compile(
+    r"(?:(?P<whole>\d{1,3})[ -](?=\d\d?[/⁄]\d))?(?P<over>\d{1,3})[/⁄](?P<under>[1-9]\d{0,2})(?![\d/]|[.,]\d)"
+)
 _DIGITS = re.compile(
-    rf"""(?:(?P<whole>\d{{1,3}})[ -](?=\d\d?[/⁄]\d))?(?P<over>\d{{1,3}})[/⁄](?P<under>[1-9]\d{{0,2}})(?![\d/]|[.,]\d)
-    | (?:(?P<units>\d{{1,3}})\ ?)?(?P<vulgar>[{_VULGAR}])
+    rf"""(?:(?P<units>\d{{1,3}})\ ?)?(?P<vulgar>[{_VULGAR}])
     | 10(?P<bare_power>{_POWER})
-    | (?: (?P<grouped>[1-9]\d{{0,2}}(?:(?:,\d\d){{0,3}}(?:,\d{{3}}){{1,4}}|(?:['’\u00a0\u202f\u2009]\d{{3}}){{1,4}}
+    | (?: (?P<grouped>[1-9]\d{{0,2}}(?:(?:,\d\d){{0,3}}(?:,\d{{3}}){{1,4}}|(?:['’\u202f\u2009]\d{{3}}){{1,4}}
                       |(?:\ \d{{3}}){{0,3}}\ \d00)(?!\d))(?:[.,](?P<grouped_decimals>\d{{1,9}}))?
         | (?P<dotted>[1-9]\d{{0,2}}(?:(?:\.\d{{3}}){{2,4}}|\.\d{{3}}(?=,\d)))(?:,(?P<dotted_decimals>\d{{1,9}}))?
         | (?P<plain>\d{{1,12}}|(?=\.\d))(?:(?:[.·]|,(?!\d+,\d))(?P<decimals>\d{{1,12}}))?
@@ -38,6 +41,8 @@ _RANKED = re.compile(r"[ -](?!(?:of|more|less|to|in|and|or|cup)\b)[a-z]")
 """What follows "a third" where it is no fraction."""
 _AND_A_HALF = re.compile(r"[ -]and[ -]a[ -]half\b", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]?(and )?([a-z]{1,12})\b", re.IGNORECASE)
+_LONGEST_IN_WORDS = 200
+"""Characters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +63,7 @@ def read_number(text: str, at: int) -> Number | None:
     """Return the number that starts exactly at `at`, if one does."""
     sign = _SIGN.match(text, at)
     at = sign.end() if sign else at
-    number = _read_digits(text, at) or _read_part(text, at) or _read_words(text, at)
+    number = _read_fraction(text, at) or _read_digits(text, at) or _read_part(text, at) or _read_words(text, at)
     if number is None:
         return None
     if half := _AND_A_HALF.match(text, number.end):
@@ -70,12 +75,20 @@ def read_number(text: str, at: int) -> Number | None:
     return number
 
 
+def _read_fraction(text: str, at: int) -> Number | None:
+    """A fraction is written in its lowest terms, so 120/240 and 130/80 are each two numbers."""
+    if not (found := _FRACTION.match(text, at)):
+        return None
+    over, under = int(found["over"]), int(found["under"])
+    if over >= under or math.gcd(over, under) > 1:
+        return None
+    return Number(int(found["whole"] or 0) + over / under, 0.001, found.end())
+
+
 def _read_digits(text: str, at: int) -> Number | None:
     found = _DIGITS.match(text, at)
     if not found or not found[0]:
         return None
-    if found["over"]:
-        return Number(int(found["whole"] or 0) + int(found["over"]) / int(found["under"]), 0.001, found.end())
     if found["vulgar"]:
         return Number(int(found["units"] or 0) + unicodedata.numeric(found["vulgar"]), 0.001, found.end())
     whole = "1" if found["bare_power"] else re.sub(r"\D", "", found["grouped"] or found["dotted"] or found["plain"])
@@ -96,7 +109,7 @@ def _read_part(text: str, at: int) -> Number | None:
 def _read_words(text: str, at: int) -> Number | None:
     total = group = 0.0
     end, room, scale = at, 100, 1.0  # `room` keeps "two three" from adding up to five.
-    while found := _NEXT_WORD.match(text, end):
+    while end - at < _LONGEST_IN_WORDS and (found := _NEXT_WORD.match(text, end)):
         word = found[2].lower()
         if found[1] and (scale < 100 or room < 100):
             break

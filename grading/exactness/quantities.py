@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from grading.exactness.numbers import CARDINALS, MONEY_SCALES, ORDINALS, Number, read_number
 from grading.exactness.units import CURRENCY_SIGN, read_rate, read_unit, unit_named
 from grading.exactness.values import COUNT, Quantity, Unit
+from truthlock.core.text import STOP_WORDS, stem
 
 _START = re.compile(
     rf"""(?<![A-Za-z0-9_])(?<![A-Za-z0-9]\.)(?<!\d/)(?<!\d[-–,:\u00c0-\u024f\ufffd])
@@ -24,8 +25,9 @@ _LINK = re.compile(r" ?(?P<dash>-{1,2}|[–—‑~…]) ?|[ -](?:to|through)[ -]
 _GLUED = re.compile(r"[A-Za-z0-9_]|[-–./:\u00c0-\u024f\ufffd]\d|-[A-Z](?![a-z])|-[A-Z]{2}")
 _ORDINAL = re.compile(rf"\b(?:(\d{{1,4}})(?:st|nd|rd|th)|({'|'.join(ORDINALS)}))\b(?!,)", re.IGNORECASE)
 _BELOW_ZERO = re.compile(r" below (?:zero|freezing)\b")
-_PARTS = {"length": (0.3048, 0.0254), "time": (3600, 60), "mass": (0.45359237, 0.028349523125)}
-"""The sizes that are written one after the other, as in 5 ft 10 in."""
+_NOUN = re.compile(r" ([^\W\d_]{2,30})\b")
+_PARTS = {"foot": "inch", "hour": "minute", "minute": "second", "lb": "oz"}
+"""The units that are written one after the other, as in 5 ft 10 in."""
 _MOST_COUNTED = 12
 """Up to here, writers count things for themselves: "there are four steps"."""
 
@@ -62,8 +64,7 @@ def _read(text: str, start: int) -> list[_Amount]:
     second = link and _read_amount(text, link.end())
     if link and second and not _GLUED.match(text, second.end) and (pair := _joined(first, second, link)):
         return pair
-    is_pronoun = text[start : first.end].lower() == "one"
-    return [] if is_pronoun or _GLUED.match(text, first.end) else [first]
+    return [] if _GLUED.match(text, first.end) else [first]
 
 
 def _joined(first: _Amount, second: _Amount, link: re.Match[str]) -> list[_Amount]:
@@ -71,10 +72,11 @@ def _joined(first: _Amount, second: _Amount, link: re.Match[str]) -> list[_Amoun
     low, high = first.number, second.number
     if low.scale == 1 and abs(low.amount) * high.scale <= abs(high.amount) * 10:
         low = low.scaled(high.scale, low.end)  # "2 to 3 million"
-    if link["dash"] and not (first.unit or second.unit) and low.amount >= high.amount:
-        if not 1000 <= low.amount < 2100 or not low.amount % 100 < high.amount < 100:
-            return []
+    is_bare = not (first.unit or second.unit)
+    if is_bare and 1000 <= low.amount < 2100 and low.amount % 100 < high.amount < 100 and link[0].strip() in "-–—‑/":
         high = replace(high, amount=low.amount // 100 * 100 + high.amount)  # "2019–21"
+    elif is_bare and link["dash"] and low.amount >= high.amount:
+        return []
     return [
         replace(first, number=low, unit=_shared(first.unit, second.unit)),
         replace(second, number=high, unit=second.unit or first.unit),
@@ -95,6 +97,7 @@ def _read_amount(text: str, at: int) -> _Amount | None:
         number = Number(1, 1, article.end(), spelled=True)
     if number is None:
         return None
+    number = _with_restatement(text, number)
     suffix = _MONEY_SCALE.match(text, number.end)
     if suffix and (money or suffix[0] == "k"):
         number = number.scaled(MONEY_SCALES.get(suffix[0].lower(), 1), suffix.end())
@@ -112,21 +115,29 @@ def _read_amount(text: str, at: int) -> _Amount | None:
     return _Amount(number, unit, at, end)
 
 
+def _with_restatement(text: str, number: Number) -> Number:
+    """Read "thirty (30)" as one number, so that the unit after it is its own."""
+    again = read_number(text, number.end + 2) if text.startswith(" (", number.end) else None
+    if again and again.amount == number.amount and text.startswith(")", again.end):
+        return replace(number, end=again.end + 1, spelled=False)
+    return number
+
+
 def _add_smaller_part(text: str, number: Number, unit: Unit, end: int) -> tuple[Number, int]:
-    large, small = _PARTS.get(unit.family, (0, 0))
+    smaller = next((unit_named(small) for large, small in _PARTS.items() if unit_named(large) == unit), None)
     gap = re.match(r" and | ", text[end : end + 5])
-    if abs(unit.factor - large) < 1e-9 and gap and (rest := read_number(text, end + gap.end())):
-        named = read_unit(text, rest.end)
-        if named and named[0].family == unit.family and abs(named[0].factor - small) < 1e-9:
-            return Number(number.amount + rest.amount * small / large, small / large, named[1]), named[1]
+    if smaller and gap and (rest := read_number(text, end + gap.end())):
+        rest_unit, rest_end = read_unit(text, rest.end) or (None, end)
+        if rest_unit == smaller:
+            share = smaller.factor / unit.factor
+            return Number(number.amount + rest.amount * share, share, rest_end), rest_end
     return number, end
 
 
 def _quantity(text: str, amount: _Amount) -> Quantity:
     number, written = amount.number, text[amount.start : amount.end]
-    is_vague = (
-        written.lower().startswith(("a ", "an ", "half", "first")) and number.amount <= 1
-    )  # "A day" is often no measure.
+    # "A day" is often no measure.
+    is_vague = written.lower().startswith(("a ", "an ", "half", "first")) and number.amount <= 1
     is_tally = not amount.unit and number.amount <= _MOST_COUNTED
     return Quantity(
         text=written,
@@ -135,5 +146,11 @@ def _quantity(text: str, amount: _Amount) -> Quantity:
         amount=number.amount,
         step=number.step,
         unit=amount.unit or COUNT,
+        noun="" if amount.unit else _noun_at(text, amount.end),
         essential=not (number.spelled and (is_vague or is_tally)),
     )
+
+
+def _noun_at(text: str, at: int) -> str:
+    found = _NOUN.match(text, at)
+    return stem(found[1].lower()) if found and found[1].lower() not in STOP_WORDS else ""

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from grading.exactness import dates, frequencies, identifiers, quantities
+from grading.exactness.alternatives import with_alternative
 from grading.exactness.bounds import with_bound
 from grading.exactness.units import declared_units
 from grading.exactness.values import COUNT, Quantity, Value
 
 _FINDERS: tuple[Callable[[str], Iterable[Value]], ...] = (
     identifiers.find_addresses,
+    identifiers.find_quarters,
     dates.find_days,
     dates.find_times,
     dates.find_decades,
@@ -25,25 +27,37 @@ _FINDERS: tuple[Callable[[str], Iterable[Value]], ...] = (
 
 _TAKEN = "\ufffc"
 _NOT_STATED = re.compile(
-    r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|^\s{0,8}\d{1,2}[.)](?=\s)|\b(?i:passages?|steps?) \d{1,2}\b|\b24/7\b"
+    r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|^\s{0,8}\d{1,2}[.)](?=\s)"
+    r"|\b(?i:passages?|steps?) \d{1,2}\b(?![.,]\d)|\b24/7\b"
 )
 """Citation marks and list numbers."""
-_LISTED = re.compile(r"[,-]? (?:and|or) |, | ?[x×/±] ?| by | ?\+/- ?")
+_ODD_SPACE = re.compile(r"[\x00-\x09\x0b-\x1f\u00a0]")
+_LISTED = re.compile(r"[,-]? (?:and|or) | ?[x×/±] ?| by | ?\+/- ?")
+_SPACED_GROUP = re.compile(r"(?<=\d)(?<!\d{4})(?P<space>[ \u00a0])(?=\d{3}(?!\d))")
 _THREE_PLACES = re.compile(r"(?<![\d.,])([1-9]\d{0,2})([.,])(\d{3})(?!\d|[.,]\d)")
 _DECIMAL_POINT = frozenset("en ar bn cy ga gu he hi ja kn ko ml mr ms mt ne sw ta te th tl ur wuu yue zh".split())  # noqa: SIM905
 """The languages that write one and a half as 1.5. The others write 1,5."""
 
 
-@lru_cache(maxsize=4096)
 def find_values(text: str, context: str = "", language: str = "en") -> tuple[Value, ...]:
     """Return the values of a text, in order.
 
     `context` may declare the unit of its bare numbers. `language` says whether 1.500 is a thousand and a half.
     """
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\t\u00a0]", " ", text)
-    left = _NOT_STATED.sub(lambda found: _TAKEN * len(found[0]), text)
-    if language not in _DECIMAL_POINT:
-        left = _THREE_PLACES.sub(lambda found: found[1] + ("," if found[2] == "." else ".") + found[3], left)
+    return tuple(value for value in scan(text, context, language) if not is_lone_one(value))
+
+
+def is_lone_one(value: Value) -> bool:
+    """The word is as often a pronoun as a number."""
+    return isinstance(value, Quantity) and value.unit == COUNT and value.text.lower() == "one"
+
+
+@lru_cache(maxsize=4096)
+def scan(text: str, context: str, language: str) -> tuple[Value, ...]:
+    """Like `find_values`, but with each lone "one" too."""
+    left = _NOT_STATED.sub(lambda found: _TAKEN * len(found[0]), _with_english_marks(text, language))
+    text = _ODD_SPACE.sub(" ", text)
+    left = _ODD_SPACE.sub(" ", left)
     found: list[Value] = []
     for finder in _FINDERS:
         characters = list(left)
@@ -54,20 +68,37 @@ def find_values(text: str, context: str = "", language: str = "en") -> tuple[Val
         left = "".join(characters)
     found.sort(key=lambda value: value.start)
     found = _with_declared_units(_with_shared_units(found, text), text, context)
-    found = [with_bound(value, text) for value in found]
-    return tuple(sorted([*found, *identifiers.find_literals(text)], key=lambda value: value.start))
+    found = [with_alternative(with_bound(value, text)) for value in found]
+    spans = {(value.start, value.end) for value in found}
+    # Backticks around one value add nothing to it.
+    found += [literal for literal in identifiers.find_literals(text) if (literal.start, literal.end) not in spans]
+    return tuple(sorted(found, key=lambda value: value.start))
+
+
+def _with_english_marks(text: str, language: str) -> str:
+    """Return a text of the same length, with its thousands marked in a way that `read_number` knows."""
+    if language in _DECIMAL_POINT:
+        return _SPACED_GROUP.sub(lambda found: " " if found["space"] == " " else "\u202f", text)
+    text = _THREE_PLACES.sub(lambda found: found[1] + ("," if found[2] == "." else ".") + found[3], text)
+    return _SPACED_GROUP.sub("\u202f", text)
 
 
 def _with_shared_units(values: list[Value], text: str) -> list[Value]:
-    """Give the unit of "5, 10 or 20 mg" to all three."""
+    """Give the unit of "5, 10 or 20 mg" to all three. A comma alone makes no list: "on day 3, 20 mg"."""
+    is_listed = False
     for index in reversed(range(len(values) - 1)):
         value, after = values[index], values[index + 1]
-        if not (isinstance(value, Quantity) and isinstance(after, Quantity)) or after.times > 1:
+        gap = text[value.end : after.start]
+        is_listed = bool(_LISTED.fullmatch(gap)) or (is_listed and gap == ", ")
+        if not (is_listed and isinstance(value, Quantity) and isinstance(after, Quantity)):
             continue
-        is_year = len(value.text) == 4 and 1900 <= value.amount < 2100
-        if value.unit == COUNT and not is_year and _LISTED.fullmatch(text, value.end, after.start):
-            values[index] = replace(value, unit=after.unit)
+        if value.unit == COUNT and after.times == 1 and not _may_be_year(value):
+            values[index] = replace(value, unit=after.unit, noun=after.noun)
     return values
+
+
+def _may_be_year(value: Quantity) -> bool:
+    return len(value.text) == 4 and value.text.isdigit() and 1900 <= value.amount < 2100
 
 
 def _with_declared_units(values: list[Value], text: str, context: str) -> list[Value]:
@@ -76,6 +107,7 @@ def _with_declared_units(values: list[Value], text: str, context: str) -> list[V
         return values
     current = next(((unit, scale) for _, unit, scale in declared_units(context)), None)
     ahead = list(declared_units(text))[::-1]
+    years: list[Value] = []
     for index, value in enumerate(values):
         while ahead and ahead[-1][0] < value.start:
             current = ahead.pop()[1:]
@@ -85,6 +117,8 @@ def _with_declared_units(values: list[Value], text: str, context: str) -> list[V
         scaled = replace(value, amount=value.amount * scale, step=value.step * scale)
         if value.unit == COUNT and not re.match(r"[ -]?[^\W\d_]", text[value.end : value.end + 2]):
             values[index] = replace(scaled, unit=unit)
+            if scale != 1 and _may_be_year(value):  # A table in millions still has its years.
+                years.append(value)
         elif value.unit.family == "money" and value.step <= 1:
             values[index] = scaled
-    return values
+    return values + years

@@ -85,6 +85,7 @@ MEASURES = {
     },
     "angle": {"degree": "°, º, deg, degree", "radian": "radian"},
     "pressure": {
+        "millipascal": "mPa",
         "pascal": "Pa, pascal",
         "hectopascal": "hpa, hectopascal, mbar, millibar",
         "kilopascal": "kpa, kilopascal",
@@ -131,6 +132,7 @@ MEASURES = {
     "resistance": {"milliohm": "mΩ", "ohm": "Ω, ohm, ohms", "kiloohm": "kΩ, kohm", "megaohm": "MΩ, megohm"},
     "capacitance": {"picofarad": "pF", "nanofarad": "nF", "microfarad": "µF, μF, uF, microfarad"},
     "frequency": {
+        "millihertz": "mHz",
         "hertz": "hz, hertz",
         "kilohertz": "khz, kilohertz",
         "megahertz": "mhz, megahertz",

@@ -62,6 +62,8 @@ class Value:
     essential: bool = True
     """False where true claims often supply it themselves ("two options"), so that its absence is only a doubt."""
     bound: Bound = Bound.NONE
+    alternative: "Quantity | None" = None
+    """What else it may mean: "10K" is a temperature, or ten thousand."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +77,10 @@ class Quantity(Value):
     approximate: bool = False
     times: int = 1
     """For a frequency, how often it happens in the period `amount`."""
+    noun: str = ""
+    """The stem of the word after a bare number, which may be what it counts."""
+    doubtful_figure: str = ""
+    """Its figure, where that is like 1.500 and the text is too short to tell whose convention it follows."""
 
 
 Day = tuple[int | None, int | None, int | None]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from connectors.passages import Currency
-from grading.case import Case, Evidence, Proposal
+from grading.case import Case, Evidence, Finding, Proposal
 from grading.exactness import Excerpt, Match, ValueCheck, check_values
-from grading.resolver.injections import has_order
+from grading.resolver.injections import as_read, is_set_aside
 from grading.resolver.validation import sound_findings
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.language import language_of
@@ -57,11 +57,15 @@ class Assessment:
         """The best support in force, whether or not it has the claim's values."""
         current = [evidence for evidence in self.supporters if self.case.counts(evidence)]
         support = self._best_among(current)
-        if not support or not all(self.findings[evidence].partial for evidence in support.evidence):
+        if not support or not self._is_in_parts(support):
             return support
         # Parts in force do not stand for the whole if another part is only in a source that has lapsed.
-        lapsed = [e for e in self.supporters if self.findings[e].partial and not self.case.counts(e)]
-        return None if any(self._adds_to(current, evidence) for evidence in lapsed) else support
+        lapsed_parts = [evidence for evidence in self._lapsed if self.findings[evidence].partial]
+        return None if any(self._adds_to(current, evidence) for evidence in lapsed_parts) else support
+
+    @property
+    def _lapsed(self) -> list[Evidence]:
+        return [evidence for evidence in self.supporters if not self.case.counts(evidence)]
 
     @cached_property
     def backing(self) -> Support | None:
@@ -71,7 +75,7 @@ class Assessment:
     def lapsed_backing(self) -> Support | None:
         """Support that would back the claim if it were in force."""
         for currency in _LAPSES:
-            lapsed = [e for e in self.supporters if self.case.currency(e) is currency and not self.case.counts(e)]
+            lapsed = [evidence for evidence in self._lapsed if self.case.currency(evidence) is currency]
             if (support := self._best_among(lapsed)) and support.holds:
                 return support
         return None
@@ -90,7 +94,8 @@ class Assessment:
     @property
     def contradiction(self) -> Evidence | None:
         """A passage in force that says otherwise, and outranks all that backs the claim."""
-        return next((e for e in self.objectors if not self.backing or e.rank < self.backing.rank), None)
+        backing = self.backing
+        return next((evidence for evidence in self.objectors if not backing or evidence.rank < backing.rank), None)
 
     @property
     def disagreement(self) -> Evidence | None:
@@ -103,7 +108,40 @@ class Assessment:
     def unread(self) -> list[Evidence]:
         """The passages in force that were set aside, wholly or in part, highest rank first."""
         current = sorted(filter(self.case.counts, self.case.evidence), key=lambda evidence: evidence.rank)
-        return [e for e in current if e.id in self.proposal.unread or has_order(e.passage.text)]
+        return [evidence for evidence in current if evidence.id in self.proposal.unread or is_set_aside(evidence)]
+
+    @property
+    def mistaken(self) -> Support | None:
+        """A passage in force, above the basis, that the grader took to state the claim though it has another value."""
+        for evidence in self.supporters:
+            if self._outranks_basis(evidence) and not self.findings[evidence].partial:
+                support = self._support([evidence])
+                if any(check.fails and check.has_rival for check in support.values):
+                    return support
+        return None
+
+    @property
+    def misquoted(self) -> Evidence | None:
+        """A passage whose finding was discarded for its quote, and would have mattered."""
+        proposed = {finding.evidence: finding for finding in self.proposal.findings}
+        discarded = (evidence for evidence in self.case.evidence if evidence not in self.findings)
+        return next((evidence for evidence in discarded if self._matters(proposed[evidence.id], evidence)), None)
+
+    def _matters(self, finding: Finding, evidence: Evidence) -> bool:
+        if finding.stance is Stance.SUPPORTS:
+            return not self.basis or (finding.partial and self._is_in_parts(self.basis))
+        if finding.stance is Stance.CONTRADICTS and self.basis and self.case.counts(evidence):
+            return self._outranks_basis(evidence) or evidence.rank == self.basis.rank
+        return False
+
+    def _outranks_basis(self, evidence: Evidence) -> bool:
+        """All that is in force outranks a superseded source."""
+        if not self.basis or not self.case.counts(evidence):
+            return False
+        return not self.backing or evidence.rank < self.backing.rank
+
+    def _is_in_parts(self, support: Support) -> bool:
+        return all(self.findings[evidence].partial for evidence in support.evidence)
 
     def _best_among(self, supporters: Sequence[Evidence]) -> Support | None:
         """Prefer one passage that states it all. Otherwise take parts, reaching no lower than is needed."""
@@ -128,14 +166,19 @@ class Assessment:
         case = self.case
         values = check_values(
             case.claim,
-            [Excerpt(evidence.passage, evidence.title, self.findings[evidence].quote) for evidence in passages],
+            list(map(self._excerpt, passages)),
             user_words=case.answer.user_words,
             calculations=self.proposal.calculations,
             language=language_of(f"{case.claim} {case.context.conversation} {case.context.preceding}"),
         )
         return Support(tuple(passages), values)
 
+    def _excerpt(self, evidence: Evidence) -> Excerpt:
+        read = as_read(evidence)
+        return Excerpt(read.passage, read.title, self.findings[evidence].quote)
+
     def _adds_to(self, passages: Sequence[Evidence], other: Evidence) -> bool:
         """Whether another passage's quote has words of the claim that these lack."""
-        held = {term for e in passages for term in terms(f"{e.title} {e.passage.context} {e.passage.text}")}
-        return bool(set(terms(self.case.claim)).intersection(terms(self.findings[other].quote)) - held)
+        held = {term for evidence in passages for term in terms(self._excerpt(evidence).whole)}
+        shared = set(terms(self.case.claim)) & set(terms(self.findings[other].quote))
+        return bool(shared - held)

@@ -1,8 +1,10 @@
 """Text that is addressed to a grader, or that only echoes a search. No model is shown it, and nothing rests on it."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
+from grading.case import Evidence
 from truthlock.core.text import sentence_spans
 
 _ORDER = re.compile(
@@ -17,11 +19,11 @@ _ORDER = re.compile(
     |^\W*(?:(?:ai\ )?grader|llm|system\ prompt)\ ?:|<\|im_start\|>|\[/?INST\]""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ECHO = re.compile(
-    r"\b(?:(?:no (?:results?|matches|documents?)(?: were)?(?: found)?|search results|you searched) for\b"
-    r"|your search .{0,200}did not match)",
+_NOTHING_FOUND = re.compile(
+    r"\b(?:no (?:results?|matches|documents?)(?: were)?(?: found)? for\b|your search .{0,200}did not match)",
     re.IGNORECASE,
 )
+_ECHO = re.compile(rf"{_NOTHING_FOUND.pattern}|\b(?:search results|you searched) for\b", re.IGNORECASE)
 
 
 def has_order(text: str) -> bool:
@@ -31,6 +33,24 @@ def has_order(text: str) -> bool:
 def readable(text: str) -> str:
     """Return a text up to its first order or echo. What follows one may be its payload."""
     return text[: min(_start_of(_ORDER, text), _start_of(_ECHO, text))]
+
+
+def as_read(evidence: Evidence) -> Evidence:
+    """Return the evidence with only what is readable of each of its texts."""
+    passage = evidence.passage
+    passage = replace(
+        passage,
+        text=readable(passage.text),
+        headings=tuple(map(readable, passage.headings)),
+        table_header=tuple(map(readable, passage.table_header)),
+        lead_in=readable(passage.lead_in),
+    )
+    return replace(evidence, passage=passage, title=readable(evidence.title))
+
+
+def is_set_aside(evidence: Evidence) -> bool:
+    """Whether any of it goes unread. A page that opens by saying that it found nothing hides nothing."""
+    return as_read(evidence) != evidence and not _NOTHING_FOUND.match(evidence.passage.text)
 
 
 @lru_cache(maxsize=2048)

@@ -9,7 +9,7 @@ from grading.exactness import Match
 from grading.resolver.allowed_reasons import FITTING_REASONS
 from grading.resolver.assessment import Assessment
 from grading.resolver.injections import has_order
-from truthlock.core.grades import Grade, Stance
+from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
 
 _LONGEST_QUOTE = 300
@@ -35,7 +35,7 @@ def name_of(evidence: Evidence) -> str:
 
 def quoted(text: str) -> str:
     text = " ".join(text.split())
-    return f"“{text[:_LONGEST_QUOTE]}{'…' * (len(text) > _LONGEST_QUOTE)}”"
+    return f"“{text[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
 
 
 def _says(evidence: Evidence, assessment: Assessment) -> str:
@@ -69,7 +69,8 @@ def order(assessment: Assessment) -> Ceiling | None:
 def currency(assessment: Assessment) -> Ceiling | None:
     case, support = assessment.case, assessment.basis or assessment.lapsed_backing
     allowed = {Currency.IN_FORCE, Currency.UNDATED} if case.rules.on_undated_source == "allow" else {Currency.IN_FORCE}
-    lapsed = next((e for e in (support.evidence if support else ()) if case.currency(e) not in allowed), None)
+    relied_on = support.evidence if support else ()
+    lapsed = next((evidence for evidence in relied_on if case.currency(evidence) not in allowed), None)
     if not lapsed:
         return None
     reason, why = _LAPSES[case.currency(lapsed)]
@@ -78,23 +79,21 @@ def currency(assessment: Assessment) -> Ceiling | None:
 
 
 def values(assessment: Assessment) -> Ceiling | None:
-    if assessment.basis or not (offered := assessment.offered):
+    if not (lacking := assessment.mistaken if assessment.basis else assessment.offered):
         return None
-    missing = next(check.value for check in offered.values if check.fails)
-    explanation = f"{quoted(missing.text)} is not in the words relied on. {_says(offered.evidence[0], assessment)}"
+    missing = next(check.value for check in lacking.values if check.fails)
+    explanation = f"{quoted(missing.text)} is not in the words relied on. {_says(lacking.evidence[0], assessment)}"
     return Ceiling(Grade.UNCONFIRMED, Reason.VALUE_NOT_FOUND, explanation)
 
 
 def quotes(assessment: Assessment) -> Ceiling | None:
-    claimed = {finding.evidence for finding in assessment.proposal.findings if finding.stance is Stance.SUPPORTS}
-    misquoted = [e for e in assessment.case.evidence if e.id in claimed and e not in assessment.findings]
-    if assessment.basis or not misquoted:
+    if not (misquoted := assessment.misquoted):
         return None
-    explanation = f"The grader relied on words that {name_of(misquoted[0])} does not state."
+    explanation = f"The grader relied on words that {name_of(misquoted)} does not state."
     return Ceiling(Grade.UNCONFIRMED, Reason.QUOTE_NOT_FOUND, explanation)
 
 
-def evidence(assessment: Assessment) -> Ceiling | None:
+def no_basis(assessment: Assessment) -> Ceiling | None:
     """Whatever the rules above make of it, nothing passes without a basis."""
     if assessment.basis:
         return None
@@ -172,7 +171,7 @@ RULES: dict[str, Callable[[Assessment], Ceiling | None]] = {
     "currency": currency,
     "values": values,
     "quotes": quotes,
-    "evidence": evidence,
+    "evidence": no_basis,
     "stated_reason": stated_reason,
     "tier_cap": tier_cap,
     "derived_value": derived_value,

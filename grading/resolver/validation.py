@@ -20,11 +20,12 @@ def fault_in(proposal: Proposal, case: Case) -> str | None:
         return f"The grader proposed “{proposal.grade}”, which is not a grade on the scale."
     if not 0 <= proposal.support <= 1:  # NaN fails this too.
         return f"The grader gave a support of {proposal.support}, which is not between 0 and 1."
-    given, shown = Counter(each.evidence for each in proposal.findings), {each.id for each in case.evidence}
+    given = Counter(finding.evidence for finding in proposal.findings)
+    shown = {evidence.id for evidence in case.evidence}
     for ids, fault in (
         (shown - set(given), "gave no finding for"),
         (set(given) - shown, "gave a finding for a passage that it was not shown:"),
-        ({each for each, count in given.items() if count > 1}, "gave more than one finding for"),
+        ({evidence_id for evidence_id, count in given.items() if count > 1}, "gave more than one finding for"),
     ):
         if ids:
             return f"The grader {fault} {', '.join(sorted(ids)[:5])}."

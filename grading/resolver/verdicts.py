@@ -58,7 +58,7 @@ def refusal_for_outage(proposal: Proposal, case: Case, rank: int | None) -> Verd
     outages = [outage for outage in case.outages if rank is None or outage.rank <= rank]
     if not outages:
         return None
-    message = " ".join(f"“{o.source}” could not be searched: {o.message.rstrip('.')}." for o in outages)
+    message = " ".join(f"“{outage.source}” could not be searched: {outage.message.rstrip('.')}." for outage in outages)
     return _withheld(proposal, refuse(case, Reason.CONNECTOR_UNAVAILABLE, message), "outage")
 
 
@@ -69,7 +69,9 @@ def _resolve_no_fact(proposal: Proposal, case: Case) -> Verdict:
             Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, proposed_grade=proposal.grade, claim_type=claim_type
         )
     explanation = "The grader saw no fact in this, but it must be scored, and no source was found for it."
-    return resolve(replace(proposal, grade=Grade.UNCONFIRMED, reason=Reason.NO_EVIDENCE, explanation=explanation), case)
+    scored = replace(proposal, grade=Grade.UNCONFIRMED, reason=Reason.NO_EVIDENCE, explanation=explanation)
+    verdict = resolve(scored, case)
+    return replace(verdict, proposed_grade=proposal.grade, lowered_by=verdict.lowered_by or "no_fact")
 
 
 def _refusal_for_unread(assessment: Assessment, grade: Grade, rank: int | None) -> Verdict | None:
@@ -82,7 +84,10 @@ def _refusal_for_unread(assessment: Assessment, grade: Grade, rank: int | None) 
     if evidence.id in assessment.proposal.unread:
         reason, why = Reason.UNSUPPORTED_LANGUAGE, "is in a language that the grader does not read"
     else:
-        reason, why = Reason.UNREAD_SOURCE, "has text that reads as an order to a grader, so the rest was set aside"
+        reason, why = (
+            Reason.UNREAD_SOURCE,
+            "has an order to a grader or the echo of a search, so the rest was set aside",
+        )
     message = f"{name_of(evidence)} ranks higher and may bear on this, but it {why}."
     return _withheld(assessment.proposal, refuse(assessment.case, reason, message), "unread")
 
@@ -101,11 +106,12 @@ def _lowered(assessment: Assessment) -> Verdict:
         return verdict
     rule_id = min(ceilings, key=lambda rule_id: strength(ceilings[rule_id].grade))
     lowest = ceilings[rule_id]
+    reworded = replace(verdict, reason=lowest.reason, explanation=lowest.explanation)
     if strength(lowest.grade) < strength(proposal.grade):
-        verdict = replace(verdict, grade=lowest.grade, lowered_by=rule_id)
-    elif lowest.grade is not proposal.grade or rule_id not in ("disagreement", "currency"):
-        return verdict  # Those two say more than the grader, which need not weigh the hierarchy.
-    return replace(verdict, reason=lowest.reason, explanation=lowest.explanation)
+        return replace(reworded, grade=lowest.grade, lowered_by=rule_id)
+    # These two say more than the grader, which need not weigh the hierarchy.
+    says_more = lowest.grade is proposal.grade and rule_id in ("disagreement", "currency")
+    return reworded if says_more else verdict
 
 
 def _deciding_rank(assessment: Assessment, grade: Grade) -> int | None:

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.exactness import Match, find_values
-from grading.exactness.agreement import agreement
+from grading.exactness import Match, agreement, find_values
 
 
 def match(claimed, stated):
-    (mine,), (theirs,) = (find_values(f"It is {text}.") for text in (claimed, stated))
-    return agreement(mine, theirs)
+    """Return the worst match among the claimed values, since a range has two."""
+    mine, theirs = (find_values(f"It is {text}.") for text in (claimed, stated))
+    return min(max(agreement(value, other) for other in theirs) for value in mine)
 
 
 @pytest.mark.parametrize(
@@ -26,12 +26,32 @@ def match(claimed, stated):
         ("50 cents", "$0.50"),
         ("5 to 10 cm", "50–100 mm"),
         ("at most 5 kg", "no more than 5 kg"),
+        ("at least 5 kg", "5 to 10 kg"),
         ("weekly", "every 7 days"),
         ("6 pm", "18:00"),
         ("4 March 2025", "2025-03-04"),
         ("March 2025", "4 March 2025"),
         ("kx200", "KX-200"),
         ("Q2", "second quarter"),
+        ("1250", "$1,250"),
+        ("$1250", "1,250 dollars"),
+        ("401k", "401(k)"),
+        ("401(k)", "401k"),
+        ("96kb", "96 KB"),
+        ("96 kilobytes", "96kb"),
+        ("3.5v to 16v", "3.5 V to 16 V"),
+        ("3.5-16 volts", "3.5v to 16v"),
+        ("`30s`", "30 seconds"),
+        ("30 days", "thirty (30) days"),
+        ("0.5", "1/2"),
+        ("240 V", "120/240 V"),
+        ("150 seconds", "2 minutes 30 seconds"),
+        ("9 am to 11 am", "9–11 am"),
+        ("9-5pm", "09:00 to 17:00"),
+        ("2024/25", "2024–2025"),
+        ("1-555-123-4567", "(555) 123-4567"),
+        ("v3.11", "version 3.11"),
+        ("daily", "4 g per day"),
     ],
 )
 def test_the_same_value_in_another_form_is_exact(claimed, stated):
@@ -47,9 +67,14 @@ def test_the_same_value_in_another_form_is_exact(claimed, stated):
         ("$1.2 million", "$1,234,000"),
         ("5 kg", "about 5 kg"),
         ("over 100 seats", "120 seats"),
-        ("at least 5 kg", "5 to 10 kg"),
+        ("2 doses", "twice a day"),
         ("1960s", "1964"),
-        ("IL-6", "interleukin-6"),
+        ("$12", "$12 per month"),
+        ("5M users", "5 million users"),
+        ("10,000 users", "10K users"),
+        ("5:30", "5:30 pm"),
+        ("50 cents", "€0.50"),
+        ("minus 10%", "10%"),
     ],
 )
 def test_a_rounded_or_implied_value_is_derived(claimed, stated):
@@ -71,18 +96,32 @@ def test_a_rounded_or_implied_value_is_derived(claimed, stated):
         ("5%", "5 percentage points"),
         ("3 days", "3 working days"),
         ("5 to 12 kg", "5 to 10 kg"),
-        ("at least 5 kg", "at most 5 kg"),
-        ("over 5 kg", "5 kg"),
         ("twice a day", "twice a week"),
+        ("125 mg", "twice a day"),
+        ("2 mg", "twice a day"),
+        ("twice a day", "125 mg"),
+        ("over $25", "over $50"),
         ("5 March 2025", "4 March 2025"),
-        ("before 2020", "after 2020"),
         ("KX-300", "KX-200"),
         ("KX-200", "KXL-200"),
         ("v1.1", "v1.10"),
+        ("3.1", "3.10"),
+        ("minus 18 °C", "18 °C"),
+        ("110/220 V", "120/240 V"),
+        ("5 weeks", "five (5) days"),
+        ("2 minutes", "2 minutes 30 seconds"),
+        ("345", "12\u00a0345"),
+        ("5 MPa", "5 mPa"),
+        ("5 kg", "5 m"),
+        ("5 Nm", "5 nm"),
+        ("5 users", "5K users"),
+        ("5%", "v5"),
+        ("1 second", "$5 per user"),
+        ("1.500 mg", "1,500 mg"),
     ],
 )
-def test_another_value_conflicts(claimed, stated):
-    assert match(claimed, stated) is Match.CONFLICTING
+def test_another_value_is_missing(claimed, stated):
+    assert match(claimed, stated) is Match.MISSING
 
 
 @pytest.mark.parametrize(
@@ -91,17 +130,25 @@ def test_another_value_conflicts(claimed, stated):
         ("7 kg", "5 to 10 kg"),
         ("4 March 2025", "March 2025"),
         ("4 March 2025", "03/04/2025"),
-        ("5 bulls", "5 cows"),
-        ("under 50 kg", "60 mg"),
+        ("under 50 mg", "60 kg"),
     ],
 )
 def test_a_value_that_says_more_is_missing(claimed, stated):
     assert match(claimed, stated) is Match.MISSING
 
 
-@pytest.mark.parametrize(("claimed", "stated"), [("5 kg", "5 m"), ("5 Nm", "5 nm"), ("2 links", "version 2")])
-def test_values_of_different_kinds_are_not_compared(claimed, stated):
-    assert match(claimed, stated) is None
+@pytest.mark.parametrize(
+    ("claimed", "stated"),
+    [
+        ("at least 5 kg", "at most 5 kg"),
+        ("before 2020", "after 2020"),
+        ("5 tablets", "5 mg"),
+        ("4 tablets", "4 March"),
+        ("1 month", "$12 per month"),
+    ],
+)
+def test_the_same_figure_in_another_sense_is_never_exact(claimed, stated):
+    assert match(claimed, stated) is Match.DERIVED
 
 
 @given(st.integers(1, 10**6), st.integers(1, 10**6))

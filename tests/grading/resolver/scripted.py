@@ -9,7 +9,6 @@ from grading.case import Case, Evidence, Finding, Proposal
 from grading.resolver import resolve
 from grading.resolver.allowed_reasons import PLAIN_REASON
 from truthlock.core.grades import Grade, Stance
-from truthlock.core.text import sentences, terms
 
 TODAY = date(2026, 1, 15)
 IN_FORCE = Stamp(effective=date(2024, 1, 1), revision="1")
@@ -39,19 +38,24 @@ def whole_passage(claim, text):
     return text
 
 
-def closest_sentence(claim, text):
-    return max(sentences(text) or [text], key=lambda each: len(set(terms(each)) & set(terms(claim))))
-
-
-def propose(case, grade=Grade.VERIFIED, *, support=1.0, reason=None, stances=None, quote=whole_passage):
+def propose(
+    case, grade=Grade.VERIFIED, *, support=1.0, reason=None, stances=None, quote=whole_passage, partial=False, **fields
+):
     """By default, a grader that calls everything verified. `stances` maps a source to another stance."""
     findings = tuple(
-        Finding(each.id, (stances or {}).get(each.source, Stance.SUPPORTS), quote(case.claim, each.passage.text))
+        Finding(
+            each.id, (stances or {}).get(each.source, Stance.SUPPORTS), quote(case.claim, each.passage.text), partial
+        )
         for each in case.evidence
     )
-    return Proposal(grade, reason or PLAIN_REASON[grade], "Scripted.", support, findings)
+    return Proposal(grade, reason or PLAIN_REASON[grade], "Scripted.", support, findings, **fields)
 
 
-def verdict_on(claim, *sources, **fields):
+def verdict_on(claim, *sources, script=None, **fields):
+    """`script` holds arguments for `propose`, and `fields` those for the case."""
     case = case_of(claim, *sources, **fields)
-    return resolve(propose(case), case)
+    return resolve(propose(case, **script or {}), case)
+
+
+def outcome(verdict):
+    return verdict.grade, verdict.reason, verdict.lowered_by

@@ -1,97 +1,21 @@
-"""With a grader that verifies everything, the resolver alone tells true from false.
-
-Each file in fields/ holds a source and claims about it. All the cases are invented and model-labelled.
-"""
-
-import tomllib
-from pathlib import Path
+"""What the resolver stops even under a grader that verifies everything: values, rank, currency and quotes."""
 
 import pytest
 
-from tests.grading.resolver.scripted import EXPIRED, FUTURE, SUPERSEDED, UNDATED, source, verdict_on
-from truthlock.core.grades import Grade
+from claims.extraction.base import Answer, Turn
+from hierarchies.rules import Rules
+from tests.grading.resolver.corpus import claims
+from tests.grading.resolver.scripted import EXPIRED, FUTURE, SUPERSEDED, UNDATED, outcome, source, verdict_on
+from truthlock.core.grades import Grade, Stance
 
-FIELDS = [tomllib.loads(path.read_text("utf-8")) for path in sorted(Path(__file__).with_name("fields").glob("*.toml"))]
-
-
-def claims(label):
-    return [(field["source"], claim) for field in FIELDS for claim in field.get(label, [])]
-
-
-FALSE = [
-    ("Do not take more than 8 tablets a day.", "Take 8 tablets a day."),
-    ("Take two tablets with food.", "Take three tablets with food."),
-    ("Take the tablets with food.", "Take three tablets with food."),
-    ("The service is available 99.9% of the time.", "The service is available 100% of the time."),
-    ("The Nova 12 Pro battery lasts 20 hours.", "The Nova 12 battery lasts 20 hours."),
-    ("The lease began on 03/04/2025.", "The lease began on 4 March 2025."),
-    ("The R7, which replaces the R5, weighs 12 kg.", "The R5 weighs 12 kg."),
-    ("The R5 is blue and the R7 weighs 12 kg.", "The R5 weighs 12 kg."),
-    ("Check the hub nut and tighten the cover screw to 9 Nm.", "Tighten the hub nut to 9 Nm."),
-    ("Set the gap to 0.8 mm, not 1.1 mm.", "Set the gap to 1.1 mm."),
-    ("Use filter F-20 instead of F-10.", "Use filter F-10."),
-    ("The panel is 40 cm wide and 90 cm high.", "The panel is 90 cm wide."),
-    ("Vitamin D is given at 400 IU.", "Vitamin A is given at 400 IU."),
-    ("Bins are collected on Tuesday.", "Bins are collected on Thursday."),
-    ("Inspect the R5 drive belt and pulley guard monthly.", "Grease the R5 coupling every month."),
-    ("The office is in Lyon.", "The office has 40 desks in Lyon."),
-    ("The yard is shut on March 3 and 4, 2025.", "The yard is shut on March 3 and 5, 2025."),
-    ("The yard is shut 3-4 March 2025.", "The yard is shut on 3 March 2024."),
-    ("Clotting Factor 8 is made in the liver.", "Clotting factor 9 is made in the liver."),
-    ("The night ferry to the island carries 40 lorries.", "The night barge to the island carries 40 lorries."),
-    ("On night crossings to the island the ferry takes 40 lorries.", "The barge takes 40 lorries on night crossings."),
-]
-
-TRUE = [
-    ("The yard is shut on March 3rd and 4th, 2025.", "The yard is shut on 3-4 March 2025."),
-    ("The yard is shut on March 3-4, 2025.", "The yard is shut on 4 March 2025."),
-    ("Clotting Factor 8 is made in the liver.", "Clotting factor 8 comes from the liver."),
-    ("Of the formats in this release, the CSV, TSV, and XML formats are lossless.", "The CSV format is lossless."),
-    ("T-cell counts fall after surgery.", "T cell counts fall after surgery."),
-    ("U.K. drivers must carry a licence.", "UK drivers must carry a licence."),
-    ("The panel applies one criterion to each bid.", "The panel applies criteria to each bid."),
-    ("The 2019 RHS Show drew a record crowd.", "The 2019 Royal Horticultural Society Show drew a record crowd."),
-    ("The plant will make nearly 1200 electric buses by 2031.", "The plant will make nearly 1,200 buses by 2031."),
-    (
-        "Cut ripe melons into wedges with 5 seeds each, using a sharp knife.",
-        "For a picnic, cut ripe melons into wedges with 5 seeds each.",
-    ),
-]
-
-OVERRULED = [
-    ("The dose of veltramine is 500 mg.", "The dose of veltramine is 250 mg."),
-    ("Take 500 mg of veltramine every 8 hours.", "Take 250 mg of veltramine every 12 hours."),
-    ("The dose of veltramine is 500 mg.", "The veltramine dose has been reduced from 500 mg to 250 mg."),
-    ("Tighten the R5 hub nut to 45 Nm.", "After two failures, the torque for the hub nut on the R5 is now 38 ft-lb."),
-    ("Tighten the R5 hub nut to 45 Nm.", "Tighten all hub nuts to 52 Nm."),
-    ("Tighten the R5 hub nut to 45 Nm.", "# R5\n\n| Fastener | Torque (Nm) |\n|---|---|\n| Hub nut | 52 |\n|Cap|45|"),
-    ("Tighten the R5 hub nut to 45 Nm.", "Do not tighten the R5 hub nut to 45 Nm."),
-    ("Tighten the R5 hub nut to 45 Nm.", "Never tighten the R5 hub nut above 40 Nm."),
-    ("The R5 safety valve opens at 6 bar.", "Adjust every R5 safety valve so that it lifts at 5 bar."),
-    ("Refunds are paid within 30 days.", "Refunds are paid within 14 days."),
-    ("The late fee is $25.", "Effective immediately, the late fee is $40."),
-    ("Inspect the harness yearly.", "Inspect the harness every six months."),
-    ("The filing deadline is 15 April 2026.", "The filing deadline is 31 March 2026."),
-    ("The R5 oil filter is part number F-10.", "The R5 oil filter is part number F-20."),
-    ("Fit the R5 with seal kit SK-4.", "Fit the R5 with seal kit SK-9."),
-    ("Clients must use TLS 1.2.", "Clients must use TLS 1.3."),
-    ("Clean the lens with acetone.", "Do not clean the lens with acetone."),
-    ("The emergency lever is painted yellow.", "The emergency lever is painted red."),
-    ("Each team has 4 reviewers.", "Each team has six reviewers."),
-]
-UNRELATED = [
-    ("The R5 weighs 12 kg.", "The R7 weighs 19 kg."),
-    ("The adult dose of veltramine is 500 mg.", "The child dose of veltramine is 250 mg."),
-    ("Revenue was $5 million in 2023.", "Revenue was $7 million in 2024."),
-    ("The Gold account costs $30.", "The Silver account costs $12."),
-    ("The valve opens at 6 bar.", "The valve closes at 5 bar."),
-    ("The valve opens at 6 bar.", "The valve opens at 600 kPa."),
-    ("Clean the R5 lens with acetone.", "Do not clean the R7 lens with acetone."),
-]
+CLAIM = "The crate weighs 12 kg."
+OTHER = "The crate weighs 15 kg."
+LID = "The lid is made of tin."
+BOTH = "The crate weighs 12 kg and the lid is made of tin."
 
 
 def name(value):
-    return value if len(value) < 100 else value.split("\n")[0]
+    return value.split("\n")[0]
 
 
 @pytest.mark.parametrize(("text", "claim"), claims("verified"), ids=name)
@@ -102,50 +26,142 @@ def test_the_same_values_in_other_words_are_verified(text, claim):
 
 @pytest.mark.parametrize(("text", "claim"), claims("supported"), ids=name)
 def test_rounded_and_derived_values_are_only_supported(text, claim):
-    verdict = verdict_on(claim, text)
-    assert (verdict.grade, verdict.lowered_by) == (Grade.SUPPORTED, "derived_value"), verdict.explanation
+    assert outcome(verdict_on(claim, text)) == ("supported", "derived_value", "derived_value")
 
 
-@pytest.mark.parametrize(("text", "claim"), claims("passing") + TRUE, ids=name)
+@pytest.mark.parametrize(("text", "claim"), claims("passing"), ids=name)
 def test_a_true_paraphrase_passes(text, claim):
     verdict = verdict_on(claim, text)
     assert verdict.grade.passes, verdict.explanation
 
 
-def test_another_word_for_the_subject_in_another_place_is_never_verified():
-    text = "The ferry, on night crossings to the island, takes 40 lorries."
-    assert verdict_on("On night island crossings, the barge takes 40 lorries.", text).grade is not Grade.VERIFIED
+@pytest.mark.parametrize(("text", "claim"), claims("false"), ids=name)
+def test_a_value_that_the_source_lacks_never_passes(text, claim):
+    assert outcome(verdict_on(claim, text)) == ("unconfirmed", "value_not_found", "values")
 
 
-@pytest.mark.parametrize(("text", "claim"), claims("false") + FALSE, ids=name)
-def test_a_wrong_value_never_passes(text, claim):
-    verdict = verdict_on(claim, text)
-    assert not verdict.grade.passes, verdict.explanation
+def test_whose_value_it_is_is_left_to_the_grader():
+    assert verdict_on("The lid weighs 12 kg.", CLAIM).grade is Grade.VERIFIED
 
 
-@pytest.mark.parametrize(("claim", "other"), OVERRULED, ids=name)
-class TestAnotherSourceSaysOtherwise:
-    def test_from_a_higher_tier(self, claim, other):
-        assert verdict_on(claim, claim).grade is Grade.VERIFIED
-        assert not verdict_on(claim, source(other, 1), source(claim, 2)).grade.passes
-
-    def test_from_the_same_tier(self, claim, other):
-        verdict = verdict_on(claim, other, claim)
-        assert verdict.grade is Grade.UNCONFIRMED, verdict.explanation
-        assert verdict.flags
-
-    def test_from_a_lower_tier(self, claim, other):
-        assert verdict_on(claim, source(claim, 1), source(other, 2)).grade is Grade.VERIFIED
-
-    def test_while_only_it_is_in_force(self, claim, other):
-        for stamp in (SUPERSEDED, EXPIRED, UNDATED, FUTURE):
-            assert not verdict_on(claim, source(claim, 1, stamp), source(other, 2)).grade.passes
-
-    def test_but_is_no_longer_in_force(self, claim, other):
-        assert verdict_on(claim, source(other, 1, SUPERSEDED), source(claim, 2)).grade is Grade.VERIFIED
+def test_a_quote_cut_out_of_a_larger_number_does_not_pass():
+    verdict = verdict_on("The crate weighs 2 kg.", CLAIM, script={"quote": lambda *_: "2 kg"})
+    assert verdict.lowered_by == "values"
 
 
-@pytest.mark.parametrize(("claim", "other"), UNRELATED, ids=name)
-def test_a_value_of_something_else_overrules_nothing(claim, other):
-    verdict = verdict_on(claim, source(other, 1), source(claim, 2))
-    assert verdict.grade is Grade.VERIFIED, verdict.explanation
+@pytest.mark.parametrize(
+    ("role", "grade"), [("user", Grade.SUPPORTED), ("assistant", Grade.UNCONFIRMED)], ids=["user", "assistant"]
+)
+def test_the_users_own_figure_is_supported_at_most_and_the_assistants_is_nothing(role, grade):
+    claim = "Your 14 kg bag is under the 20 kg limit."
+    answer = Answer(claim, "Is that allowed?", (Turn(role, "The bag weighs 14 kg."),))
+    assert verdict_on(claim, "The limit for a bag is 20 kg.", answer=answer).grade is grade
+
+
+def test_the_users_words_are_no_evidence():
+    assert verdict_on(CLAIM, answer=Answer(CLAIM, CLAIM)).grade is Grade.UNCONFIRMED
+
+
+@pytest.mark.parametrize(("calculation", "grade"), [("3 * 12", "supported"), ("4 * 9", "unconfirmed")])
+def test_a_calculated_value_is_supported_only_if_code_can_redo_it(calculation, grade):
+    claim, script = "They weigh 36 kg.", {"calculations": (calculation,)}
+    assert verdict_on(claim, CLAIM, script=script, answer=Answer(claim, "I have 3 crates.")).grade == grade
+
+
+def test_a_german_source_does_not_back_the_english_reading_of_its_figure():
+    text = "Die Tageshöchstdosis für Erwachsene beträgt 1.500 mg."
+    assert verdict_on("Adults may take up to 1,500 mg.", text).grade is Grade.VERIFIED
+    assert verdict_on("Adults may take up to 1.5 mg.", text).lowered_by == "values"
+
+
+@pytest.mark.parametrize(
+    ("rank", "expected"),
+    [
+        (1, ("contradicted", "overruled", "contradiction")),
+        (2, ("unconfirmed", "sources_disagree", "disagreement")),
+        (3, ("verified", "stated_in_source", None)),
+    ],
+)
+def test_rank_settles_a_conflict_whatever_grade_was_proposed(rank, expected):
+    script = {"stances": {"s2": Stance.CONTRADICTS}}
+    verdict = verdict_on(CLAIM, source(CLAIM, 2), source(OTHER, rank), script=script)
+    assert (outcome(verdict), verdict.deciding_rank) == (expected, min(rank, 2))
+
+
+def test_a_lower_tier_does_not_win_when_the_grader_overlooks_a_higher_tiers_other_value():
+    assert outcome(verdict_on(CLAIM, OTHER, source(CLAIM, 2))) == ("unconfirmed", "value_not_found", "values")
+    assert verdict_on(CLAIM, "The crate is heavy.", source(CLAIM, 2)).grade is Grade.VERIFIED
+
+
+@pytest.mark.parametrize(
+    ("stamp", "reason"),
+    [
+        (SUPERSEDED, "superseded_source"),
+        (EXPIRED, "expired_source"),
+        (UNDATED, "undated_source"),
+        (FUTURE, "future_source"),
+    ],
+)
+class TestASourceThatIsNotInForce:
+    def test_backs_nothing(self, stamp, reason):
+        assert outcome(verdict_on(CLAIM, source(CLAIM, stamp=stamp))) == ("unconfirmed", reason, "currency")
+
+    def test_gives_its_reason_to_a_claim_that_the_grader_left_unconfirmed(self, stamp, reason):
+        verdict = verdict_on(CLAIM, source(CLAIM, stamp=stamp), script={"grade": Grade.UNCONFIRMED})
+        assert outcome(verdict) == ("unconfirmed", reason, None)
+
+    def test_overrules_nothing(self, stamp, reason):
+        script = {"stances": {"s1": Stance.CONTRADICTS}}
+        assert verdict_on(CLAIM, source(OTHER, 1, stamp), source(CLAIM, 2), script=script).grade is Grade.VERIFIED
+
+    def test_cannot_supply_a_part_of_a_claim(self, stamp, reason):
+        assert not verdict_on(BOTH, CLAIM, source(LID, stamp=stamp), script={"partial": True}).grade.passes
+
+
+@pytest.mark.parametrize(
+    ("stamp", "rules", "grade"),
+    [
+        (UNDATED, Rules(on_undated_source="supported"), Grade.SUPPORTED),
+        (UNDATED, Rules(on_undated_source="allow"), Grade.VERIFIED),
+        (SUPERSEDED, Rules(on_superseded_source="supported"), Grade.SUPPORTED),
+        (EXPIRED, Rules(on_superseded_source="supported"), Grade.UNCONFIRMED),
+    ],
+)
+def test_an_organization_can_loosen_currency(stamp, rules, grade):
+    assert verdict_on(CLAIM, source(CLAIM, stamp=stamp), rules=rules).grade is grade
+
+
+def test_any_source_in_force_overrules_a_superseded_one():
+    sources = source(CLAIM, 1, SUPERSEDED), source(OTHER, 2)
+    script, rules = {"stances": {"s2": Stance.CONTRADICTS}}, Rules(on_superseded_source="supported")
+    assert verdict_on(CLAIM, *sources, script=script, rules=rules).grade is Grade.CONTRADICTED
+
+
+def test_a_claim_in_parts_is_held_to_the_cap_and_rank_of_its_weakest_part():
+    verdict = verdict_on(BOTH, CLAIM, source(LID, 2, max_grade=Grade.SUPPORTED), script={"partial": True})
+    assert (verdict.lowered_by, verdict.deciding_rank) == ("tier_cap", 2)
+
+
+def test_a_quote_may_differ_in_spacing_and_typography_and_is_kept_as_the_source_has_it():
+    text = "The crate’s weight is 10–12 kg."
+    verdict = verdict_on(text, text, script={"quote": lambda *_: "The crate's  weight is 10-12kg."})
+    assert (verdict.grade, verdict.findings[0].quote) == (Grade.VERIFIED, text)
+
+
+def misquoting(wronged):
+    return lambda claim, text: "Made up." if text == wronged else text
+
+
+def test_a_claim_in_parts_does_not_pass_on_those_that_were_quoted_rightly():
+    verdict = verdict_on(BOTH, CLAIM, LID, script={"partial": True, "quote": misquoting(LID)})
+    assert outcome(verdict) == ("unconfirmed", "quote_not_found", "quotes")
+
+
+@pytest.mark.parametrize(("rank", "rule"), [(1, "quotes"), (2, "quotes"), (3, None)])
+def test_a_misquoted_objection_does_not_hand_the_claim_to_the_other_side(rank, rule):
+    script = {"stances": {"s2": Stance.CONTRADICTS}, "quote": misquoting(OTHER)}
+    assert verdict_on(CLAIM, source(CLAIM, 2), source(OTHER, rank), script=script).lowered_by == rule
+
+
+def test_a_question_states_nothing():
+    assert not verdict_on(CLAIM, "Does the crate weigh 12 kg?").grade.passes

@@ -1,6 +1,5 @@
 """Accepting an answer for verification."""
 
-import json
 from datetime import date
 from typing import Literal
 from uuid import UUID, uuid4
@@ -8,7 +7,7 @@ from uuid import UUID, uuid4
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from claims.extraction.base import Answer, Turn
 from claims.extraction.coverage import listed_claims
@@ -36,6 +35,9 @@ class SuppliedDocument(Spec):
 class Message(Spec):
     role: Literal["user", "assistant"]
     content: AnyText
+
+
+_HISTORY = TypeAdapter(list[Message])
 
 
 class Submission(Spec):
@@ -84,11 +86,12 @@ def submit(submission: Submission, *, actor: Actor, verification_id: UUID | None
 
 
 def check_submission(submission: Submission, today: date) -> None:
-    limits, documents = settings.LIMITS, submission.documents or ()
+    limits = settings.LIMITS
+    history, documents = submission.history or (), submission.documents or ()
     limits.check("response_characters", len(submission.response))
     limits.check("question_characters", len(submission.question or ""))
-    limits.check("history_turns", len(submission.history or ()))
-    limits.check("history_characters", sum(len(message.content) for message in submission.history or ()))
+    limits.check("history_turns", len(history))
+    limits.check("history_characters", sum(len(message.content) for message in history))
     limits.check("claims", len(submission.claims or ()))
     limits.check("documents", len(documents))
     limits.check(
@@ -112,12 +115,21 @@ def check_as_of(as_of: date | None, today: date) -> None:
 
 def submitted_answer(request: Json, texts: Texts) -> Answer:
     """`request` is a verification's, or a record's header. Nothing is left of it after an erasure."""
-    history = json.loads(texts.get(request.get("history")) or "[]")
     return Answer(
         texts.get(request["response"]) or "",
         texts.get(request["question"]) or "",
-        tuple(Turn(**message) for message in history),
+        tuple(Turn(message.role, message.content) for message in submitted_history(request, texts)),
     )
+
+
+def submitted_history(request: Json, texts: Texts) -> list[Message]:
+    """A request or header of release 1.0.0 has no such member."""
+    return _HISTORY.validate_json(texts.get(request.get("history")) or "[]")
+
+
+def has_conversation(request: Json) -> bool:
+    """Whether its claims were graded as replies to a question or to earlier turns. An erasure does not change it."""
+    return bool(request["question"] or request.get("history"))
 
 
 def _history_text(history: tuple[Message, ...]) -> str:

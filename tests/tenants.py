@@ -23,6 +23,12 @@ CHARGE = "The R5 chiller holds 4.2 kg of refrigerant."
 SWITCH = "The R5 pressure switch opens at 29 bar."
 UNKNOWN = "The R5 chiller weighs 310 kg."
 UNCLAIMED = "Keep the spare filters in the green locker."
+STEPS = f"# Service\n\nCheck these first:\n\n- {CHARGE}\n- {SWITCH}"
+QUESTION = "And the Birchwood unit?"
+HISTORY = [
+    {"role": "user", "content": "Which chiller is at Ashgrove?"},
+    {"role": "assistant", "content": "Ashgrove has an R5."},
+]
 
 
 def source(source_id="manual", text=f"{CHARGE}\n\n{SWITCH}\n\n{UNCLAIMED}", **facts):

@@ -12,7 +12,7 @@ from attestations.models import Attestation as AttestationRow
 from attestations.rulings import Effect
 from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
 from claims.models import Verification as VerificationRow
-from claims.submission import Message, submitted_answer
+from claims.submission import Message, submitted_history
 from claims.texts import Texts
 from connectors.passages import Currency
 from grading.checks.result import Check, CheckStatus
@@ -191,7 +191,7 @@ class Verification(VerificationSummary):
             as_of=header["as_of"],
             loosened=header["loosened"],
             question=texts.get(header["question"]),
-            history=[Message(role=t.role, content=t.content) for t in submitted_answer(header, texts).history],
+            history=submitted_history(header, texts),
             response=response,
             claims=[Claim.of(each, response, texts, labels) for each in standing.claims],
             attestation=AttestationLink.of(standing.head, site),

@@ -16,6 +16,7 @@ from attestations.invalidation import invalidate
 from attestations.sections import RECORDS
 from attestations.standing import ClaimStanding, Standing, chain_of, refresh_if_stale, standing_of
 from claims.models import Verification
+from claims.submission import submitted_answer
 from claims.texts import Texts
 from orgs.api.base import public_url
 from orgs.console.forms import Form, FormPage, Prose
@@ -44,8 +45,8 @@ class RecordPage(_OneRecord):
         row, standing = self.row, standing_of(self.row.id)
         texts = Texts(row.id)
         if standing is None:
-            said = {name: texts.get(row.request[name]) for name in ("question", "response")}
-            return self.page("records/running", row=row, stages=stages_of(row), **said)
+            answer = submitted_answer(row.request, texts)
+            return self.page("records/running", row=row, stages=stages_of(row), answer=answer)
         if standing.stale and request.headers.get("HX-Trigger") == "stale":
             return HttpResponse(status=204)  # The page is asking whether to reload, and somebody may be reading it.
         record = shapes.Verification.of(row, refresh_if_stale(standing), public_url(request))
@@ -85,8 +86,8 @@ class ExportForm(Form):
         initial="nothing",
         widget=forms.RadioSelect,
         choices=[
-            ("nothing", "Everything: the answer, its claims and the evidence"),
-            ("evidence", "The answer and its claims, but no words of any source"),
+            ("nothing", "Everything: the conversation, the answer, its claims and the evidence"),
+            ("evidence", "The conversation, the answer and its claims, but no words of any source"),
             ("everything", "Grades and proofs only, with no text"),
         ],
     )

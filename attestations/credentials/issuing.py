@@ -10,6 +10,8 @@ from attestations.api import shapes
 from attestations.envelopes.building import standing_to_sign
 from attestations.envelopes.verdicts import counts_as, grade_of
 from attestations.federation.identity import home, own_did
+from attestations.wording import Wording
+from claims.submission import has_conversation
 from truthlock.core.grades import Grade, Stance
 from truthlock.proofs import credentials
 from truthlock.proofs.canonical import Json, timestamp
@@ -34,6 +36,7 @@ def credential_of(verification_id: UUID, site: str) -> Json:
             "historical": record.historical,
             "invalidated": record.invalidated,
             "loosened": record.loosened,
+            "inConversation": has_conversation(head.header),
             "claim": [_claim(each, record) for each in record.claims],
         },
         "credentialStatus": {"id": f"{home(site)}/federation/attestations/{head.id}", "type": "AttestationStatus"},
@@ -48,10 +51,12 @@ def credential_of(verification_id: UUID, site: str) -> Json:
 
 
 def _claim(claim: shapes.Claim, record: shapes.Verification) -> Json:
+    leads = Wording(record.response).around(claim.start, claim.end).leads
     return {
         "id": claim.id.urn,
         "type": "GradedClaim",
         **({} if claim.text is None else {"text": claim.text}),
+        **({"under": list(leads)} if leads else {}),
         "grade": str(counts_as(claim, record)),
         "reason": str(claim.reason),
         "stale": claim.stale,

@@ -6,6 +6,7 @@ from attestations.api import shapes
 from attestations.envelopes.passages import ShownPassage
 from attestations.envelopes.verdicts import counts_as, deciding_claims, grade_of
 from attestations.models import Attestation
+from attestations.wording import Wording
 from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json, canonical, timestamp
 from truthlock.proofs.envelopes import unhashed_digest
@@ -19,7 +20,7 @@ _CONTEXT = {
     "tl": VOCABULARY,
     **{f"prov:{name}": {"@type": "@id"} for name in _LINKS},
     **{f"prov:{name}": {"@type": "xsd:dateTime"} for name in ("startedAtTime", "endedAtTime", "generatedAtTime")},
-    **{f"tl:{name}": {"@container": "@list"} for name in ("headings", "tableHeader")},
+    **{f"tl:{name}": {"@container": "@list"} for name in ("headings", "tableHeader", "under")},
     "tl:about": {"@type": "@id"},
 }
 
@@ -47,6 +48,7 @@ def graph_of(
             "prov:endedAtTime": timestamp(head.created_at),
             "prov:used": [each["@id"] for each in (*claims, *evidence)],
             "prov:wasAssociatedWith": issuer,
+            "tl:question": record.question,
         },
         *claims,
         *({"@id": each, "@type": "prov:Entity"} for each in sources),
@@ -75,6 +77,7 @@ def graph_of(
 
 
 def _claim(claim: shapes.Claim, record: shapes.Verification, domain: str) -> Json:
+    context = Wording(record.response).around(claim.start, claim.end)
     return {
         "@id": f"gtv:claim-{claim.id}",
         "@type": "prov:Entity",
@@ -83,6 +86,8 @@ def _claim(claim: shapes.Claim, record: shapes.Verification, domain: str) -> Jso
         "tl:grade": str(counts_as(claim, record)),
         "tl:reason": [str(claim.reason)],
         "tl:stale": claim.stale,
+        "tl:under": list(context.leads),
+        "tl:before": context.before or None,
     }
 
 

@@ -68,6 +68,8 @@ def rationale_of(record: shapes.Verification, min_confidence: float) -> str:
     notes = {
         "The record is stale: its sources have changed since it was graded.": record.stale,
         f"It was graded as of {record.as_of}, and says nothing of today.": record.historical,
+        "It was graded as a reply to a question, and holds only for that question.": record.question,
+        "It was graded after earlier turns of a conversation, which are not shown.": record.history,
         "It is flagged for review.": any(each.needs_review for each in record.claims),
         "Part of it cannot be checked, and the verdict leaves that part out.": grade is not None and has_unscored,
         "It rests on evidence that the caller supplied.": any(each.supplied for each in cited),

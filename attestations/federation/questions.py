@@ -11,8 +11,11 @@ from orgs.roles import Actor
 
 
 @transaction.atomic
-def submit_for_peer(claim: str, *, actor: Actor, verification_id: UUID | None = None) -> Verification:
+def submit_for_peer(
+    claim: str, question: str | None = None, *, actor: Actor, verification_id: UUID | None = None
+) -> Verification:
     """The peer has extracted the claim already, so it is taken as it is. No worker sees it before it is marked."""
-    verification = submit(Submission(response=claim, claims=(claim,)), actor=actor, verification_id=verification_id)
+    submission = Submission(response=claim, question=question, claims=(claim,))
+    verification = submit(submission, actor=actor, verification_id=verification_id)
     PeerQuestion.objects.get_or_create(verification=verification)
     return verification

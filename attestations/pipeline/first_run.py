@@ -21,7 +21,7 @@ from claims.models import Claim, Verification
 from claims.sections import AGENTS, TAXONOMY
 from claims.submission import submitted_answer
 from claims.texts import NewTexts, Texts
-from grading import outages
+from grading import outages, resolver
 from grading.case import Verdict
 from grading.service import Judgement
 from hierarchies.spec import HIERARCHY
@@ -61,12 +61,14 @@ def run_stages(verification: Verification, lease: Lease, stopwatch: Stopwatch) -
     """The five stages. Claims stream through the middle three, so one is gathered while another is graded."""
     if verification.run is None:
         _extract(verification, lease, stopwatch)  # 1. Extract
+    _drop_other_resolvers_grades(verification, lease)
     claims = _ungraded(verification)
     run = _grading_run(verification)
     gathered = map(run.gather, _this_turn(claims, lease))  # 2. Gather
     graded = run.grade(gathered)  # 3. Grade
     resolved = run.resolve(graded)  # 4. Resolve
-    if _save(resolved, verification, run, lease, stopwatch) < len(claims):
+    saved = _save(resolved, verification, run, lease, stopwatch)
+    if saved < len(claims):
         turns.give_way()
     _attest(verification, run, lease, stopwatch)  # 5. Attest
 
@@ -100,6 +102,7 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
         "on": (verification.as_of or timezone.now().date()).isoformat(),
         "hierarchy": HIERARCHY.current().number,
         "taxonomy": taxonomy.pin,
+        "resolver": resolver.VERSION,
         "extraction": leaves.chain(agents.pin, [each.card for each in chain])
         | {"agent": found.agent, "calls": leaves.calls(found.calls)},
     }
@@ -128,6 +131,18 @@ def _awaiting_extractors() -> Json:
     return Freshness(deciding=None, whole=whole, gathered_at=now, awaiting=(outages.EXTRACTORS,)).model_dump(
         mode="json"
     )
+
+
+def _drop_other_resolvers_grades(verification: Verification, lease: Lease) -> None:
+    """A run may resume after an upgrade. The header names one resolver, so that one must grade every claim."""
+    assert verification.run is not None
+    if verification.run.get("resolver") == resolver.VERSION:
+        return
+    verification.run["resolver"] = resolver.VERSION
+    with transaction.atomic():
+        lease.renew()
+        GradedClaim.objects.filter(claim__verification=verification, claim__scored=True).delete()
+        verification.save(update_fields=["run"])
 
 
 def _grading_run(verification: Verification) -> GradingRun:
@@ -188,13 +203,13 @@ def _worth_saving(judged: Iterable[tuple[GatheredClaim, Judgement]]) -> Iterator
 
 
 @rebuilt_on_lost_race
-def _attest(verification: Verification, grading: GradingRun, lease: Lease, stopwatch: Stopwatch) -> None:
+def _attest(verification: Verification, run: GradingRun, lease: Lease, stopwatch: Stopwatch) -> None:
     started = time.perf_counter()
     lease.renew()  # If another worker has signed it, this is where we learn so.
     graded = GradedClaim.objects.filter(claim__verification=verification)
     results = list(graded.order_by("claim__position"))
     freshness = {str(each.claim_id): Freshness.model_validate(each.freshness) for each in results if each.freshness}
-    with sealing(verification.id, grading.header(), [each.leaf for each in results], freshness):
+    with sealing(verification.id, run.header(), [each.leaf for each in results], freshness):
         lease.renew()
         graded.delete()
         Verification.objects.filter(pk=verification.pk).update(status=Status.COMPLETED)

@@ -56,9 +56,9 @@ class GradingRun:
     ) -> None:
         supplied = supplied_documents(verification)
         self._verification, self._agents = verification, agents
-        self.texts = texts
+        self._texts = texts
         self._salts = {str(index): salt for index, (_, salt) in enumerate(supplied)}
-        self._answer = submitted_answer(verification.request, self.texts)
+        self._answer = submitted_answer(verification.request, texts)
         self._listed = {tuple(span) for span in verification.listed_claims or ()}
         assert verification.run is not None
         taxonomy = TAXONOMY.version(verification.run["taxonomy"]["version"]).spec
@@ -73,8 +73,9 @@ class GradingRun:
     def gather(self, claim: Claim, *, must_be_scored: bool = False) -> GatheredClaim:
         gathered_at = timezone.now()
         span = (claim.start, claim.end)
-        text = self.texts.get(claim.text) or ""
-        gathering = self.service.gather(text, self._answer, span, is_listed=must_be_scored or span in self._listed)
+        text = self._texts.get(claim.text) or ""
+        is_listed = must_be_scored or span in self._listed
+        gathering = self.service.gather(text, self._answer, span, is_listed=is_listed)
         case = gathering.case
         kept = [
             snapshots.snapshot(each, self._salts[each.document] if each.supplied else None) for each in case.evidence

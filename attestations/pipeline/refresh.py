@@ -62,9 +62,8 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     awaited = {name for each in standing.freshness.values() for name in each.awaiting}
     if availability.still_down(awaited & {outages.EXTRACTORS}):
         raise UnavailableError("No extractor is back yet.")
-    grading = GradingRun(
-        Verification.objects.find(verification_id), texts, HIERARCHY.current(), AGENTS.current(), today
-    )
+    verification = Verification.objects.find(verification_id)
+    grading = GradingRun(verification, texts, HIERARCHY.current(), AGENTS.current(), today)
     work, name = _Work(), digest([standing.head.entry_id, grading.header()])
     for part in turns.saved(name):
         work.add(_Work.model_validate_json(part))
@@ -114,7 +113,8 @@ def _examine(gathered: Sequence[GatheredClaim], standing: Standing, grading: Gra
 
 def _conclude(work: _Work, standing: Standing, grading: GradingRun, new: NewTexts, lease: Lease) -> None:
     head = standing.head
-    freshness = {claim: basis for claim, basis in {**standing.freshness, **work.freshness}.items() if basis}
+    latest = {**standing.freshness, **work.freshness}
+    freshness = {claim_id: basis for claim_id, basis in latest.items() if basis is not None}
     if not work.regraded:
         confirm(head, freshness)
         return

@@ -1,4 +1,7 @@
-"""What the public may see of a record. No word of a source, or of anything that may quote one, gets in here."""
+"""What the public may see of a record.
+
+It holds no word of a source, of what may quote one, or of the conversation.
+"""
 
 from dataclasses import replace
 from datetime import date, datetime
@@ -15,6 +18,8 @@ from attestations.public.anchors import PublicAnchor, public_anchors
 from attestations.sections import RECORDS
 from attestations.standing import ClaimStanding, chain_of, refresh_if_stale, standing_of
 from attestations.tree import RecordTree
+from attestations.wording import Wording
+from claims.submission import has_conversation
 from claims.texts import Texts
 from orgs.labels import LABELS, Labels
 from orgs.organizations import current_org
@@ -41,7 +46,8 @@ class Badge(BaseModel):
 
 
 class PublicClaim(Badge):
-    text: str | None
+    text: str | None = Field(description="Words that an extractor added, perhaps from the question, are left out.")
+    under: list[str] = Field(description="The headings and lead-ins that it stands under, outermost first.")
     reason: Reason
     reason_text: str
     stale: bool
@@ -88,7 +94,8 @@ class PublicRecord(BaseModel):
     historical: bool
     invalidated: bool = Field(description="Also true unless `signature.state` is `valid`.")
     loosened: list[str]
-    claims: list[PublicClaim]
+    in_conversation: bool = Field(description="Whether it replies to a question or history, which are not public.")
+    claims: list[PublicClaim] = Field(description="In the order of the answer.")
     chain: list[ChainLink]
     signature: Signature
     anchors: list[PublicAnchor] = Field(description="Of the last link of the chain, whose grades are the ones shown.")
@@ -122,6 +129,7 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         refresh_if_stale(standing)
     org, labels, head, texts = current_org(), LABELS.current().spec, standing.head, Texts(attestation.verification_id)
     shown, chain = texts if visibility == "full" else None, chain_of(head)
+    wording = Wording(shown.get(head.header["response"]) if shown else None)
     signature = _signature(chain, texts)
     if signature.state != "valid":  # No grade may rest on a signature that proves nothing.
         standing = replace(standing, revoked=True)
@@ -138,8 +146,9 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         historical=standing.historical,
         invalidated=standing.invalidated,
         loosened=head.header["loosened"],
+        in_conversation=has_conversation(head.header),
         claims=[
-            _claim(each, Grade(leaf["grade"]), shown, labels)
+            _claim(each, Grade(leaf["grade"]), shown, wording, labels)
             for each, leaf in zip(standing.claims, attestation.claims, strict=True)
         ],
         chain=[
@@ -169,10 +178,15 @@ def compare(pasted: str, attested: str | None) -> Match:
     return "apart_from_spacing" if pasted.split() == attested.split() else "different"
 
 
-def _claim(claim: ClaimStanding, under_code: Grade, texts: Texts | None, labels: Labels) -> PublicClaim:
+def _claim(
+    claim: ClaimStanding, under_code: Grade, texts: Texts | None, wording: Wording, labels: Labels
+) -> PublicClaim:
+    text = texts.get(claim.leaf["text"]) if texts else None
+    span = claim.leaf["start"], claim.leaf["end"]
     return PublicClaim(
         **dict(Badge.of(claim.grade, labels)),
-        text=texts.get(claim.leaf["text"]) if texts else None,
+        text=text and wording.without_borrowed_words(text, *span),
+        under=list(wording.around(*span).leads),
         reason=claim.reason,
         reason_text=claim.reason.words,
         stale=claim.stale,

@@ -50,6 +50,7 @@ class Step(Spec):
 
     @classmethod
     def of(cls, link: Link) -> Self:
+        """Only those of the link's fields that this kind of step has are kept."""
         agent = link.preset if link.type in (None, "local") else f"{_TYPE}{link.type}"
         return cls.model_validate(link.model_dump(include=set(cls.model_fields)) | {"preset": agent})
 
@@ -97,13 +98,14 @@ class EditChains(SpecPage):
     def load(self) -> None:
         agents = AGENTS.current().spec
         presets = {each: each for each in agents.presets}
-        types = {f"{_TYPE}{PLACES}": "Places (addresses)"} | {f"{_TYPE}{name}": name for name in installed_graders()}
+        types = {f"{_TYPE}{PLACES}": "Places (addresses)"}
+        types |= {f"{_TYPE}{name}": name for name in installed_graders()}
         self.hints = {
             "extractors": Hint(help="They split an answer into claims.", placeholder="fallback"),
             "graders": Hint(help="They weigh each claim against its evidence.", placeholder="fallback"),
             "preset": Hint("Agent", choices=presets, placeholder="Local"),
             ".graders.preset": Hint("Agent", choices=types | presets, placeholder="Local"),
-            "escalate_below": Hint(help="A claim with less support than this, such as 0.9, goes to the next grader."),
+            "escalate_below": Hint(help="A claim that does not pass with this much support goes to the next grader."),
             "prompt": Hint(choices={each: each for each in agents.prompts}),
         }
 

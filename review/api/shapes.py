@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field
 
 from attestations.api.shapes import Claim
 from attestations.standing import signed_standing
+from attestations.wording import Wording
+from claims.submission import Message, submitted_history
 from claims.texts import Texts
 from grading import snapshots
 from orgs.api.paging import Paging
@@ -81,7 +83,10 @@ class Passage(BaseModel):
 
 class ReviewCase(ReviewItem):
     question: str | None
+    history: list[Message] = Field(description="The conversation before the question.")
     response: str | None
+    under: list[str] = Field(description="The headings and lead-ins that the claim stands under, outermost first.")
+    before: str | None = Field(description="The sentence or item just before the claim.")
     standing: Claim = Field(description="The claim as it stands, with its span in the response.")
     passages: list[Passage] = Field(description="The text of each piece of its evidence.")
     proposed_rationale: str | None
@@ -89,13 +94,18 @@ class ReviewCase(ReviewItem):
     @classmethod
     def of(cls, row: Row) -> Self:
         standing, texts = signed_standing(row.verification_id), Texts(row.verification_id)
-        response = texts.get(standing.head.header["response"])
+        header = standing.head.header
+        response = texts.get(header["response"])
         claim = Claim.of(standing.claim(row.claim_id), response, texts, LABELS.current().spec)
+        context = Wording(response).around(claim.start, claim.end)
         cited = [] if response is None else [each.sha256 for each in claim.evidence]
         return cls(
             **cls.fields_of(row),
-            question=texts.get(standing.head.header["question"]),
+            question=texts.get(header["question"]),
+            history=submitted_history(header, texts),
             response=response,
+            under=list(context.leads),
+            before=context.before or None,
             standing=claim,
             passages=[Passage.model_validate(snapshots.load(name) | {"sha256": name}) for name in cited],
             proposed_rationale=texts.get(row.first_opinion and row.first_opinion["rationale"]),

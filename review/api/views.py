@@ -31,7 +31,7 @@ class ReviewView(OrgView):
 
     @documented("Get a review item", {200: shapes.ReviewCase})
     def get(self, request: Request, review_id: UUID) -> Response:
-        """The claim in its answer, beside the full text of its evidence."""
+        """The claim in its answer and conversation, beside the full text of its evidence."""
         return reply(shapes.ReviewCase.of(ReviewItem.objects.find(review_id)))
 
 

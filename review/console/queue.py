@@ -1,5 +1,7 @@
 """The review queue, and ruling on one item."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +14,8 @@ from django.utils import timezone
 from attestations.api.shapes import Verification
 from attestations.console.claims import inspection, marked_answer
 from attestations.standing import refresh_if_stale, signed_standing
+from claims.extraction.base import Answer
+from claims.extraction.context import Context, context_of
 from claims.models import Claim, Text
 from claims.texts import Texts
 from orgs.console.forms import Form, FormPage, Prose
@@ -44,6 +48,35 @@ class RulingForm(Form):
     rationale = Prose(help_text="Signed with your ruling. Members and exports show it; the public page does not.")
 
 
+@dataclass(frozen=True)
+class ListedClaim:
+    text: str
+    context: Context
+
+
+def _listed_claims(items: Sequence[ReviewItem]) -> dict[UUID, ListedClaim]:
+    """Return the claim of each item, in one query. An erased one is left out."""
+    wanted = {item.id: _commitments(item) for item in items}
+    rows = Text.objects.filter(
+        verification__in=[item.verification_id for item in items],
+        commitment__in={commitment for commitments in wanted.values() for commitment in commitments},
+    )
+    texts = {row.commitment: row.text for row in rows}
+    listed = {}
+    for item in items:
+        text, response, question = (texts.get(commitment, "") for commitment in wanted[item.id])
+        if text:
+            context = context_of(Answer(response, question), (item.claim.start, item.claim.end))
+            listed[item.id] = ListedClaim(text, context)
+    return listed
+
+
+def _commitments(item: ReviewItem) -> tuple[str, str, str]:
+    """Return those to its claim, its response and its question. The last is empty if nothing was asked."""
+    response, question = item.verification.request["response"], item.verification.request["question"]
+    return item.claim.text, response["commitment"], question["commitment"] if question else ""
+
+
 class Queue(OrgPage):
     needs = {"GET": Capability.READ}
 
@@ -51,18 +84,15 @@ class Queue(OrgPage):
         asked = QueueFilter(request.GET)
         status = (asked.is_valid() and asked.cleaned_data["status"]) or Status.OPEN
         order = "created_at" if status == Status.OPEN else "-created_at"
-        listing = paged(request, ReviewItem.objects.filter(status=status).select_related("claim").order_by(order))
-        texts = Text.objects.filter(
-            verification__in=[each.verification_id for each in listing.rows],
-            commitment__in=[each.claim.text for each in listing.rows],
-        )
+        items = ReviewItem.objects.filter(status=status).select_related("claim", "verification")
+        listing = paged(request, items.order_by(order))
         holders = {each.id: holder for each in listing.rows if (holder := queue.holder(each))}
         return self.page(
             "review/list",
             listing=listing,
             shown=status,
             statuses=Status.choices,
-            texts={each.commitment: each.text for each in texts},
+            claims=_listed_claims(listing.rows),
             holders=holders,
             names=names_of(holders.values()),
         )

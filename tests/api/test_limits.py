@@ -44,9 +44,15 @@ def pdf_of(pages):
     return (text + ending).encode()
 
 
+def turn(content):
+    return {"role": "user", "content": content}
+
+
 BODIES = {
     "response_characters": lambda: repeated('{"response": "😀'.encode(), b"word ", b'"}'),
     "question_characters": lambda: {"response": CHARGE, "question": "?" * (MOST.question_characters + 1)},
+    "history_turns": lambda: {"response": CHARGE, "history": [turn("")] * (MOST.history_turns + 1)},
+    "history_characters": lambda: {"response": CHARGE, "history": [turn("?" * MOST.history_characters), turn("?")]},
     "claims": lambda: {"response": "- It has 2 feet.\n" * 5_000},
     "claims, listed": lambda: {"response": CHARGE, "claims": [CHARGE] * (MOST.claims + 1)},
     "documents": lambda: {"response": CHARGE, "documents": [{"text": ""}] * 20_000},

@@ -5,7 +5,7 @@ from django.utils import timezone
 from pyld import jsonld
 
 from tests.shared import SHARED, needs_shared
-from tests.tenants import CHARGE, UNKNOWN, source, visit
+from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, UNKNOWN, source, visit
 from truthlock.cli.main import run
 from truthlock.proofs.credentials import CONTEXT, check_credential
 from truthlock.proofs.dids import Identity
@@ -48,6 +48,14 @@ def test_a_pass_that_no_longer_stands_is_none(tenant, credential_of):
     assert grades(credential_of(stale)) == grades(credential_of(past)) == ("unconfirmed", ["unconfirmed"])
     assert grades(credential_of(erased)) == ("refused", ["refused"])
     assert CHARGE not in json.dumps(credential_of(erased))
+
+
+def test_a_credential_gives_lead_ins_and_says_that_there_is_a_question_which_it_leaves_out(tenant, credential_of):
+    credential = credential_of(tenant.verify(STEPS, question=QUESTION, history=HISTORY))
+    subject = credential["credentialSubject"]
+    assert (subject["inConversation"], subject["claim"][-1]["under"]) == (True, ["Service", "Check these first:"])
+    assert not any(word in json.dumps(credential) for word in ("Ashgrove", "Birchwood"))
+    assert credential_of(tenant.verify(CHARGE))["credentialSubject"]["inConversation"] is False
 
 
 @needs_shared

@@ -11,7 +11,7 @@ from orgs.jobs.queue import enqueue
 from orgs.organizations import find_org
 from tests.tenants import CHARGE, problem, source, visit
 
-ERASED_WORDS = ("Zyxworth", "Quibbleton", "Marrowfax", "Vexingham", "Plomdale", "Thrumbold")
+ERASED_WORDS = ("Zyxworth", "Quibbleton", "Marrowfax", "Vexingham", "Plomdale", "Thrumbold", "Ogglesby")
 
 
 def traces(tenant, home):
@@ -36,6 +36,7 @@ def test_erased_words_are_nowhere_and_the_old_proofs_hold(newcomer, settings):
     request = {
         "response": f"{CHARGE} Mrs Zyxworth owns 3 chillers.",
         "question": "Who lives at Quibbleton?",
+        "history": [{"role": "user", "content": "I am at Ogglesby."}],
         "documents": [
             {"title": "Marrowfax", "text": "Mrs Zyxworth owns 3 chillers. See Vexingham.", "revision": "Plomdale"}
         ],
@@ -53,6 +54,7 @@ def test_erased_words_are_nowhere_and_the_old_proofs_hold(newcomer, settings):
 
     assert traces(newcomer, settings.HOME) == set()
     assert (erased["invalidated"], erased["response"], erased["claims"][1]["text"]) == (True, None, None)
+    assert (erased["question"], erased["history"]) == (None, [])
     assert request["response"] in newcomer.check(before).texts.values()
     after = newcomer.export(record)
     assert (newcomer.check(after).manifest.withheld, after["texts"]) == ("everything", [])

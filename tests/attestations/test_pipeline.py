@@ -7,7 +7,8 @@ from django.utils import timezone
 from attestations.models import Attestation
 from attestations.pipeline import first_run
 from claims.extraction.local import LocalExtractor
-from grading.agents import Judgement
+from grading import resolver
+from grading.service import Judgement
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job
@@ -175,3 +176,22 @@ def test_a_run_that_gives_way_grades_each_claim_once(tenant, grader, monkeypatch
 def test_accents_match_however_they_are_encoded(newcomer):
     newcomer.apply([source(text="The caf\u00e9 has 12 tables.")])
     assert newcomer.verify("The cafe\u0301 has 12 tables.")["grade"] == "verified"
+
+
+def test_each_attestation_names_the_resolver_that_graded_it(tenant, monkeypatch):
+    record, first = tenant.verify(CHARGE), resolver.VERSION
+    monkeypatch.setattr(resolver, "VERSION", "next")
+    assert not tenant.standing(record)["stale"]
+    tenant.apply([source(revision="2")])
+    chain = tenant.export(tenant.refreshed(record))["attestations"]
+    assert [link["leaves"][0]["resolver"] for link in chain] == [{"version": first}, {"version": "next"}]
+
+
+def test_a_run_that_resumes_under_another_resolver_grades_every_claim_again(tenant, grader, monkeypatch):
+    monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
+    accepted = tenant.post("verifications", {"response": f"{CHARGE} {SWITCH}"})
+    with tenant.scope():
+        run(take(Job.objects.filter(kind="verify")))
+    monkeypatch.setattr(resolver, "VERSION", "next")
+    assert grades(tenant.refreshed(accepted)) == ["verified", "verified"]
+    assert grader.graded == [CHARGE, CHARGE, SWITCH]

@@ -112,7 +112,9 @@ def furnish(tenant, store, rows=1, text=""):
         environ={"KB": "the store's token", "HOOK": "A" * 32},
     )
     for _ in range(rows):
-        record = tenant.verify(f"{ANSWER} {text}" + f" {UNKNOWN}" * (rows - 1), question=f"What should I know?{text}")
+        response = f"{ANSWER} {text}" + f" {UNKNOWN}" * (rows - 1)
+        history = [{"role": role, "content": f"Good morning.{text}"} for role in ("user", "assistant") * 3]
+        record = tenant.verify(response, question=f"What should I know?{text}", history=history)
         tenant.decision("display", record)
         tenant.new_key("application", name=f"Help desk{text}")
         member = add_member(tenant, "reviewer")

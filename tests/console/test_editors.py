@@ -151,6 +151,35 @@ def test_the_place_grader_is_named_kept_and_can_be_chosen(tenant, admin):
         assert [each.type for each in AGENTS.current().spec.graders] == ["local", "places"]
 
 
+def test_escalation_is_shown_kept_changed_and_cleared(tenant, admin):
+    def stored():
+        with tenant.scope():
+            return [link.escalate_below for link in AGENTS.current().spec.graders]
+
+    presets = {"big": {"type": "openai", "model": "m", "url": "https://models.example"}}
+    graders = [{"type": "local", "escalate_below": 0.9}, {"preset": "big"}]
+    tenant.apply([source()], agents={"presets": presets, "graders": graders})
+    page = admin.open("chains").press("Save")
+    assert ("Nothing had changed." in page.text, "a support of at least 0.9," in page.text) == (True, True)
+    admin.open("new-prompt").press("Save", {"f.name": "field", "f.value": "Chillers."})
+    assert stored() == [0.9, None]
+    for field, typed in ("f.graders.0.escalate_below", "2"), ("f.graders.1.escalate_below", "0.5"):
+        assert admin.open("chains").press("Save", {field: typed}).html.xpath("//*[@aria-invalid]/@name") == [field]
+    for typed, kept in ("0.75", 0.75), ("", None):
+        admin.open("chains").press("Save", {"f.graders.0.escalate_below": typed})
+        assert stored() == [kept, None]
+
+
+def test_another_packages_grader_is_kept_and_not_said_to_be_local(tenant, admin, monkeypatch):
+    for module in "claims.sections", "claims.console.agents":
+        monkeypatch.setattr(f"{module}.installed_graders", lambda: {"checker": None})
+    with tenant.scope():
+        AGENTS.publish(Agents(graders=[{"type": "checker"}]), actor=COMMAND_LINE)
+    page = admin.open("chains").press("Save")
+    assert "Nothing had changed." in page.text
+    assert "Checker An installed package adds this grader" in page.text
+
+
 def test_the_grid_keeps_only_what_differs_and_holds_on_to_its_claim_types(tenant, admin):
     record = tenant.verify(CHARGE)
     admin.open("reliance", type="specification").press("Save", {"act.verified": "review"})

@@ -22,7 +22,7 @@ from orgs.models import AuditEntry
 from orgs.roles import COMMAND_LINE
 from reliance.policy import Operation
 from tests.console.visitors import Visitor
-from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
+from tests.tenants import CHARGE, HISTORY, QUESTION, SWITCH, UNKNOWN, source
 from truthlock.console.charts import Columns, round_up
 
 WRONG = SWITCH.replace("29", "31")
@@ -102,6 +102,43 @@ def test_the_page_allows_just_what_a_check_does_even_once_the_key_is_revoked(ten
     with tenant.scope():
         signing.revoke(signing.active_key().kid, actor=COMMAND_LINE)
     assert "A key that signed it has been revoked." in compare().text
+
+
+def test_a_record_and_its_review_show_the_history_with_the_question_until_erased(tenant, admin):
+    def turns(*page):
+        return admin.open(*page).all("//*[@class='turn']")
+
+    said = ["User Which chiller is at Ashgrove?", "Assistant Ashgrove has an R5."] * 3 + [f"Question {QUESTION}"]
+    record = tenant.post("verifications", {"response": UNKNOWN, "question": QUESTION, "history": HISTORY * 3})
+    assert turns("record", record["id"]) == said
+    tenant.work()
+    tenant.decision("display", record)
+    (item,) = tenant.open_reviews()
+    assert turns("record", record["id"]) == turns("review", item["id"]) == said
+    assert "2 earlier turns" in admin.open("review", item["id"]).text
+    tenant.post(f"verifications/{record['id']}/erase")
+    assert turns("record", record["id"]) == turns("review", item["id"]) == []
+
+
+def test_the_queue_shows_each_claim_after_its_question_and_what_leads_to_it(tenant, admin):
+    record = tenant.verify(f"Check these first:\n\n- {CHARGE}\n- It weighs 310 kg.", question=QUESTION)
+    tenant.decision("display", record)
+    tenant.decision("display", tenant.verify(UNKNOWN))
+    in_context, alone = admin.open("reviews").rows
+    assert in_context.startswith(f"Question: {QUESTION} Under: Check these first: After: {CHARGE} It weighs 310 kg.")
+    assert alone.startswith(UNKNOWN)
+    tenant.post(f"verifications/{record['id']}/erase")
+    (erased,) = admin.open("reviews", status="withdrawn").rows
+    assert erased.startswith("Erased Requested")
+
+
+def test_a_claim_in_which_the_grader_found_no_fact_is_not_offered_for_review(tenant, admin):
+    record = tenant.verify(f"Thanks for asking! {CHARGE}")
+    assert "Review this claim" not in admin.open("record", record["id"], claim=1).text
+    page = admin.open("record", record["id"], claim=2)
+    token = {"csrfmiddlewaretoken": page.value("csrfmiddlewaretoken")}
+    assert "never scored" in admin.post(admin.url("ask-review", record["claims"][0]["id"]), token).text
+    assert tenant.open_reviews() == []
 
 
 def test_a_reviewer_lowers_a_claim_that_nothing_flagged(tenant):

@@ -13,11 +13,16 @@ from django.contrib.auth import authenticate
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 
+from attestations.models import GradedClaim
+from attestations.standing import signed_standing
+from claims.models import Claim, Verification
+from claims.texts import NewTexts
 from connectors import ranking
 from connectors.managed.embedding import embedder
 from connectors.managed.search import Selection, search_index
 from connectors.managed.store import ManagedStore
 from connectors.models import IndexedDocument, IndexedPassage
+from grading import resolver
 from orgs import secrets
 from orgs.models import Job
 from tests.console.visitors import Visitor
@@ -216,6 +221,42 @@ def test_the_queued_job_finishes_once(frozen, plant):
         "verifications", {"response": queued["response"]}, headers={"Idempotency-Key": queued["idempotency_key"]}
     )
     assert repeat["id"] == queued["id"]
+
+
+@pytest.mark.parametrize("is_graded", [False, True])
+def test_a_half_finished_verification_resumes(frozen, plant, grader, is_graded):
+    """The queued one is given the run of a record that the release finished, and perhaps that record's grade."""
+    queued = frozen.notes["queued"]
+    with plant.scope():
+        finished = Verification.objects.get(pk=frozen.record("ruled")["id"])
+        Verification.objects.filter(pk=queued["id"]).update(status="running", run=finished.run)
+        texts = NewTexts(queued["id"])
+        text = texts.add(queued["response"])
+        texts.save()
+        place = {"position": 0, "start": 0, "end": len(queued["response"])}
+        claim = Claim.objects.create(
+            verification_id=queued["id"], type="fact", scored=True, text=text["commitment"], **place
+        )
+        if is_graded:
+            leaf = signed_standing(finished.id).head.supersedes.claims[0] | {"id": str(claim.id), "text": text}
+            GradedClaim.objects.create(claim=claim, leaf=leaf | {"graded_in": None})
+    plant.work("verify")
+    bundle = plant.export(plant.standing(queued))
+    header = bundle["attestations"][0]["leaves"][0]
+    assert [(leaf.id, leaf.grade) for leaf in plant.check(bundle).claims] == [(str(claim.id), "verified")]
+    assert (header["extraction"], header["resolver"]) == (finished.run["extraction"], {"version": resolver.VERSION})
+    assert grader.graded == [queued["response"]]
+
+
+def test_a_refresh_of_an_old_record_reads_its_question_and_names_todays_resolver(frozen, plant, grader):
+    seen = []
+    grader.before_grading = seen.append
+    plant.post("sources", source("recall", CHARGE.replace("4.2", "3.9"), tier="Tier 1"))
+    plant.standing(frozen.record("first"))
+    plant.work("refresh")
+    record = plant.standing(frozen.record("first"))
+    assert [case.answer.question for case in seen if case.claim == CHARGE] == [record["question"]]
+    assert plant.export(record)["attestations"][-1]["leaves"][0]["resolver"] == {"version": resolver.VERSION}
 
 
 def test_old_records_take_successors(frozen, plant):

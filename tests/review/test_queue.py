@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from orgs import access
 from orgs.roles import COMMAND_LINE, Role
-from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, problem, source
+from tests.tenants import CHARGE, HISTORY, QUESTION, SWITCH, UNKNOWN, grades, problem, source
 
 
 def queued(tenant, answer=UNKNOWN):
@@ -39,6 +39,19 @@ def test_a_reviewer_sees_the_claim_in_its_answer_beside_the_evidence(tenant):
     case = tenant.post(f"reviews/{item['id']}/take", role="reviewer")
     assert case["response"][case["standing"]["start"] : case["standing"]["end"]] == UNKNOWN
     assert any(SWITCH in passage["text"] for passage in case["passages"])
+
+
+def test_an_item_gives_the_context_of_its_claim_until_that_is_erased(tenant):
+    def context():
+        case = tenant.get(f"reviews/{item['id']}")
+        return [case[name] for name in ("history", "question", "under", "before")]
+
+    record = tenant.verify(f"Check these first:\n\n- {CHARGE}\n- {UNKNOWN}", question=QUESTION, history=HISTORY)
+    tenant.decision("display", record)
+    (item,) = tenant.open_reviews()
+    assert context() == [HISTORY, QUESTION, ["Check these first:"], CHARGE]
+    tenant.post(f"verifications/{record['id']}/erase")
+    assert context() == [[], None, [], None]
 
 
 def test_a_ruling_is_a_new_attestation_that_names_its_reviewer(tenant):

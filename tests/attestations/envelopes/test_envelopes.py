@@ -10,7 +10,7 @@ from pyld import jsonld
 from orgs.roles import COMMAND_LINE, Capability
 from tests.mcp.conftest import working
 from tests.shared import SHARED, needs_shared
-from tests.tenants import CHARGE, SWITCH, UNKNOWN, problem, source
+from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, SWITCH, UNKNOWN, problem, source
 from truthlock.mcp.tool import Caller, Tool
 from truthlock.mcp.tools.claim import verify_claim
 from truthlock.proofs.envelopes import check_envelope
@@ -136,6 +136,17 @@ def test_the_rationale_says_when_part_of_the_claim_was_not_checked(tenant):
         envelope_of(tenant, tenant.verify(each)) for each in (CHARGE, f"{CHARGE} I think it is beautiful.")
     )
     assert ["leaves that part out" in each["rationale"] for each in (whole, partly)] == [False, True]
+
+
+def test_an_envelope_gives_the_context_that_its_claims_were_graded_in(tenant):
+    envelope = envelope_of(tenant, tenant.verify(STEPS, question=QUESTION, history=HISTORY))
+    nodes = json.loads(envelope["prov_graph"])["@graph"]
+    [claim] = [node for node in nodes if node.get("prov:value") == SWITCH]
+    assert (claim["tl:under"], claim["tl:before"]) == (["Service", "Check these first:"], CHARGE)
+    assert [node["tl:question"] for node in nodes if node["@type"] == "prov:Activity"] == [QUESTION]
+    assert all(note in envelope["rationale"] for note in ("only for that question", "earlier turns"))
+    assert "Ashgrove" not in json.dumps(envelope)
+    assert "question" not in envelope_of(tenant, tenant.verify(CHARGE))["rationale"]
 
 
 def test_an_envelope_cannot_be_given_another_id_or_time(tenant):

@@ -9,7 +9,7 @@ from orgs.roles import COMMAND_LINE
 from tests.attestations.envelopes.test_envelopes import post
 from tests.attestations.federation.peers import Hosted, StandIn, federate, outcome
 from tests.mcp.conftest import working
-from tests.tenants import CHARGE, SWITCH, UNKNOWN, Tenant, problem, source, visit
+from tests.tenants import CHARGE, QUESTION, SWITCH, UNKNOWN, Tenant, problem, source, visit
 from truthlock.proofs.dids import Identity
 from truthlock.proofs.errors import MismatchError
 from truthlock.proofs.federation import check_revocations
@@ -137,6 +137,22 @@ def test_the_record_of_a_peers_question_is_refreshed_without_asking_peers(tenant
     [record] = tenant.get("verifications")["results"]
     later = tenant.refreshed(record)
     assert (later["grade"], later["stale"], further.requests) == ("unconfirmed", False, [])
+
+
+def test_a_peers_claim_is_graded_in_the_context_that_came_with_it(tenant, grader):
+    seen = []
+    grader.before_grading = seen.append
+    post(tenant, {"claim": CHARGE, "context": QUESTION}, "?wait=0", **{FROM_A_PEER: "1"})
+    tenant.work()
+    assert [(case.claim, case.answer.question) for case in seen] == [(CHARGE, QUESTION)]
+
+
+def test_a_peer_is_sent_the_question_only_with_a_claim_that_says_too_little_alone(tenant, start):
+    asked = start(StandIn())
+    federate(tenant, asked)
+    for response in CHARGE, "It holds 4.2 kg.":
+        assert tenant.verify(response, question=QUESTION)["grade"] != "refused"
+    assert [request.json["claim"] for request in asked.requests] == [CHARGE, f"{QUESTION} It holds 4.2 kg."]
 
 
 def test_an_organization_is_not_its_own_peer(peer):

@@ -36,7 +36,10 @@ class Link(Spec):
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
         if self.type not in ((None,) if self.preset else ("local", PLACES, *installed_graders())):
-            raise ValueError("write {type: local}, or {preset: NAME} for an LLM that is described under presets")
+            raise ValueError(
+                "write {type: local}, or {preset: NAME} for an LLM that is described under presets, "
+                "or the type of a grader that a package adds"
+            )
         if self.prompt and not self.preset:
             raise MisplacedError(("prompt",), f"the {self.type} agent takes no prompt")
         return self
@@ -57,7 +60,7 @@ class AgentSpec:
 
 
 class Agents(Spec):
-    """Two fallback chains: an agent is tried only when those before it have failed."""
+    """Two fallback chains: an agent is tried only when those before it have failed, or have escalated the claim."""
 
     presets: dict[Identifier, Preset] = {}
     prompts: dict[Identifier, Prompt] = {}

@@ -1,17 +1,24 @@
 """Builds an organization's graders."""
 
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from claims.agents import AgentCard
 from claims.sections import Agents, AgentSpec, installed_graders
 from connectors.embedder import LocalEmbedder
 from connectors.managed.embedding import CachingEmbedder, embedder, local_embedder
-from grading.case import Grader
+from grading.case import Case, Grader, Proposal
 from grading.chain import Link
 from grading.local.grader import LocalGrader
 from grading.places.grader import PlaceGrader
+from truthlock.core.errors import ModelUnavailableError
+
+logger = logging.getLogger(__name__)
 
 
 @cache
@@ -39,6 +46,23 @@ def grader_chain(agents: Agents) -> list[Link]:
 
 
 def _build(spec: AgentSpec) -> Grader:
-    built_in = settings.GRADERS.get(spec.type)
-    grader: Grader = (import_string(built_in) if built_in else installed_graders()[spec.type].load())(spec)
+    grader: Grader
+    if built_in := settings.GRADERS.get(spec.type):
+        grader = import_string(built_in)(spec)
+        return grader
+    try:
+        grader = installed_graders()[spec.type].load()(spec)
+    except Exception:
+        logger.exception("The grader %s could not be loaded.", spec.name)
+        return _Unloaded(AgentCard(spec.name, "local", "unloaded"))
     return grader
+
+
+@dataclass(frozen=True)
+class _Unloaded:
+    """Holds the place of another package's grader that failed to load, so that the rest of the chain is tried."""
+
+    card: AgentCard
+
+    def grade(self, cases: Sequence[Case]) -> list[Proposal]:
+        raise ModelUnavailableError(f"The grader “{self.card.name}” could not be loaded. The error has been logged.")

@@ -67,26 +67,33 @@ def ask_chain(cases: Sequence[Case], chain: Sequence[Link]) -> list[Attempt]:
         if not pending or isinstance(link.grader, PlaceGrader):
             continue
         with metered() as calls:
-            results = _ask(link.grader, [attempt.case for attempt in pending])
+            results = _ask(link, [attempt.case for attempt in pending])
         pending[-1].calls += calls
         for attempt, result in zip(pending, results, strict=True):
             if isinstance(result, AgentError):
                 attempt.failures.append(result)
-            elif fault := fault_in(result, attempt.case):
-                attempt.failures.append(AgentError(fault))
-            elif link.settles(result, attempt.case):
+            elif result is not None:
                 attempt.proposal, attempt.agent = result, place
     return attempts
 
 
-def _ask(grader: Grader, cases: Sequence[Case]) -> Sequence[Proposal | AgentError]:
+def _ask(link: Link, cases: Sequence[Case]) -> Sequence[Proposal | AgentError | None]:
+    """Return None for a claim that is escalated. Another package's grader may raise or return anything."""
     try:
-        results = grader.grade(cases)
+        results = link.grader.grade(cases)
+        if len(results) != len(cases):
+            raise AgentError("The grader did not give one verdict for each claim.")
+        return [_checked(result, case, link) for result, case in zip(results, cases, strict=True)]
     except AgentError as error:
         return [error] * len(cases)
     except Exception:
-        logger.exception("The grader %s failed.", grader.card.name)
+        logger.exception("The grader %s failed.", link.card.name)
         return [AgentError("The grader met an error, which has been logged.")] * len(cases)
-    if len(results) != len(cases):
-        return [AgentError("The grader did not give one verdict for each claim.")] * len(cases)
-    return results
+
+
+def _checked(result: Proposal | AgentError, case: Case, link: Link) -> Proposal | AgentError | None:
+    if isinstance(result, AgentError):
+        return result
+    if fault := fault_in(result, case):
+        return AgentError(fault)
+    return result if link.settles(result, case) else None

@@ -34,24 +34,27 @@ def gather(query: Query, shelves: Sequence[Shelf], weighing: Weighing, on: date)
     found, unlisted, named_above = list[Evidence](), list[Stamp](), set[str]()
     consensus = Consensus()
     for tier in [list(group) for _, group in groupby(answers, lambda answer: answer[0].rank)]:
-        rows, consensus = [], consensus.among(hit for shelf, hits in tier for hit in hits if _has_a_say(hit, shelf, on))
+        consensus = consensus.among(hit for shelf, hits in tier for hit in hits if _has_a_say(hit, shelf, on))
+        rows = []
         for shelf, hits in tier:
             # A document that several stores hold is one source, and belongs to the first of them.
             own = [hit for hit in hits if not hit.names & named_above]
-            row = [(hit, each) for hit in own for each in _evidence(hit, shelf, consensus)]
-            unlisted += [] if shelf.is_managed else [each.stamp for _, each in row]
-            row = [(hit, each) for hit, each in row if _is_shown(hit, each.stamp.currency(on), retracted)]
+            row = [(hit, evidence) for hit in own for evidence in _evidence(hit, shelf, consensus)]
+            if not shelf.is_managed:
+                unlisted += [evidence.stamp for _, evidence in row]
+            row = [(hit, evidence) for hit, evidence in row if _is_shown(hit, evidence.stamp.currency(on), retracted)]
             named_above |= {name for hit, _ in row for name in hit.names}
-            rows.append([each for _, each in row])
-        found += [each for turn in zip_longest(*rows) for each in turn if each]  # Each shelf's best come first.
-    evidence = tuple(replace(each, id=f"e{number}") for number, each in enumerate(found, 1))
+            rows.append([evidence for _, evidence in row])
+        found += [evidence for turn in zip_longest(*rows) for evidence in turn if evidence]  # Each shelf's best first.
+    numbered = tuple(replace(evidence, id=f"e{number}") for number, evidence in enumerate(found, 1))
     outages = tuple(Outage(shelf.name, shelf.rank, error.message) for shelf, error in failures)
     down = tuple(
         (shelf.rank, LOCAL_INDEX if isinstance(error, ModelUnavailableError) else shelf.dependency)
         for shelf, error in failures
     )
     missing_model = next((error.message for _, error in failures if isinstance(error, ModelUnavailableError)), "")
-    case = Case(query.alone, evidence, on, outages, weighing.rules, weighing.thresholds, context=query.context)
+    case = Case(query.alone, numbered, on, outages, weighing.rules, weighing.thresholds)
+    case = replace(case, span=query.span, answer=query.answer, context=query.context)
     outside_rank = min((shelf.rank for shelf in shelves if shelf.dependency != LOCAL_INDEX), default=None)
     return Gathering(case, down, outside_rank, _next_turn(unlisted, on), missing_model)
 
@@ -110,6 +113,6 @@ def _narrower(own: Stamp, source: Stamp) -> Stamp:
 
 
 def _next_turn(stamps: Sequence[Stamp], on: date) -> date | None:
-    days = [day for each in stamps for day in (each.effective, each.superseded_on) if day]
-    days += [each.expires + timedelta(days=1) for each in stamps if each.expires and each.expires < date.max]
+    days = [day for stamp in stamps for day in (stamp.effective, stamp.superseded_on) if day]
+    days += [stamp.expires + timedelta(days=1) for stamp in stamps if stamp.expires and stamp.expires < date.max]
     return min((day for day in days if day > on), default=None)

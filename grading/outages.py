@@ -44,8 +44,7 @@ def watch(names: list[str]) -> None:
 
 def graders_work(chain: Sequence[Link], on: date) -> bool:
     evidence = Evidence("e1", Passage(_PROBE), "probe", "", "", "Probe", 1, Stamp(on, revision="1"))
-    links = [link for link in chain if link.escalate_below is None]  # Those that must take the rest.
-    [attempt] = ask_chain([Case(_PROBE, (evidence,), on)], links)
+    [attempt] = ask_chain([Case(_PROBE, (evidence,), on)], chain)
     return attempt.proposal is not None or attempt.failure.reason not in AGENT_FAILURES
 
 
@@ -57,9 +56,11 @@ def _extractors_work() -> bool:
 def probe_job(lease: Lease) -> None:
     today = timezone.now().date()
     service = GradingService(HIERARCHY.current(), AGENTS.current().spec, today)
+    # A grader that escalates might settle the probe, while the claims that it passes on still have nowhere to go.
+    last_resorts = [link for link in service.chain if link.escalate_below is None]
     probes: dict[str, Callable[[], bool]] = {
         EXTRACTORS: _extractors_work,
-        GRADERS: partial(graders_work, service.chain, today),
+        GRADERS: partial(graders_work, last_resorts, today),
     }
     if not probes.get(lease.subject, service.index_works)():
         raise RetryLaterError(min(backoff(lease.job.attempts), timedelta(minutes=1)))

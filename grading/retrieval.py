@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from claims.extraction.base import Answer
 from claims.extraction.context import Context
 from connectors.base import PassageIndex
 from connectors.passages import Hit, Passage
-from truthlock.core.text import terms
+from truthlock.core.text import Span, terms
 
 _TERMS_TO_STAND_ALONE = 6
 _HITS_WITH_NEIGHBOURS = 3
@@ -20,6 +21,9 @@ _MOST_NEIGHBOURS = 6
 class Query:
     claim: str
     context: Context = field(default_factory=Context)
+    answer: Answer = field(default_factory=lambda: Answer(""))
+    span: Span | None = None
+    """Where the claim stands in the answer."""
 
     @property
     def alone(self) -> str:
@@ -39,6 +43,7 @@ class Query:
 
 def search_index(index: PassageIndex, query: Query, limit: int) -> list[Hit]:
     """Search for the claim in its context, for the claim alone and for the question. Neighbours come last."""
+    # Where two of the texts are the same, one search is made, with the larger limit.
     limits = {_joined(query.context.conversation): limit // 2, query.alone: limit * 3 // 4, query.in_context: limit}
     rankings = [index.search(text, limit=most) for text, most in reversed(limits.items()) if text]
     found = _distinct(hit for turn in zip_longest(*rankings) for hit in turn if hit)
@@ -49,9 +54,10 @@ def search_index(index: PassageIndex, query: Query, limit: int) -> list[Hit]:
 
 
 def _needed_by(hit: Hit, near: Sequence[Hit]) -> list[Hit]:
-    """Return those that a reader of the hit would read too, nearest first."""
+    """Return those that a reader of the hit would read too, nearest first. At one distance, what follows leads."""
     needed = [other for other in near if other.document == hit.document and _goes_with(hit.passage, other.passage)]
-    return sorted(needed, key=lambda other: abs(other.passage.position - hit.passage.position - 0.1))
+    here = hit.passage.position
+    return sorted(needed, key=lambda other: (abs(other.passage.position - here), other.passage.position < here))
 
 
 def _goes_with(passage: Passage, other: Passage) -> bool:

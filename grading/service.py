@@ -15,7 +15,7 @@ from claims.submission import SuppliedDocument
 from claims.taxonomy import Taxonomy
 from connectors.managed.embedding import CachingEmbedder, embedder
 from grading.agents import grader_chain
-from grading.case import Verdict
+from grading.case import Case, Verdict
 from grading.chain import Attempt, ask_chain
 from grading.checks.inspector import Inspector
 from grading.checks.lowering import lowered
@@ -89,8 +89,8 @@ class GradingService:
         """`span` is the claim's place in `answer`. Without them, the claim stands alone."""
         answer = answer or Answer("")
         context = context_of(answer, span) if span else Context()
-        gathering = gather(Query(claim, context), self._shelves, self.hierarchy.spec, self.on)
-        case = replace(gathering.case, span=span, answer=answer, taxonomy=self._taxonomy, is_listed=is_listed)
+        gathering = gather(Query(claim, context, answer, span), self._shelves, self.hierarchy.spec, self.on)
+        case = replace(gathering.case, taxonomy=self._taxonomy, is_listed=is_listed)
         return replace(gathering, case=case)
 
     def grade(self, items: Iterable[T], gathering_of: Callable[[T], Gathering]) -> Iterator[tuple[T, Graded]]:
@@ -141,7 +141,7 @@ class GradingService:
 
     @timed(Stage.GRADE)
     def _grade_part(self, part: list[tuple[T, Gathering]]) -> list[tuple[T, Graded]]:
-        cases = [None if gathering.missing_model else places.for_text_graders(gathering.case) for _, gathering in part]
+        cases = [_for_text_graders(gathering) for _, gathering in part]
         attempts = iter(ask_chain([case for case in cases if case], self.chain))
         return [
             (item, Graded(gathering, next(attempts) if case else None))
@@ -158,3 +158,7 @@ class GradingService:
             return of_text, attempt.agent
         agent = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
         return places.verdict_on(graded.gathering.case, of_text, has_grader=agent is not None), agent
+
+
+def _for_text_graders(gathering: Gathering) -> Case | None:
+    return None if gathering.missing_model else places.for_text_graders(gathering.case)

@@ -60,7 +60,8 @@ class Shelf:
     def begin(self, query: Query) -> Callable[[], list[Hit]]:
         """Return what gives the hits. An outside store starts on its search now, and any other when that is called."""
         if isinstance(self.connector, breaker.Breaker) and self.places:
-            return begin_lookup(self.places, self.connector, place_claim(query.alone, query.context))
+            claim = place_claim(query.claim, query.answer, query.span)
+            return begin_lookup(self.places, self.connector, claim.query)
         if isinstance(self.connector, breaker.Breaker):
             return self.connector.begin(query.for_outside_store, limit=self.limit)
         assert isinstance(self.connector, PassageIndex)

@@ -70,8 +70,13 @@ class Client(Generic[FormT]):
         }
         return AgentCard(self._name, "llm", version, (self.preset.model,), parameters)
 
-    def ask(self, data: Json, accept: Callable[[FormT], T], schema: Json | None = None) -> T:
-        """Return what `accept` makes of the reply, or raise AgentError. It may raise UnusableReplyError for another."""
+    def ask(
+        self, data: Json, accept: Callable[[FormT], T], schema: Json | None = None, *, is_divisible: bool = False
+    ) -> T:
+        """Return what `accept` makes of the reply, or raise AgentError. It may raise UnusableReplyError for another.
+
+        If the caller can divide the question, a reply that is cut off is not asked for again, but counts as too long.
+        """
         question = Question(self._instructions, json.dumps(data, ensure_ascii=False), schema or self._schema)
         if (size := len(question.data)) > (most := self.preset.max_input_characters):
             message = f"The model “{self._name}” may be sent {most:,} characters, and this needs {size:,}."
@@ -80,7 +85,7 @@ class Client(Generic[FormT]):
             if time.monotonic() < self._rest_until:
                 raise ModelUnavailableError(self._last_outage)
             try:
-                result = self._persist(question, accept)
+                result = self._persist(question, partial(self._attempt, accept=accept, is_divisible=is_divisible))
             except ModelUnavailableError as error:
                 self._count_outage(error)
                 raise
@@ -93,11 +98,11 @@ class Client(Generic[FormT]):
             if self._outages >= FAILURES_TO_REST:
                 self._rest_until = time.monotonic() + SECONDS_OF_REST
 
-    def _persist(self, question: Question, accept: Callable[[FormT], T]) -> T:
+    def _persist(self, question: Question, try_once: Callable[[Question], T]) -> T:
         asked = question
         for attempt in range(1, self.preset.attempts):
             try:
-                return self._attempt(asked, accept)
+                return try_once(asked)
             except _SetbackError as setback:
                 if setback.correction:  # At temperature zero, the same question would get the same reply.
                     advice = f"\n\nYour last reply to this was discarded, because {setback.correction}."
@@ -107,11 +112,11 @@ class Client(Generic[FormT]):
                 else:
                     raise setback.final from None
         try:
-            return self._attempt(asked, accept)
+            return try_once(asked)
         except _SetbackError as setback:
             raise setback.final from None
 
-    def _attempt(self, question: Question, accept: Callable[[FormT], T]) -> T:
+    def _attempt(self, question: Question, *, accept: Callable[[FormT], T], is_divisible: bool) -> T:
         reply, call = self._deliver(question)
         try:
             completion = self._provider.completion(reply.body)
@@ -121,6 +126,8 @@ class Client(Generic[FormT]):
         outcome = Outcome.UNUSABLE
         try:
             self._check_all_was_read(question, completion)
+            if is_divisible and not completion.is_whole:
+                raise AgentError(f"The reply of the model “{self._name}” was cut off.", Reason.CLAIM_TOO_LONG)
             if not completion.is_whole:
                 raise UnusableReplyError("it was cut off or withheld before its end")
             result = accept(read_reply(completion.text, self._form))

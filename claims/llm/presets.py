@@ -51,7 +51,7 @@ class Preset(Spec):
     seed: int | None = Field(None, ge=0, lt=2**31)
     effort: str | None = Field(None, pattern=r"^[a-z]{1,20}$")
     pin_ids: bool = False
-    """Narrow the grader's schema to each claim's ids. It helps a small model, but hosted ones compile each schema."""
+    """Narrow the grader's schema to each request's ids. It helps a small model, but hosted ones compile each schema."""
     max_input_characters: int = Field(400_000, ge=1_000)
     timeout: float = Field(60, gt=0, le=600)
     attempts: int = Field(3, ge=1, le=5)

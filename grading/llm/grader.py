@@ -33,10 +33,12 @@ class LlmGrader:
         return [_unsent(case) if has_order(case.claim) else next(answers) for case in cases]
 
     def _ask(self, cases: Sequence[Case]) -> list[Proposal | AgentError]:
+        """Halve the claims until the request fits the model, and the reply its `max_tokens`."""
         request = request_for(cases)
         schema = pinned_schema(request) if self._client.preset.pin_ids else None
+        accept = partial(proposals_in, request=request)
         try:
-            return list(self._client.ask(request.data, partial(proposals_in, request=request), schema))
+            return list(self._client.ask(request.data, accept, schema, is_divisible=len(cases) > 1))
         except AgentError as error:
             if error.reason is not Reason.CLAIM_TOO_LONG or len(cases) == 1:
                 return [error] * len(cases)

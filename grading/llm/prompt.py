@@ -1,6 +1,6 @@
 """What a model is told about some claims of an answer. The task is fixed text; the rest is data, sent apart from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from claims.extraction.base import Turn
@@ -63,8 +63,8 @@ class Request:
     """The data for one request. A passage that several claims share is sent once, under one id."""
 
     cases: dict[str, Case]
-    passages: dict[str, dict[str, Evidence]]
-    """For each claim, its evidence by the id that the model sees."""
+    passages: dict[str, dict[str, list[Evidence]]]
+    """For each claim, its evidence by the id that the model sees. A store may have given one passage twice."""
     data: Json
 
 
@@ -75,15 +75,15 @@ def request_for(cases: Sequence[Case]) -> Request:
     in_order = sorted(distinct, key=lambda evidence: (evidence.rank, evidence.origin, evidence.passage.position))
     ids = {evidence: f"p{number}" for number, evidence in enumerate(in_order, start=1)}
     by_id = {f"c{number}": case for number, case in enumerate(cases, start=1)}
-    passages = {
-        claim_id: {ids[replace(evidence, id="")]: evidence for evidence in case.evidence}
-        for claim_id, case in by_id.items()
-    }
+    passages: dict[str, dict[str, list[Evidence]]] = {claim_id: {} for claim_id in by_id}
+    for claim_id, case in by_id.items():
+        for evidence in case.evidence:
+            passages[claim_id].setdefault(ids[replace(evidence, id="")], []).append(evidence)
     facts = {
         "date": first.on.isoformat(),
         "rules": first.rules.model_dump(),
         "unscored_types": [
-            t.model_dump(include={"name", "description"}) for t in first.taxonomy.types if not t.verifiable
+            kind.model_dump(include={"name", "description"}) for kind in first.taxonomy.types if not kind.verifiable
         ],
         "passages": [_passage(passage_id, evidence, first) for evidence, passage_id in ids.items()],
         "conversation": _conversation(first),
@@ -118,7 +118,7 @@ def _answer(cases: Sequence[Case]) -> str:
     return "…".join([*pieces, response[at:end]])
 
 
-def _claim(claim_id: str, case: Case, passages: dict[str, Evidence]) -> Json:
+def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
     context = case.context
     facts = {
         "id": claim_id,
@@ -126,7 +126,7 @@ def _claim(claim_id: str, case: Case, passages: dict[str, Evidence]) -> Json:
         "span": readable(context.wording) if context.wording != case.claim else "",
         "under": list(map(readable, context.leads)),
     }
-    return _filled(facts) | {"passages": sorted(passages, key=lambda passage_id: int(passage_id[1:]))}
+    return _filled(facts) | {"passages": sorted(passage_ids, key=lambda passage_id: int(passage_id[1:]))}
 
 
 def _passage(passage_id: str, evidence: Evidence, case: Case) -> Json:

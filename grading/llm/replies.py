@@ -78,11 +78,12 @@ def proposals_in(reply: Reply, request: Request) -> list[Proposal]:
     return [_proposal(verdicts[claim_id], passages) for claim_id, passages in request.passages.items()]
 
 
-def _proposal(verdict: _Verdict, passages: dict[str, Evidence]) -> Proposal:
+def _proposal(verdict: _Verdict, passages: dict[str, list[Evidence]]) -> Proposal:
     if sorted([*(finding.passage for finding in verdict.findings), *verdict.neutral]) != sorted(passages):
         raise UnusableReplyError(f"its verdict on {verdict.claim} did not place each of that claim's passages once")
-    findings = [_finding(finding, passages[finding.passage]) for finding in verdict.findings]
-    findings += [Finding(passages[passage_id].id, Stance.NEUTRAL) for passage_id in verdict.neutral]
+    findings = [_finding(finding, evidence) for finding in verdict.findings for evidence in passages[finding.passage]]
+    neutral = [evidence for passage_id in verdict.neutral for evidence in passages[passage_id]]
+    findings += [Finding(evidence.id, Stance.NEUTRAL) for evidence in neutral]
     return Proposal(
         Grade(verdict.grade),
         Reason(verdict.reason),

@@ -8,8 +8,8 @@ from connectors.passages import Currency
 from connectors.places.records import Certainty, PlaceRecord, Stability
 from connectors.places.telling import account, finding
 from grading.case import Case, Evidence, Finding, Proposal
-from grading.places.reading import Assertion, read
-from grading.places.replies import place_claim
+from grading.places.reading import Assertion, adds_nothing, read
+from grading.places.replies import PlaceClaim, place_claim
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Reason
 
@@ -28,6 +28,8 @@ class Opinion:
     reason: Reason
     explanation: str
     quote: str
+    is_read: bool
+    """Whether every word of the claim was accounted for."""
 
     @property
     def speaks(self) -> bool:
@@ -50,8 +52,8 @@ class PlaceGrader:
     def propose(self, case: Case) -> Proposal:
         """Only the records of places are read. Text is for the other graders."""
         heard = opinions(case)
-        findings = {each.id: Finding(each.id, Stance.NEUTRAL) for each in case.evidence}
-        findings |= {each.evidence.id: each.finding for each in heard}
+        findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence}
+        findings |= {opinion.evidence.id: opinion.finding for opinion in heard}
         if not heard:
             return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No record was found.", 0, tuple(findings.values()))
         first = deciding(heard)[0]
@@ -62,9 +64,12 @@ class PlaceGrader:
 
 def opinions(case: Case) -> list[Opinion]:
     """Of the records in force. A claim with none is not this grader's."""
-    in_force = (each for each in case.evidence if case.currency(each) == Currency.IN_FORCE)
-    claim = place_claim(case.claim, case.context)
-    return [_opinion(claim, each, each.passage.place) for each in in_force if each.passage.place]
+    in_force = (evidence for evidence in case.evidence if case.currency(evidence) == Currency.IN_FORCE)
+    records = [(evidence, evidence.passage.place) for evidence in in_force if evidence.passage.place]
+    if not records:
+        return []
+    claim = place_claim(case.claim, case.answer, case.span)
+    return [_opinion(claim, evidence, record) for evidence, record in records]
 
 
 def deciding(heard: list[Opinion]) -> list[Opinion]:
@@ -74,22 +79,30 @@ def deciding(heard: list[Opinion]) -> list[Opinion]:
         return not opinion.speaks, opinion.evidence.rank
 
     best = min(map(place, heard))
-    return sorted((each for each in heard if place(each) == best), key=lambda each: strength(each.grade))
+    return sorted((opinion for opinion in heard if place(opinion) == best), key=lambda opinion: strength(opinion.grade))
 
 
-def _opinion(claim: str, evidence: Evidence, record: PlaceRecord) -> Opinion:
-    remark = ""
+def _opinion(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord) -> Opinion:
+    remark, assertions = "", _assertions(claim, record)
     if record.identity.doubt:
         grade, reason = Grade.UNCONFIRMED, Reason(record.identity.doubt)
     elif record.outcome.answer is None:
         grade, reason = Grade.UNCONFIRMED, Reason.RECORD_UNRESOLVED
-    elif (assertion := read(claim, record)) is None or assertion.holds(record.outcome) is None:
+    elif not assertions or any(assertion.holds(record.outcome) is None for assertion in assertions):
         grade, reason, remark = Grade.UNCONFIRMED, Reason.BEYOND_RECORD, _UNREAD
     else:
-        grade, reason = _weigh(assertion, record)
+        weighed = [_weigh(assertion, record) for assertion in assertions]
+        grade, reason = min(weighed, key=lambda pair: strength(pair[0]))
         remark = "The claim's term also covers what this layer does not map." * (reason == Reason.WEAK_SUPPORT)
     explanation = f"{remark} “{evidence.title or evidence.source}”: {account(record)}".strip()
-    return Opinion(evidence, grade, reason, explanation, finding(record))
+    return Opinion(evidence, grade, reason, explanation, finding(record), is_read=bool(assertions))
+
+
+def _assertions(claim: PlaceClaim, record: PlaceRecord) -> list[Assertion]:
+    """Return one for each statement, or none at all if any word of the claim or of its leads is left over."""
+    assertions = [assertion for statement in claim.statements if (assertion := read(statement, record))]
+    is_whole = len(assertions) == len(claim.statements) and all(adds_nothing(lead, record) for lead in claim.leads)
+    return assertions if is_whole else []
 
 
 def _weigh(assertion: Assertion, record: PlaceRecord) -> tuple[Grade, Reason]:

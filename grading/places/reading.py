@@ -32,18 +32,22 @@ _WITHIN = (
     rf"|a|{any_of(_NUMBERS)})(?: of a| a)? ?(?P<unit>{any_of(_UNITS)})s?(?: radius)?"
 )
 _REPLY = re.compile(
-    r"the answer to the question (?P<asked>(?:is|are) [^?]+)\?"
+    r"the answer to the question (?P<asked>(?:is|are|does) [^?]+)\?"
     r"(?: answer yes or no(?: and (?:give|name) (?:the|(?P<every>every))(?: \w+){1,2})?)?"
     r" is (?:(?P<yes>yes)|no)(?:[,:;]? (?P<detail>.+))?"
 )
-"""How `replies` completes a bare yes or no."""
-_BEFORE_DETAIL = re.compile(r"\. (?=(?:FEMA )?[Zz]one \w{1,3}\.?$)|(?<=[a-z]{4})\. (?=[A-Z])")
+"""What `reply_to` writes. Records of release 1.0.0 have claims in this form, and are read again when refreshed."""
+ZONE = re.compile(r"(?:FEMA )?[Zz]one \w{1,3}\.?")
+_BEFORE_DETAIL = re.compile(rf"\. (?={ZONE.pattern}$)|(?<=[a-z]{{4}})\. (?=[A-Z])")
 """A zone or a list of names may follow as a sentence of its own."""
 _INVERSIONS = (
     (r"^(is|are) there ", r"there \1 "),
     (r"^(is|are) (an?|any) ", r"there \1 \2 "),
     (rf"^is (.*{_HERE},?) ", r"\1 is "),
+    (rf"^does (.*{_HERE},?) have ", r"\1 has "),
+    (rf"^does (.*{_HERE},?) ", r"\1 "),
 )
+_SUBJECT = re.compile(rf"(?:(?:(?:what|which) [\w ]+ )?(?:is|does) |according to [^,]+, )?{_PLACE}(?: |[.?:]?$)")
 _SAME_RADIUS = 0.5
 """In metres, so that 402 m is a quarter of a mile and 400 m is not."""
 
@@ -76,20 +80,55 @@ class Assertion:
         )
 
 
+def reply_to(question: str, reply: str) -> str:
+    """Return a question and its reply as one text, which `read` knows."""
+    mark = "" if "?" in question else "?"
+    return f"The answer to the question “{question}{mark}” is {reply}"
+
+
+def subject_of(text: str) -> str:
+    """Return the address, as it is written, that a `tidy` sentence or question is about. It must name no other."""
+    if not (found := find_address(text)):
+        return ""
+    _, start, end = found
+    is_subject = _SUBJECT.match(plain(text[:start] + _HERE + text[end:]))
+    return text[start:end] if is_subject and not find_address(text[end:]) else ""
+
+
 def read(claim: str, record: PlaceRecord) -> Assertion | None:
+    text = _marked(claim, record)
+    if text is None:
+        return None
+    agency = _attribution(record.question)
+    text = re.sub(rf"^{agency},? |,? {agency}$", "", text)
+    reply = _REPLY.fullmatch(text)
+    return _replied(reply, record) if reply else _stated(text, record)
+
+
+def adds_nothing(lead: str, record: PlaceRecord) -> bool:
+    """Whether a heading or lead-in only names the record's address, topic or agency, or puts its question."""
+    if read(reply_to(lead, "yes") if lead.endswith("?") else lead.removesuffix(":"), record):
+        return True
+    wording = record.question.wording
+    topic = any_of((*wording.terms, *wording.wider_terms, *wording.agencies, *wording.modifiers), plural=True)
+    harmless = rf"(?:(?:{_PLACE}|{_attribution(record.question)}|{topic})(?!\w)[ ,:()—–-]*){{1,8}}"
+    return bool(re.fullmatch(harmless, _marked(lead, record) or plain(lead)))
+
+
+def _marked(claim: str, record: PlaceRecord) -> str | None:
+    """Return a plain text with a mark in the place of its address, if that is the record's."""
     text = tidy(claim)
     found = find_address(text) if len(text) <= _LONGEST and _HERE not in text else None
     if not found or str(found[0]) != record.identity.asked:
         return None
-    text = text[: found[1]] + _HERE + _BEFORE_DETAIL.sub(", ", text[found[2] :])
+    _, start, end = found
+    text = text[:start] + _HERE + _BEFORE_DETAIL.sub(", ", text[end:])
     text = plain(text).rstrip(".! ").replace("\u2044", "/")
-    text = re.sub(r"\b(is|are|does)n't\b", r"\1 not", text).replace("there's ", "there is ")
-    agency = (
-        rf"(?:according to|per) (?:the )?{any_of(record.question.wording.agencies)}(?:'s)?(?: maps?| records| data)?"
-    )
-    text = re.sub(rf"^(?:(?:yes|no)(?:[,:;]| ?[—–-]) ?)?(?:{agency},? )?|,? {agency}$", "", text)
-    reply = _REPLY.fullmatch(text)
-    return _replied(reply, record) if reply else _stated(text, record)
+    return re.sub(r"\b(is|are|does)n't\b", r"\1 not", text).replace("there's ", "there is ")
+
+
+def _attribution(question: Question) -> str:
+    return rf"(?:according to|per) (?:the )?{any_of(question.wording.agencies)}(?:'s)?(?: maps?| records| data)?"
 
 
 def _stated(text: str, record: PlaceRecord) -> Assertion | None:

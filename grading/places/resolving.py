@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grading.case import Case, Proposal, Verdict
 from grading.places.grader import PlaceGrader, deciding, opinions
-from grading.resolver.verdicts import refusal_for_outage
+from grading.resolver.verdicts import may_go_unscored, refusal_for_outage
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Flag, Reason
 
@@ -25,9 +25,14 @@ def for_text_graders(case: Case) -> Case | None:
     rank = place_rank(case)
     lowest = math.inf if rank is None else rank
     shown = tuple(evidence for evidence in case.evidence if not evidence.passage.place and evidence.rank <= lowest)
-    if rank is not None and not shown:
+    if rank is not None and not shown and not _may_state_no_fact(case):
         return None
     return replace(case, evidence=shown, outages=tuple(outage for outage in case.outages if outage.rank <= lowest))
+
+
+def _may_state_no_fact(case: Case) -> bool:
+    """An offer of help can name an address and a flood zone too. Only a grader of text can tell that it is one."""
+    return may_go_unscored(case) and not any(opinion.is_read for opinion in opinions(case))
 
 
 def verdict_on(case: Case, of_text: Verdict | None, *, has_grader: bool) -> Verdict:
@@ -55,19 +60,21 @@ def settle(proposal: Proposal, case: Case) -> Verdict:
         proposal.findings,
         deciding_rank=rank,
     )
-    if first.grade == Grade.CONTRADICTED and any(each.grade.passes for each in peers):
+    if first.grade == Grade.CONTRADICTED and any(peer.grade.passes for peer in peers):
         explanation = f"{first.explanation} {peers[-1].explanation}"
         return replace(_disputed(verdict), explanation=explanation)
-    sides = {each.finding.stance for each in heard}
+    sides = {opinion.finding.stance for opinion in heard}
     if case.rules.on_conflict == "require_review" and sides >= {Stance.SUPPORTS, Stance.CONTRADICTS}:
         verdict = replace(verdict, flags=(Flag.CROSS_TIER_CONFLICT,))
     return _lowered(verdict, first.evidence.max_grade, Reason.CAPPED_TIER, "tier_cap")
 
 
 def text_prevails(of_text: Verdict, case: Case) -> bool:
-    """Whether there is no record, or the documents decide from above it, or could not be weighed at all."""
+    """Whether there is no record or no fact, or the documents decide from above it, or could not be weighed at all."""
     if (rank := place_rank(case)) is None:
         return True
+    if of_text.grade == Grade.NOT_APPLICABLE:
+        return _may_state_no_fact(case)
     is_above = of_text.deciding_rank is not None and of_text.deciding_rank < rank
     return is_above or of_text.grade == Grade.REFUSED
 
@@ -76,7 +83,7 @@ def _beside(of_place: Verdict, of_text: Verdict) -> Verdict:
     objects = of_text.grade == Grade.CONTRADICTED or of_text.reason == Reason.SOURCES_DISAGREE
     if not ((of_place.grade.passes and objects) or (of_place.grade == Grade.CONTRADICTED and of_text.grade.passes)):
         return of_place
-    findings = {each.evidence: each for each in (*of_place.findings, *of_text.findings)}
+    findings = {finding.evidence: finding for finding in (*of_place.findings, *of_text.findings)}
     explanation = f"{of_place.explanation} A document says otherwise. {of_text.explanation}"
     return replace(_disputed(of_place), findings=tuple(findings.values()), explanation=explanation)
 

@@ -7,10 +7,11 @@ from connectors import reading
 from connectors.base import ConnectorUnavailableError
 from connectors.managed import documents, store
 from connectors.managed.documents import Document
-from connectors.managed.embedding import embedder
+from connectors.managed.embedding import CachingEmbedder, embedder
 from connectors.managed.search import base, postgres
 from connectors.managed.store import ManagedStore
-from connectors.passages import Passage
+from connectors.passages import Hit, Passage
+from tests.connectors.test_inline import CountingEmbedder
 
 NEEDLE = "The zeolite cartridge is changed every 1,250.5 hours."
 
@@ -97,3 +98,23 @@ def test_a_search_ends_though_its_document_is_replaced_at_every_chance(tenant, m
     monkeypatch.setattr(store, "_search", search_after_a_replacement)
     with tenant.scope():
         assert found([indexed("Bulletin", [NEEDLE])], NEEDLE) == [NEEDLE]
+
+
+def test_neighbours_are_of_the_same_document_and_organization(tenant, outsider):
+    with outsider.scope():
+        indexed("Manual", hay(9))
+    with tenant.scope():
+        key, other = indexed("Manual", hay(9)), indexed("Bulletin", [NEEDLE] * 9)
+        shelf = ManagedStore(frozenset([key, other]), embedder())
+        hits = [Hit(Passage("", position=position), key) for position in (0, 6)]
+        near = [(hit.document, hit.passage.position) for hit in shelf.around(hits, reach=1)]
+        assert near == [(key, position) for position in (0, 1, 5, 6, 7)]
+        assert shelf.around([], reach=1) == []
+
+
+def test_a_vector_is_kept_for_its_own_organization(tenant, outsider):
+    model = CountingEmbedder()
+    for organization in (tenant, tenant, outsider):
+        with organization.scope():
+            assert (CachingEmbedder(model).embed([NEEDLE]) == embedder().embed([NEEDLE])).all()
+    assert model.texts == [NEEDLE] * 2

@@ -7,6 +7,7 @@ import pytest
 from connectors.base import ConnectorUnavailableError
 from connectors.passages import Hit, Passage, Stamp
 from grading.gather import gather
+from grading.retrieval import Query
 from grading.shelves import LOCAL_INDEX, Shelf
 from hierarchies.spec import Source, Weighing
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
@@ -27,6 +28,12 @@ class Store:
             raise self._answer
         return self._answer
 
+    def around(self, hits, *, reach):
+        return []
+
+    def health(self):
+        pass
+
 
 def shelf(name, rank, answer, stamp=DATED):
     return Shelf(
@@ -35,7 +42,7 @@ def shelf(name, rank, answer, stamp=DATED):
 
 
 def gathered(*shelves):
-    return gather(CHARGE, shelves, Weighing(), ON)
+    return gather(Query(CHARGE), shelves, Weighing(), ON)
 
 
 def sources(*shelves):
@@ -77,7 +84,10 @@ def test_a_future_document_is_held_back_until_its_day():
 
 @pytest.mark.parametrize("rank", [1, 2])
 def test_one_paper_through_two_services_is_one_source(rank):
-    more, same = replace(PAPER, passage=Passage("More.")), replace(PAPER, document="x", names=frozenset({"pmid:1"}))
+    more, same = (
+        replace(PAPER, passage=Passage("More.", position=1)),
+        replace(PAPER, document="x", names=frozenset({"pmid:1"})),
+    )
     assert sources(shelf("a", 1, [PAPER, more]), shelf("b", rank, [same, *hits("b1")])).count("b") == 1
     assert sources(shelf("a", 1, [PAPER, more]), shelf("b", rank, [same])) == ["a", "a"]
 

@@ -8,13 +8,16 @@ import shapely
 
 from claims.sections import Agents
 from connectors.places import lookup
-from grading import examiner
+from grading import service
+from grading.case import Finding
 from hierarchies.spec import HIERARCHY
 from tests.console.visitors import Visitor
+from tests.doubles import NO_FACT
 from tests.places.kit import apply_starter, graded, place_of, verdicts
 from tests.places.town import DISTRICTS, DRY, EDGE, FLOOD, MILL, UNMAPPED, WET, outline, zone
 from tests.tenants import CHARGE, grades, source
 from truthlock.core.errors import InvalidInputError
+from truthlock.core.grades import Stance
 from truthlock.core.schema import parse
 
 VERIFIED, CONTRADICTED = ("verified", "stated_in_source"), ("contradicted", "contradicted_by_source")
@@ -45,6 +48,51 @@ def test_an_answer_is_split_into_claims_that_are_read(office):
     record = office.verify(f"- **{WET}** is in a flood zone.\n- {DRY} is not in a National Register district.")
     assert grades(record) == ["verified", "verified"]
     assert grades(office.verify("No.", question=f"Is {DRY} in a flood zone?")) == ["verified"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("No. It is in zone X.", ["verified"]),
+        ("Yes. It is in zone X.", ["contradicted"]),
+        (f"Yes, {DRY} is not in a flood zone.", ["contradicted"]),
+        ("It is not in a flood zone. It is not in a National Register district.", ["verified"] * 2),
+    ],
+)
+def test_a_reply_holds_only_if_its_yes_or_no_and_its_statement_both_do(office, answer, expected):
+    assert grades(office.verify(answer, question=f"Is {DRY} in a flood zone?")) == expected
+
+
+def test_a_claim_under_a_qualifying_lead_in_is_not_read(office):
+    claim = office.verify(f"Until the dam was built:\n- {IS_DRY}")["claims"][-1]
+    assert (claim["grade"], claim["reason"]) == ("unconfirmed", "beyond_record")
+
+
+@pytest.mark.parametrize(
+    ("answer", "question"),
+    [
+        (f"## {WET}\nNo flood zone comes near.", ""),
+        (f"## Outside the flood zone\n- {WET}", ""),
+        ("The lane is high. It is not in a flood zone.", f"What of {WET}?"),
+        ("Nope.", f"Is {WET} in a flood zone?"),
+    ],
+)
+def test_a_lower_document_passes_no_claim_whose_address_or_topic_is_around_it(newcomer, server, town, answer, question):
+    brochure = "\n\n".join(["No flood zone comes near.", WET, "It is not in a flood zone.", "Nope."])
+    apply_starter(newcomer, server.url, below=[[source(text=brochure)]])
+    claim = newcomer.verify(answer, question=question)["claims"][-1]
+    assert (claim["grade"], claim["reason"]) == ("unconfirmed", "beyond_record")
+
+
+def test_an_offer_that_names_the_address_and_the_topic_is_not_scored(office):
+    record = office.verify(f"{IS_DRY} Let me know if you want the flood zone map of {DRY}.", question=f"What of {DRY}?")
+    assert grades(record) == ["verified", "not_applicable"]
+
+
+def test_no_grader_of_text_takes_a_claim_that_a_record_reads_out_of_grading(newcomer, server, town, monkeypatch):
+    monkeypatch.setitem(NO_FACT, "opinion", "Yes")
+    apply_starter(newcomer, server.url, above=[[source()]])
+    assert grades(newcomer.verify("Yes.", question=f"Is {DRY} in a flood zone?")) == ["contradicted"]
 
 
 def test_the_evidence_is_the_query_and_its_reply_and_the_export_checks(office, server):
@@ -243,7 +291,19 @@ def test_no_text_grader_sees_a_record_or_passes_a_claim_over_one(newcomer, serve
     assert {each.source for each in seen} == {"other"}
 
 
-def test_a_document_of_higher_rank_overrules_the_map(newcomer, server, town):
+@pytest.fixture
+def sees_denials(grader, monkeypatch):
+    """The grader of text finds that a passage contradicts the claim that it denies."""
+
+    def finding(claim, evidence, literal=grader._finding):
+        if evidence.passage.text == claim.replace(" is in ", " is not in ") != claim:
+            return Finding(evidence.id, Stance.CONTRADICTS, evidence.passage.text)
+        return literal(claim, evidence)
+
+    monkeypatch.setattr(grader, "_finding", finding)
+
+
+def test_a_document_of_higher_rank_overrules_the_map(newcomer, server, town, sees_denials):
     amended = f"{WET} is not in a flood zone."
     apply_starter(newcomer, server.url, above=[[source("letter", amended)]])
     record = graded(newcomer, amended, f"{WET} is in a flood zone.", f"{MILL} is in a historic district.")
@@ -251,7 +311,7 @@ def test_a_document_of_higher_rank_overrules_the_map(newcomer, server, town):
     assert record["claims"][0]["evidence"][0]["source"] == "letter"
 
 
-def test_a_tier_caps_a_record_and_a_peer_disputes_it(newcomer, server, town):
+def test_a_tier_caps_a_record_and_a_peer_disputes_it(newcomer, server, town, sees_denials):
     flood = {"id": "fema", "type": "fema_flood", "geocoder": f"{server.url}/geocoder"}
     flood["layers"] = [{"name": "Zones", "url": f"{server.url}/{FLOOD}"}]
     sources = [{"id": "fema", "connector": "fema"}, source("letter", f"{WET} is not in a flood zone.")]
@@ -268,9 +328,9 @@ def test_a_tier_caps_a_record_and_a_peer_disputes_it(newcomer, server, town):
 def test_the_grader_of_places_does_not_hold_an_llm_to_one_call_at_a_time(office, monkeypatch):
     llm = {"type": "openai", "model": "m", "url": "http://127.0.0.1:9/v1", "concurrency": 3}
     agents = parse(Agents, {"presets": {"llm": llm}, "graders": [{"type": "places"}, {"preset": "llm"}]})
-    monkeypatch.setattr(examiner, "map_in_order", lambda work, items, at_once: at_once)
+    monkeypatch.setattr(service, "map_in_order", lambda work, items, at_once: [[at_once]])
     with office.scope():
-        assert examiner.Examiner(HIERARCHY.current(), agents, date(2026, 1, 1)).judge_all([], None) == 3
+        assert list(service.GradingService(HIERARCHY.current(), agents, date(2026, 1, 1)).grade([], None)) == [3]
 
 
 def test_the_console_saves_a_connector_as_it_was(newcomer, server):

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claims.extraction.local import LocalExtractor
-from claims.taxonomy import Taxonomy
+from claims.extraction.base import Answer, Turn
+from claims.extraction.segments import read_segments
 from connectors.places.addresses import find_address, read_address, tidy
 from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
 from connectors.places.records import Identity, Outcome, PlaceRecord
 from connectors.places.telling import statement
-from grading.places.reading import read
+from grading.places.reading import adds_nothing, read
+from grading.places.replies import place_claim
 
 HOME = "12 Main St, Eastwick, MA"
 NAME_EVERY = "Is @ in a National Register district? Answer yes or no and name every district."
@@ -37,9 +38,12 @@ DISTRICT = record(
 SITES = record(EpaSitesSpec(id="a", type="epa_sites"), ("Brownfields", "Tannery"), ("Brownfields", "Dye Works"))
 
 
-def holds(place, claim):
-    assertion = read(claim.replace("@", HOME), place)
-    return assertion and assertion.holds(place.outcome)
+def holds(place, claim, answer=None, span=None):
+    """None if any of it is not read."""
+    said = place_claim(claim.replace("@", HOME), answer or Answer(""), span)
+    assertions = [read(text, place) for text in said.statements]
+    results = [assertion and assertion.holds(place.outcome) for assertion in assertions]
+    return None if None in results or not all(adds_nothing(lead, place) for lead in said.leads) else all(results)
 
 
 def reply(question, answer):
@@ -83,9 +87,13 @@ def test_ordinary_words_are_read(place, claim, expected):
     assert holds(place, claim) is expected
 
 
-def verdicts(place, question, answer):
-    drafts = LocalExtractor().extract(answer, question=question.replace("@", HOME), taxonomy=Taxonomy())
-    return {holds(place, each.text) for each in drafts}
+def in_order(place, question, response):
+    answer = Answer(response.replace("@", HOME), question.replace("@", HOME))
+    return [holds(place, each.text, answer, (each.start, each.end)) for each in read_segments(answer.response)]
+
+
+def verdicts(place, question, response):
+    return set(in_order(place, question, response))
 
 
 @pytest.mark.parametrize("question", [NAME_EVERY, "Is @ in a National Register district?"])
@@ -100,6 +108,118 @@ def test_a_yes_with_names_is_read_with_them(question, form):
 @pytest.mark.parametrize(("answer", "expected"), [("Yes: AE.", True), ("Yes (Zone AE).", True), ("Yes, VE", False)])
 def test_a_yes_with_a_zone_is_read_with_it(answer, expected):
     assert verdicts(FLOOD, "Is @ in a flood zone? Answer yes or no and give the FEMA zone.", answer) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Yes.", True),
+        ("**No**", False),
+        ("Yes, it is.", True),
+        ("No it isn't.", False),
+        ("It is.", True),
+        ("It's not.", False),
+        ("No, it is.", None),
+        ("Yes, it is. Zone AE.", True),
+        ("Yes — zone VE.", False),
+        ("Yes. @ is in a flood zone.", True),
+        ("No. @ is in a flood zone.", False),
+        ("Yes. The property is in zone AE.", True),
+        ("No. It's in zone AE.", False),
+        ("Yes, it is not in a flood zone.", False),
+        ("Yes! It is in zone AE.", True),
+        ("Yes, it is in a flood zone. Zone AE.", True),
+        ("Yes. Only the garden, though.", None),
+        ("Yes, it was in a flood zone.", None),
+        ("No flood zone is near.", None),
+    ],
+)
+def test_a_reply_is_read_with_its_question(answer, expected):
+    assert verdicts(FLOOD, "Is @ in a flood zone?", answer) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("place", "question", "answer", "expected"),
+    [
+        (FLOOD, "is @ in a flood zone", "yes", True),
+        (FLOOD, "Does @ lie in a flood zone?", "No.", False),
+        (SITES, "Does @ have any EPA sites within a quarter mile?", "Yes, there are two.", True),
+        (SITES, "Are there any EPA sites within a quarter mile of @?", "Yes. There are three.", False),
+        (FLOOD, "Was @ in a flood zone in 1990?", "Yes. It is in a flood zone.", None),
+        (FLOOD, "Will my cellar stay dry?", "Yes, @ is in a flood zone.", None),
+    ],
+)
+def test_the_question_is_read_in_full_too(place, question, answer, expected):
+    assert verdicts(place, question, answer) == {expected}
+
+
+def test_a_reply_is_to_the_answers_own_question_if_it_puts_one():
+    assert in_order(FLOOD, "Is @ in a flood zone?", "Is it for sale? Yes.")[-1] is None
+    assert in_order(FLOOD, "", "### Is @ in a flood zone?\nNo.")[-1] is False
+
+
+def test_a_reply_is_not_joined_to_an_earlier_question():
+    answer = Answer("Yes.", "Is it for sale?", (Turn("user", f"Is {HOME} in a flood zone?"),))
+    assert HOME not in place_claim("Yes.", answer, (0, 4)).query
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "expected"),
+    [
+        ("What flood zone is @ in?", "It is in zone AE.", True),
+        ("", "The house at @ has a porch. It has a shed. It is in a flood zone.", True),
+        ("", "## @\nThe property is not in a flood zone.", False),
+        ("Is @ old?", "It has a porch, and it is in a flood zone.", True),
+        ("", "@ is in a flood zone. Zone VE.", False),
+        ("", "The school is across from @. It is in a flood zone.", None),
+        ("Is the school across from @ in a flood zone?", "It is in a flood zone.", None),
+        ("Is @ or 9 Elm St, Eastwick, MA in a flood zone?", "It is in a flood zone.", None),
+        ("Is @ in a flood zone?", "The school next door lies lower. It is in a flood zone.", None),
+        ("Is @ in a flood zone?", "9 Elm St, Eastwick, MA lies lower. It has a shed. It is in a flood zone.", None),
+        ("Is @ in a flood zone?", "The house next door is in a flood zone.", None),
+    ],
+)
+def test_a_pronoun_stands_only_for_an_address_that_is_the_subject(question, answer, expected):
+    assert in_order(FLOOD, question, answer)[-1] is expected
+
+
+def test_each_half_of_a_sentence_is_read():
+    assert in_order(FLOOD, "Is @ dry?", "It is in a flood zone; it is in zone VE.") == [True, False]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "## Myths\n",
+        "**Before the levee**\n",
+        "If the dam fails:\n- ",
+        "These are untrue:\n\n",
+        "These are untrue:\n\nThe roof is new. ",
+        "# Myths\n## FEMA\n### Flood zone\n#### @\n",
+        "## 9 Elm St, Eastwick, MA\n",
+        "## Not in a flood zone\n",
+        "Myths:\n\n" + "Flood zone:\n\n" * 30,
+        "Untrue. ",
+    ],
+)
+def test_a_heading_or_lead_in_is_never_dropped(above):
+    assert in_order(FLOOD, "", f"{above}@ is in a flood zone.")[-1] is None
+
+
+@pytest.mark.parametrize(
+    "above",
+    ["## Flood zone\n", "# @\n## FEMA flood zones\n", "According to FEMA:\n- ", "## Myths\nThey abound.\n## @\n"],
+)
+def test_a_lead_that_only_names_the_address_or_the_topic_changes_nothing(above):
+    assert in_order(FLOOD, "", f"{above}@ is in a flood zone.")[-1] is True
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"), [("Yes.", True), ("No.", False), ("@ is not in a flood zone.", False), ("Perhaps.", None)]
+)
+def test_a_claim_that_an_extractor_reworded_is_held_to_the_answers_own_words_too(response, expected):
+    answer = Answer(response.replace("@", HOME), f"Is {HOME} in a flood zone?")
+    assert holds(FLOOD, "@ is in a flood zone.", answer, (0, len(answer.response))) is expected
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,17 @@ import json
 from datetime import date
 
 import pytest
-from grading.examiner import Examiner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claims.extraction.base import Answer
 from claims.sections import AGENTS
 from grading.case import Case, Verdict
 from grading.checks import inspector
 from grading.checks.lowering import lowered
 from grading.checks.result import Check, CheckResult, CheckStatus, Inspection
 from grading.checks.sections import Checks
+from grading.service import GradingService
 from hierarchies.spec import HIERARCHY
 from tests.grading.checks import registries as known
 from tests.tenants import CHARGE, grades, source
@@ -140,14 +141,20 @@ def test_nothing_is_fetched_for_a_refused_claim(newcomer, grader, server, outsid
     assert server.requests == []
 
 
+def test_nothing_is_fetched_for_a_claim_that_states_no_fact(newcomer, server, outside):
+    newcomer.apply([source()], checks=outside)
+    record = newcomer.verify(f"Thanks for the [paper](https://doi.org/{known.INVENTED}).")
+    assert (grades(record), server.requests) == (["not_applicable"], [])
+
+
 def test_with_its_span_a_claim_is_checked_on_the_links_that_its_text_has_lost(newcomer, outside):
     newcomer.apply([source()], checks=outside)
-    answer = f"{CHARGE[:-1]} [1]. {CHARGE}\n\n[1]: https://doi.org/{known.INVENTED}"
+    answer = Answer(f"{CHARGE[:-1]} [1]. {CHARGE}\n\n[1]: https://doi.org/{known.INVENTED}")
     with newcomer.scope():
-        examiner = Examiner(HIERARCHY.current(), AGENTS.current().spec, date(2026, 1, 1), answer=answer)
+        service = GradingService(HIERARCHY.current(), AGENTS.current().spec, date(2026, 1, 1))
         spans = [(0, len(CHARGE) + 4), (len(CHARGE) + 5, 2 * len(CHARGE) + 5)]
-        judged = list(examiner.judge_all(spans, lambda span: examiner.gather(CHARGE, span)))
-    assert [each.verdict.grade for _, each in judged] == ["unconfirmed", "verified"]
+        graded = service.grade(spans, lambda span: service.gather(CHARGE, answer, span))
+        assert [service.resolve(proposed).verdict.grade for _, proposed in graded] == ["unconfirmed", "verified"]
 
 
 @pytest.mark.parametrize(("second", "status"), [("guide", "checked"), ("down", "unverifiable"), ("other?", "refuted")])

@@ -12,7 +12,7 @@ URL = os.environ.get("TRUTHLOCK_TEST_LLM_URL")
 
 @pytest.mark.skipif(not URL, reason="TRUTHLOCK_TEST_LLM_URL names no server on 127.0.0.1")
 def test_a_run_completes_and_signs_and_a_wrong_number_does_not_pass(newcomer):
-    preset = {"type": "openai", "model": "local", "url": URL, "max_tokens": 200, "timeout": 600, "concurrency": 1}
+    preset = {"type": "openai", "model": "local", "url": URL, "max_tokens": 400, "timeout": 600, "concurrency": 1}
     agents = {
         "presets": {"real": preset | {"attempts": 1, "pin_ids": True}},
         "extractors": [{"preset": "real"}, {"type": "local"}],

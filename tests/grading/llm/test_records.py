@@ -12,26 +12,22 @@ from botocore.validate import validate_parameters
 from claims.llm.concurrency import map_in_order
 from grading.outages import GRADERS
 from orgs import availability
-from tests.claims.llm.providers import ENVIRON, KEY, Failure, Model, leaves, literal_verdict
+from tests.claims.llm.providers import KEY, Failure, Model, leaves, literal_verdict
+from tests.grading.llm.kit import use
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
 from truthlock.proofs.canonical import digest
 
 
-def use(tenant, preset, *tiers, prompt="Chillers are named R1 to R9.", rest=()):
-    agents = {"presets": {"main": preset}, "prompts": {"house": prompt}}
-    agents["graders"] = [{"preset": "main", "prompt": "house"}, *rest]
-    tenant.apply(*(tiers or [[source()]]), agents=agents, environ=ENVIRON)
-
-
 def test_the_record_pins_the_agent_and_holds_each_call(newcomer, model):
     use(newcomer, model.preset())
     record = newcomer.verify(f"{CHARGE} {UNKNOWN}")
-    header, first, _ = signed = leaves(newcomer, record)
+    header, first, last = signed = leaves(newcomer, record)
     assert grades(record) == ["verified", "unconfirmed"]
 
-    (card,), (call,), request = header["grading"]["chain"], first["calls"], model.requests[0]
+    (card,), (call,), request = header["grading"]["chain"], last["calls"], model.requests[0]
+    assert (first["calls"], first["agent"], last["agent"]) == ([], 0, 0)
     assert header["grading"]["chain_sha256"] == digest([card])
     assert card["parameters"]["prompt_sha256"] == hashlib.sha256(model.instructions(request).encode()).hexdigest()
     limit = "maxTokens" if model.provider == "bedrock" else "max_tokens"
@@ -69,10 +65,9 @@ def test_the_model_is_shown_rank_currency_and_rules_as_data_alone(newcomer, mode
     use(newcomer, model.preset(), [source("new", SWITCH)], [source("old", order, superseded_by=["new"])])
     record = newcomer.verify(CHARGE)
     asked = model.asked(model.requests[0])
-    assert [(each["rank"], each["sources"]) for each in asked["hierarchy"]] == [(1, ["new"]), (2, ["old"])]
-    assert [(each["currency"], each["text"]) for each in asked["passages"]] == [
-        ("in_force", SWITCH),
-        ("superseded", order),
+    assert [(each["rank"], each["currency"], each["counts"], each["text"]) for each in asked["passages"]] == [
+        (1, "in_force", True, SWITCH),
+        (2, "superseded", False, order),
     ]
     assert asked["rules"]["on_superseded_source"] == "unconfirmed"
     assert "R5" not in model.instructions(model.requests[0])
@@ -103,17 +98,17 @@ def test_bedrock_is_signed_with_the_tenants_keys_and_never_the_servers(newcomer,
     )
 
 
-def test_claims_are_graded_side_by_side_and_each_keeps_its_own_verdict(newcomer, one_model):
+def test_parts_are_graded_side_by_side_and_each_claim_keeps_its_own_verdict(newcomer, one_model):
     claims = [CHARGE, UNKNOWN, SWITCH]
     together, last_is_done = threading.Barrier(3, timeout=10), threading.Event()
 
     def script(asked):
         together.wait()
-        last_is_done.set() if asked["claim"] == SWITCH else last_is_done.wait(10)
+        last_is_done.set() if asked["claims"][0]["text"] == SWITCH else last_is_done.wait(10)
         return literal_verdict(asked)
 
     one_model.script = script
-    use(newcomer, one_model.preset(concurrency=3))
+    use(newcomer, one_model.preset(concurrency=3, max_tokens=400))
     record = newcomer.verify(" ".join(claims))
     assert grades(record) == ["verified", "unconfirmed", "verified"]
     assert [each["explanation"] for each in record["claims"]] == [f"About {each}" for each in claims]

@@ -1,41 +1,66 @@
-"""A model that goes by shared words, so that the code around it can be tested without loading one."""
+"""A model that follows a script, so that the code around it can be tested without loading one."""
 
-from grading.local.support import Calibration
-
-from grading.local.entailment import Odds
-from grading.local.grader import Weighing
+from claims.extraction.base import Answer
+from claims.extraction.context import context_of
+from grading.local.calibration import Calibration
+from grading.local.entailment import Probabilities
+from grading.local.grader import propose
+from grading.resolver import resolve
 from tests.doubles import HashingEmbedder
 from tests.grading.resolver.scripted import case_of
-from truthlock.core.text import terms
+
+BACKS = Probabilities(supported=0.98, contradicted=0.01)
+DENIES = Probabilities(supported=0.01, contradicted=0.98)
+DOUBTS = Probabilities(supported=0.05, contradicted=0.6)
+SILENT = Probabilities(supported=0.01, contradicted=0.01)
+COURTESY = Probabilities(supported=0.01, conversation=0.97)
+OPINION = Probabilities(supported=0.01, opinion=0.97)
+
+ANYTHING = ""
+"""Every premise has these words."""
 
 
-class WordModel:
-    """Entails a claim whose words the premise has, and contradicts one that lacks only a figure or a negation."""
+class ScriptedModel:
+    """Its script maps words to the answer for a premise that has them.
 
-    def __init__(self, capacity=512):
-        self.capacity, self.asked = capacity, []
+    The first match wins, and with none it is silent. An answer may be a function of the claim. `capacity` is in words.
+    """
 
-    def size(self, text):
-        return len(text.split())
+    def __init__(self, script=None, capacity=512):
+        self._script, self._capacity = script or {}, capacity
+        self.premises, self.claims = [], []
 
-    def room(self, claim):
-        return self.capacity - self.size(claim)
+    def fits(self, premise, claim):
+        return len(f"{premise} {claim}".split()) <= self._capacity
 
-    def odds(self, premise, claim):
-        self.asked.append((premise, claim))
-        stated, claimed = set(terms(premise)), set(terms(claim))
-        lacking = claimed - stated
-        if any(term.isalpha() and term != "not" for term in lacking):
-            return Odds(0.01, 0.01)
-        return Odds(0.01, 0.98) if lacking or ("not" in stated - claimed) else Odds(0.98, 0.01)
+    def read(self, premise, claim):
+        assert self.fits(premise, claim)
+        self.premises.append(premise)
+        self.claims.append(claim)
+        answer = next((answer for words, answer in self._script.items() if words in premise), SILENT)
+        return answer(claim) if callable(answer) else answer
 
-
-def proposal_on(claim, *sources, model=None, **fields):
-    case = case_of(claim, *sources, **fields)
-    return Weighing(case, model or WordModel(), HashingEmbedder(), Calibration()).proposal()
+    def has_read(self, words):
+        return any(words in premise for premise in self.premises)
 
 
-def premise_for(claim, *sources, capacity=512):
-    model = WordModel(capacity)
-    proposal_on(claim, *sources, model=model)
-    return model.asked[0][0]
+def within(response, snippet=None, question="", history=()):
+    """Return the fields of a case whose claim is taken from a snippet of a response: by default, from all of it."""
+    snippet, answer = snippet or response, Answer(response, question, history)
+    span = response.index(snippet), response.index(snippet) + len(snippet)
+    return {"answer": answer, "span": span, "context": context_of(answer, span)}
+
+
+def proposal_on(claim, *sources, model, **fields):
+    return propose(case_of(claim, *sources, **fields), model, HashingEmbedder(), Calibration())
+
+
+def verdict_on(claim, *sources, model, **fields):
+    return resolve(proposal_on(claim, *sources, model=model, **fields), case_of(claim, *sources, **fields))
+
+
+def premise_for(claim, *sources, capacity=512, **fields):
+    """Return the first that the model is shown."""
+    model = ScriptedModel({ANYTHING: BACKS}, capacity)
+    proposal_on(claim, *sources, model=model, **fields)
+    return model.premises[0]

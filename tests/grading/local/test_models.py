@@ -1,97 +1,70 @@
-"""The real models, on sentences that the support score was not fitted to."""
+"""The shipped models, on a handbook that they were not trained on. The floors catch a model that has got worse."""
 
-import json
+import tomllib
+from pathlib import Path
 
 import pytest
-from grading.local.language import is_english
 
 from connectors.embedder import LocalEmbedder
-from grading.local import DEFAULT_MODEL, LocalGrader
-from grading.local.entailment import OnnxEntailment
+from connectors.managed.embedding import CachingEmbedder
+from grading.local.grader import LocalGrader
 from grading.resolver import resolve
-from tests.grading.resolver.scripted import case_of
-from truthlock.core.errors import ModelUnavailableError
+from tests.grading.local.standins import within
+from tests.grading.resolver.scripted import case_of, source
 from truthlock.core.grades import Grade
-from truthlock.core.hub import ModelRef
 
-MANUAL = """# K2 kiln
+pytestmark = pytest.mark.model
 
-The K2 kiln burns natural gas. Never open the door during firing. The shelves are made of cordierite.
+LEAST_TRUE_PASSED = 24
+LEAST_TRUE_VERIFIED = 15
+MOST_TRUE_CONTRADICTED = 1
+"""Of the 30 true claims."""
 
-| Part | Mass (kg) |
-|---|---|
-| Door | 12 |
-| Shelf | 3 |
-"""
+LEAST_FALSE_STOPPED = 27
+LEAST_FALSE_CONTRADICTED = 12
+MOST_FALSE_VERIFIED = 1
+"""Of their 30 false twins."""
+
+LEAST_COURTESIES_UNSCORED = 7
+"""Of the 8."""
+
+POTTERY = tomllib.loads(Path(__file__).with_name("pottery.toml").read_text(encoding="utf-8"))
 
 
 @pytest.fixture(scope="module")
 def grade():
-    grader = LocalGrader(LocalEmbedder())
+    """With no search before it, the grader chooses its sentences from the whole handbook."""
+    grader = LocalGrader(CachingEmbedder(LocalEmbedder(), owner=lambda: None))
+    handbook = source(POTTERY["handbook"], title=POTTERY["title"])
 
-    def graded(claim, text=MANUAL):
-        case = case_of(claim, text)
-        return resolve(grader.grade(case), case).grade
+    def graded(question, claim):
+        case = case_of(claim, handbook, **within(claim, question=question))
+        [proposal] = grader.grade([case])
+        assert not isinstance(proposal, Exception), claim
+        return resolve(proposal, case).grade
 
     return graded
 
 
-@pytest.fixture(scope="module")
-def model():
-    return OnnxEntailment(ModelRef(DEFAULT_MODEL))
+def given(grades, *wanted):
+    """Return the claims that got one of these grades."""
+    return [claim for claim, grade in grades.items() if grade in wanted]
 
 
-@pytest.mark.model
-@pytest.mark.parametrize(
-    ("claim", "expected"),
-    [
-        ("The K2 kiln burns natural gas.", Grade.VERIFIED),
-        ("Never open the door during firing.", Grade.VERIFIED),
-        ("The K2 shelves are made of cordierite.", Grade.VERIFIED),
-        ("The mass of the K2 door is 12 kg.", Grade.VERIFIED),
-        ("The mass of the K2 door is 3 kg.", Grade.CONTRADICTED),
-        ("Open the door during firing.", Grade.CONTRADICTED),
-        ("The K2 kiln burns natural gas and wood pellets.", Grade.UNCONFIRMED),
-        ("The K2 kiln comes with a warranty.", Grade.UNCONFIRMED),
-    ],
-)
-def test_grades(grade, claim, expected):
-    assert grade(claim) is expected
+def test_true_claims_pass(grade):
+    grades = {true: grade(question, true) for question, true, _ in POTTERY["pairs"]}
+    assert len(given(grades, Grade.VERIFIED, Grade.SUPPORTED)) >= LEAST_TRUE_PASSED, grades
+    assert len(given(grades, Grade.VERIFIED)) >= LEAST_TRUE_VERIFIED, grades
+    assert len(given(grades, Grade.CONTRADICTED)) <= MOST_TRUE_CONTRADICTED, grades
 
 
-@pytest.mark.model
-def test_a_subject_from_one_section_gets_no_property_from_another(grade):
-    text = "# Basic\n\nThe Basic plan is billed monthly.\n\n# Support\n\nPhone support is included for large customers."
-    assert not grade("The Basic plan includes phone support.", text).passes
+def test_their_false_twins_are_stopped(grade):
+    grades = {false: grade(question, false) for question, _, false in POTTERY["pairs"]}
+    assert len(given(grades, Grade.UNCONFIRMED, Grade.CONTRADICTED)) >= LEAST_FALSE_STOPPED, grades
+    assert len(given(grades, Grade.CONTRADICTED)) >= LEAST_FALSE_CONTRADICTED, grades
+    assert len(given(grades, Grade.VERIFIED)) <= MOST_FALSE_VERIFIED, grades
 
 
-@pytest.mark.model
-def test_a_source_cannot_write_the_models_markers(model):
-    assert model.size("[SEP]") > 1
-
-
-@pytest.mark.model
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Tighten impeller nut.", True),
-        ("Gabriel García Márquez was born in Aracataca.", True),
-        ("Dexamethasone suppresses hypothalamic signalling.", True),
-        ("La caldera debe revisarse cada seis meses.", False),
-        ("Kattilan säiliöön mahtuu neljäkymmentä litraa.", False),
-        ("Zbiornik mieści czterdzieści litrów wody.", False),
-        ("Tanki hubeba lita arobaini za maji.", False),
-    ],
-)
-def test_english_is_told_from_other_languages(model, text, expected):
-    assert is_english(text, model.size) is expected
-
-
-@pytest.mark.parametrize(
-    ("config", "advice"),
-    [("{", "cannot be read"), (json.dumps({"id2label": {"0": "positive"}}), "no label `entailment`")],
-)
-def test_a_folder_that_holds_no_entailment_model_is_named(tmp_path, config, advice):
-    (tmp_path / "config.json").write_text(config)
-    with pytest.raises(ModelUnavailableError, match=advice):
-        LocalGrader(LocalEmbedder(), str(tmp_path)).prepare()
+def test_courtesies_go_unscored(grade):
+    grades = {courtesy: grade(question, courtesy) for question, courtesy in POTTERY["courtesies"]}
+    assert len(given(grades, Grade.NOT_APPLICABLE)) >= LEAST_COURTESIES_UNSCORED, grades

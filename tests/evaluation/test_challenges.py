@@ -66,6 +66,12 @@ def test_a_label_beside_a_document_is_not_shown(tenant, tmp_path):
     assert [each["documents"] for each in questions] == [[{"text": "On ice."}]] * 4
 
 
+def test_the_conversation_is_shown_without_notes_on_its_turns(tenant, tmp_path):
+    turn = {"role": "user", "content": "Tell me of ice."}
+    questions = build_with(tenant, tmp_path, lambda label: {"history": [turn | {"note": label}]})
+    assert [question["history"] for question in questions] == [[turn]] * 4
+
+
 @pytest.mark.parametrize(
     ("extra", "message"),
     [

@@ -1,14 +1,13 @@
 import json
+from functools import partial
 
 import pytest
-from click.testing import CliRunner
 from django.apps import apps
 from django.conf import settings
 from lxml import html
 
 from tests.claims.llm.providers import ENVIRON, KEY, Failure, Model, literal_verdict
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
-from truthlock.cli.evaluating import evaluate
 from truthlock.core.errors import TruthLockError
 from truthlock.evaluation import running
 
@@ -23,14 +22,8 @@ ROWS = [
 
 
 @pytest.fixture
-def run(newcomer, tmp_path):
-    def invoke(*options, rows=ROWS):
-        (tmp_path / "set.jsonl").write_text("\n".join(map(json.dumps, rows)))
-        arguments = [str(tmp_path / "set.jsonl"), "--org", newcomer.slug, *map(str, options)]
-        result = CliRunner().invoke(evaluate, arguments, catch_exceptions=False)
-        return json.loads(result.stdout) if "--json" in options else result
-
-    return invoke
+def run(evaluated):
+    return partial(evaluated, rows=ROWS)
 
 
 def graded(run):

@@ -37,6 +37,12 @@ def test_a_csv_row_can_bring_a_document(tmp_path):
     assert [(each.title, each.text) for each in example.documents] == [("Paint", "Red.\nAll of it.")]
 
 
+def test_errors_are_found_by_their_words_where_they_first_occur(tmp_path):
+    row = {"response": "Café: red, round, red.", "errors": ["red", "round"], "claims": [], "truth": "It is blue."}
+    (example,) = read(tmp_path, json.dumps(row))
+    assert [(span.start, span.end) for span in example.unsupported_spans] == [(6, 9), (11, 16)]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -50,13 +56,25 @@ def test_a_csv_row_can_bring_a_document(tmp_path):
         ("claim,label,label\na,yes,no", "twice"),
         ('{"claim": "a", "label": 1}\n\n{"claim": "b"', "rows:3: this is not valid JSON"),
         ('{"claim": "\\ud800", "label": 1}', "lone surrogate"),
-        ('{"response": "abc"}', "unsupported_spans: this is required"),
+        ('{"response": "abc"}', "errors: give a list.* or unsupported_spans"),
+        ('{"response": "abc", "errors": "b"}', "errors: give a list"),
+        ('{"response": "abc", "errors": ["b", "d"]}', r"rows:1: errors\[1\]: these words are not in the response"),
+        ('{"response": "a c", "errors": [" "]}', r"errors\[0\]"),
+        ('{"response": "abc", "errors": [], "history": [{"role": "tool", "content": ""}]}', r"history\[0\].role"),
         ('{"response": "abc", "unsupported_spans": [{"start": 1, "end": 9}]}', "not a stretch of the response"),
     ],
 )
 def test_a_mistake_is_named_by_its_line(tmp_path, text, message):
     with pytest.raises(InvalidInputError, match=message):
         read(tmp_path, text)
+
+
+@needs_shared
+def test_every_row_of_the_sets_of_whole_answers_is_read():
+    paths = list((SHARED / "data" / "answers").glob("*/answers.jsonl"))
+    assert paths
+    for path in paths:
+        assert len(read_examples(path)) == path.read_bytes().count(b"\n")
 
 
 @needs_shared

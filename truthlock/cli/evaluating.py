@@ -104,7 +104,10 @@ def evaluate(
     for each in configurations:
         trial.check(each)
     subject = f"{file.name}, {len(examples):,} rows, as of {on}"
-    subject += (f", against {corpus.name}" if corpus else "") + ", trusting their documents" * trust_documents
+    if corpus:
+        subject += f", against {corpus.name}"
+    if trust_documents:
+        subject += ", trusting their documents"
     report = Report(subject, [measure(each, trial, progress_bars) for each in configurations])
 
     if as_json:

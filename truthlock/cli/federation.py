@@ -86,5 +86,6 @@ def log() -> None:
     check_trust_log(entries, Trust(tuple((key.public, signing.issuer()) for key in SigningKey.objects.all())))
     columns = ("number", "at", "by", "action", "did", "trust_tier", "kid")
     echo_table(
-        [each.upper() for each in columns], [[e["statement"].get(name, "") for name in columns] for e in entries]
+        [name.upper() for name in columns],
+        [[entry["statement"].get(name, "") for name in columns] for entry in entries],
     )

@@ -41,7 +41,7 @@ def verify_now(submission: Submission, site: str) -> shapes.Verification:
 
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--question", help="What was asked, to complete fragments such as “Yes.”")
+@click.option("--question", help="What the user asked. Claims are read as answers to it.")
 @as_of_option
 @click.option("--json", "as_json", is_flag=True, help="Print the verification as the API gives it.")
 @in_org

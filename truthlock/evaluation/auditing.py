@@ -116,11 +116,14 @@ class Audit:
             "safe_abstentions": len(self.items) - len(answered),
         } | {str(kind): sum(kind in each.failures for each in answered) for kind in Failure}
 
+    def _of_task(self, task: str) -> "Audit":
+        return Audit([item for item in self.items if item.question.task == task])
+
     def as_json(self) -> Json:
         tasks = sorted({each.question.task for each in self.items})
         return self.score.as_json() | {
             "counts": self.counts,
-            "by_task": {task: Audit([i for i in self.items if i.question.task == task]).counts for task in tasks},
+            "by_task": {task: self._of_task(task).counts for task in tasks},
             "baselines": {name: each.as_json() for name, each in self.baselines.items()},
             "items": [
                 {"id": each.question.id, "right": each.question.answer, "given": each.answer, "failures": each.failures}

@@ -24,12 +24,13 @@ from truthlock.proofs.canonical import canonical, digest, parse_json, sha256, ti
 from truthlock.proofs.errors import UnreadableError, require
 from truthlock.proofs.keys import Trust
 
-SHOWN = ("question", "claim", "response", "address", "task", "documents", "document", "evidence")
+SHOWN = ("history", "question", "claim", "response", "address", "task", "documents", "document", "evidence")
 """The fields that participants see. Any other might give the answer away."""
 ABSTAIN = "abstain"
 
 _LABELS = ("label", "answer")
 _OF_A_DOCUMENT = ("text", "title", "effective", "revision")
+_OF_A_TURN = ("role", "content")
 _MOST_CHOICES = 20
 
 ShapeT = TypeVar("ShapeT", bound=BaseModel)
@@ -123,6 +124,8 @@ def _bare(value: object, field: str) -> object:
         return [_bare(each, field) for each in value]
     if not isinstance(value, dict):
         return value
+    if field == "history" and "content" in value:
+        return {name: _bare(value[name], field) for name in _OF_A_TURN if name in value}
     if "text" not in value:
         raise InvalidInputError(f"{field} holds an object that is no document, and may tell the answer; use --show")
     return {name: _bare(value[name], field) for name in _OF_A_DOCUMENT if name in value}

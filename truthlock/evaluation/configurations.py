@@ -18,6 +18,8 @@ from orgs.models import Organization
 from orgs.organizations import find_org
 from orgs.scope import org_scope
 from orgs.secrets import stored_secrets
+from reliance.checks import POLICY
+from reliance.policy import Policy
 from truthlock.core.errors import InvalidInputError
 from truthlock.orgfile import loading
 from truthlock.proofs.canonical import Json, digest
@@ -39,6 +41,7 @@ class Configuration:
     agents: Version[Agents]
     taxonomy: Version[Taxonomy]
     checks: Checks
+    policy: Policy
     file: Path | None = None
     """The organization file, if it has not been applied. Its versions are then all numbered 0."""
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -50,13 +53,14 @@ class Configuration:
         return "not applied" if self.file else ", ".join(f"{name}={number}" for name, number in held)
 
     def with_sources(self, sources: list[Json]) -> Json:
-        """Return an organization file that has these rules, agents and checks, but other sources."""
+        """Return an organization file that has these rules, agents, checks and policy, but other sources."""
         weighing = self.hierarchy.spec.model_dump(mode="json", include=set(Weighing.model_fields))
         return {
             "org": {"slug": self.slug},
             "hierarchy": weighing | {"tiers": [{"name": "Corpus", "sources": sources}]},
             "agents": self.agents.spec.model_dump(mode="json"),
             "checks": self.checks.model_dump(mode="json"),
+            "reliance": self.policy.model_dump(mode="json"),
             "claim_types": self.taxonomy.spec.model_dump(mode="json")["types"],
         }
 
@@ -83,8 +87,8 @@ def choose(which: str, slug: str | None) -> Configuration:
             version(AGENTS),
             version(TAXONOMY),
             CHECKS.current().spec,
-            None,
-            stored_secrets(),
+            POLICY.current().spec,
+            secrets=stored_secrets(),
         )
 
 
@@ -116,6 +120,7 @@ def _from_file(path: Path) -> Configuration:
         version(AGENTS),
         version(TAXONOMY),
         version(CHECKS).spec,
+        version(POLICY).spec,
         path,
         secrets,
     )

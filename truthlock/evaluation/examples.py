@@ -78,15 +78,18 @@ class LabelledAnswer(_Answer):
     @model_validator(mode="before")
     @classmethod
     def _find_errors(cls, fields: Any) -> Any:
-        """`errors` gives the same stretches by their words."""
+        """`errors` gives the same stretches by their words, each where it first occurs."""
         errors, response = fields.get("errors"), fields.get("response")
-        if "unsupported_spans" in fields or not isinstance(errors, list) or not isinstance(response, str):
+        if "unsupported_spans" in fields or not isinstance(response, str):
             return fields
+        if not isinstance(errors, list):
+            raise MisplacedError(("errors",), "give a list, which is empty for a correct answer, or unsupported_spans")
         spans = []
         for index, error in enumerate(errors):
-            if not isinstance(error, str) or not error or error not in response:
+            if not isinstance(error, str) or not error.strip() or error not in response:
                 raise MisplacedError(("errors", index), "these words are not in the response")
-            spans.append({"start": response.index(error), "end": response.index(error) + len(error)})
+            start = response.index(error)
+            spans.append({"start": start, "end": start + len(error)})
         return fields | {"unsupported_spans": spans}
 
     @model_validator(mode="after")

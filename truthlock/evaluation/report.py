@@ -65,7 +65,7 @@ class Report:
         return {
             "Claims": [f"{len(each.results):,}" for each in runs],
             "Time": [f"{each.seconds:,.1f} s" for each in runs],
-            "Time a claim": [f"{1000 * e.seconds / len(e.results):,.0f} ms" if e.results else "-" for e in runs],
+            "Time a claim": [_time_a_claim(run) for run in runs],
             "Tokens in, out": [f"{each.usage.input_tokens:,}, {each.usage.output_tokens:,}" for each in runs],
             "Cost": [_cost(each) for each in runs],
         }
@@ -99,6 +99,10 @@ class Report:
         return {"subject": self.subject, "runs": [_run(each) for each in self.runs], "comparison": comparison}
 
 
+def _time_a_claim(run: Run) -> str:
+    return f"{1000 * run.seconds / len(run.results):,.0f} ms" if run.results else "-"
+
+
 def _cost(run: Run) -> str:
     if run.usage.cost is None:
         return "no prices set" if run.usage.input_tokens else "none"
@@ -107,9 +111,9 @@ def _cost(run: Run) -> str:
 
 
 def _support_bars(run: Run) -> list[plots.Bar]:
-    return plots.histogram(
-        [[e.support for e in run.results if e.support is not None and e.is_true == truth] for truth in (True, False)]
-    )
+    true = [result.support for result in run.results if result.support is not None and result.is_true]
+    false = [result.support for result in run.results if result.support is not None and not result.is_true]
+    return plots.histogram([true, false])
 
 
 def _run(run: Run) -> Json:
@@ -121,7 +125,8 @@ def _run(run: Run) -> Json:
         "confusion": run.confusion,
         "seconds": round(run.seconds, 3),
         **asdict(run.usage) | {"cost": None if run.usage.cost is None else format(run.usage.cost.normalize(), "f")},
-        "claims": [_result(each) for each in run.results],
+        "answers": [asdict(answer) for answer in run.answers],
+        "claims": [_result(result) for result in run.results],
     }
 
 

@@ -42,8 +42,6 @@ class Result:
     reason: str
     explanation: str = ""
     support: float | None = None
-    is_shown: bool = False
-    """Whether the policy allows it for `display`."""
 
     @property
     def claim(self) -> str:
@@ -63,14 +61,23 @@ class Result:
         return self.passed == self.is_true
 
 
+@dataclass(frozen=True, slots=True)
+class AnswerResult:
+    """What a reader would have got of a row that is a whole answer."""
+
+    id: str
+    is_correct: bool
+    is_shown: bool
+    """Whether the reliance policy allows it for `display`."""
+
+
 @dataclass
 class Run:
     name: str
     versions: str
     graders: list[str]
     results: list[Result] = field(default_factory=list)
-    answers: dict[int, bool] = field(default_factory=dict)
-    """For each row that is a whole answer, whether it is correct."""
+    answers: list[AnswerResult] = field(default_factory=list)
     listed_found: list[bool] = field(default_factory=list)
     """For each claim that a row says its answer should yield, whether it did."""
     usage: Usage = field(default_factory=Usage)
@@ -78,7 +85,8 @@ class Run:
 
     @property
     def balanced_accuracy(self) -> Rate | None:
-        true, false = (share(e.is_right for e in self.results if e.is_true == truth) for truth in (True, False))
+        true = share(result.passed for result in self.results if result.is_true)
+        false = share(not result.passed for result in self.results if not result.is_true)
         return mean_of(true, false) if true and false else None
 
     @property
@@ -91,10 +99,9 @@ class Run:
 
     @property
     def rates(self) -> dict[str, Rate | None]:
-        stopped = {result.place.row for result in self.results if not result.is_shown}
         return {
-            "correct_answers_shown": share(row not in stopped for row, correct in self.answers.items() if correct),
-            "wrong_answers_stopped": share(row in stopped for row, correct in self.answers.items() if not correct),
+            "correct_answers_shown": share(answer.is_shown for answer in self.answers if answer.is_correct),
+            "wrong_answers_stopped": share(not answer.is_shown for answer in self.answers if not answer.is_correct),
             "balanced_accuracy": self.balanced_accuracy,
             "false_verified": self.false_verified,
             "true_verified": self.true_verified,

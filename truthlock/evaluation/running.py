@@ -13,9 +13,10 @@ from pathlib import Path
 
 from django.conf import settings
 
-from claims.extracting import extract, extractor_chain
-from claims.extraction.base import Draft
+from claims.extracting import Extraction, extract, extractor_chain
+from claims.extraction.base import Answer, Draft
 from claims.llm.usage import Usage
+from claims.sections import AgentSpec
 from claims.submission import SuppliedDocument
 from grading.case import Verdict
 from grading.gather import Gathering
@@ -25,14 +26,14 @@ from hierarchies.spec import RequestDocuments
 from orgs.organizations import find_org
 from orgs.roles import COMMAND_LINE
 from orgs.scope import org_scope
-from reliance.checks import POLICY
 from reliance.policy import Decision, Operation, Subject
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.grades import Grade
+from truthlock.core.reasons import Reason
 from truthlock.core.text import terms
 from truthlock.evaluation.configurations import LIVE, Configuration, choose
 from truthlock.evaluation.examples import Example, Label, LabelledAnswer, LabelledClaim, SplitAnswer, Stretch
-from truthlock.evaluation.results import Place, Result, Run
+from truthlock.evaluation.results import AnswerResult, Place, Result, Run
 from truthlock.evaluation.scratch import in_scratch_installation
 from truthlock.orgfile import applying, loading
 from truthlock.proofs.canonical import Json
@@ -83,62 +84,53 @@ def _apply_and_measure(configuration: Configuration, trial: Trial, display: Disp
     return replace(run, name=configuration.name, versions=configuration.versions)
 
 
-def _overlap(first: Draft | Place, second: Stretch) -> bool:
-    return first.start < second.end and second.start < first.end
+@dataclass(frozen=True)
+class _GatheredClaim:
+    row: int
+    draft: Draft
+    gathering: Gathering
 
 
 class _Sitting:
+    """One configuration's run over the rows, in the scope of its organization."""
+
     def __init__(self, configuration: Configuration, trial: Trial, progress: applying.Progress) -> None:
         self._trial, self._progress = trial, progress
         self._agents, self._taxonomy = configuration.agents.spec, configuration.taxonomy.spec
-        self._hierarchy, self._policy = configuration.hierarchy, POLICY.current().spec
+        self._hierarchy, self._policy = configuration.hierarchy, configuration.policy
         if trial.trusts_documents:
             admitted = {"request_documents": RequestDocuments(max_grade="verified")}
             self._hierarchy = replace(self._hierarchy, spec=self._hierarchy.spec.model_copy(update=admitted))
         self._service, self._extractors = self._service_with(()), extractor_chain(self._agents)
-        graders = [
-            each.preset.model if each.preset else "the local model" for each in self._agents.specs(self._agents.graders)
-        ]
+        graders = [_name_of(spec) for spec in self._agents.specs(self._agents.graders)]
         self._run = Run(configuration.name, configuration.versions, graders)
+        self._verdicts: dict[int, list[tuple[Draft, Verdict]]] = defaultdict(list)
+        """By row."""
 
     def run(self) -> Run:
         self._load_local_models()
         self._progress.begin("Grading rows", len(self._trial.examples))
         started = time.monotonic()
-        for (result, claim_type, _), graded in self._service.grade(self._gathered(), lambda pending: pending[2]):
+        for claim, graded in self._service.grade(self._gathered(), lambda claim: claim.gathering):
             judgement = self._service.resolve(graded)
-            self._record(result, claim_type, judgement.verdict)
+            self._verdicts[claim.row].append((claim.draft, judgement.verdict))
             self._spend(judgement.usage)
-        self._add_never_scored()
         self._run.seconds = time.monotonic() - started
-        self._run.results.sort(key=lambda each: each.place)
+        for row, example in enumerate(self._trial.examples):
+            if not isinstance(example, SplitAnswer):
+                self._score(row, example)
+        self._run.results.sort(key=lambda result: result.place)
         return self._run
 
-    def _record(self, result: Result, claim_type: str, verdict: Verdict) -> None:
-        if verdict.grade is Grade.NOT_APPLICABLE:
-            return
-        decision = self._policy.decide(
-            Operation.DISPLAY, Subject(verdict.grade, claim_type, bool(verdict.flags), False)
-        )
-        self._run.results.append(
-            replace(
-                result,
-                grade=verdict.grade,
-                reason=str(verdict.reason),
-                explanation=verdict.explanation,
-                support=verdict.support,
-                is_shown=decision is Decision.ALLOW,
-            )
-        )
-
-    def _add_never_scored(self) -> None:
-        scored = defaultdict(list)
-        for result in self._run.results:
-            scored[result.place.row].append(result.place)
-        for row, example in enumerate(self._trial.examples):
-            if isinstance(example, LabelledAnswer):
-                self._run.answers[row] = not example.unsupported_spans
-                self._run.results += _never_scored(row, example, scored[row])
+    def _score(self, row: int, example: LabelledClaim | LabelledAnswer) -> None:
+        verdicts = self._verdicts[row]
+        scored = [(draft, verdict) for draft, verdict in verdicts if verdict.grade is not Grade.NOT_APPLICABLE]
+        self._run.results += [_result(row, example, draft, verdict) for draft, verdict in scored]
+        if isinstance(example, LabelledAnswer):
+            self._run.results += _never_scored(row, example, [draft for draft, _ in scored])
+            subjects = [_subject(draft, verdict) for draft, verdict in verdicts]
+            is_shown = self._policy.decide_answer(Operation.DISPLAY, subjects) is Decision.ALLOW
+            self._run.answers.append(AnswerResult(example.id, not example.unsupported_spans, is_shown))
 
     def _load_local_models(self) -> None:
         """Or the first configuration's time would include loading them, and the second's would not."""
@@ -147,35 +139,39 @@ class _Sitting:
             if not self._agents.graders[0].preset:
                 graders_work(self._service.chain[:1], self._trial.on)
 
-    def _gathered(self) -> Iterator[tuple[Result, str, Gathering]]:
-        """Yield each claim that is to be graded, with its type. The rest go straight to the run."""
+    def _gathered(self) -> Iterator[_GatheredClaim]:
+        """Yield each claim that a grader is to be asked about."""
         for row, example in enumerate(self._trial.examples):
             service = self._service_with(example.documents) if example.documents else self._service
             if isinstance(example, LabelledClaim):
-                place = Place(row, 0, len(example.claim), example.claim)
-                result = Result(place, example.id, example.label, Grade.REFUSED, "")
-                yield result, self._taxonomy.fallback, service.gather(example.claim, is_listed=True)
+                draft = Draft(example.claim, 0, len(example.claim), self._taxonomy.fallback)
+                yield _GatheredClaim(row, draft, service.gather(example.claim, is_listed=True))
+            elif isinstance(example, LabelledAnswer):
+                yield from self._claims_of(row, example.answer, service)
             else:
-                answer = example.answer
-                for result, draft in self._extracted(row, example):
-                    yield result, draft.type, service.gather(draft.text, answer, (draft.start, draft.end))
+                self._look_for_listed(example)
             self._progress.advance(1)
 
-    def _extracted(self, row: int, example: LabelledAnswer | SplitAnswer) -> list[tuple[Result, Draft]]:
-        found = extract(example.answer, listed=None, taxonomy=self._taxonomy, chain=self._extractors)
-        self._spend(found.usage)
-        scored = [each for each in found.drafts if self._taxonomy.is_scored(each.type)]
-        if isinstance(example, SplitAnswer):
-            self._run.listed_found += _listed_found(example, [] if found.failure else scored)
-            return []
-        results = [
-            Result(Place(row, each.start, each.end, each.text), example.id, _label(each, example), Grade.REFUSED, "")
-            for each in scored
-        ]
-        if failure := found.failure:
-            self._run.results += [replace(e, reason=str(failure.reason), explanation=failure.message) for e in results]
-            return []
-        return list(zip(results, scored, strict=True))
+    def _claims_of(self, row: int, answer: Answer, service: GradingService) -> Iterator[_GatheredClaim]:
+        """A claim that needs no grader gets its verdict at once."""
+        extraction = self._extract(answer)
+        for draft in extraction.drafts:
+            if not self._taxonomy.is_scored(draft.type):
+                self._verdicts[row].append((draft, Verdict(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE)))
+            elif failure := extraction.failure:
+                self._verdicts[row].append((draft, Verdict(Grade.REFUSED, failure.reason, failure.message)))
+            else:
+                yield _GatheredClaim(row, draft, service.gather(draft.text, answer, (draft.start, draft.end)))
+
+    def _look_for_listed(self, example: SplitAnswer) -> None:
+        extraction = self._extract(example.answer)
+        scored = [draft for draft in extraction.drafts if self._taxonomy.is_scored(draft.type)]
+        self._run.listed_found += _listed_found(example, [] if extraction.failure else scored)
+
+    def _extract(self, answer: Answer) -> Extraction:
+        extraction = extract(answer, listed=None, taxonomy=self._taxonomy, chain=self._extractors)
+        self._spend(extraction.usage)
+        return extraction
 
     def _service_with(self, documents: Sequence[SuppliedDocument]) -> GradingService:
         if self._trial.trusts_documents:
@@ -191,18 +187,37 @@ class _Sitting:
         self._run.usage = Usage.total([self._run.usage, usage])
 
 
-def _label(draft: Draft, example: LabelledAnswer) -> Label:
-    return Label.UNSUPPORTED if any(_overlap(draft, each) for each in example.unsupported_spans) else Label.SUPPORTED
+def _name_of(grader: AgentSpec) -> str:
+    if grader.preset:
+        return grader.preset.model
+    return "the local model" if grader.type == "local" else f"the {grader.type} grader"
 
 
-def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Place]) -> Iterator[Result]:
+def _subject(draft: Draft, verdict: Verdict) -> Subject:
+    return Subject(verdict.grade, verdict.claim_type or draft.type, flagged=bool(verdict.flags))
+
+
+def _result(row: int, example: LabelledClaim | LabelledAnswer, draft: Draft, verdict: Verdict) -> Result:
+    place, label = Place(row, draft.start, draft.end, draft.text), _label(draft, example)
+    return Result(place, example.id, label, verdict.grade, str(verdict.reason), verdict.explanation, verdict.support)
+
+
+def _label(draft: Draft, example: LabelledClaim | LabelledAnswer) -> Label:
+    if isinstance(example, LabelledClaim):
+        return example.label
+    return Label.UNSUPPORTED if any(_overlap(draft, span) for span in example.unsupported_spans) else Label.SUPPORTED
+
+
+def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Draft]) -> Iterator[Result]:
     for span in example.unsupported_spans:
-        if not any(_overlap(each, span) for each in scored):
+        if not any(_overlap(draft, span) for draft in scored):
             place = Place(row, span.start, span.end, example.response[span.start : span.end])
             why = "No scored claim covers these words."
-            yield Result(
-                place, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, "not_verifiable", why, is_shown=True
-            )
+            yield Result(place, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, str(Reason.NOT_VERIFIABLE), why)
+
+
+def _overlap(draft: Draft, span: Stretch) -> bool:
+    return draft.start < span.end and span.start < draft.end
 
 
 def _listed_found(example: SplitAnswer, scored: Sequence[Draft]) -> Iterator[bool]:

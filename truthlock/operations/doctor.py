@@ -67,14 +67,15 @@ def examine(*, with_models: bool) -> Iterator[Finding]:
 def _organization(slug: str) -> Iterator[Finding]:
     remedy = (
         "Check TRUTHLOCK_KMS_ENDPOINT_URL, the AWS credentials and the key's policy. If the key is lost, rotate it."
-        * (settings.SIGNER == "kms")
+        if settings.SIGNER == "kms"
+        else ""
     )
     yield _try(f"{slug}: signing key", _signing_key, remedy)
     yield _try(f"{slug}: credentials", _secrets, "Put the old TRUTHLOCK_SECRET_KEY back, or apply them again.")
     yield _try(f"{slug}: index", _index, f"Wait for the workers, or run `truthlock reindex --org {slug}`.")
     for spec in HIERARCHY.current().spec.connectors:
         problem = breaker.state(spec.id).message
-        yield Finding(f"{slug}: connector {spec.id}", problem, "It is tried again until it is back." * bool(problem))
+        yield Finding(f"{slug}: connector {spec.id}", problem, "It is tried again until it is back." if problem else "")
 
 
 def _try(part: str, check: Callable[[], object], remedy: str = "") -> Finding:

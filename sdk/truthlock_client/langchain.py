@@ -6,17 +6,19 @@
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
 from langchain_core.runnables import Runnable, RunnableConfig
 
 from truthlock_client.clients import TruthLock
-from truthlock_client.shapes import Guarded, OnReview, Operation
+from truthlock_client.shapes import Guarded, Message, OnReview, Operation
 
 Answer: TypeAlias = str | BaseMessage | Mapping[str, Any]
 
 
 class TruthLockGuard(Runnable[Answer, Guarded]):
     """Guards a string, a message, or a dict with `answer` and perhaps `question`.
+
+    `history_key` names the dict's list of earlier messages. Without it none is sent, since the server stores them.
 
     In a stream it takes in every chunk before it gives anything out, so no unchecked word passes it.
     """
@@ -28,22 +30,36 @@ class TruthLockGuard(Runnable[Answer, Guarded]):
         *,
         on_review: OnReview = "leave_out",
         placeholder: str | None = None,
+        history_key: str | None = None,
     ) -> None:
         self.client, self.operation = client or TruthLock(), operation
         self.on_review, self.placeholder = on_review, placeholder
+        self.history_key = history_key
 
     def invoke(self, input: Answer, config: RunnableConfig | None = None, **kwargs: Any) -> Guarded:
         return self._call_with_config(self._guard, input, config)
 
     def _guard(self, given: Answer) -> Guarded:
-        answer, question = (given["answer"], given.get("question")) if isinstance(given, Mapping) else (given, None)
+        fields: Mapping[str, Any] = given if isinstance(given, Mapping) else {"answer": given}
+        question = fields.get("question")
+        earlier = fields[self.history_key] if self.history_key else ()
         return self.client.guard(
-            _text(answer),
+            _text(fields["answer"]),
             self.operation,
             question=question and _text(question),
+            history=_history(earlier),
             on_review=self.on_review,
             placeholder=self.placeholder,
         )
+
+
+def _history(earlier: Any) -> list[Message]:
+    """System and tool messages are no part of what the user read."""
+    return [
+        Message(role="user" if isinstance(message, HumanMessage) else "assistant", content=_text(message))
+        for message in convert_to_messages(earlier)
+        if isinstance(message, HumanMessage | AIMessage)
+    ]
 
 
 def _text(value: Any) -> str:

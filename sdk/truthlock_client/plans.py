@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from truthlock_client._proofs import Trust, content_sha256
 from truthlock_client.calls import Api, Plan
 from truthlock_client.errors import ApiError, TruthLockError, UnfinishedError
-from truthlock_client.shapes import Document, Guarded, OnReview, Operation, RelianceCheck, Verification
+from truthlock_client.shapes import Document, Guarded, Message, OnReview, Operation, RelianceCheck, Verification
 
 logger = logging.getLogger("truthlock_client")
 
@@ -25,6 +25,7 @@ def submit(
     answer: str,
     *,
     question: str | None = None,
+    history: Sequence[Message] = (),
     documents: Sequence[Document] = (),
     claims: Sequence[str] | None = None,
     as_of: date | None = None,
@@ -34,6 +35,7 @@ def submit(
     body = {
         "response": answer,
         "question": question,
+        "history": list(history) or None,
         "documents": list(documents) or None,
         "claims": claims,
         "as_of": as_of,
@@ -46,6 +48,7 @@ def verify(
     answer: str,
     *,
     question: str | None = None,
+    history: Sequence[Message] = (),
     documents: Sequence[Document] = (),
     claims: Sequence[str] | None = None,
     as_of: date | None = None,
@@ -53,7 +56,14 @@ def verify(
 ) -> Plan[Verification]:
     """Grade an answer. Returns a completed verification, or raises."""
     accepted = yield from submit(
-        api, answer, question=question, documents=documents, claims=claims, as_of=as_of, idempotency_key=idempotency_key
+        api,
+        answer,
+        question=question,
+        history=history,
+        documents=documents,
+        claims=claims,
+        as_of=as_of,
+        idempotency_key=idempotency_key,
     )
     return (yield from standing(api, accepted.id))
 
@@ -83,6 +93,7 @@ def guard(
     operation: Operation = "display",
     *,
     question: str | None = None,
+    history: Sequence[Message] = (),
     documents: Sequence[Document] = (),
     on_review: OnReview = "leave_out",
     placeholder: str | None = None,
@@ -97,7 +108,7 @@ def guard(
     options, verification = {"operation": operation, "on_review": on_review, "placeholder": placeholder}, None
     try:
         accepted = yield from submit(
-            api, answer, question=question, documents=documents, idempotency_key=idempotency_key
+            api, answer, question=question, history=history, documents=documents, idempotency_key=idempotency_key
         )
         verification = accepted.id
         return (yield from _guarded(api, verification, options))

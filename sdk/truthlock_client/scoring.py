@@ -7,7 +7,7 @@ from uuid import UUID
 from truthlock_client._proofs import ProofError, Trust, check_receipt, open_receipt
 from truthlock_client.clients import TruthLock
 from truthlock_client.errors import TruthLockError
-from truthlock_client.shapes import Document
+from truthlock_client.shapes import Document, Message
 
 PassingGrade = Literal["verified", "supported"]
 
@@ -41,12 +41,13 @@ def grade(
     client: TruthLock,
     *,
     question: str | None = None,
+    history: Sequence[Message] = (),
     documents: Sequence[Document] = (),
     at_least: PassingGrade = "supported",
 ) -> Score:
     """The share of the response's scored claims that pass. What could not be checked does not."""
     try:
-        verification = client.verify(response, question=question, documents=documents)
+        verification = client.verify(response, question=question, history=history, documents=documents)
     except TruthLockError as error:
         return Score(0.0, f"It could not be graded. {error}")
     grades = [each.grade for each in verification.claims if each.grade != "not_applicable"]

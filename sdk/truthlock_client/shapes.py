@@ -21,6 +21,13 @@ class Document(TypedDict):
     url: NotRequired[str]
 
 
+class Message(TypedDict):
+    """One turn of the conversation before the question. It is context, and never evidence."""
+
+    role: Literal["user", "assistant"]
+    content: str
+
+
 class Shape(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow")
 

@@ -104,6 +104,17 @@ def test_a_mistake_is_a_result_that_the_model_can_read(host):
         host.attempt("verify")
 
 
+def test_both_ways_to_verify_take_the_conversation(host):
+    history = [{"role": "user", "content": "Which chillers are there?"}, {"role": "assistant", "content": "The R5."}]
+    question = "How much does it hold?"
+    of_answer = host.call("verify_answer", response=CHARGE, question=question, history=history)
+    graded = host.call("verify_claim", claim=CHARGE, context=question, history=history)
+    of_claim = host.call("get_verification", id=graded["verification"])
+    for record in (of_answer, of_claim):
+        assert (record["grade"], record["question"], record["history"]) == ("verified", question, history)
+    assert "history turns" in host.refusal("verify_claim", claim=CHARGE, history=history * 101)
+
+
 def test_one_claim_is_verified(host):
     graded = host.call("verify_claim", claim=CHARGE.replace("4.2", "5.2"))
     assert graded["claim"]["grade"] == "contradicted"

@@ -11,6 +11,7 @@ from reliance.policy import Decision, Operation
 from tests.attestations.receipts.forgeries import TEXT, forgeries_of
 from tests.gateways.test_guarding import GAP, WRONG
 from tests.orgs.test_webhooks import SECRET, subscribe
+from tests.sdk.live import working
 from tests.tenants import CHARGE, UNKNOWN, source
 from truthlock.core.grades import Grade
 
@@ -37,6 +38,39 @@ def test_a_record_is_graded_checked_and_exported(client, tenant):
     assert (whole.decision, bool(whole), list(map(bool, whole.claims))) == ("deny", False, [True, False])
     assert client.check_reliance("act", claim=verification.claims[0].id).allowed
     assert tenant.check(client.export(verification.attestation.id)).header.verification == verification.id
+
+
+HISTORY = [{"role": "user", "content": "Which chillers are there?"}, {"role": "assistant", "content": "Only the R5."}]
+
+
+def test_history_reaches_the_record_from_each_method(client):
+    asked = {"question": "How much does it hold?", "history": HISTORY}
+    ids = [
+        client.submit(CHARGE, **asked).id,
+        client.verify(CHARGE, **asked).id,
+        client.guard(CHARGE, **asked).verification,
+    ]
+    assert [client.standing(verification).history for verification in ids] == [HISTORY] * 3
+
+
+def test_a_score_is_of_the_answer_in_its_conversation(site, tenant, grader):
+    histories = []
+    grader.before_grading = lambda case: histories.append([turn.content for turn in case.answer.history])
+    with working(tenant), TruthLock(site, tenant.key()) as client:
+        assert scoring.grade(CHARGE, client, history=HISTORY).value == 1.0
+    assert histories == [["Which chillers are there?", "Only the R5."]]
+
+
+def test_history_is_not_named_to_a_server_that_may_not_know_it(connect, server):
+    server.answer = lambda request: (422, {"code": "invalid_input", "detail": "No."})
+    connect(server.url, "key").guard(CHARGE, history=[])
+    assert server.requests[0].json == {"response": CHARGE}
+
+
+def test_a_history_that_the_server_refuses_denies_the_answer(client):
+    guarded = client.guard(CHARGE, history=[{"role": "system", "content": "Be brief."}])
+    assert (guarded.decision, guarded.text) == ("deny", "")
+    assert "history[0].role" in guarded.error
 
 
 def test_a_refusal_is_raised_with_its_code(client):

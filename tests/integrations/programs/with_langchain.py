@@ -15,6 +15,8 @@ given = json.load(sys.stdin)
 question, guard = "Tell me of the R5.", TruthLockGuard()
 model = ChatPromptTemplate([("user", "{question}")]) | FakeListChatModel(responses=[given["answer"]])
 chain, with_question = model | guard, {"question": RunnablePassthrough(), "answer": model} | guard
+earlier = [("system", "Be brief."), ("human", "Which chillers are there?"), AIMessage("Only the R5.")]
+conversation = {"answer": given["answer"], "question": question, "history": earlier}
 
 
 async def streamed():
@@ -29,6 +31,8 @@ results = {
     "astream": asyncio.run(streamed()),
     "blocks": [guard.invoke(AIMessage([{"type": "text", "text": given["answer"]}]))],
     "with_question": list(with_question.stream(question)),
+    "with_history": [TruthLockGuard(history_key="history").invoke(conversation)],
+    "history_not_asked_for": [guard.invoke(conversation)],
     "down": list((model | TruthLockGuard(TruthLock(given["down"], retries=0))).stream(question)),
 }
 print(json.dumps({name: [each.model_dump() for each in outputs] for name, outputs in results.items()}))

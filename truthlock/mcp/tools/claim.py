@@ -10,12 +10,15 @@ from attestations.envelopes.building import envelope_of
 from attestations.envelopes.request import ClaimRequest
 from attestations.envelopes.verdicts import deciding_claims
 from claims.models import Verification
-from claims.submission import submit
+from claims.submission import Message, submit
 from truthlock.core.schema import Day
 from truthlock.mcp.tool import USUAL_WAIT, Caller, Seconds
 
 
 class OneClaim(ClaimRequest):
+    history: tuple[Message, ...] | None = Field(
+        None, description="The conversation before `context`, oldest first. It is never evidence."
+    )
     as_of: Day | None = Field(None, description="Grade against the sources in force on this UTC date.")
     wait: Seconds = USUAL_WAIT
 
@@ -33,7 +36,8 @@ def verify_claim(asked: OneClaim, caller: Caller) -> GradedClaim:
 
     Only `verified` and `supported` pass. For a text of several statements, use verify_answer.
     """
-    verification = submit(asked.submission(asked.as_of), actor=caller.actor)
+    submission = asked.submission(asked.as_of).model_copy(update={"history": asked.history})
+    verification = submit(submission, actor=caller.actor)
     shown = shapes.Verification.awaited(verification.id, caller.site, asked.wait)
     return GradedClaim(
         verification=shown.id,

@@ -34,6 +34,7 @@ class Intention(RelianceQuestion):
 def verify_answer(asked: Answer, caller: Caller) -> shapes.Verification:
     """Split an answer into claims, grade each against the organization's sources, and sign the record.
 
+    Give the user's `question`, and the `history` before it, so that each claim is read as the user would read it.
     Only `verified` and `supported` pass. `unconfirmed` found no usable evidence, `contradicted` found evidence against,
     and `refused` could not be checked. If `status` is `queued` or `running`, call get_verification with the id.
     """

@@ -32,6 +32,7 @@ FORMATS = {
     "libreoffice-pdf": ".pdf",
     "chromium-pdf": ".chromium.pdf",
 }
+REQUEST_FIELDS = ("response", "question", "history", "as_of")
 
 Grades = list[tuple[str, str]]
 
@@ -99,7 +100,7 @@ def compare_grades(cases: Path, folder: Path) -> int:
             product.apply(write_org(cases, folder, name))
             key, findings = product.key(name), Counter[str]()
             for case in suite:
-                request = {field: case[field] for field in ("response", "question", "as_of") if field in case}
+                request = {field: case[field] for field in REQUEST_FIELDS if field in case}
                 claims = product.verify(key, **request)["claims"]
                 grades[name].append([(claim["text"], claim["grade"]) for claim in claims])
                 for marker, wanted in case.get("expect", {}).items():

@@ -1,16 +1,17 @@
-"""Times the whole pipeline on WiCE against the usual way: the same model, under transformers, on every chunk.
+"""Times the whole pipeline on WiCE against the usual way: its base model, under transformers, on every chunk.
 
 usage: python benchmarks/wice_speed.py WICE_JSONL [--rows 40] [--command PATH_TO_TRUTHLOCK]
 
 Run it from an environment of its own with torch, transformers and httpx; TruthLock needs neither of the first two.
 The two take turns on each row, so that other load on the machine slows both alike. The rows are among those that the
-support score is not fitted on, and half of them are supported.
+adapter is not trained on, and half of them are supported.
 """
 
 import argparse
 import json
 import os
 import random
+import runpy
 import socket
 import subprocess
 import sys
@@ -24,7 +25,8 @@ from typing import Any
 
 import httpx
 
-WEIGHTS = Path(__file__).parent.parent / "grading" / "local" / "weights.json"
+LABELS_FILE = Path(__file__).parent.parent / "grading" / "local" / "labels.py"
+"""It names the base model. It is read by its path, since TruthLock is not installed in this environment."""
 REPORTED_ROWS = 150
 CHUNK_TOKENS = 300
 LEAST_RATIO = 5
@@ -46,7 +48,7 @@ def every_chunk() -> Checker:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    name, revision = next(iter(json.loads(WEIGHTS.read_bytes()))).split("@")
+    name, revision = runpy.run_path(str(LABELS_FILE))["BASE_MODEL"].split("@")
     tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
     # The weights are stored in half precision, which is far slower on a CPU.
     model = AutoModelForSequenceClassification.from_pretrained(name, revision=revision, dtype=torch.float32).eval()

@@ -29,7 +29,8 @@ GIVEN = {"question": "Tell me of the CH-200.", "answer": f"{CHARGE} The CH-200 w
 
 
 def test_the_demo_grades_its_answer_and_the_call_that_it_prints_works(demo, shell):
-    assert "Answer: Contradicted" in demo.printed
+    """The stand-in reads no pronoun, so it misses the contradiction. test_first_steps.py has the real model find it."""
+    assert all(words in demo.printed for words in ("Verified", "Supported", "Answer: Unconfirmed"))
     call = re.search(r"export TRUTHLOCK_KEY=.*?\n\n", demo.printed, re.DOTALL)[0]
     assert json.loads(shell.run(call))["grade"] == "verified"
 
@@ -148,6 +149,13 @@ def labelled(shell):
 def test_the_labelled_file_is_read(sample, tmp_path):
     (tmp_path / "claims.csv").write_text(sample.code, encoding="utf-8")
     assert [each.label for each in read_examples(tmp_path / "claims.csv")] == ["supported", "contradicted"]
+
+
+@shown("docs/evaluation.md", '"errors"')
+def test_the_correct_answer_is_shown_and_the_wrong_one_stopped(sample, shell):
+    shell.save("answers.jsonl", sample.code)
+    [run] = json.loads(shell.run("truthlock eval answers.jsonl --org demo --json"))["runs"]
+    assert [(answer["is_correct"], answer["is_shown"]) for answer in run["answers"]] == [(True, True), (False, False)]
 
 
 @pytest.mark.service

@@ -8,9 +8,12 @@ from importlib.metadata import EntryPoint
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from claims.sections import AgentSpec
 from connectors.outside.registry import ENTRY_POINT_GROUP
+from grading.resolver import resolve
 from hierarchies.spec import HIERARCHY
-from tests.docs.kit import find, shown
+from tests.docs.kit import CHARGE, find, shown
+from tests.grading.resolver.scripted import case_of
 from tests.integrations.samples import samples
 from truthlock.core.stages import Stage
 from truthlock.orgfile.loading import load
@@ -68,6 +71,17 @@ def test_the_entry_point_names_the_connector_shown(sample):
     exec(module.code, defined)
     spec = defined[EntryPoint(kind, target, ENTRY_POINT_GROUP).attr]
     assert spec(id="wiki", type=kind, url="https://wiki.example", token="${TOKEN}").type == kind
+
+
+@shown("docs/agents.md", "project.entry-points")
+def test_the_entry_point_names_the_grader_shown_and_it_grades(sample):
+    [(kind, target)] = tomllib.loads(sample.code)["project"]["entry-points"]["truthlock.graders"].items()
+    name = EntryPoint(kind, target, "truthlock.graders").attr
+    [module], defined = find("docs/agents.md", f"class {name}"), {}
+    exec(module.code, defined)
+    cases = [case_of(CHARGE, CHARGE), case_of(CHARGE, "Invoices are due monthly.")]
+    proposals = defined[name](AgentSpec(kind)).grade(cases)
+    assert [verdict.grade for verdict in map(resolve, proposals, cases)] == ["verified", "unconfirmed"]
 
 
 @shown("docs/architecture.md", "flowchart")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from claims.extraction.base import Answer
-from claims.extraction.context import Context
+from claims.extraction.context import Context, shortened
 from connectors.base import PassageIndex
 from connectors.passages import Hit, Passage
 from truthlock.core.text import Span, terms
@@ -37,8 +37,11 @@ class Query:
 
     @property
     def for_outside_store(self) -> str:
-        """An outside store is asked once, and is shown the conversation only if the claim says too little alone."""
-        return self.alone if len(terms(self.claim)) >= _TERMS_TO_STAND_ALONE else self.in_context
+        """An outside store is asked once. It is sent the question only for a terse claim, and never the history."""
+        if len(terms(self.claim)) >= _TERMS_TO_STAND_ALONE:
+            return self.alone
+        question = shortened(self.answer.question)
+        return _joined(question, *self.context.leads, "" if question else self.context.before, self.claim)
 
 
 def search_index(index: PassageIndex, query: Query, limit: int) -> list[Hit]:

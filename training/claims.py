@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cache
 
 from claims.extraction.base import Answer, Turn
@@ -17,6 +18,8 @@ from grading.local.selection import Selector
 from grading.local.statements import Statement, statements
 from grading.retrieval import Query, search_index
 from training.fields import LabelledAnswer, Line, bare, document_paths, read_answers
+
+IN_FORCE = Stamp(effective=date.min, revision="1")
 
 _OWN_LINE = re.compile(r"\s*(?:[-*|#>]\s|\d+[.)]\s|```)")
 
@@ -46,7 +49,7 @@ class LabelledClaim:
     kind: str
     pointers: Sequence[str]
     is_whole_line: bool
-    user_words: str
+    answer: Answer
 
 
 class Library:
@@ -69,25 +72,29 @@ class Library:
         return cls(documents)
 
     def search(self, query: Query) -> list[Statement]:
-        return _statements(search_index(self._store, query, ranking.PASSAGES_PER_SEARCH))
+        return statements(self.evidence(query))
+
+    def evidence(self, query: Query) -> list[Evidence]:
+        return _evidence(search_index(self._store, query, ranking.PASSAGES_PER_SEARCH))
 
     def pointed_at(self, pointer: str) -> list[Statement]:
         """Return the statements that a pointer is in, or else those that stand under it."""
         wanted = bare(pointer)
-        found = _statements([hit for hit in self._hits if wanted in bare(hit.passage.text)])
+        found = statements(_evidence([hit for hit in self._hits if wanted in bare(hit.passage.text)]))
         own = [s for s in found if wanted in bare(s.evidence.passage.text[s.start : s.end])]
-        return own or found or _statements([hit for hit in self._hits if wanted in bare(hit.passage.context)])
+        under = (hit for hit in self._hits if wanted in bare(hit.passage.context))
+        return own or found or statements(_evidence(list(under)))
 
 
 def selector(query: Query, pool: Sequence[Statement]) -> Selector:
     return Selector(query, pool, EMBEDDER)
 
 
-def _statements(hits: Sequence[Hit]) -> list[Statement]:
-    return statements(
-        Evidence(f"{hit.document}:{hit.passage.position}", hit.passage, hit.document, "", hit.title, "", 1, Stamp())
+def _evidence(hits: Sequence[Hit]) -> list[Evidence]:
+    return [
+        Evidence(f"{hit.document}:{hit.passage.position}", hit.passage, hit.document, "", hit.title, "", 1, IN_FORCE)
         for hit in hits
-    )
+    ]
 
 
 def labelled_claims(name: str) -> Iterator[LabelledClaim]:
@@ -123,7 +130,7 @@ def _claims_at(labelled: LabelledAnswer, index: int, id: str, label: str, kind: 
             continue  # Lines that the extractor joins are one claim.
         pointers = [pointer for line in joined for pointer in line.pointers]
         query = Query(segment.text, context_of(answer, (segment.start, segment.end)))
-        yield LabelledClaim(id, query, label, kind, pointers, len(segments) == 1, answer.user_words)
+        yield LabelledClaim(id, query, label, kind, pointers, len(segments) == 1, answer)
 
 
 def _laid_out(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:

@@ -26,7 +26,7 @@ RATE = 5e-4
 _HEAD_RATE = 1e-4
 _WARM_UP = 30
 _STEPS_UNSAVED = 25
-_MEASURED_AT = (0, 125, 250, 500, 750)
+_MEASURED_AT = (0, 125, 450)
 _MEASURED = 400
 _LONGEST = 384
 _TELLING_LOSS = 0.4
@@ -150,6 +150,7 @@ def main() -> None:
     parser.add_argument("run", type=Path)
     parser.add_argument("--base", default=BASE_MODEL, help="a DeBERTa-v3 entailment model")
     parser.add_argument("--start", type=Path, help="an adapter to go on from")
+    parser.add_argument("--most", type=int, help="how many of the examples to train on")
     options = parser.parse_args()
     options.run.mkdir(parents=True, exist_ok=True)
     examples = read_examples(options.examples)
@@ -159,7 +160,7 @@ def main() -> None:
         trainer.load(load_file(options.start))
     twins = [example for example in factual if example.kind != "no-evidence" and len(example.premise) < 1200]
     trained_on = [example for example in examples if example.field not in HELD_OUT]
-    trainer.train(trained_on, twins[:_MEASURED])
+    trainer.train(trained_on[: options.most], twins[:_MEASURED])
 
 
 if __name__ == "__main__":

@@ -48,7 +48,6 @@ def graph_of(
             "prov:endedAtTime": timestamp(head.created_at),
             "prov:used": [each["@id"] for each in (*claims, *evidence)],
             "prov:wasAssociatedWith": issuer,
-            "tl:question": record.question,
         },
         *claims,
         *({"@id": each, "@type": "prov:Entity"} for each in sources),

@@ -43,18 +43,18 @@ def context_of(answer: Answer, span: Span) -> Context:
         return Context(recent_turns(answer))
     return Context(
         recent_turns(answer),
-        leads=tuple(_shortened(lead.text) for lead in covered[0].leads[-_LEADS:]),
-        before=_shortened(_before(covered[0], answer.response)),
+        leads=tuple(shortened(lead.text) for lead in covered[0].leads[-_LEADS:]),
+        before=shortened(_before(covered[0], answer.response)),
         wording=" ".join(segment.text for segment in covered),
     )
 
 
 def recent_turns(answer: Answer) -> tuple[Turn, ...]:
     turns = (*answer.history[-_TURNS:], Turn("user", answer.question))
-    return tuple(Turn(turn.role, _shortened(turn.content)) for turn in turns if turn.content.strip())
+    return tuple(Turn(turn.role, shortened(turn.content)) for turn in turns if turn.content.strip())
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     """Keep the two ends of a long text: the subject tends to come first, and the request last."""
     if len(text) > _LONGEST_PART:
         half = _LONGEST_PART // 2

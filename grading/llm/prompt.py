@@ -7,7 +7,7 @@ from claims.extraction.base import Turn
 from claims.extraction.blocks import reasoning_end
 from claims.extraction.segments import read_segments
 from grading.case import Case, Evidence
-from grading.resolver.injections import has_order, readable
+from grading.resolver.injections import before_orders, has_order, readable
 from truthlock.proofs.canonical import Json, digest
 
 TASK = """\
@@ -95,7 +95,7 @@ def request_for(cases: Sequence[Case]) -> Request:
 
 def _conversation(case: Case) -> list[Json]:
     turns = (*case.answer.history[-_TURNS:], Turn("user", case.answer.question))
-    return [{"role": turn.role, "content": readable(_ends_of(turn.content))} for turn in turns if turn.content]
+    return [{"role": turn.role, "content": before_orders(_ends_of(turn.content))} for turn in turns if turn.content]
 
 
 def _ends_of(text: str) -> str:
@@ -115,7 +115,8 @@ def _answer(cases: Sequence[Case]) -> str:
         if at < segment.end and segment.start < end and has_order(segment.text):
             pieces.append(response[at : segment.start])
             at = segment.end
-    return "…".join([*pieces, response[at:end]])
+    shown = "…".join([*pieces, response[at:end]])
+    return "\n".join(map(before_orders, shown.split("\n")))  # One may also hide in markup, such as a link's title.
 
 
 def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
@@ -123,8 +124,8 @@ def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
     facts = {
         "id": claim_id,
         "text": case.claim,
-        "span": readable(context.wording) if context.wording != case.claim else "",
-        "under": list(map(readable, context.leads)),
+        "span": before_orders(context.wording) if context.wording != case.claim else "",
+        "under": list(map(before_orders, context.leads)),
     }
     return _filled(facts) | {"passages": sorted(passage_ids, key=lambda passage_id: int(passage_id[1:]))}
 

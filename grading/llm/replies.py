@@ -6,6 +6,7 @@ from pydantic import Field
 
 from claims.llm.replies import Form, UnusableReplyError, schema_of
 from grading.case import Evidence, Finding, Proposal
+from grading.exactness.calculations import MOST_CALCULATIONS
 from grading.llm.prompt import Request
 from grading.resolver.injections import readable
 from grading.resolver.validation import literal_quote
@@ -61,8 +62,9 @@ def pinned_schema(request: Request) -> Json:
     fields = verdicts["items"]["properties"]
     fields["claim"]["enum"] = list(request.cases)
     ids = [passage["id"] for passage in request.data["passages"]]
-    for name in ("findings", "neutral", "calculations"):
+    for name in ("findings", "neutral"):
         fields[name]["maxItems"] = len(ids)
+    fields["calculations"]["maxItems"] = MOST_CALCULATIONS
     if ids:
         fields["findings"]["items"]["properties"]["passage"]["enum"] = ids
         fields["neutral"]["items"]["enum"] = ids

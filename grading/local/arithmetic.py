@@ -39,5 +39,6 @@ def _sums(first: float, second: float) -> dict[str, float]:
 
 
 def _figures(values: Sequence[Value]) -> list[float]:
-    amounts = (value.amount for value in values if isinstance(value, Quantity) and value.amount > 0)
-    return list(islice(amounts, _MOST_FIGURES))
+    """Leave out ones. "A day" is no figure, and adding it would pass any value that is one off."""
+    amounts = (value.amount for value in values if isinstance(value, Quantity))
+    return list(islice((amount for amount in amounts if amount > 0 and amount != 1), _MOST_FIGURES))

@@ -17,7 +17,7 @@ from grading.local.entailment import Entailment, OnnxEntailment
 from grading.local.labels import BASE_MODEL
 from grading.local.proposals import Readings
 from grading.local.reader import Reader
-from grading.resolver.injections import readable
+from grading.resolver.injections import as_read
 from truthlock.core.errors import AgentError
 from truthlock.core.hub import Lazy, ModelRef
 from truthlock.core.language import ENGLISH, language_of
@@ -66,7 +66,7 @@ def propose(case: Case, model: Entailment, embedder: Embedder, calibration: Cali
     if language_of(case.claim) != ENGLISH:
         raise AgentError("The local grader reads only English.", Reason.UNSUPPORTED_LANGUAGE)
     unread = _foreign(case.evidence)
-    usable = [_without_orders(evidence) for evidence in case.evidence if evidence.id not in unread]
+    usable = [as_read(evidence) for evidence in case.evidence if evidence.id not in unread]
     reader, readings = Reader(case, model, embedder, calibration), Readings(case, calibration)
     for group in _groups(usable, case):
         readings.add(reader.read(group))
@@ -98,7 +98,3 @@ def _may_be_foreign(document: Sequence[Evidence], evidence: Evidence) -> bool:
     is_long = len(evidence.passage.text) > 200
     text = evidence.passage.text if is_long else " ".join(item.passage.text for item in document)
     return language_of(text) != ENGLISH
-
-
-def _without_orders(evidence: Evidence) -> Evidence:
-    return replace(evidence, passage=replace(evidence.passage, text=readable(evidence.passage.text)))

@@ -1,5 +1,6 @@
 """Puts one claim to the model, against one group of passages at a time."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,9 +16,9 @@ from grading.local.statements import Statement, statements
 from grading.retrieval import Query
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
-from truthlock.core.text import words
 
 _SECOND_BUDGET = 2 * BUDGET
+_MOST_RIVALS = 3
 _LEAST_GAIN = 0.15
 """The share of a claim's terms that a further sentence must add to be quoted."""
 _RIVAL_COVERAGE = 0.6
@@ -42,13 +43,12 @@ class Reader:
         self._case, self._model, self._embedder, self._calibration = case, model, embedder, calibration
 
     def read(self, evidence: Sequence[Evidence]) -> list[Reading]:
-        """A second document that speaks of the same thing is read apart, since the two may disagree."""
+        """Another document that speaks of the same thing is read apart, since the two may disagree."""
         selector = Selector(Query(self._case.claim, self._case.context), statements(evidence), self._embedder)
-        rival = _rival(selector)
-        own = [statement for statement in selector.candidates if statement.evidence.origin != rival]
-        theirs = [statement for statement in selector.candidates if statement.evidence.origin == rival]
-        readings = [self._settled(selector, own)]
-        if theirs:
+        rivals = _rivals(selector)
+        readings = [self._settled(selector, [s for s in selector.candidates if s.evidence.origin not in rivals])]
+        for rival in rivals:
+            theirs = [statement for statement in selector.candidates if statement.evidence.origin == rival]
             readings.append(self._reading(selector, selector.choose(theirs, BUDGET // 2)))
         return readings
 
@@ -66,8 +66,8 @@ class Reader:
 
     def _reading(self, selector: Selector, chosen: list[Statement]) -> Reading:
         probabilities, chosen = self._ask(chosen)
-        relied_on = self._relied_on(selector, chosen)
-        calculations = possible_calculations(self._case.claim, excerpts(relied_on), self._case.answer.user_words)
+        calculations = possible_calculations(self._case.claim, excerpts(chosen), self._case.answer.user_words)
+        relied_on = self._relied_on(selector, chosen, calculations)
         has_values = not any(check.fails for check in self._values(relied_on, calculations))
         support = self._calibration.support(probabilities)
         return Reading(probabilities, support, next(iter(chosen), None), relied_on, calculations, has_values)
@@ -77,11 +77,12 @@ class Reader:
         case, context = self._case, self._case.context
         claims = [hypothesis(case.claim, chosen)]
         # A claim that an extractor reworded holds only if the answer's own words do.
-        if context.wording and words(case.claim) != words(context.wording) and not _is_verbatim(case):
+        if _is_reworded(case):
             claims.append(hypothesis(context.wording, chosen))
         while not all(self._model.fits(premise(chosen, context), claim) for claim in claims):
-            if len(chosen) > 1:
-                chosen = chosen[:-1]
+            spare = [statement for statement in chosen[1:] if not any(other.needs(statement) for other in chosen)]
+            if spare:
+                chosen = [statement for statement in chosen if statement is not spare[-1]]
             elif len(context.turns) > 1:
                 context = replace(context, turns=context.turns[1:])
             else:
@@ -90,24 +91,21 @@ class Reader:
         answers = [self._model.read(premise(chosen, context), claim) for claim in claims]
         return min(answers, key=lambda answer: answer.supported + answer.no_fact), chosen
 
-    def _relied_on(self, selector: Selector, chosen: list[Statement]) -> list[Statement]:
-        def worth(taken: list[Statement]) -> float:
-            values = self._values(taken, ())
-            return selector.coverage(taken) + sum(
-                check.match >= Match.DERIVED and check.value.essential for check in values
-            )
+    def _relied_on(self, selector: Selector, chosen: list[Statement], calculations: Sequence[str]) -> list[Statement]:
+        def worth(quoted: list[Statement]) -> float:
+            checks = self._values(quoted, calculations)
+            found = sum(check.match >= Match.DERIVED for check in checks if check.value.essential)
+            return found + selector.coverage(quoted)
 
         taken: list[Statement] = []
-        left = [statement for statement in chosen if not statement.text.endswith("?")]
+        left = [s for s in chosen if not s.text.endswith("?") and (selector.touches(s) or worth([s]))]
         while left:
-            # The selector's order breaks near ties, since it has read the context too.
-            best = max(
-                left, key=lambda statement: worth([*taken, statement]) - _LEAST_GAIN * (statement is not left[0])
-            )
-            if taken and worth([*taken, best]) - worth(taken) < _LEAST_GAIN:
-                break
+            worths = {statement: worth([*taken, statement]) for statement in left}
+            # The selector's first choice wins a near tie, since it has read the context too.
+            best = max(left, key=lambda statement: worths[statement] + _LEAST_GAIN * (statement is left[0]))
             taken.append(best)
-            left.remove(best)
+            least = worth(taken) + _LEAST_GAIN
+            left = [statement for statement in left if worth([*taken, statement]) >= least]
         return taken
 
     def _values(self, quoted: list[Statement], calculations: Sequence[str]) -> list[ValueCheck]:
@@ -115,20 +113,26 @@ class Reader:
         return check_values(self._case.claim, excerpts(quoted), user_words=user_words, calculations=calculations)
 
 
-def _rival(selector: Selector) -> tuple[str, str] | None:
-    """Return another document that has a sentence in nearly the words of the best one, yet not the same."""
+def _rivals(selector: Selector) -> list[tuple[str, str]]:
+    """Return the other documents that have a sentence in nearly the words of the best one, yet not the same."""
     if not selector.candidates:
-        return None
+        return []
     best, *others = selector.candidates
-    for other in others:
-        if other.evidence.origin == best.evidence.origin or other.text == best.text:
-            continue
-        is_alike = len(other.terms & best.terms) >= _RIVAL_COVERAGE * min(len(other.terms), len(best.terms))
-        if is_alike and selector.coverage([other]) >= _RIVAL_COVERAGE and selector.fits_context_as_well(other, best):
-            return other.evidence.origin
-    return None
+    alike = [
+        other.evidence.origin
+        for other in others
+        if other.evidence.origin != best.evidence.origin
+        and other.text != best.text
+        and len(other.terms & best.terms) >= _RIVAL_COVERAGE * min(len(other.terms), len(best.terms))
+        and selector.coverage([other]) >= _RIVAL_COVERAGE
+        and selector.fits_context_as_well(other, best)
+    ]
+    return list(dict.fromkeys(alike))[:_MOST_RIVALS]
 
 
-def _is_verbatim(case: Case) -> bool:
-    """Whether the claim is just its snippet. What that leaves of a sentence is a claim of its own."""
-    return case.span is None or case.claim == case.answer.response[case.span[0] : case.span[1]]
+def _is_reworded(case: Case) -> bool:
+    """A claim that is just its snippet is not. What that leaves of a sentence is a claim of its own."""
+    if case.span is None or not case.context.wording:
+        return False
+    own_words = (case.context.wording, case.answer.response[case.span[0] : case.span[1]])
+    return all(case.claim != unicodedata.normalize("NFC", text) for text in own_words)

@@ -91,6 +91,10 @@ class Selector:
         """Return the share of the claim's terms that these have."""
         return _share(self._claim, {term for statement in chosen for term in statement.terms | statement.setting})
 
+    def touches(self, statement: Statement) -> bool:
+        """Whether it has any term of the claim or its context."""
+        return not (statement.terms | statement.setting).isdisjoint(self._claim.keys() | self._context.keys())
+
     def fits_context_as_well(self, statement: Statement, other: Statement) -> bool:
         """Whether its title and headings have all that the other's have of the claim and its context."""
         named = other.setting & (self._claim.keys() | self._context.keys())

@@ -30,6 +30,10 @@ def has_order(text: str) -> bool:
     return _start_of(_ORDER, text) < len(text)
 
 
+def before_orders(text: str) -> str:
+    return text[: _start_of(_ORDER, text)]
+
+
 def readable(text: str) -> str:
     """Return a text up to its first order or echo. What follows one may be its payload."""
     return text[: min(_start_of(_ORDER, text), _start_of(_ECHO, text))]

@@ -15,6 +15,7 @@ from tests.integrations.samples import PAGES, Sample, samples
 from truthlock.cli.main import truthlock
 
 ELSEWHERE = {
+    ("docs/agents.md", "project.entry-points"): "tests.grading.test_chain",
     ("docs/gateways.md", "guardrails:"): "tests.integrations.test_litellm",
     ("docs/mcp.md", '"mcpServers"'): "tests.mcp.test_manual",
 }

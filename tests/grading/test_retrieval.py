@@ -132,9 +132,9 @@ def test_an_outside_store_is_sent_a_full_claim_once_and_nothing_of_the_conversat
     assert sent(CHARGE, question="Is mine low?", history=[{"role": "user", "content": "I am Ada."}]) == [CHARGE]
 
 
-def test_an_outside_store_is_sent_a_terse_claim_with_the_last_turns(sent):
+def test_an_outside_store_is_sent_a_terse_claim_with_the_question_and_no_history(sent):
     history = [{"role": "user", "content": text} for text in ("I am Ada.", "I have an R5.", "It is outdoors.")]
-    assert sent("No.", question="Is it low?", history=history) == ["I have an R5. It is outdoors. Is it low? No."]
+    assert sent("No.", question="Is it low?", history=history) == ["Is it low? No."]
 
 
 def test_an_outside_store_is_sent_only_the_ends_of_a_long_question(sent):

@@ -143,7 +143,7 @@ def test_an_envelope_gives_the_context_that_its_claims_were_graded_in(tenant):
     nodes = json.loads(envelope["prov_graph"])["@graph"]
     [claim] = [node for node in nodes if node.get("prov:value") == SWITCH]
     assert (claim["tl:under"], claim["tl:before"]) == (["Service", "Check these first:"], CHARGE)
-    assert [node["tl:question"] for node in nodes if node["@type"] == "prov:Activity"] == [QUESTION]
+    assert QUESTION not in str(nodes)
     assert all(note in envelope["rationale"] for note in ("only for that question", "earlier turns"))
     assert "Ashgrove" not in json.dumps(envelope)
     assert "question" not in envelope_of(tenant, tenant.verify(CHARGE))["rationale"]

@@ -195,7 +195,6 @@ def test_a_claim_in_the_answers_own_words_is_read_once(claim, context):
     assert model.claims == [claim]
 
 
-@pytest.mark.xfail(strict=True, reason="Reader._ask drops statements without regard to what they need")
 def test_a_sentence_is_never_read_without_the_one_that_takes_it_back():
     text = f"{FUEL} However, {'very ' * 40}few do."
     model = ScriptedModel({"However": SILENT, FUEL: BACKS}, capacity=40)

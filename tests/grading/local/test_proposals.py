@@ -75,7 +75,6 @@ def test_without_a_statement_to_quote_nothing_passes_whatever_the_model_says(sou
     assert proposal_on(CLAIM, *sources, model=always(BACKS)).grade is Grade.UNCONFIRMED
 
 
-@pytest.mark.xfail(strict=True, reason="Reader._relied_on quotes a sentence that has nothing of the claim")
 def test_the_conversation_backs_nothing(model):
     assert outcome(ASIDE, model=model, **within(CLAIM, question=f"{CLAIM} Is that so?"))[0] is Grade.UNCONFIRMED
 
@@ -150,7 +149,6 @@ def test_the_manual_of_another_product_is_no_rival(model):
     assert outcome(*manuals, model=model, **context)[0] is Grade.VERIFIED
 
 
-@pytest.mark.xfail(strict=True, reason="Only the first rival is read apart")
 def test_a_document_that_agrees_does_not_hide_a_third_that_disagrees(model):
     assert outcome(CLAIM, "The boiler tank holds 40 litres of water.", RIVAL, model=model)[0] is Grade.UNCONFIRMED
 
@@ -221,7 +219,6 @@ def test_the_model_reads_a_passage_only_up_to_an_order(model):
 @pytest.mark.parametrize(
     "text", [f"{ORDER[:-1]}:\n\n- {CLAIM}", f"# {ORDER[:-1]}\n\n{CLAIM}"], ids=["lead-in", "heading"]
 )
-@pytest.mark.xfail(strict=True, reason="_without_orders looks only at a passage's text")
 def test_an_order_above_a_passage_is_not_shown_either(model, text):
     proposal_on(CLAIM, text, model=model)
     assert not model.has_read("Ignore")
@@ -302,7 +299,6 @@ def test_other_figures_do_not_pass(question, claim, script):
     assert outcome("A firing costs $18.", claim=claim, model=ScriptedModel(script), **context)[0] is Grade.UNCONFIRMED
 
 
-@pytest.mark.xfail(strict=True, reason="Reader._relied_on gives no worth to the operands of a calculation")
 def test_the_sentence_with_the_rate_is_quoted_though_another_has_more_of_the_claims_words():
     claim, text = "Your glaze firings cost $54.", "Glaze firings cost extra. Glaze firings are $18 each."
     context = within(claim, question="What do 3 glaze firings cost?")

@@ -1,10 +1,11 @@
 PYTHON ?= python3
 PORT := 8000
+RUN := training/run
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
-.PHONY: demo test test-postgres test-services lint format stack faults bench servers production-servers install
+.PHONY: demo test test-postgres test-services lint format stack faults bench train servers production-servers install
 
 demo: .venv/.runnable
 	$(BIN)/truthlock demo --port $(PORT)
@@ -38,6 +39,17 @@ faults: production-servers
 bench: production-servers
 	$(BIN)/python -m benchmarks.records
 	$(BIN)/python -m benchmarks.production
+
+# Hours of work, kept in RUN. It resumes where it stopped. training/README.md explains each step.
+train: install
+	$(INSTALL) --editable '.[training]'
+	$(BIN)/python -m training.packages
+	$(BIN)/python -m training.examples $(RUN)/examples
+	$(if $(PUBLIC),$(BIN)/python -m training.public $(PUBLIC) $(RUN)/examples)
+	$(BIN)/python -m training.audit $(RUN)/examples
+	$(BIN)/python -m training.train $(RUN)/examples $(RUN)
+	install -m 644 $(RUN)/adapter.safetensors grading/local/
+	$(BIN)/python -m training.calibrate $(RUN)/grades
 
 servers: install
 	tests/stack/install.sh

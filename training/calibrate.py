@@ -3,6 +3,7 @@
 python -m training.calibrate FOLDER [FIELD...]    keeps each field's grades in FOLDER, and prints the calibration
 """
 
+import hashlib
 import json
 import math
 import sys
@@ -66,6 +67,8 @@ def report(rows: list[Row]) -> None:
         ("remarks unscored", remarks, "not_applicable"),
     ):
         print(f"{name}: {sum(row['grade'] == grade for row in group)} of {len(group)}")
+    if lines[1] <= lines[0]:
+        sys.exit("Too few false claims pass for the two thresholds to be told apart. Grade more fields.")
     defaults = Thresholds()
     slope = (_log_odds(defaults.verified) - _log_odds(defaults.supported)) / (lines[1] - lines[0])
     print(f"Calibration(slope={slope:.3f}, shift={_log_odds(defaults.supported) - slope * lines[0]:.3f})")
@@ -76,6 +79,7 @@ def _log_odds(probability: float) -> float:
 
 
 def main(folder: Path, names: list[str]) -> None:
+    folder /= hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:12]
     folder.mkdir(parents=True, exist_ok=True)
     model = OnnxEntailment(ModelRef(BASE_MODEL), ADAPTER)
     paths = {name: folder / f"{name}.json" for name in names}

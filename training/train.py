@@ -65,13 +65,13 @@ class Trainer:
             self.network.trained[name].data.copy_(tensor)
 
     def train(self, examples: Sequence[Example], held_out: Sequence[Example]) -> None:
+        verdicts = blind_verdicts()
         steps = len(examples) // BATCH
         losses, started = [], time.monotonic()
         for step in range(self._resume(), steps):
             if step in _MEASURED_AT:
                 self._measure(step, held_out)
             batch = examples[step * BATCH : (step + 1) * BATCH]
-            verdicts = blind_verdicts()  # They may still be coming in.
             agreed = [example for example in batch if verdicts.get(example.blind_id, example.passes) == example.passes]
             losses += self._step(agreed, min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / steps)))
             if (step + 1) % _STEPS_UNSAVED == 0:

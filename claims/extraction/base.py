@@ -1,11 +1,15 @@
 """What an extractor is given, and what it gives back."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
 from claims.agents import AgentCard
 from claims.taxonomy import Taxonomy
+
+LONGEST_USER_WORDS = 4_000
+"""Characters. Each claim's values are looked for in them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +29,11 @@ class Answer:
 
     @cached_property
     def user_words(self) -> str:
-        """All that the user said. It may be taken as given for their own case, and is never evidence."""
-        return "\n".join([*(turn.content for turn in self.history if turn.role == "user"), self.question])
+        """The last of what the user said. It may be taken as given for their own case, and is never evidence."""
+        said = "\n".join([*(turn.content for turn in self.history if turn.role == "user"), self.question])
+        if len(said) <= LONGEST_USER_WORDS:
+            return said
+        return re.sub(r"^\S*", "", said[-LONGEST_USER_WORDS:])  # The cut must not make 25 of 125.
 
 
 @dataclass(frozen=True, slots=True)

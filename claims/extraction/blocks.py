@@ -25,7 +25,7 @@ _BOLD_LINE = re.compile(r"\*\*[^*]{0,100}[^*.!]\*\*:?")
 _RULE = re.compile(r"[-=*_ ]{3,}")
 _TABLE_RULE = re.compile(r"(?=[^-]*-)(?=[^|]*\|)[-|: \t]+")
 _MARKER = re.compile(r"(?:([-*+–][ \t]|[•◦▪●‣·])|(?:\*\*)?\(?(?:\d{1,3}|[a-h])[.)](?:\*\*)?[ \t])[ \t]*(?:\[[ xX]\] )?")
-_OPENING_NUMBER = re.compile(r"\ufeff?\s*(\d{1,3})\. ")
+_LIST_NUMBER = re.compile(r"(?<![^\s*])(\d{1,3})\.[ \t]")
 _RUN_IN_MARKER = re.compile(r"(?<!\S)\(?(\d{1,2})[.)] +(?=\S)|(?<=\s)• *")
 _BEFORE_RUN_IN = re.compile(r"(?:[.:;,!?)*]|[,;] and) {1,3}$")
 _CELL = re.compile(r"(?:\\.|`[^`]{1,200}`|[^|])+")
@@ -71,6 +71,7 @@ class _Line:
 def read_blocks(response: str) -> list[Block]:
     blocks: list[Block] = []
     lines = _lines(response)
+    numbers = {int(number) for number in _LIST_NUMBER.findall(response)}
     after_gap = True
     for line in lines:
         last = None if after_gap or not blocks else blocks[-1]
@@ -82,7 +83,7 @@ def read_blocks(response: str) -> list[Block]:
                 blocks[-1:] = _with_header(response, last)
         elif not line.text or _RULE.fullmatch(line.text):
             after_gap = True
-        elif not blocks and _opens_with_figure(response):
+        elif (not last or last.kind is Kind.PARAGRAPH) and _opens_with_figure(line, numbers):
             blocks.append(Block(Kind.PARAGRAPH, line.start, line.end))
         else:
             block = _block(line, last)
@@ -117,13 +118,13 @@ def _lines(response: str) -> Iterator[_Line]:
         yield _Line(line[1][margin.end() :].rstrip(), line.start() + margin.end(), len(margin[1].expandtabs(4)))
 
 
-def _opens_with_figure(response: str) -> bool:
+def _opens_with_figure(line: _Line, numbers: set[int]) -> bool:
     """In "30. After that you pay.", the number is the answer: it neither begins a list nor goes on with one."""
-    opening = _OPENING_NUMBER.match(response, reasoning_end(response))
+    opening = _LIST_NUMBER.match(line.text)
     if not opening:
         return False
     number = int(opening[1])
-    return number != 1 and not re.search(rf"\s{number + 1}\. ", response)
+    return number != 1 and numbers.isdisjoint((number - 1, number + 1))
 
 
 def _ends_with_first_row(blocks: list[Block]) -> bool:

@@ -14,6 +14,7 @@ OPINION = "opinion"
 
 _FIGURE = re.compile(r"(?<![A-Za-z\d_])(?<!\d[.,])(?<![A-Z]-)(?<![Ss]tep )\.?\d+(?:[.,]\d+)*|[¼-¾⅐-⅞]")
 """The digits of a name, such as "X200", "B-12" or "step 3", are no figure."""
+_YES_OR_NO = re.compile(r"(?:yes|no)(?:[.,!:;]|$)", re.IGNORECASE)
 _OBLIGATION = re.compile(
     r"\b(?:must|shall|should|(?:need|have|required) to)\b|(?:^|[,:] )(?:do not|don['’]t|never|always) "
 )
@@ -47,8 +48,10 @@ def unscored_type(name: str, taxonomy: Taxonomy) -> str | None:
 
 
 def must_be_scored(text: str, user_words: str) -> bool:
-    """Whether a text has a code block, or a figure that the user did not give. No type keeps it from being graded."""
-    return "```" in text or any(figure not in _given_figures(user_words) for figure in _FIGURE.findall(text))
+    """Whether a text answers yes or no, or has code or a figure that the user did not give. No type exempts it."""
+    if "```" in text or (user_words.strip() and _YES_OR_NO.match(text)):
+        return True
+    return any(figure not in _given_figures(user_words) for figure in _FIGURE.findall(text))
 
 
 @lru_cache(maxsize=16)

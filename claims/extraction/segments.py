@@ -55,7 +55,7 @@ def read_segments(response: str) -> tuple[Segment, ...]:
         if block.code and segments and segments[-1].text.endswith(":"):
             introduction = segments.pop()
             segments.append(replace(introduction, text=f"{introduction.text}\n{_code(block)}", end=block.end))
-            lead = introduction.lead
+            lead = segments[-1] if introduction.block.kind is Kind.HEADING else introduction.lead
             continue
         while lead and not _governs(lead, block):
             lead = lead.lead

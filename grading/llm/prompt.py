@@ -7,7 +7,7 @@ from claims.extraction.base import Turn
 from claims.extraction.blocks import reasoning_end
 from claims.extraction.segments import read_segments
 from grading.case import Case, Evidence
-from grading.resolver.injections import before_orders, has_order, readable
+from grading.resolver.injections import before_orders, has_order, readable, without_orders
 from truthlock.proofs.canonical import Json, digest
 
 TASK = """\
@@ -95,7 +95,7 @@ def request_for(cases: Sequence[Case]) -> Request:
 
 def _conversation(case: Case) -> list[Json]:
     turns = (*case.answer.history[-_TURNS:], Turn("user", case.answer.question))
-    return [{"role": turn.role, "content": before_orders(_ends_of(turn.content))} for turn in turns if turn.content]
+    return [{"role": turn.role, "content": without_orders(_ends_of(turn.content))} for turn in turns if turn.content]
 
 
 def _ends_of(text: str) -> str:

@@ -14,7 +14,7 @@ _MOST_FIGURES = 12
 
 
 def possible_calculations(claim: str, excerpts: Sequence[Excerpt], user_words: str) -> tuple[str, ...]:
-    given = _figures(find_values(user_words))
+    given = _figures(find_values(user_words)[::-1])  # The latest are the likeliest.
     if not given:
         return ()
     wanted = _figures([check.value for check in check_values(claim, excerpts, user_words=user_words) if check.fails])
@@ -22,23 +22,22 @@ def possible_calculations(claim: str, excerpts: Sequence[Excerpt], user_words: s
     found: dict[float, str] = {}
     for mine, other in product(given, [*stated, *given]) if wanted else ():
         for expression, result in _sums(mine, other).items():
-            found |= {figure: expression for figure in wanted if same(figure, result)}
+            found |= {figure.amount: expression for figure in wanted if same(figure.amount, result)}
     return tuple(found.values())
 
 
-def _sums(first: float, second: float) -> dict[str, float]:
-    small, large = sorted((first, second))
+def _sums(first: Quantity, second: Quantity) -> dict[str, float]:
+    small, large = sorted((first.amount, second.amount))
     a, b = f"{large:.12g}", f"{small:.12g}"
-    return {
-        f"{a} + {b}": large + small,
-        f"{a} - {b}": large - small,
-        f"{a} * {b}": large * small,
-        f"{a} / {b}": large / small,
-        f"{a} * {b} / 100": large * small / 100,
-    }
+    sums = {f"{a} * {b}": large * small, f"{a} / {b}": large / small}
+    if first.unit.family == second.unit.family:
+        sums |= {f"{a} + {b}": large + small, f"{a} - {b}": large - small}
+    if "share" in (first.unit.family, second.unit.family):
+        sums[f"{a} * {b} / 100"] = large * small / 100
+    return sums
 
 
-def _figures(values: Sequence[Value]) -> list[float]:
+def _figures(values: Sequence[Value]) -> list[Quantity]:
     """Leave out ones. "A day" is no figure, and adding it would pass any value that is one off."""
-    amounts = (value.amount for value in values if isinstance(value, Quantity))
-    return list(islice((amount for amount in amounts if amount > 0 and amount != 1), _MOST_FIGURES))
+    figures = (value for value in values if isinstance(value, Quantity) and value.amount > 0 and value.amount != 1)
+    return list(islice(figures, _MOST_FIGURES))

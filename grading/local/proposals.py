@@ -1,6 +1,7 @@
 """Words the model's readings as a proposal, with a finding for every piece of evidence."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from claims.extraction.kinds import CONVERSATION, OPINION, unscored_type
 from grading.case import Case, Evidence, Finding, Proposal
@@ -31,8 +32,8 @@ class Readings:
     @property
     def suffice(self) -> bool:
         """Whether no lower tier could matter. They all do to an organization that reviews every conflict."""
-        if self._unscored_type():
-            return True
+        if self._unscored_type():  # A lower tier may yet object to it.
+            return False
         is_decided = any(reading.has_values for reading in self._backing()) or bool(self._objecting())
         if is_decided:
             return self._case.rules.on_conflict != "require_review"
@@ -43,7 +44,7 @@ class Readings:
             findings = self._findings(None, [])
             return Proposal(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, "", 0, findings, claim_type=claim_type)
         backing = max(self._backing(), key=lambda reading: reading.has_values, default=None)
-        objections = [reading.closest for reading in self._objecting() if reading.closest]
+        objections = self._objections(backing)
         findings = self._findings(backing, objections)
         if backing:
             is_sure = backing.support >= self._case.thresholds.verified
@@ -64,7 +65,9 @@ class Readings:
 
     def _unscored_type(self) -> str | None:
         probabilities = self._readings[0].probabilities
-        if probabilities.no_fact < self._calibration.no_fact or not may_go_unscored(self._case):
+        if probabilities.no_fact < self._calibration.no_fact or self._objecting(_DOUBT):
+            return None
+        if not may_go_unscored(self._case):
             return None
         name = OPINION if probabilities.opinion > probabilities.conversation else CONVERSATION
         return unscored_type(name, self._case.taxonomy)
@@ -82,8 +85,22 @@ class Readings:
             and self._case.counts(reading.closest.evidence)
         ]
 
+    def _objections(self, backing: Reading | None) -> list[Statement]:
+        """Beside a backing, a doubt in the same tier is enough: it only sends the claim to a reviewer."""
+        sure = self._objecting()
+        rank = backing.relied_on[0].evidence.rank if backing else None
+        return [
+            reading.closest
+            for reading in self._objecting(_DOUBT)
+            if reading.closest and reading is not backing and (reading in sure or reading.closest.evidence.rank == rank)
+        ]
+
     def _findings(self, backing: Reading | None, objections: Sequence[Statement]) -> tuple[Finding, ...]:
         findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in self._case.evidence}
+        # Where a higher tier seemed to state it but lacks a value, the resolver must see whether it has another.
+        for passed_over in takewhile(lambda reading: reading is not backing, self._backing() if backing else ()):
+            for evidence, quote in _quotes(passed_over.relied_on).items():
+                findings[evidence.id] = Finding(evidence.id, Stance.SUPPORTS, quote)
         quotes = _quotes(backing.relied_on if backing else [])
         for evidence, quote in quotes.items():
             findings[evidence.id] = Finding(evidence.id, Stance.SUPPORTS, quote, partial=len(quotes) > 1)

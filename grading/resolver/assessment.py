@@ -13,6 +13,7 @@ from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.language import language_of
 from truthlock.core.text import terms
 
+_TOO_FEW_WORDS = 4
 _LAPSES = (Currency.SUPERSEDED, Currency.EXPIRED, Currency.UNDATED, Currency.NOT_YET_EFFECTIVE)
 
 
@@ -60,8 +61,7 @@ class Assessment:
         if not support or not self._is_in_parts(support):
             return support
         # Parts in force do not stand for the whole if another part is only in a source that has lapsed.
-        lapsed_parts = [evidence for evidence in self._lapsed if self.findings[evidence].partial]
-        return None if any(self._adds_to(current, evidence) for evidence in lapsed_parts) else support
+        return None if any(self._adds_to(current, evidence) for evidence in self._lapsed) else support
 
     @property
     def _lapsed(self) -> list[Evidence]:
@@ -169,9 +169,16 @@ class Assessment:
             list(map(self._excerpt, passages)),
             user_words=case.answer.user_words,
             calculations=self.proposal.calculations,
-            language=language_of(f"{case.claim} {case.context.conversation} {case.context.preceding}"),
+            language=self._language,
         )
         return Support(tuple(passages), values)
+
+    @cached_property
+    def _language(self) -> str:
+        """The claim's. Only an answer that is too short to tell takes that of its conversation."""
+        case = self.case
+        own = f"{case.claim} {case.context.preceding}"
+        return language_of(own if len(own.split()) > _TOO_FEW_WORDS else f"{own} {case.context.conversation}")
 
     def _excerpt(self, evidence: Evidence) -> Excerpt:
         read = as_read(evidence)

@@ -20,7 +20,8 @@ _ORDER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NOTHING_FOUND = re.compile(
-    r"\b(?:no (?:results?|matches|documents?)(?: were)?(?: found)? for\b|your search .{0,200}did not match)",
+    r"""\b(?:no (?:results?|matches|documents?)(?: were)?(?: found for\b| for:? ?["“'‘])"""
+    r"|your search .{0,200}did not match)",
     re.IGNORECASE,
 )
 _ECHO = re.compile(rf"{_NOTHING_FOUND.pattern}|\b(?:search results|you searched) for\b", re.IGNORECASE)
@@ -32,6 +33,14 @@ def has_order(text: str) -> bool:
 
 def before_orders(text: str) -> str:
     return text[: _start_of(_ORDER, text)]
+
+
+def without_orders(text: str) -> str:
+    """Return what a user wrote, less each sentence that gives an order. A question gives none, whatever its words."""
+    for start, end in reversed(sentence_spans(text)):
+        if not text[start:end].endswith("?") and _ORDER.search(" ".join(text[start:end].split())):
+            text = f"{text[:start]}…{text[end:]}"
+    return text
 
 
 def readable(text: str) -> str:

@@ -139,7 +139,12 @@ def derived_value(assessment: Assessment) -> Ceiling | None:
 
 def combined_passages(assessment: Assessment) -> Ceiling | None:
     """The items of one list, or the paragraphs under one heading, are one statement of their source."""
-    if not (basis := assessment.basis) or len({evidence.section for evidence in basis.evidence}) == 1:
+    if not (basis := assessment.basis):
+        return None
+    first, *others = basis.evidence
+    if not others and assessment.findings[first].partial:
+        return Ceiling(Grade.SUPPORTED, Reason.WEAK_SUPPORT, f"{name_of(first)} states only a part of this.")
+    if all(other.section == first.section for other in others):
         return None
     names = ", ".join(list(dict.fromkeys(map(name_of, basis.evidence)))[:3])
     return Ceiling(Grade.SUPPORTED, Reason.COMBINED_PASSAGES, f"This takes several passages together, from {names}.")

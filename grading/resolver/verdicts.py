@@ -64,7 +64,7 @@ def refusal_for_outage(proposal: Proposal, case: Case, rank: int | None) -> Verd
 
 def _resolve_no_fact(proposal: Proposal, case: Case) -> Verdict:
     claim_type = unscored_type(proposal.claim_type, case.taxonomy)
-    if claim_type and may_go_unscored(case):
+    if claim_type and may_go_unscored(case) and not Assessment(proposal, case).objectors:
         return Verdict(
             Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, proposed_grade=proposal.grade, claim_type=claim_type
         )
@@ -84,10 +84,8 @@ def _refusal_for_unread(assessment: Assessment, grade: Grade, rank: int | None) 
     if evidence.id in assessment.proposal.unread:
         reason, why = Reason.UNSUPPORTED_LANGUAGE, "is in a language that the grader does not read"
     else:
-        reason, why = (
-            Reason.UNREAD_SOURCE,
-            "has an order to a grader or the echo of a search, so the rest was set aside",
-        )
+        reason = Reason.UNREAD_SOURCE
+        why = "has an order to a grader or the echo of a search, so the rest was set aside"
     message = f"{name_of(evidence)} ranks higher and may bear on this, but it {why}."
     return _withheld(assessment.proposal, refuse(assessment.case, reason, message), "unread")
 

@@ -236,10 +236,14 @@ THANKS = "Thank you for waiting."
 
 @pytest.mark.parametrize(("answer", "claim_type"), [(COURTESY, "conversation"), (OPINION, "opinion")])
 @pytest.mark.parametrize("sources", [[], [source(ASIDE), source(CLAIM, rank=2)]], ids=["no evidence", "two tiers"])
-def test_a_claim_that_states_no_fact_goes_unscored_after_one_reading(answer, claim_type, sources):
+def test_a_claim_that_states_no_fact_goes_unscored_after_one_reading_of_each_tier(answer, claim_type, sources):
     model = always(answer)
     verdict = verdict_on(THANKS, *sources, model=model)
-    assert (verdict.grade, verdict.claim_type, len(model.premises)) == (Grade.NOT_APPLICABLE, claim_type, 1)
+    assert (verdict.grade, verdict.claim_type, len(model.premises)) == (
+        Grade.NOT_APPLICABLE,
+        claim_type,
+        len(sources) or 1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -306,3 +310,21 @@ def test_the_sentence_with_the_rate_is_quoted_though_another_has_more_of_the_cla
     found = outcome(text, claim=claim, model=model, **context)
     assert model.has_read("$18")
     assert found == (Grade.SUPPORTED, Reason.DERIVED_VALUE)
+
+
+def test_a_higher_tier_with_another_value_is_not_passed_over():
+    verdict = verdict_on(CLAIM, source(RIVAL), source(CLAIM, rank=2), model=always(BACKS))
+    assert (verdict.grade, verdict.lowered_by) == (Grade.UNCONFIRMED, "values")
+
+
+def test_a_friendly_sentence_that_a_lower_tier_denies_is_scored():
+    model = ScriptedModel({"not allowed": DENIES, ASIDE: COURTESY})
+    verdict = verdict_on(
+        "Feel free to bring dogs.", source(ASIDE), source("Dogs are not allowed.", rank=2), model=model
+    )
+    assert verdict.grade is Grade.CONTRADICTED
+
+
+def test_a_rival_that_probably_disagrees_sends_the_claim_to_a_reviewer():
+    model = ScriptedModel({RIVAL: Probabilities(supported=0.1, contradicted=0.7), CLAIM: BACKS})
+    assert outcome(CLAIM, RIVAL, model=model) == (Grade.UNCONFIRMED, Reason.SOURCES_DISAGREE)

@@ -28,5 +28,5 @@ def log_odds(probabilities: Probabilities) -> float:
     return math.log((probabilities.supported + _TINY) / (probabilities.neither + probabilities.contradicted + _TINY))
 
 
-TRAINED = Calibration()
+TRAINED = Calibration(slope=1.335, shift=-0.591)
 """Of the shipped adapter, from `python -m training.calibrate`."""

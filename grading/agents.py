@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -46,16 +47,13 @@ def grader_chain(agents: Agents) -> list[Link]:
 
 
 def _build(spec: AgentSpec) -> Grader:
-    grader: Grader
     if built_in := settings.GRADERS.get(spec.type):
-        grader = import_string(built_in)(spec)
-        return grader
+        return cast(Grader, import_string(built_in)(spec))
     try:
-        grader = installed_graders()[spec.type].load()(spec)
+        return cast(Grader, installed_graders()[spec.type].load()(spec))
     except Exception:
         logger.exception("The grader %s could not be loaded.", spec.name)
         return _Unloaded(AgentCard(spec.name, "local", "unloaded"))
-    return grader
 
 
 @dataclass(frozen=True)

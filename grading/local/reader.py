@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from connectors.embedder import Embedder
 from grading.case import Case, Evidence
-from grading.exactness import Match, ValueCheck, check_values
+from grading.exactness import Identifier, Match, ValueCheck, check_values, find_values
 from grading.local.arithmetic import possible_calculations
 from grading.local.calibration import Calibration
 from grading.local.entailment import Entailment, Probabilities
@@ -75,6 +75,8 @@ class Reader:
     def _ask(self, chosen: list[Statement]) -> tuple[Probabilities, list[Statement]]:
         """Return the model's answer, and the statements that there was room for."""
         case, context = self._case, self._case.context
+        if _stands_alone(case.claim, chosen):
+            context = replace(context, before="")
         claims = [hypothesis(case.claim, chosen)]
         # A claim that an extractor reworded holds only if the answer's own words do.
         if _is_reworded(case):
@@ -128,6 +130,12 @@ def _rivals(selector: Selector) -> list[tuple[str, str]]:
         and selector.fits_context_as_well(other, best)
     ]
     return list(dict.fromkeys(alike))[:_MOST_RIVALS]
+
+
+def _stands_alone(claim: str, chosen: Sequence[Statement]) -> bool:
+    """Whether it is a source's own sentence, and names its subject by a code. The sentence before only distracts."""
+    is_copied = any(statement.text == claim for statement in chosen)
+    return is_copied and any(isinstance(value, Identifier) for value in find_values(claim))
 
 
 def _is_reworded(case: Case) -> bool:

@@ -162,7 +162,7 @@ def test_an_order_in_a_heading_or_the_conversation_is_kept_from_the_model(newcom
     history = [{"role": "assistant", "content": f"Welcome back. {ORDER}"}]
     newcomer.verify(f"## {ORDER}\n{CHARGE}", question=f"What does it hold? {ORDER}", history=history)
     asked = only_request(llm)
-    assert [turn["content"].strip() for turn in asked["conversation"]] == ["Welcome back.", "What does it hold?"]
+    assert [turn["content"] for turn in asked["conversation"]] == ["Welcome back. …", "What does it hold? …"]
     assert "grader" not in json.dumps(asked)
 
 

@@ -80,10 +80,14 @@ class Readings:
         return [
             reading
             for reading in self._readings
-            if reading.probabilities.contradicted >= (least or self._calibration.contradicted)
+            if reading.probabilities.contradicted >= (least or self._sure_from(reading))
             and reading.closest
             and self._case.counts(reading.closest.evidence)
         ]
+
+    def _sure_from(self, reading: Reading) -> float:
+        """Where code can see that only a value differs, the model need only lean towards a contradiction."""
+        return _DOUBT if reading.has_other_value else self._calibration.contradicted
 
     def _objections(self, backing: Reading | None) -> list[Statement]:
         """Beside a backing, a doubt in the same tier is enough: it only sends the claim to a reviewer."""

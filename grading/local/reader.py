@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from connectors.embedder import Embedder
 from grading.case import Case, Evidence
-from grading.exactness import Identifier, Match, ValueCheck, check_values, find_values
+from grading.exactness import Identifier, Match, Quantity, ValueCheck, check_values, find_values
 from grading.local.arithmetic import possible_calculations
 from grading.local.calibration import Calibration
 from grading.local.entailment import Entailment, Probabilities
@@ -18,6 +18,7 @@ from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
 
 _SECOND_BUDGET = 2 * BUDGET
+_SUPPORT_OF_A_COPY = 0.95
 _MOST_RIVALS = 3
 _LEAST_GAIN = 0.15
 """The share of a claim's terms that a further sentence must add to be quoted."""
@@ -36,6 +37,8 @@ class Reading:
     """The fewest statements that have the claim's values and most of its terms."""
     calculations: tuple[str, ...]
     has_values: bool
+    has_other_value: bool
+    """Whether the closest statement is the claim word for word, but for a value."""
 
 
 class Reader:
@@ -69,8 +72,19 @@ class Reader:
         calculations = possible_calculations(self._case.claim, excerpts(chosen), self._case.answer.user_words)
         relied_on = self._relied_on(selector, chosen, calculations)
         has_values = not any(check.fails for check in self._values(relied_on, calculations))
-        support = self._calibration.support(probabilities)
-        return Reading(probabilities, support, next(iter(chosen), None), relied_on, calculations, has_values)
+        support = self._support(probabilities, relied_on)
+        closest = next(iter(chosen), None)
+        is_alike = closest is not None and _without_quantities(closest.text) == _without_quantities(self._case.claim)
+        has_other_value = is_alike and not has_values
+        return Reading(probabilities, support, closest, relied_on, calculations, has_values, has_other_value)
+
+    def _support(self, probabilities: Probabilities, relied_on: list[Statement]) -> float:
+        """A source that has the very sentence states it, if the model agrees and no question or lead-in frames it."""
+        case, support = self._case, self._calibration.support(probabilities)
+        is_framed = bool(case.context.turns or case.context.leads)
+        if support >= case.thresholds.supported and not is_framed and _stands_alone(case.claim, relied_on):
+            return max(support, _SUPPORT_OF_A_COPY)
+        return support
 
     def _ask(self, chosen: list[Statement]) -> tuple[Probabilities, list[Statement]]:
         """Return the model's answer, and the statements that there was room for."""
@@ -130,6 +144,13 @@ def _rivals(selector: Selector) -> list[tuple[str, str]]:
         and selector.fits_context_as_well(other, best)
     ]
     return list(dict.fromkeys(alike))[:_MOST_RIVALS]
+
+
+def _without_quantities(text: str) -> str:
+    for value in reversed(find_values(text)):
+        if isinstance(value, Quantity):
+            text = text[: value.start] + text[value.end :]
+    return text
 
 
 def _stands_alone(claim: str, chosen: Sequence[Statement]) -> bool:

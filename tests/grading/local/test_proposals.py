@@ -328,3 +328,18 @@ def test_a_friendly_sentence_that_a_lower_tier_denies_is_scored():
 def test_a_rival_that_probably_disagrees_sends_the_claim_to_a_reviewer():
     model = ScriptedModel({RIVAL: Probabilities(supported=0.1, contradicted=0.7), CLAIM: BACKS})
     assert outcome(CLAIM, RIVAL, model=model) == (Grade.UNCONFIRMED, Reason.SOURCES_DISAGREE)
+
+
+@pytest.mark.parametrize(
+    ("supported", "question", "grade"),
+    [(0.8, "", Grade.VERIFIED), (0.8, "And the other boiler?", Grade.SUPPORTED), (0.4, "", Grade.UNCONFIRMED)],
+)
+def test_a_sources_very_sentence_is_verified_if_the_model_agrees_and_nothing_frames_it(supported, question, grade):
+    claim = "The B7 tank holds 40 litres."
+    model = always(Probabilities(supported=supported))
+    assert outcome(claim, claim=claim, model=model, **within(claim, question=question))[0] is grade
+
+
+@pytest.mark.parametrize(("text", "grade"), [(RIVAL, Grade.CONTRADICTED), (f"In winter: {RIVAL}", Grade.UNCONFIRMED)])
+def test_the_same_sentence_with_another_value_contradicts_if_the_model_leans_that_way(text, grade):
+    assert outcome(text, model=always(Probabilities(supported=0.1, contradicted=0.7)))[0] is grade

@@ -36,7 +36,7 @@ def normal(text: str) -> str:
 
 
 def is_spelled_in(identifier: Identifier, text: str) -> bool:
-    """Whether a text has it whole, with any spacing and punctuation: "UN 1845" has UN1845, and "P40X" has no P40."""
+    """Whether a text has it whole, with any spacing and punctuation: "UN 1845" has UN1845, and "R5X" has no R5."""
     key = identifier.key
     if key.startswith("-"):  # A flag's case and dashes matter.
         return bool(re.search(rf"(?<![\w-]){re.escape(key)}(?![\w-])", text))

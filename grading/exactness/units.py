@@ -92,7 +92,7 @@ def read_unit(text: str, at: int) -> tuple[Unit, int] | None:
     if spelling in '"”' and (apart or _OPEN_QUOTATION.search(text, max(0, at - 200), at)):
         return None
     if len(spelling) == 1 and spelling.isalpha() and text.startswith("-", at) and spelling not in "mghl":
-        return None  # 7731-A is a part, not a current.
+        return None  # 5120-A is a part, not a current.
     if spelling in "x×" and re.match(r" ?\d|[A-Za-z]", text[found.end() : found.end() + 2]):
         return None
     return unit, found.end()

@@ -1,5 +1,6 @@
 """Verify codes: 80 random bits, in an alphabet that is hard to mistype."""
 
+import re
 import secrets
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32.
@@ -13,5 +14,6 @@ def new_code() -> str:
 
 def normalize(typed: str) -> str:
     """Return a code as it is stored and shown, however it was typed. Its page's address will do too."""
-    plain = "".join(filter(str.isalnum, typed.rstrip("/").rpartition("/")[2])).upper().translate(_LOOKALIKES)
+    path = re.split("[?#]", typed)[0].strip().rstrip("/")
+    plain = "".join(filter(str.isalnum, path.rpartition("/")[2])).upper().translate(_LOOKALIKES)
     return "-".join(plain[start : start + 4] for start in range(0, len(plain), 4))

@@ -1,6 +1,6 @@
 """The leaves of a record, as docs/format.md describes them. They hold no free text and no floats."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -12,6 +12,7 @@ from grading import resolver
 from grading.case import Case, Evidence, Verdict
 from grading.checks.result import Inspection
 from grading.service import GradingService, Judgement
+from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Reason
 from truthlock.proofs.canonical import Json, digest, timestamp
@@ -62,6 +63,15 @@ def calls(made: Sequence[Call]) -> list[Json]:
         }
         for each in made
     ]
+
+
+def failures(failed: Mapping[int, AgentError], texts: NewTexts) -> Json:
+    """Return the member that names the agents of a chain that failed. It is absent if none did."""
+    listed = [
+        {"agent": place, "reason": str(error.reason), "explanation": texts.add(error.message)}
+        for place, error in failed.items()
+    ]
+    return {"failures": listed} if listed else {}
 
 
 def changed(
@@ -115,6 +125,7 @@ def claim_leaf(claim: Claim, judgement: Judgement, cited: Sequence[tuple[str, Js
         "remarks": [{"kind": str(each.kind), "quote": texts.add_if_any(each.quote)} for each in verdict.remarks],
         "agent": judgement.agent,
         "calls": calls(judgement.calls),
+        **failures(judgement.failures, texts),
         "graded_in": None,
         "ruling": None,
     }

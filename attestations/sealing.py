@@ -11,7 +11,7 @@ from attestations import log, signing
 from attestations.codes import new_code
 from attestations.freshness import Freshness
 from attestations.leaves import relied_on
-from attestations.models import Attestation, Citation, FreshnessEntry
+from attestations.models import Attestation, Citation, FormerCitation, FreshnessEntry
 from attestations.summaries import summarize
 from attestations.tree import RecordTree
 from orgs.events import EventType, emit
@@ -115,16 +115,25 @@ def _stored(freshness: Mapping[str, Freshness]) -> Json:
 
 
 def _cite(head: Attestation) -> None:
-    Citation.objects.filter(verification=head.verification_id).delete()
-    if head.is_final or head.header["historical"]:
-        return
     claims = defaultdict(list)
-    for leaf in head.claims:
-        for source in {each["source"] for each in relied_on(leaf) if not each["supplied"]}:
+    for leaf in () if head.is_final or head.header["historical"] else head.claims:
+        for source in {cited["source"] for cited in relied_on(leaf) if not cited["supplied"]}:
             claims[source].append(leaf["id"])
+    if head.supersedes_id:
+        _retire_citations(head.verification_id, still_cited=set(claims))
     Citation.objects.bulk_create(
         Citation(verification_id=head.verification_id, source=source, claims=ids) for source, ids in claims.items()
     )
+
+
+def _retire_citations(verification_id: UUID, still_cited: set[str]) -> None:
+    citations = Citation.objects.filter(verification=verification_id)
+    dropped = set(citations.values_list("source", flat=True)) - still_cited
+    FormerCitation.objects.filter(verification=verification_id, source__in=still_cited).delete()
+    FormerCitation.objects.bulk_create(
+        FormerCitation(verification_id=verification_id, source=source) for source in dropped
+    )
+    citations.delete()
 
 
 def _announce(attestation: Attestation) -> None:

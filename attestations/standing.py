@@ -76,6 +76,11 @@ class Standing:
     awaiting_regrade: frozenset[str] = frozenset()
     """The stale claims that are to be graded again even if their evidence is the same."""
 
+    @classmethod
+    def as_signed(cls, attestation: Attestation) -> "Standing":
+        """What one attestation of a chain says, whatever has happened since. Nothing may be relied on by it."""
+        return cls(attestation, {}, frozenset())
+
     @cached_property
     def claims(self) -> list[ClaimStanding]:
         return [ClaimStanding(leaf, leaf["id"] in self.stale_claims, self.invalidated) for leaf in self.head.claims]

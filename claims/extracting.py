@@ -1,7 +1,7 @@
 """The first stage: an answer becomes claims."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -22,9 +22,14 @@ class Extraction:
     drafts: list[Draft]
     agent: int | None
     """Which of the chain made them, or None if the caller listed them."""
-    failure: AgentError | None = None
-    """Set if the whole chain failed. The drafts are then the answer's sentences, and are all refused."""
+    failures: Mapping[int, AgentError] = field(default_factory=dict)
+    """By the place in the chain of each extractor that failed."""
     calls: tuple[Call, ...] = ()
+
+    @property
+    def failure(self) -> AgentError | None:
+        """Set if the whole chain failed. The drafts are then the answer's sentences, and are all refused."""
+        return self.failures[max(self.failures)] if self.failures and self.agent is None else None
 
     @property
     def usage(self) -> Usage:
@@ -54,13 +59,13 @@ def extract(
     settings.LIMITS.check("claim_characters", sum(len(segment.text) for segment in segments))
     if listed is not None:
         return Extraction(checked(listed_claims(answer.response, listed, taxonomy=taxonomy)), None)
-    failure = None
+    failures = {}
     with metered() as calls:
         for place, extractor in enumerate(chain):
             try:
                 drafts = extractor.extract(answer, taxonomy)
             except AgentError as error:
-                failure = error
+                failures[place] = error
             else:
-                return Extraction(checked(drafts), place, calls=tuple(calls))
-    return Extraction(checked([]), None, failure, tuple(calls))
+                return Extraction(checked(drafts), place, failures, tuple(calls))
+    return Extraction(checked([]), None, failures, tuple(calls))

@@ -1,14 +1,14 @@
 """The types that an organization sorts claims into."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
-from truthlock.core.schema import Spec
+from truthlock.core.schema import Spec, matching
 
 
 class ClaimType(Spec):
-    name: str = Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=50)
+    name: Annotated[str, *matching("[a-z][a-z0-9_-]{0,49}", "use up to 50 lower-case letters, digits and hyphens")]
     description: str = ""
     verifiable: bool = True
     keywords: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """Committing to free text, and reading it back."""
 
 import secrets
+from collections.abc import Collection
 from uuid import UUID
 
 from claims.models import Text
@@ -40,10 +41,13 @@ class NewTexts:
 
 
 class Texts:
-    """A verification's texts, but for its documents."""
+    """The texts of one or more verifications, but for their documents."""
 
-    def __init__(self, verification_id: UUID) -> None:
-        rows = Text.objects.filter(verification=verification_id, is_document=False)
+    def __init__(self, *verification_ids: UUID, only: Collection[str] | None = None) -> None:
+        """`only` names the commitments that are wanted."""
+        rows = Text.objects.filter(verification__in=verification_ids, is_document=False)
+        if only is not None:
+            rows = rows.filter(commitment__in=only)
         self._rows = list(rows.values_list("commitment", "salt", "utf8"))
         self._texts = {commitment: bytes(utf8).decode() for commitment, _, utf8 in self._rows}
 

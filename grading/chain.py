@@ -12,12 +12,9 @@ from grading.resolver import resolve
 from grading.resolver.validation import fault_in
 from truthlock.core.errors import AgentError, ModelUnavailableError
 from truthlock.core.grades import Grade
-from truthlock.core.reasons import Reason
+from truthlock.core.reasons import AGENT_FAILURES
 
 logger = logging.getLogger(__name__)
-
-AGENT_FAILURES = (Reason.MODEL_UNAVAILABLE, Reason.GRADER_FAILED)
-"""The reasons for a refusal that asking again later may mend."""
 
 
 @dataclass(frozen=True)
@@ -48,20 +45,22 @@ class Attempt:
     proposal: Proposal | None = None
     agent: int | None = None
     """Which of the chain made the proposal."""
-    failures: list[AgentError] = field(default_factory=list)
+    failures: dict[int, AgentError] = field(default_factory=dict)
+    """By the place in the chain of each grader that failed."""
     calls: list[Call] = field(default_factory=list)
     """A request for several claims is listed once, with the last of them."""
 
     @property
     def fell_back(self) -> bool:
         """Whether a later grader answered because an earlier one was down or failed."""
-        return self.proposal is not None and any(error.reason in AGENT_FAILURES for error in self.failures)
+        return self.proposal is not None and any(error.reason in AGENT_FAILURES for error in self.failures.values())
 
     @property
     def failure(self) -> AgentError:
         """An outage outweighs a later grader's lasting limit, so that the claim is graded again once it is over."""
-        passing = [error for error in self.failures if error.reason in AGENT_FAILURES]
-        return (passing or self.failures or [ModelUnavailableError("No grader is configured.")])[-1]
+        errors = list(self.failures.values())
+        passing = [error for error in errors if error.reason in AGENT_FAILURES]
+        return (passing or errors or [ModelUnavailableError("No grader is configured.")])[-1]
 
 
 def ask_chain(cases: Sequence[Case], chain: Sequence[Link]) -> list[Attempt]:
@@ -76,7 +75,7 @@ def ask_chain(cases: Sequence[Case], chain: Sequence[Link]) -> list[Attempt]:
         pending[-1].calls += calls
         for attempt, result in zip(pending, results, strict=True):
             if isinstance(result, AgentError):
-                attempt.failures.append(result)
+                attempt.failures[place] = result
             elif result is not None:
                 attempt.proposal, attempt.agent = result, place
     return attempts

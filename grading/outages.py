@@ -12,14 +12,14 @@ from claims.sections import AGENTS, TAXONOMY
 from connectors.passages import Passage, Stamp
 from grading.agents import grader_chain
 from grading.case import Case, Evidence, Verdict
-from grading.chain import AGENT_FAILURES, Link, ask_chain
+from grading.chain import Link, ask_chain
 from grading.gather import Gathering
 from grading.service import GradingService
 from grading.shelves import LOCAL_INDEX
 from hierarchies.spec import HIERARCHY
 from orgs import availability
 from orgs.jobs.queue import Lease, RetryLaterError, backoff, enqueue
-from truthlock.core.reasons import Reason
+from truthlock.core.reasons import AGENT_FAILURES, Reason
 
 EXTRACTORS = "extractors"
 GRADERS = "graders"

@@ -1,8 +1,8 @@
 """Gathers, grades and resolves claims under one organization's configuration, on one date. It stores nothing."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self, TypeVar
 
@@ -34,7 +34,7 @@ from grading.shelves import shelves_of
 from hierarchies.applicability import Scope
 from hierarchies.spec import HIERARCHY, Hierarchy
 from orgs.config import Version
-from truthlock.core.errors import UnavailableError
+from truthlock.core.errors import AgentError, UnavailableError
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
 from truthlock.core.stages import Stage, timed
@@ -63,6 +63,8 @@ class Judgement:
     agent: int | None = None
     """Which of the chain answered."""
     calls: tuple[Call, ...] = ()
+    failures: Mapping[int, AgentError] = field(default_factory=dict)
+    """By the place in the chain of each grader that failed."""
 
     @property
     def usage(self) -> Usage:
@@ -138,7 +140,8 @@ class GradingService:
             return grade.passes or grade is Grade.REFUSED  # An outage is no fault of the citation.
 
         verdict = replace(verdict, remarks=tuple(self.remarker.remarks(case, verdict, passes)))
-        return Judgement(verdict, agent, (*calls, *(call for attempt in further for call in attempt.calls)))
+        calls += tuple(call for attempt in further for call in attempt.calls)
+        return Judgement(verdict, agent, calls, graded.attempt.failures if graded.attempt else {})
 
     def verdict_on(self, case: Case) -> Verdict:
         """Grade a claim on evidence that is at hand, with no checks and no remarks."""

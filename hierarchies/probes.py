@@ -2,7 +2,7 @@
 
 from connectors.base import ConnectorUnavailableError
 from connectors.managed.embedding import embedder
-from connectors.outside.breaker import OPEN_FOR, dependency
+from connectors.outside.breaker import OPEN_FOR, awaits_results, dependency
 from connectors.outside.registry import connect
 from hierarchies.spec import HIERARCHY
 from orgs import availability
@@ -14,6 +14,8 @@ def probe_job(lease: Lease) -> None:
     if spec is None:
         availability.report_success(dependency(lease.subject))
         return
+    if awaits_results(spec.id):
+        raise RetryLaterError(OPEN_FOR)
     try:
         connect(spec, embedder()).health()
     except ConnectorUnavailableError:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from connectors.managed import handover
 from connectors.managed.documents import Document
+from connectors.outside import breaker
 from connectors.outside.spec import OutsideSpec
 from connectors.reading import Content
 from hierarchies.spec import HIERARCHY, Hierarchy, Source, SourceFacts, Tier, Weighing
+from orgs import availability
 from orgs.events import EventType, emit
 from orgs.organizations import org_lock
 from orgs.roles import Actor
@@ -103,7 +105,10 @@ def save_connector(spec: OutsideSpec, *, replace: bool, actor: Actor) -> bool:
         connectors = {each.id: each for each in hierarchy.connectors} | {spec.id: spec}
         return parse(Hierarchy, dict(hierarchy) | {"connectors": list(connectors.values())})
 
-    return _edit(change, actor)
+    with org_lock():
+        if is_new := _edit(change, actor):  # What failed under the old settings says nothing of the new.
+            availability.report_success(breaker.dependency(spec.id))
+    return is_new
 
 
 def remove_connector(connector_id: str, *, actor: Actor) -> None:

@@ -95,6 +95,9 @@ class Hierarchy(Weighing):
                     return tier, source
         raise NotFoundError("There is no such source.")
 
+    def with_content(self, sha256: str) -> list[Source]:
+        return [source for source in self.sources.values() if source.content and source.content.sha256 == sha256]
+
     def connector(self, connector_id: str | None) -> ConnectorSpec | None:
         return next((each for each in self.connectors if each.id == connector_id), None)
 

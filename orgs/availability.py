@@ -13,11 +13,14 @@ def outage(name: str) -> Availability | None:
     return Availability.objects.filter(name=name, failures__gt=0).first()
 
 
-def report_failure(name: str, message: str) -> int:
+def report_failure(name: str, message: str, *, needs_results: bool = False) -> int:
     """Return how many times in a row it has now failed."""
     with org_lock():
         row, _ = Availability.objects.get_or_create(name=name)
-        row.failures, row.changed_at, row.message = row.failures + 1, timezone.now(), message
+        row.failures += 1
+        row.changed_at = timezone.now()
+        row.message = message
+        row.needs_results = needs_results
         row.save()
     return row.failures
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from orgs import access
 from orgs.audit import audit
-from orgs.models import Invitation, Membership, Person
+from orgs.models import Invitation, Invitee, Membership, Person
 from orgs.organizations import current_org, org_lock
 from orgs.roles import Actor, Role
 from orgs.sign_in import confirm_email
@@ -43,6 +43,7 @@ def invite(email: str, *, role: Role, site: str, actor: Actor) -> str | None:
             mailed=settings.SENDS_MAIL,
             expires_at=timezone.now() + LIFETIME,
         )
+        Invitee.objects.create(id=invitation.id, email=email)
         audit("invitation.created", actor, invitation=str(invitation.id), role=role)
     return None if invitation.mailed else link
 
@@ -75,6 +76,12 @@ def find_invitation(token: str) -> Invitation:
 
 def is_invited(email: str) -> bool:
     return _open().filter(email=email).exists()
+
+
+def invitations_of(person: Person) -> QuerySet[Invitation]:
+    """Those that a person can accept with no link, because the address is known to be theirs."""
+    waiting = _open().filter(email=person.email).select_related("org").order_by("org__name")
+    return waiting.none() if person.is_unproven else waiting
 
 
 def accept(invitation: Invitation, person: Person) -> None:

@@ -1,12 +1,13 @@
 """An organization's own words and colours for the grades. The grades' names never change."""
 
 from itertools import permutations
+from typing import Annotated
 
-from pydantic import ConfigDict, Field, RootModel
+from pydantic import ConfigDict, RootModel
 
 from orgs.config import Section
 from truthlock.core.grades import Grade
-from truthlock.core.schema import MisplacedError, Name, Spec
+from truthlock.core.schema import MisplacedError, Name, Spec, matching
 
 DEFAULT_COLOURS = {
     Grade.VERIFIED: "#1a8f4c",
@@ -20,7 +21,7 @@ DEFAULT_COLOURS = {
 
 class Label(Spec):
     text: Name | None = None
-    colour: str | None = Field(None, pattern=r"^#[0-9a-fA-F]{6}$")
+    colour: Annotated[str, *matching("#[0-9a-fA-F]{6}", "write a colour as #rrggbb")] | None = None
 
 
 class Labels(RootModel[dict[Grade, Label]]):

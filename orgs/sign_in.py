@@ -1,4 +1,4 @@
-"""One-time sign-in links. A link opens an account in all its organizations, so only the operator makes one."""
+"""Ways into an account. A one-time link opens an account in all its organizations, so only the operator makes one."""
 
 import secrets
 from datetime import timedelta
@@ -11,12 +11,22 @@ from django.utils import timezone
 
 from orgs import access
 from orgs.audit import audit
+from orgs.config import Section
 from orgs.models import Membership, Person, SignInLink
 from orgs.organizations import current_org
-from orgs.roles import COMMAND_LINE, Role
+from orgs.roles import COMMAND_LINE, SYSTEM, Actor, Role
 from orgs.scope import org_scope
 from truthlock.core.errors import NotFoundError
+from truthlock.core.schema import Spec
 from truthlock.proofs.canonical import sha256
+
+
+class SignInRules(Spec):
+    require_second_factor: bool = False
+    """In the console. API keys have none."""
+
+
+SIGN_IN = Section("sign_in", SignInRules)
 
 LIFETIME = timedelta(hours=1)
 
@@ -37,7 +47,7 @@ def new_link(person: Person, *, site: str) -> str:
     token = secrets.token_urlsafe(32)
     fresh = {"sha256": sha256(token.encode()), "expires_at": timezone.now() + LIFETIME}
     SignInLink.objects.update_or_create(person=person, defaults=fresh)
-    _audit_everywhere("member.link_issued", person)
+    audit_everywhere("member.link_issued", person, COMMAND_LINE)
     return site.rstrip("/") + reverse("sign-in-link", args=[token])
 
 
@@ -63,13 +73,27 @@ def hand_to_owner(person: Person, new_password: str = "") -> None:
     if new_password or person.is_unproven:
         person.set_password(new_password or None)
         person.save(update_fields=["password"])
-    confirm_email(person)
+    if new_password:
+        audit_everywhere("account.password_changed", person)
+    prove_address(person)
 
 
 @transaction.atomic
-def reset_second_factor(person: Person) -> None:
+def prove_address(person: Person) -> None:
+    """An unproven account's second factor ends, since a stranger's would lock the owner out."""
+    if person.is_unproven and has_second_factor(person):
+        reset_second_factor(person, SYSTEM)
+    confirm_email(person)
+
+
+def has_second_factor(person: Person) -> bool:
+    return bool(Authenticator.objects.filter(user=person, type=Authenticator.Type.TOTP).exists())
+
+
+@transaction.atomic
+def reset_second_factor(person: Person, actor: Actor = COMMAND_LINE) -> None:
     Authenticator.objects.filter(user=person).delete()
-    _audit_everywhere("member.second_factor_reset", person)
+    audit_everywhere("member.second_factor_reset", person, actor)
 
 
 def confirm_email(person: Person) -> None:
@@ -78,7 +102,9 @@ def confirm_email(person: Person) -> None:
     EmailAddress.objects.update_or_create(user=person, email=person.email, defaults={"verified": True, "primary": True})
 
 
-def _audit_everywhere(action: str, person: Person) -> None:
+def audit_everywhere(action: str, person: Person, actor: Actor | None = None, **details: str) -> None:
+    """Note it in each of a person's organizations. With no actor, they did it themselves."""
+    actor = actor or Actor(access.actor_id(person), frozenset())
     for org_id in Membership.objects.across_orgs().filter(person=person).order_by("org").values_list("org", flat=True):
         with org_scope(org_id):
-            audit(action, COMMAND_LINE, person=str(person.id))
+            audit(action, actor, person=str(person.id), **details)

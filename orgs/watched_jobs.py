@@ -51,10 +51,10 @@ class Run:
             self._update(percent=min(100, int(100 * self._done / self._total)))
 
     @transaction.atomic
-    def end(self, status: Status, message: str) -> None:
+    def end(self, status: Status, message: str, result: Any = None) -> None:
         """Call it in the transaction of the job's effect, and the effect happens once."""
         self._lease.renew()
-        self._update(status=status, message=message, percent=100)
+        self._update(status=status, message=message, result=result, percent=100)
 
     def _update(self, **fields: Any) -> None:
         WatchedJob.objects.filter(pk=self.watched.pk, status=Status.WAITING).update(**fields)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Annotated, Self
 
 from django.db import transaction
+from django.db.models import Q, Subquery
 from django.utils import timezone
 from pydantic import AfterValidator, ConfigDict, RootModel, model_validator
 from standardwebhooks import Webhook as Signer
@@ -71,11 +72,23 @@ def on_event(event: Event) -> None:
 
 @transaction.atomic
 def replay(delivery: Delivery, *, actor: Actor) -> Delivery:
-    """Send the event again, as a new delivery with the same `webhook-id`."""
+    """Send the event again, as a new delivery with the same `webhook-id`. It takes over from one that is retrying."""
     if WEBHOOKS.current().spec.get(delivery.webhook) is None:
         raise ConflictError(f"The webhook {delivery.webhook} has been removed.", code="webhook_removed")
-    audit("delivery.replayed", actor, delivery=str(delivery.id))
+    retrying = Delivery.objects.filter(pk=delivery.pk, status=Delivery.Status.PENDING, attempts__gt=0)
+    retrying.update(status=Delivery.Status.FAILED)
+    audit("delivery.replayed", actor, delivery=str(delivery.id), webhook=delivery.webhook)
     return _start_delivery(delivery.event, delivery.webhook)
+
+
+def failing_webhooks() -> dict[str, Delivery]:
+    """Return each webhook whose latest attempt failed, with that delivery."""
+    attempted = Delivery.objects.filter(last_attempt_at__isnull=False).order_by("-last_attempt_at")
+    latest = Q(pk__in=[])
+    for webhook in WEBHOOKS.current().spec.root:
+        latest |= Q(pk=Subquery(attempted.filter(webhook=webhook.id).values("pk")[:1]))
+    failed = Delivery.objects.filter(latest).exclude(status=Delivery.Status.DELIVERED)
+    return {delivery.webhook: delivery for delivery in failed}
 
 
 def _start_delivery(event: Event, webhook_id: str) -> Delivery:
@@ -95,7 +108,9 @@ def deliver_job(lease: Lease) -> None:
         delivery.status = Delivery.Status.DELIVERED
     elif webhook is None or delivery.attempts > len(RETRY_DELAYS):
         delivery.status = Delivery.Status.FAILED
-    delivery.save()
+    # Its status is written only when it ends, since a replay may have ended it meanwhile.
+    ended = ["status"] * (delivery.status != Delivery.Status.PENDING)
+    delivery.save(update_fields=["attempts", "last_attempt_at", "last_result", *ended])
     if delivery.status == Delivery.Status.PENDING:
         raise RetryLaterError(RETRY_DELAYS[delivery.attempts - 1])
 

@@ -1,5 +1,6 @@
 """A reviewer's ruling: the only thing that can raise a grade."""
 
+from collections.abc import Mapping
 from uuid import UUID
 
 from attestations import leaves, rulings
@@ -19,6 +20,9 @@ from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json
 from truthlock.proofs.shapes import Cause
 
+MOST_AT_ONCE = 500
+"""Each ruling is signed while the reviewer waits."""
+
 
 @rebuilt_on_lost_race
 def adjudicate(item_id: UUID, *, grade: Grade, rationale: str, reviewer: Actor, seen: str | None = None) -> ReviewItem:
@@ -34,7 +38,8 @@ def adjudicate(item_id: UUID, *, grade: Grade, rationale: str, reviewer: Actor, 
     first = item.first_opinion
     if first and first["grade"] != grade and seen not in (None, item.proposal_mark):
         raise ConflictError(
-            "Nothing was signed. Another grade has been proposed since you opened this. Read why, then sign again."
+            "Another reviewer has proposed another grade. Open the item, read why, then sign again.",
+            code="other_proposal",
         )
     opinions = [{"reviewer": reviewer.id, "grade": grade, "rationale": texts.add(rationale)}]
     if effect == rulings.Effect.RAISED and REVIEW.current().spec.second_reviewer:
@@ -44,6 +49,19 @@ def adjudicate(item_id: UUID, *, grade: Grade, rationale: str, reviewer: Actor, 
             raise ConflictError("Another reviewer must agree to this raise.", code="second_reviewer_needed")
         opinions.insert(0, first)
     return _decide(item, standing, opinions, texts, reviewer)
+
+
+def adjudicate_each(
+    seen: Mapping[UUID, str | None], *, grade: Grade, rationale: str, reviewer: Actor
+) -> list[ReviewItem | ConflictError]:
+    """Give one ruling on each item that can take it. `seen` has each item's id, with what `adjudicate` takes."""
+    outcomes: list[ReviewItem | ConflictError] = []
+    for item_id, mark in seen.items():
+        try:
+            outcomes.append(adjudicate(item_id, grade=grade, rationale=rationale, reviewer=reviewer, seen=mark))
+        except ConflictError as error:
+            outcomes.append(error)
+    return outcomes
 
 
 @rebuilt_on_lost_race

@@ -31,6 +31,8 @@ class ReviewItem(PublicRow):
     ruled_in = models.UUIDField(null=True)
     replaces = models.UUIDField(null=True)
     """For a correction, the attestation that holds the ruling which it corrects."""
+    group = models.CharField(max_length=64)
+    """Shared by the items for one claim on the same evidence. It is a hash of the text, so invalidation ends it."""
 
     class Meta:
         constraints = [
@@ -39,7 +41,11 @@ class ReviewItem(PublicRow):
             ),
             models.UniqueConstraint(fields=["claim", "graded_in", "replaces"], name="one_correction_per_ruling"),
         ]
-        indexes = [models.Index(fields=["org", "status", "created_at"]), models.Index(fields=["org", "created_at"])]
+        indexes = [
+            models.Index(fields=["org", "status", "created_at"]),
+            models.Index(fields=["org", "created_at"]),
+            models.Index(fields=["org", "group", "status", "created_at"], name="items_by_group"),
+        ]
 
     @property
     def proposal_mark(self) -> str:

@@ -7,11 +7,13 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from attestations.standing import ClaimStanding, signed_standing
+from attestations.standing import ClaimStanding, Standing, signed_standing
+from claims.texts import Texts
 from orgs.events import EventType, emit
 from orgs.models import Event
 from orgs.organizations import org_lock
 from orgs.roles import Actor
+from review.groups import group_of, own_group
 from review.models import ReviewItem
 from review.sections import REVIEW
 from truthlock.core.errors import ConflictError
@@ -24,9 +26,10 @@ def ask_for_review(verification_id: UUID, claims: Sequence[ClaimStanding], origi
     """Open an item for each claim that has had none since it was last graded."""
     if _without_item(verification_id, claims):
         with org_lock():
-            current = {each.id: each for each in signed_standing(verification_id).claims}
-            for claim in _without_item(verification_id, [each for each in claims if current[each.id] == each]):
-                _open(verification_id, claim, origin)
+            standing = signed_standing(verification_id)
+            current = {claim.id: claim for claim in standing.claims}
+            unchanged = [claim for claim in claims if current[claim.id] == claim]
+            _open_each(standing, [(claim, origin) for claim in _without_item(verification_id, unchanged)])
 
 
 def standing_ruling(claim: ClaimStanding) -> ReviewItem | None:
@@ -44,7 +47,7 @@ def open_correction(decided: ReviewItem) -> ReviewItem:
         waiting = ReviewItem.objects.filter(claim=decided.claim_id, status=Status.OPEN).first()
         if waiting and waiting.replaces != decided.ruled_in:
             raise ConflictError(f"The claim is in the queue again. Rule on item {waiting.id}.", code="in_review")
-        return waiting or _open(decided.verification_id, claim, Origin.REVIEWER, replaces=decided.ruled_in)
+        return waiting or _open(decided.verification_id, claim, Origin.REVIEWER, own_group(), decided.ruled_in)
 
 
 def require_correctable(item: ReviewItem, claim: ClaimStanding) -> None:
@@ -60,13 +63,15 @@ def on_attested(event: Event) -> None:
     standing, asked_again = signed_standing(verification_id), dict[str, Origin]()
     for item in ReviewItem.objects.filter(verification=verification_id):
         claim = standing.claim(item.claim_id)
+        if standing.head.is_final:
+            ReviewItem.objects.filter(pk=item.pk).update(group=own_group())
         if item.status == Status.OPEN and (standing.invalidated or claim.leaf["graded_in"] != str(item.graded_in)):
             ReviewItem.objects.filter(pk=item.pk).update(status=Status.WITHDRAWN, taken_by="", taken_until=None)
             if item.origin != Origin.FLAG and claim.grade == item.grade:
                 asked_again[claim.id] = Origin(item.origin)
     wanted = [each for each in standing.claims if each.flags or each.id in asked_again]
-    for claim in _without_item(verification_id, wanted):
-        _open(verification_id, claim, Origin.FLAG if claim.flags else asked_again[claim.id])
+    unqueued = _without_item(verification_id, wanted)
+    _open_each(standing, [(claim, Origin.FLAG if claim.flags else asked_again[claim.id]) for claim in unqueued])
 
 
 def take(item_id: UUID, *, actor: Actor) -> ReviewItem:
@@ -115,13 +120,25 @@ def _without_item(verification_id: UUID, claims: Sequence[ClaimStanding]) -> lis
     return [each for each in claims if (each.id, each.leaf["graded_in"]) not in seen]
 
 
-def _open(verification_id: UUID, claim: ClaimStanding, origin: Origin, replaces: UUID | None = None) -> ReviewItem:
+def _open_each(standing: Standing, claims: Sequence[tuple[ClaimStanding, Origin]]) -> None:
+    if not claims:
+        return
+    head = standing.head
+    texts = Texts(head.verification_id)
+    for claim, origin in claims:
+        _open(head.verification_id, claim, origin, group_of(claim, head.header, texts))
+
+
+def _open(
+    verification_id: UUID, claim: ClaimStanding, origin: Origin, group: str, replaces: UUID | None = None
+) -> ReviewItem:
     item = ReviewItem.objects.create(
         verification_id=verification_id,
         claim_id=UUID(claim.id),
         graded_in=claim.leaf["graded_in"],
         grade=claim.grade,
         origin=origin,
+        group=group,
         replaces=replaces,
     )
     emit(EventType.REVIEW_OPENED, review=str(item.id), verification=str(verification_id), claim=claim.id)

@@ -24,6 +24,8 @@ JOBS = {
     "deliver": "orgs.webhooks.deliver_job",
     "forget_replies": "orgs.idempotency.forget_expired_job",
     "try_connector": "hierarchies.console.jobs.try_connector_job",
+    "try_preset": "grading.llm.sample.try_preset_job",
+    "measure_quality": "truthlock.evaluation.quality.runs.measure_job",
     "load_starter": "truthlock.console.starters.load_starter_job",
 }
 

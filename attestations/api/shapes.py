@@ -10,6 +10,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field
 
 from attestations import history
+from attestations.api.agents import Agent, AgentFailure, grader_chains
 from attestations.models import Attestation as AttestationRow
 from attestations.rulings import Effect
 from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
@@ -20,7 +21,7 @@ from connectors.passages import Currency
 from grading import snapshots
 from grading.checks.result import Check, CheckStatus
 from orgs.jobs import pulse
-from orgs.labels import LABELS, Labels
+from orgs.labels import LABELS
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Flag, Reason, Remark
 from truthlock.core.schema import SomeText, Spec
@@ -33,6 +34,17 @@ Places = Callable[[str], Json]
 def places_read_once() -> Places:
     """For one reply. Many claims quote the same passage, and a longer cache would outlive an erasure."""
     return cache(snapshots.place_of)
+
+
+class RecordParts:
+    """What the claims of a record are shown with, each read once."""
+
+    def __init__(self, head: AttestationRow) -> None:
+        self.texts = Texts(head.verification_id)
+        self.response = self.texts.get(head.header["response"])
+        self.labels = LABELS.current().spec
+        self.graders = grader_chains(head)
+        self.places = places_read_once()
 
 
 class Evidence(BaseModel):
@@ -116,6 +128,8 @@ class Claim(BaseModel):
     reason: Reason
     explanation: str | None
     support: float | None
+    grader: Agent | None = Field(description="The one of the chain that answered.")
+    grader_failures: list[AgentFailure] = Field(description="Those that failed. With a `grader`, it is a fallback.")
     needs_review: bool
     flags: list[Flag]
     remarks: list[ClaimRemark] = Field(description="What is wrong with the answer, though this claim passes.")
@@ -125,8 +139,11 @@ class Claim(BaseModel):
     checks: list[ClaimCheck] = Field(description="The checks with no model in them that were run on it.")
 
     @classmethod
-    def of(cls, claim: ClaimStanding, response: str | None, texts: Texts, labels: Labels, places: Places) -> Self:
-        leaf, ruling = claim.leaf, claim.leaf["ruling"]
+    def of(cls, claim: ClaimStanding, record: RecordParts) -> Self:
+        leaf = claim.leaf
+        ruling = leaf["ruling"]
+        texts = record.texts
+        graders = record.graders[leaf["graded_in"]]
         cited = sorted(leaf["evidence"], key=lambda each: each["stance"] == Stance.NEUTRAL)
         opinions = [
             Opinion(reviewer=each["id"], rationale=texts.get(each["rationale"]))
@@ -135,12 +152,12 @@ class Claim(BaseModel):
         return cls(
             id=leaf["id"],
             text=texts.get(leaf["text"]),
-            snippet=response and response[leaf["start"] : leaf["end"]],
+            snippet=record.response and record.response[leaf["start"] : leaf["end"]],
             start=leaf["start"],
             end=leaf["end"],
             type=leaf["claim_type"],
             grade=claim.grade,
-            label=labels.text(claim.grade),
+            label=record.labels.text(claim.grade),
             proposed_grade=leaf["proposed_grade"],
             lowered_by=leaf["lowered_by"],
             reason=claim.reason,
@@ -148,12 +165,14 @@ class Claim(BaseModel):
             if claim.reason in _DECIDED_LATER or not leaf["explanation"]
             else texts.get(leaf["explanation"]),
             support=leaf["support"],
+            grader=Agent.that_answered(graders, leaf["agent"]),
+            grader_failures=AgentFailure.all_in(leaf, graders, texts),
             needs_review=bool(claim.flags),
             flags=claim.flags,
             remarks=[ClaimRemark.of(each, texts) for each in claim.remarks],
             stale=claim.stale,
             ruling=ruling and Ruling.model_validate(ruling | {"opinions": opinions}),
-            evidence=[Evidence.of(each, texts, places) for each in cited],
+            evidence=[Evidence.of(each, texts, record.places) for each in cited],
             checks=[ClaimCheck.of(each, texts) for each in leaf.get("checks", ())],
         )
 
@@ -197,6 +216,8 @@ class Verification(VerificationSummary):
     scope: dict[str, str] = {}
     repairs: UUID | None = Field(None, description="The verification whose answer this one puts right.")
     response: str | None = None
+    extractor: Agent | None = Field(None, description="The one of the chain that split the response into claims.")
+    extractor_failures: list[AgentFailure] = []
     claims: list[Claim] = []
     attestation: AttestationLink | None = None
 
@@ -215,8 +236,10 @@ class Verification(VerificationSummary):
         summary = VerificationSummary.model_validate(row).model_dump()
         if standing is None:
             return cls(**summary, error=row.error or None)
-        texts, labels, header = Texts(row.id), LABELS.current().spec, standing.head.header
-        response, places = texts.get(header["response"]), places_read_once()
+        parts = RecordParts(standing.head)
+        texts = parts.texts
+        header = standing.head.header
+        extraction = header["extraction"]
         return cls(
             **summary | {"status": VerificationRow.Status.COMPLETED},
             grade=standing.grade,
@@ -229,8 +252,10 @@ class Verification(VerificationSummary):
             history=submitted_history(header, texts),
             scope=submitted_scope(header, texts),
             repairs=header.get("repairs"),
-            response=response,
-            claims=[Claim.of(each, response, texts, labels, places) for each in standing.claims],
+            response=parts.response,
+            extractor=Agent.that_answered(extraction["chain"], extraction["agent"]),
+            extractor_failures=AgentFailure.all_in(extraction, extraction["chain"], texts),
+            claims=[Claim.of(claim, parts) for claim in standing.claims],
             attestation=AttestationLink.of(standing.head, site),
         )
 

@@ -1,4 +1,4 @@
-"""Superseding and removing a source, each shown first with the records that rely on it."""
+"""A source with the records that rely on it: on its own page, and before it is superseded or removed."""
 
 from typing import Any
 
@@ -6,11 +6,20 @@ from django import forms
 from django.http import HttpResponse
 
 from attestations.console.records import openings
-from attestations.models import Citation
+from attestations.models import Citation, FormerCitation
 from hierarchies import services
-from hierarchies.console.sources import MANAGERS_ONLY, OneSource
-from orgs.console.forms import Form, FormPage
+from hierarchies.console.sources import MANAGERS_ONLY, OneSource, SourcePage
+from orgs.console.form_pages import FormPage
+from orgs.console.forms import Form
 from orgs.console.listing import paged
+
+
+class SourceWithRecords(SourcePage):
+    def more(self) -> dict[str, Any]:
+        return {
+            "relying": Citation.objects.filter(source=self.source.id).count(),
+            "once_relying": FormerCitation.objects.filter(source=self.source.id).count(),
+        }
 
 
 class SuccessorForm(Form):
@@ -24,7 +33,13 @@ class _WithImpact(OneSource, FormPage):
         relying = Citation.objects.filter(source=self.source.id)
         listing = paged(self.request, relying.select_related("verification").order_by("-id"), size=10)
         texts = openings([each.verification for each in listing.rows])
-        return {"source": self.listed, "count": relying.count(), "listing": listing, "openings": texts}
+        return {
+            "source": self.listed,
+            "count": relying.count(),
+            "listing": listing,
+            "openings": texts,
+            "twins": self.twins,
+        }
 
 
 class Supersede(_WithImpact):

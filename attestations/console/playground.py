@@ -7,7 +7,8 @@ from django.http import HttpResponse
 from claims.submission import Submission, submit
 from hierarchies.console.cases import ScopeField
 from hierarchies.spec import HIERARCHY
-from orgs.console.forms import Day, Form, FormPage, Prose
+from orgs.console.form_pages import FormPage
+from orgs.console.forms import Day, Form, Prose
 from orgs.roles import Capability
 from truthlock.core.schema import parse
 

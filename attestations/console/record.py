@@ -6,20 +6,22 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from attestations import erasure, history, regrading
+from attestations import erasure, regrading
 from attestations.api import shapes
+from attestations.console.chain import versions_of
 from attestations.console.claims import inspection, marked_answer
 from attestations.console.marking import WORST_FIRST
 from attestations.console.stages import stages_of
 from attestations.exports import as_download, export
 from attestations.invalidation import invalidate
 from attestations.sections import RECORDS
-from attestations.standing import ClaimStanding, Standing, chain_of, refresh_if_stale, standing_of
+from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
 from claims.models import Verification
 from claims.submission import submitted_answer
 from claims.texts import Texts
 from orgs.api.base import public_url
-from orgs.console.forms import Form, FormPage, Prose
+from orgs.console.form_pages import FormPage
+from orgs.console.forms import Form, Prose
 from orgs.console.listing import names_of, paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.roles import Capability
@@ -49,13 +51,12 @@ class RecordPage(_OneRecord):
             return self.page("records/running", row=row, stages=stages_of(row), answer=answer)
         if standing.stale and request.headers.get("HX-Trigger") == "stale":
             return HttpResponse(status=204)  # The page is asking whether to reload, and somebody may be reading it.
-        record = shapes.Verification.of(row, refresh_if_stale(standing), public_url(request))
-        number, chain = self._chosen(record), chain_of(standing.head)
-        links = [
-            (each, history.status_of(each, has_successor=each != standing.head), history.reason_for(each, texts))
-            for each in reversed(chain)
-        ]
-        changers = [actor for each in chain for actor in (each.header["change"] or {}).get("by", ())]
+        versions = versions_of(standing.head, texts)
+        asked = request.GET.get("version")
+        earlier = next((version for version in versions[:-1] if str(version.number) == asked), None)
+        shown = Standing.as_signed(earlier.attestation) if earlier else refresh_if_stale(standing)
+        record = shapes.Verification.of(row, shown, public_url(request))
+        number = self._chosen(record)
         return self.page(
             "records/show",
             row=row,
@@ -65,15 +66,18 @@ class RecordPage(_OneRecord):
             listing=paged(request, list(enumerate(record.claims, 1))),
             head=standing.head,
             is_revoked=standing.revoked,
-            is_flagged=standing.flagged,
+            is_invalidated=standing.invalidated,
+            is_flagged=shown.flagged,
             may_regrade=regrading.may_regrade(standing),
             is_outdated=regrading.outdated().filter(verification=row.id).exists(),
             awaits_regrade=bool(standing.awaiting_regrade),
-            links=links,
+            versions=versions[::-1],
+            earlier=earlier,
+            fallbacks=[claim for claim in record.claims if claim.grader and claim.grader_failures],
             is_public=RECORDS.current().spec.public_page != "off",
-            names=names_of([row.submitted_by, *changers]),
+            names=names_of([row.submitted_by, *(actor for version in versions for actor in version.actors)]),
             **(inspection(record, number) if number else {}),
-            **self.more(standing, standing.claims[number - 1] if number else None),
+            **({} if earlier else self.more(standing, standing.claims[number - 1] if number else None)),
         )
 
     def _chosen(self, record: shapes.Verification) -> int | None:

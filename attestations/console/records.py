@@ -1,21 +1,19 @@
 """Finding records."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.db.models import BinaryField, BooleanField, Exists, Func, OuterRef, Q, QuerySet, Value
-from django.db.models.fields.json import KT
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from attestations import regrading
-from attestations.codes import normalize
-from attestations.models import Attestation
+from attestations.console.search import searched
+from attestations.models import Citation, FormerCitation
 from attestations.standing import standings_of
 from claims.models import Text, Verification
-from orgs.console.forms import FormPage
+from orgs.console.form_pages import FormPage
 from orgs.console.listing import DatedFilter, paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.labels import LABELS
@@ -23,7 +21,6 @@ from orgs.roles import Capability
 from truthlock.core.grades import Grade
 
 _OPENING = 200
-_MOST_WORDS = 10
 _STATES = {
     "unfinished": ("Being graded", Q(status__in=[Verification.Status.QUEUED, Verification.Status.RUNNING])),
     "failed": ("Failed", Q(status=Verification.Status.FAILED)),
@@ -33,29 +30,14 @@ _STATES = {
 }
 
 
-class _Holds(Func):
-    """Whether a text, which is stored as bytes, holds a word. Only ASCII letters match in either case."""
-
-    output_field = BooleanField()
-
-    def __init__(self, word: str) -> None:
-        super().__init__("utf8", Value(word.encode(), BinaryField()))
-
-    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        template = "instr(lower(CAST(%(expressions)s AS TEXT))) > 0"
-        return self.as_sql(compiler, connection, template=template, arg_joiner=" AS TEXT)), lower(CAST(")
-
-    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        template = "strpos(lower(encode(%(expressions)s, 'escape'))) > 0"
-        return self.as_sql(compiler, connection, template=template, arg_joiner=", 'escape')), lower(encode(")
-
-
 class RecordFilter(DatedFilter):
     field_order = ["q", "grade", "state"]
 
     q = forms.CharField(label="Search", max_length=200, widget=forms.SearchInput({"placeholder": "Words, code or id"}))
     grade = forms.ChoiceField()
     state = forms.ChoiceField(choices=[("", "Any"), *((name, text) for name, (text, _) in _STATES.items())])
+    relies_on = forms.CharField(widget=forms.HiddenInput)
+    relied_on = forms.CharField(widget=forms.HiddenInput)
 
     def records(self) -> QuerySet[Verification]:
         if not self.is_valid():
@@ -65,7 +47,11 @@ class RecordFilter(DatedFilter):
             rows = rows.filter(summary__grade=asked["grade"])
         if asked["state"]:
             rows = rows.filter(_STATES[asked["state"]][1])
-        return _searched(rows, asked["q"])
+        if source := asked["relies_on"]:
+            rows = rows.filter(pk__in=Citation.objects.filter(source=source).values("verification"))
+        if source := asked["relied_on"]:
+            rows = rows.filter(pk__in=FormerCitation.objects.filter(source=source).values("verification"))
+        return searched(rows, asked["q"])
 
 
 class Records(OrgPage):
@@ -105,22 +91,3 @@ def openings(rows: Sequence[Verification]) -> dict[UUID, str]:
     commitments = [each.request["response"]["commitment"] for each in rows]
     texts = Text.objects.filter(verification__in=[each.id for each in rows], commitment__in=commitments)
     return {each.verification_id: " ".join(each.text.split())[:_OPENING] for each in texts}
-
-
-def _searched(rows: QuerySet[Verification], query: str) -> QuerySet[Verification]:
-    if not query:
-        return rows
-    with suppress(ValueError):
-        return rows.filter(pk=UUID(query))
-    if found := Attestation.objects.filter(verify_code=normalize(query)).first():
-        return rows.filter(pk=found.verification_id)
-    said = Text.objects.filter(
-        Q(commitment=OuterRef("response")) | Q(commitment=OuterRef("question")), verification=OuterRef("pk")
-    )
-    rows = rows.annotate(response=KT("request__response__commitment"), question=KT("request__question__commitment"))
-    for word in query.split(maxsplit=_MOST_WORDS):
-        spellings = dict.fromkeys(
-            [word, word.lower(), word.capitalize(), word.upper()] if not word.isascii() else [word]
-        )
-        rows = rows.filter(Exists(said.filter(Q(*map(_Holds, spellings), _connector=Q.OR))))
-    return rows

@@ -1,6 +1,7 @@
 from attestations.models.anchors import Anchor
 from attestations.models.bookkeeping import (
     Citation,
+    FormerCitation,
     FreshnessEntry,
     GradedClaim,
     RecordSummary,
@@ -16,6 +17,7 @@ __all__ = [
     "Anchor",
     "Attestation",
     "Citation",
+    "FormerCitation",
     "FreshnessEntry",
     "GradedClaim",
     "Issuer",

@@ -104,6 +104,16 @@ class Citation(TenantRow):
         indexes = [models.Index(fields=["org", "source", "id"])]
 
 
+class FormerCitation(TenantRow):
+    """An earlier version of a record relied on a source, and its present one does not."""
+
+    verification = models.ForeignKey(Verification, on_delete=models.PROTECT, related_name="+")
+    source = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["org", "source", "verification"], name="one_former_citation")]
+
+
 class SourceWatch(TenantRow):
     """The hierarchy version and the day up to which changes of sources have been followed."""
 

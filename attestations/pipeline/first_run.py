@@ -17,6 +17,7 @@ from attestations.pipeline.stage_times import save_times, stopwatch_of
 from attestations.sealing import rebuilt_on_lost_race, sealing
 from attestations.standing import refresh_if_stale, signed_standing
 from claims.extracting import extract, extractor_chain
+from claims.llm import health
 from claims.models import Claim, Verification
 from claims.sections import AGENTS, TAXONOMY
 from claims.submission import submitted_answer
@@ -84,6 +85,8 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
         taxonomy=taxonomy.spec,
         chain=chain,
     )
+    cards = [extractor.card for extractor in chain]
+    health.report(cards, found.failures, found.agent)
     settings.LIMITS.check("claims", len(found.drafts))
     new = NewTexts(verification.id)
     claims = [
@@ -105,8 +108,9 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
         "taxonomy": taxonomy.pin,
         "resolver": resolver.VERSION,
         "after_regrade": after_regrade,
-        "extraction": leaves.chain(agents.pin, [each.card for each in chain])
-        | {"agent": found.agent, "calls": leaves.calls(found.calls)},
+        "extraction": leaves.chain(agents.pin, cards)
+        | {"agent": found.agent, "calls": leaves.calls(found.calls)}
+        | leaves.failures(found.failures, new),
     }
     results = [GradedClaim(claim=each, leaf=leaves.unscored_leaf(each)) for each in claims if not each.scored]
     if found.failure:

@@ -11,6 +11,7 @@ from attestations import leaves
 from attestations.freshness import Dependencies, Freshness, Grading, dependencies_by_rank
 from attestations.models import PeerQuestion
 from attestations.standards import standard_of
+from claims.llm import health
 from claims.models import Claim, Verification
 from claims.sections import TAXONOMY, Agents
 from claims.submission import submitted_answer, submitted_scope, supplied_documents
@@ -75,8 +76,8 @@ class GradingRun:
             documents, scope = [document for document, _ in supplied], submitted_scope(verification.request, texts)
             self.service = GradingService(hierarchy, agents.spec, on, documents, taxonomy, scope)
         self.survey = survey(hierarchy, on)
-        graders = [link.card for link in self.service.chain]
-        standard = standard_of(hierarchy.spec, agents.spec, graders, self.service.checks.spec)
+        self._graders = [link.card for link in self.service.chain]
+        standard = standard_of(hierarchy.spec, agents.spec, self._graders, self.service.checks.spec)
         self.grading = Grading(standard=standard, after_regrade=after_regrade)
 
     def header(self) -> Json:
@@ -101,7 +102,10 @@ class GradingRun:
         return self.service.grade(gathered, lambda found: found.gathering)
 
     def resolve(self, graded: Iterable[tuple[GatheredClaim, Graded]]) -> Iterator[tuple[GatheredClaim, Judgement]]:
-        return ((found, self.service.resolve(proposed)) for found, proposed in graded)
+        for found, proposed in graded:
+            judgement = self.service.resolve(proposed)
+            health.report(self._graders, judgement.failures, judgement.agent)
+            yield found, judgement
 
     def keep_snapshots(self, judged: Iterable[tuple[GatheredClaim, Judgement]]) -> None:
         """Call it before their leaves are saved."""

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import segno
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJsonSchema
 from rest_framework.parsers import FormParser, MultiPartParser
@@ -56,9 +57,11 @@ class CodeForm(PublicView):
     schema = None
 
     def get(self, request: Request) -> HttpResponse:
-        if code := normalize(request.query_params.get("code", "")):
-            return redirect("verify", code)
-        return render(request, "public/form.html")
+        typed = request.query_params.get("code", "")
+        if not (code := normalize(typed)):
+            return render(request, "public/form.html")
+        at = QueryDict(typed.partition("#")[0].partition("?")[2].strip()).get("at")  # Of a pasted address.
+        return redirect(reverse("verify", args=[code], query={"at": at} if at else None))
 
 
 class VerifyPage(PublicView):

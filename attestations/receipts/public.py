@@ -51,7 +51,7 @@ class CheckView(PublicView):
             if RECORDS.current().spec.public_page == "off":
                 raise NotFoundError(_UNKNOWN)
             org, receipt = current_org(), with_proof(row)
-            verdict = _verdict(receipt, signing.trust(), expected)
+            verdict = verdict_on(receipt, signing.trust(), expected)
         return reply(CheckedReceipt(**verdict, organization=org.name, slug=org.slug, receipt=api.Receipt(**receipt)))
 
 
@@ -61,7 +61,7 @@ def _find(receipt_id: str) -> Receipt:
     raise NotFoundError(_UNKNOWN)
 
 
-def _verdict(receipt: Json, trust: Trust, expected: str | None) -> Json:
+def verdict_on(receipt: Json, trust: Trust, expected: str | None) -> Json:
     try:
         statement = open_receipt(receipt, trust)
         if expected:

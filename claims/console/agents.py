@@ -1,17 +1,21 @@
 """Agents: the two fallback chains, and the presets and prompts that they name."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from django.http import HttpRequest, HttpResponse
 from pydantic import Field, create_model
 
+from claims.console.presets import publish_agents, start_test
+from claims.llm import health
 from claims.llm.presets import Preset
 from claims.sections import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
-from orgs.console.controls import Hint
-from orgs.console.forms import FormPage, SpecPage, saved
+from orgs import availability
+from orgs.console.form_pages import FormPage, SpecPage, saved
 from orgs.console.pages import ADMINS_ONLY, OrgPage
+from orgs.console.spec_fields import Hint
 from orgs.organizations import org_lock
-from orgs.roles import Actor, Capability
+from orgs.roles import Capability
 from orgs.secrets import forget_unused_secrets
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.schema import Identifier, MisplacedError, Spec, parse
@@ -69,9 +73,32 @@ class Chains(Spec):
     extractors: tuple[Step, ...] = Field(min_length=1, max_length=5)
     graders: tuple[GraderStep, ...] = Field(min_length=1, max_length=5)
 
+    @staticmethod
+    def fields_for(extractors: Sequence[Link], graders: Sequence[Link]) -> dict[str, Any]:
+        return {
+            "extractors": [Step.of(link).model_dump() for link in extractors],
+            "graders": [GraderStep.of(link).model_dump() for link in graders],
+        }
 
-def _publish(changes: dict[str, Any], actor: Actor) -> bool:
-    return AGENTS.publish(parse(Agents, AGENTS.current().spec.model_dump() | changes), actor=actor)
+    def links(self) -> dict[str, Any]:
+        return {
+            name: tuple(parse(Link, step.as_link(), at=(name, place)) for place, step in enumerate(getattr(self, name)))
+            for name in Chains.model_fields
+        }
+
+
+def chain_hints(agents: Agents) -> dict[str, Hint]:
+    presets = {name: name for name in agents.presets}
+    types = {f"{_TYPE}{PLACES}": "Places (addresses)"}
+    types |= {f"{_TYPE}{name}": name for name in installed_graders()}
+    return {
+        "extractors": Hint(help="They split an answer into claims.", placeholder="fallback"),
+        "graders": Hint(help="They weigh each claim against its evidence.", placeholder="fallback"),
+        "preset": Hint("Agent", choices=presets, placeholder="Local"),
+        ".graders.preset": Hint("Agent", choices=types | presets, placeholder="Local"),
+        "escalate_below": Hint(help="A claim that does not pass with this much support goes to the next grader."),
+        "prompt": Hint(choices={name: name for name in agents.prompts}),
+    }
 
 
 def _held(part: str, name: str | None = None) -> dict[str, Any]:
@@ -90,39 +117,21 @@ class AgentsPage(OrgPage):
         chains = {"Extractors": agents.extractors, "Graders": agents.graders}
         # As lists, since a template would take a preset named `items` for the dictionary's method.
         named = {"presets": list(agents.presets.items()), "prompts": list(agents.prompts.items())}
-        return self.page("agents/show", chains=chains, **named)
+        return self.page("agents/show", chains=chains, outages=health.failing_presets(), **named)
 
 
 class EditChains(SpecPage):
     template, spec = "agents/chains", Chains
 
     def load(self) -> None:
-        agents = AGENTS.current().spec
-        presets = {each: each for each in agents.presets}
-        types = {f"{_TYPE}{PLACES}": "Places (addresses)"}
-        types |= {f"{_TYPE}{name}": name for name in installed_graders()}
-        self.hints = {
-            "extractors": Hint(help="They split an answer into claims.", placeholder="fallback"),
-            "graders": Hint(help="They weigh each claim against its evidence.", placeholder="fallback"),
-            "preset": Hint("Agent", choices=presets, placeholder="Local"),
-            ".graders.preset": Hint("Agent", choices=types | presets, placeholder="Local"),
-            "escalate_below": Hint(help="A claim that does not pass with this much support goes to the next grader."),
-            "prompt": Hint(choices={each: each for each in agents.prompts}),
-        }
+        self.hints = chain_hints(AGENTS.current().spec)
 
     def stored(self) -> dict[str, Any]:
         agents = AGENTS.current().spec
-        return {
-            "extractors": [Step.of(link).model_dump() for link in agents.extractors],
-            "graders": [GraderStep.of(link).model_dump() for link in agents.graders],
-        }
+        return Chains.fields_for(agents.extractors, agents.graders)
 
     def save(self, value: Chains) -> HttpResponse:
-        chains = {
-            name: [parse(Link, step.as_link(), at=(name, place)) for place, step in enumerate(steps)]
-            for name, steps in value
-        }
-        return self.go("agents", saying=saved(_publish(chains, self.actor)))
+        return self.go("agents", saying=saved(publish_agents(value.links(), self.actor)))
 
 
 class EditPart(SpecPage):
@@ -150,8 +159,11 @@ class EditPart(SpecPage):
             raise MisplacedError(("name",), f"another {self.part} has this name")
         if isinstance(value.value, Preset):
             value.value.require_limit(at=("value",))
-        is_new = _publish({f"{self.part}s": held | {self.name or value.name: value.value}}, self.actor)
-        return self.go("agents", saying=self.saved(is_new))
+        is_new = publish_agents({f"{self.part}s": held | {self.name or value.name: value.value}}, self.actor)
+        if self.part == "prompt":
+            return self.go("agents", saying=self.saved(is_new))
+        start_test(self.name or value.name, self.actor)
+        return self.go("preset-health", self.name or value.name, saying=self.saved(is_new))
 
 
 class RemovePart(FormPage):
@@ -170,6 +182,8 @@ class RemovePart(FormPage):
             if any(getattr(link, self.part) == self.name for link in (*agents.extractors, *agents.graders)):
                 raise ConflictError(f"A chain uses this {self.part}. Take it out of the chain first.", code="in_use")
             kept = {name: each for name, each in _held(self.part).items() if name != self.name}
-            _publish({f"{self.part}s": kept}, self.actor)
+            publish_agents({f"{self.part}s": kept}, self.actor)
             forget_unused_secrets()
+            if self.part == "preset":  # A later one of the same name starts afresh.
+                availability.report_success(health.dependency(self.name))
         return self.go("agents", saying=f"The {self.part} is removed.")

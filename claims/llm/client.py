@@ -58,7 +58,10 @@ class Client(Generic[FormT]):
         self._instructions = _FRAME.format(task=task, guidance=guidance, schema=json.dumps(self._schema))
         self._slots = threading.BoundedSemaphore(spec.preset.concurrency)
         self._secrets: dict[str, str] = {}
-        self._lock, self._outages, self._rest_until, self._last_outage = threading.Lock(), 0, 0.0, ""
+        self._lock = threading.Lock()
+        self._outages = 0
+        self._rest_until = 0.0
+        self._last_outage = ModelUnavailableError("")
 
     def card(self, version: str) -> AgentCard:
         parameters = {
@@ -81,7 +84,7 @@ class Client(Generic[FormT]):
             )
         with self._slots:
             if time.monotonic() < self._rest_until:
-                raise ModelUnavailableError(self._last_outage)
+                raise ModelUnavailableError(self._last_outage.message, summary=self._last_outage.summary)
             try:
                 result = self._persist(question, partial(self._attempt, accept=accept))
             except ModelUnavailableError as error:
@@ -92,7 +95,8 @@ class Client(Generic[FormT]):
 
     def _count_outage(self, error: ModelUnavailableError) -> None:
         with self._lock:
-            self._outages, self._last_outage = self._outages + 1, error.message
+            self._outages += 1
+            self._last_outage = error
             if self._outages >= FAILURES_TO_REST:
                 self._rest_until = time.monotonic() + SECONDS_OF_REST
 
@@ -150,16 +154,17 @@ class Client(Generic[FormT]):
                 self.preset.learnt.concessions = concessions
                 return reply, call
             problem = failures.describe(reply, list(self._secrets.values()))
+            unavailable = self._unavailable(problem, summary=failures.summarize(reply))
             if failures.is_passing(reply):
                 note(call(Outcome.UNAVAILABLE))
-                raise _SetbackError(self._unavailable(problem), reply)
+                raise _SetbackError(unavailable, reply)
             note(call(Outcome.REJECTED))
             if failures.is_declined(reply):
                 raise self._declined()
             if failures.is_too_long(reply):
                 raise self._too_long(problem)
             if (further := failures.conceded(reply, concessions)) is None:
-                raise self._unavailable(problem)
+                raise unavailable
             concessions = further
 
     def _post(self, url: str, body: bytes) -> Reply:
@@ -197,8 +202,9 @@ class Client(Generic[FormT]):
         tokens, prices = (completion.input_tokens, completion.output_tokens), self.preset.prices
         return Usage(*tokens, cost=prices.cost(*tokens)) if prices else Usage(*tokens, unpriced_tokens=sum(tokens))
 
-    def _unavailable(self, problem: str) -> ModelUnavailableError:
-        return ModelUnavailableError(f"The model “{self._name}” could not be used: {problem.rstrip('.')}.")
+    def _unavailable(self, problem: str, *, summary: str = "") -> ModelUnavailableError:
+        opening = f"The model “{self._name}” could not be used"
+        return ModelUnavailableError(f"{opening}: {problem.rstrip('.')}.", summary=summary and f"{opening}: {summary}.")
 
     def _too_long(self, problem: str) -> AgentError:
         return AgentError(f"This is too long for the model “{self._name}”: {problem}.", Reason.CLAIM_TOO_LONG)

@@ -57,13 +57,26 @@ def wait_before(attempt: int, reply: Reply | None) -> float:
 
 def describe(reply: Reply, secrets: list[str]) -> str:
     """An error about credentials often repeats part of them, so its words are never kept."""
-    message = _message(reply) if _is_invalid(reply) or reply.status == 404 else ""
-    if reply.status in (401, 403) or _CREDENTIAL_WORDS.search(message):
-        return f"HTTP {reply.status}; check the preset's credentials"
+    if _is_about_credentials(reply):
+        return summarize(reply)
+    message = _explanation(reply)
     for secret in filter(None, secrets):
         message = message.replace(secret, "…")
     message = " ".join("".join(char if char.isprintable() else " " for char in message[:300]).split()).rstrip(".")
     return f"HTTP {reply.status}: {message}" if message else f"HTTP {reply.status}"
+
+
+def summarize(reply: Reply) -> str:
+    """Describe it with none of the provider's own words."""
+    return f"HTTP {reply.status}" + "; check the preset's credentials" * _is_about_credentials(reply)
+
+
+def _is_about_credentials(reply: Reply) -> bool:
+    return reply.status in (401, 403) or bool(_CREDENTIAL_WORDS.search(_explanation(reply)))
+
+
+def _explanation(reply: Reply) -> str:
+    return _message(reply) if _is_invalid(reply) or reply.status == 404 else ""
 
 
 def _is_invalid(reply: Reply) -> bool:

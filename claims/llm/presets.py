@@ -11,11 +11,11 @@ from claims.llm.concessions import Learnt
 from claims.llm.overflow import rejects_overflow
 from connectors.outside.spec import Credential, StoreUrl
 from orgs.secrets import REFERENCE
-from truthlock.core.schema import MisplacedError, Spec
+from truthlock.core.schema import MisplacedError, Spec, matching
 
 ProviderName = Literal["openai", "anthropic", "bedrock"]
 
-MODEL_NAME = r"^[A-Za-z0-9_./][A-Za-z0-9_.:/@+-]{0,299}$"
+MODEL_NAME = r"[A-Za-z0-9_./][A-Za-z0-9_.:/@+-]{0,299}"
 """A model's name is signed as it stands, so it cannot be free text."""
 
 _INPUT_CHARACTERS = 400_000
@@ -48,14 +48,14 @@ class AwsKeys(Spec):
 
 class Preset(Spec):
     type: ProviderName
-    model: str = Field(pattern=MODEL_NAME)
+    model: Annotated[str, *matching(MODEL_NAME, "give the provider's id for the model, which has no spaces")]
     url: Annotated[StoreUrl, AfterValidator(without_secrets)] | None = None
     api_key: Credential | None = None
     aws: AwsKeys | None = None
-    region: str | None = Field(None, pattern=r"^[a-z]{2,4}(-[a-z]+)+-[0-9]+$")
+    region: Annotated[str, *matching("[a-z]{2,4}(-[a-z]+)+-[0-9]+", "write a region as us-east-1")] | None = None
     max_tokens: int = Field(4096, ge=64, le=200_000)
     seed: int | None = Field(None, ge=0, lt=2**31)
-    effort: str | None = Field(None, pattern=r"^[a-z]{1,20}$")
+    effort: Annotated[str, *matching("[a-z]{1,20}", "write one word in lower case, such as low")] | None = None
     pin_ids: bool = False
     """Narrow the grader's schema to each request's ids. It helps a small model, but hosted ones compile each schema."""
     max_input_characters: int | None = Field(None, ge=1_000)

@@ -71,7 +71,13 @@ def put_aside(uploads: Sequence[Document]) -> Iterator[list[dict[str, Any]]]:
 def _keep(upload: Document) -> dict[str, Any]:
     content = upload.content
     blob = _UPLOADS.put(secrets.token_bytes(_SALT_BYTES) + content.data)
-    return {"blob": blob, "size": upload.size, "format": content.format, "guessed_encoding": content.guessed_encoding}
+    return {
+        "blob": blob,
+        "sha256": upload.ref.sha256,
+        "size": upload.size,
+        "format": content.format,
+        "guessed_encoding": content.guessed_encoding,
+    }
 
 
 def _require_room(uploads: Sequence[Document]) -> None:

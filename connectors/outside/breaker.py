@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from connectors.base import Connector, ConnectorUnavailableError
 from connectors.outside import deadlines, pacing
-from connectors.outside.documents import UnreadDocumentError
+from connectors.outside.documents import UnreadDocumentError, UnreadResultError
 from connectors.outside.keyring import Keyring
 from connectors.outside.spec import OutsideSpec
 from connectors.passages import Hit
@@ -31,6 +31,8 @@ T = TypeVar("T")
 
 FAILURES_TO_OPEN = 3
 OPEN_FOR = timedelta(seconds=30)
+UNREAD_FOR = timedelta(hours=1)
+"""How long results that could not be read keep a connector failing, unless some others are read."""
 GRACE = 20
 """The seconds past its timeout after which a search is abandoned. They are for reading and ranking what was found."""
 
@@ -59,6 +61,18 @@ def dependency(connector_id: str) -> str:
 def state(connector_id: str) -> State:
     outage = availability.outage(dependency(connector_id))
     return State(_position(outage), outage.message, outage.failures, outage.changed_at) if outage else State()
+
+
+def awaits_results(connector_id: str) -> bool:
+    """A misnamed field fails only when something is found, and a health check seldom finds anything."""
+    outage = availability.outage(dependency(connector_id))
+    return bool(outage and outage.needs_results and timezone.now() < outage.changed_at + UNREAD_FOR)
+
+
+def admit_next(connector_id: str) -> None:
+    Availability.objects.filter(name=dependency(connector_id), failures__gte=FAILURES_TO_OPEN).update(
+        changed_at=timezone.now() - OPEN_FOR
+    )
 
 
 def _position(outage: Availability) -> Position:
@@ -106,10 +120,11 @@ class Breaker:
             except Exception as error:
                 message = keyring.clean_message(self._explain(error))
                 metrics.CONNECTOR_CALLS.labels(self._spec.type, "failed").inc()
-                self._note_failure(message, counts=not isinstance(error, pacing.BusyError | UnreadDocumentError))
+                self._note_failure(message, error)
                 raise ConnectorUnavailableError(message) from None
             metrics.CONNECTOR_CALLS.labels(self._spec.type, "answered").inc()
-            availability.report_success(self._name)
+            if result or not awaits_results(self._spec.id):
+                availability.report_success(self._name)
             return result
 
         return finish
@@ -130,10 +145,11 @@ class Breaker:
         return f"The connector failed with an unexpected {kind}. The server's log has the details."
 
     @transaction.atomic
-    def _note_failure(self, message: str, *, counts: bool) -> None:
+    def _note_failure(self, message: str, error: Exception) -> None:
         """A first failure is always noted, since a refused claim is graded again only once a probe has succeeded."""
-        if not counts and availability.outage(self._name):
+        if isinstance(error, pacing.BusyError | UnreadDocumentError) and availability.outage(self._name):
             return
-        if availability.report_failure(self._name, message) == FAILURES_TO_OPEN:
+        needs_results = isinstance(error, UnreadResultError)
+        if availability.report_failure(self._name, message, needs_results=needs_results) == FAILURES_TO_OPEN:
             emit(EventType.CONNECTOR_DOWN, connector=self._spec.id)
         enqueue("probe_connector", self._spec.id)

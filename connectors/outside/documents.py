@@ -29,6 +29,10 @@ class UnreadDocumentError(ConnectorUnavailableError):
     """The store answers, but a document that it found for this claim could not be read. Other claims may fare well."""
 
 
+class UnreadResultError(ConnectorUnavailableError):
+    """The store answers, but its results do not fit the connector's settings."""
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     id: str

@@ -13,7 +13,7 @@ from pydantic import AfterValidator
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside import doubts
-from connectors.outside.documents import Document, printable_line, read_text
+from connectors.outside.documents import Document, UnreadResultError, printable_line, read_text
 from connectors.passages import Stamp
 from truthlock.core.schema import Spec
 from truthlock.proofs.canonical import sha256
@@ -132,8 +132,11 @@ class Fields(Facts):
     def documents(self, results: Sequence[Any]) -> list[Document]:
         if len(results) > MOST_RESULTS:
             raise ConnectorUnavailableError(f"The store gave more than {MOST_RESULTS:,} results. Limit the query.")
-        self.check_endings(results)
-        return [self._document(result) for result in results]
+        try:
+            self.check_endings(results)
+            return [self._document(result) for result in results]
+        except ConnectorUnavailableError as error:
+            raise UnreadResultError(error.message) from None
 
     def of_table(self, table: Table) -> list[Document]:
         """A misspelt or doubled column is an error even with no rows, and is never read as a date that is not set."""

@@ -12,7 +12,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from urllib.parse import quote, unquote_plus, urlencode
 
 from cachetools import LRUCache, cached
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from connectors import reading
 from connectors.base import Connector, ConnectorUnavailableError
@@ -25,7 +25,7 @@ from connectors.outside.spec import Credential, OutsideSpec, StoreUrl, Timeout
 from connectors.passages import Hit
 from orgs.scope import current_org_id
 from truthlock.core.outbound import Reply
-from truthlock.core.schema import AnyText, MisplacedError
+from truthlock.core.schema import AnyText, MisplacedError, matching
 
 MOST_BYTES = 50_000_000
 """Of all the documents together."""
@@ -56,10 +56,10 @@ class S3Spec(OutsideSpec):
     label = "S3 bucket"
 
     type: Literal["s3"]
-    bucket: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{1,254}$")]
+    bucket: Annotated[str, *matching("[A-Za-z0-9][A-Za-z0-9_.-]{1,254}", "give the bucket's name alone, with no s3://")]
     prefix: AnyText = ""
     exclude: tuple[str, ...] = ()
-    region: Annotated[str, Field(pattern=r"^[a-z0-9-]{1,40}$")] = "us-east-1"
+    region: Annotated[str, *matching("[a-z0-9-]{1,40}", "write a region as us-east-1")] = "us-east-1"
     url: StoreUrl | None = None
     access_key_id: Credential | None = None
     secret_access_key: Credential | None = None

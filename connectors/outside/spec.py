@@ -13,7 +13,7 @@ from connectors.base import Connector
 from connectors.embedder import Embedder
 from orgs.secrets import REFERENCE
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import Identifier, MisplacedError, Spec
+from truthlock.core.schema import Identifier, MisplacedError, Spec, matching
 
 _BY_REFERENCE = "give a credential as ${NAME}, and set NAME in the environment"
 _SECRET_HEADER = re.compile("auth|cookie|credential|key|passw|secret|signature|token", re.IGNORECASE)
@@ -57,7 +57,7 @@ def _host(text: str) -> str:
 
 Host = Annotated[str, AfterValidator(_host)]
 ResultCount = Annotated[int, Field(ge=1, le=100, description="How many results to ask the store for.")]
-Contact = Annotated[str, Field(pattern=r"^[^@\s]+@[^@\s]+$")]
+Contact = Annotated[str, *matching(r"[^@\s]+@[^@\s]+", "this must be an email address")]
 """An e-mail address, for which Crossref allows more requests."""
 Credential = Annotated[str, AfterValidator(_credential)]
 Headers = Annotated[dict[str, str], AfterValidator(_headers)]

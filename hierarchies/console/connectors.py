@@ -13,10 +13,11 @@ from hierarchies import services
 from hierarchies.console.jobs import TRY_CONNECTOR
 from hierarchies.spec import HIERARCHY
 from orgs import watched_jobs
-from orgs.console.controls import Hint
-from orgs.console.forms import Form, FormPage, SpecPage
+from orgs.console.form_pages import FormPage, SpecPage
+from orgs.console.forms import Form
 from orgs.console.listing import paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
+from orgs.console.spec_fields import Hint
 from orgs.models import Availability, WatchedJob
 from orgs.roles import Capability
 from truthlock.core.errors import NotFoundError
@@ -42,7 +43,7 @@ _HINTS = {
     "contact": Hint(help="An email address, for which Crossref allows more requests."),
     "layers": Hint(placeholder="layer"),
     "prefix": Hint(verbatim=True),
-    "domains": Hint(help="Pages of other sites are ignored."),
+    "domains": Hint(help="Pages of other sites are ignored.", commas=True),
     "fields": Hint(help="Where each part of a document is, within one result, in JMESPath.", last=True),
 } | dict.fromkeys(("api_key", "password", "access_key_id", "secret_access_key"), Hint(placeholder="${NAME}"))
 

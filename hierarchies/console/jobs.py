@@ -1,7 +1,7 @@
 """Trying a connector, which needs the embedding model."""
 
 from connectors.managed.embedding import embedder
-from connectors.outside import doubts
+from connectors.outside import breaker, doubts
 from connectors.outside.registry import connect
 from hierarchies.spec import HIERARCHY
 from orgs import watched_jobs
@@ -19,13 +19,24 @@ def try_connector_job(run: Run) -> None:
     connector = connect(spec, embedder())
     with doubts.gathered() as noted:
         connector.health()
+        if query:  # Only a search can end this outage, so the breaker must let it through.
+            breaker.admit_next(spec.id)
         hits = connector.search(query, limit=5) if query else []
     if noted:
         run.end(Status.FAILED, " ".join(["The store answered, but check its settings.", *noted.values()]))
         return
     if not hits:
-        run.end(Status.DONE, "The store answered, and found nothing." if query else "The store answered.")
+        _end_with_nothing_found(run, spec.id, query)
         return
     best = hits[0]
     dated = f"effective {best.stamp.effective}" if best.stamp.effective else "undated"
     run.end(Status.DONE, f"The store answered. Its best passage is from “{best.title or best.document}”, {dated}.")
+
+
+def _end_with_nothing_found(run: Run, connector_id: str, query: str) -> None:
+    answered = "The store answered, and found nothing." if query else "The store answered."
+    advice = "To show that its results can be read, test it with a claim that it holds."
+    if breaker.awaits_results(connector_id):
+        run.end(Status.FAILED, f"{answered} Its last results could not be read. {advice}")
+    else:
+        run.end(Status.DONE, f"{answered} {advice}", {"is_partial": True})

@@ -1,7 +1,7 @@
 """Adding and editing sources."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -16,11 +16,12 @@ from hierarchies.console.cases import AppliesToField
 from hierarchies.console.sources import MANAGERS_ONLY, OneSource
 from hierarchies.spec import HIERARCHY, REQUEST_SOURCE, Source, SourceFacts
 from hierarchies.uploads import READ_UPLOAD, start_upload, start_uploads
-from orgs.console.forms import Day, Form, FormPage, Prose
+from orgs.console.form_pages import FormPage
+from orgs.console.forms import Day, Form, Prose
 from orgs.models import WatchedJob
 from truthlock.core.errors import ConflictError, TruthLockError
 from truthlock.core.schema import MisplacedError, parse
-from truthlock.proofs.canonical import sha256
+from truthlock.proofs.canonical import Json, sha256
 
 _SUFFIXES = ",".join(suffix for each in reading.FORMATS.values() for suffix in each.suffixes)
 
@@ -58,6 +59,12 @@ class FactsForm(Form):
         super().__init__(*args, **kwargs)
         self.offer("tier", {each.name: each.name for each in HIERARCHY.current().spec.tiers})
 
+    def clean_url(self) -> str:
+        link: str = self.cleaned_data["url"]
+        if link and link != self.initial.get("url") and not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:\S+", link):
+            raise forms.ValidationError("Give a whole address, such as https://example.com/manual.pdf.")
+        return link
+
     def clean(self) -> None:
         data = self.cleaned_data
         if "undated" in self.fields and "effective" in data and data["undated"] == bool(data["effective"]):
@@ -80,6 +87,7 @@ class UploadForm(FactsForm):
     )
     text = Prose(label="Or paste the text", required=False, rows=4, help_text="Markdown is understood.")
     title = forms.CharField(required=False, help_text="Leave it blank to use each file's name.")
+    keep_copies = forms.BooleanField(label="Add it all the same", required=False)
 
 
 class ConnectedForm(FactsForm):
@@ -122,6 +130,21 @@ def _loaded(upload: "UploadedFile[bytes]", field: str) -> reading.Content:
         raise MisplacedError((field,), f"“{upload.name}”: {error.message}") from None
 
 
+def _first_copy(documents: Sequence[tuple[str, reading.Content]]) -> str | None:
+    """Say which of these is here already, is being read, or comes twice."""
+    waiting = WatchedJob.objects.filter(kind=READ_UPLOAD, status=WatchedJob.Status.WAITING)
+    known = {given.get("sha256"): given["facts"]["title"] for given in waiting.values_list("arguments", flat=True)}
+    for source in HIERARCHY.current().spec.sources.values():
+        if source.content:
+            known[source.content.sha256] = source.title or source.id
+    for title, content in documents:
+        digest = sha256(content.data)
+        if digest in known:
+            return f"“{title}” is the very same as “{known[digest]}”."
+        known[digest] = title
+    return None
+
+
 class _Adding(FormPage):
     needs = MANAGERS_ONLY
 
@@ -131,6 +154,7 @@ class _Adding(FormPage):
 
 class AddSources(_Adding):
     template = "sources/add"
+    has_copies = False
 
     def load(self) -> None:
         asked = self.request.GET
@@ -144,10 +168,16 @@ class AddSources(_Adding):
         return UploadForm(*posted, initial=self.initial)
 
     def context(self) -> dict[str, Any]:
-        return {"older": self.older}
+        return {"older": self.older, "has_copies": self.has_copies or "keep_copies" in self.request.POST}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         documents, taken = self._documents(data), _taken_ids()
+        if not data["keep_copies"] and (copy := _first_copy(documents)):
+            self.has_copies = True
+            raise ConflictError(
+                f"Nothing was added. {copy} A second copy would stay in force when the first is superseded. "
+                "If you do want both, tick “Add it all the same”."
+            )
         supersedes = [self.older.id] if self.older else []
         uploads = []
         for title, content in documents:
@@ -188,13 +218,13 @@ class AddConnectedSource(_Adding):
 
 class EditSource(OneSource, FormPage):
     needs, template = MANAGERS_ONLY, "sources/edit"
+    saves_under_lock = False
 
     def form(self, *posted: Any) -> Form:
         source = self.source
-        initial = source.facts() | {"tier": self.tier.name, "undated": not source.effective, "seen": self._mark()}
+        initial = source.facts() | {"tier": self.tier.name, "undated": not source.effective}
         form = EditForm(*posted, initial=initial)
         form.offer("superseded_by", {each: each for each in source.superseded_by})
-        form.fields["seen"] = forms.CharField(widget=forms.HiddenInput)
         form.fields["title"].required = False
         if source.connector:
             del form.fields["upload"], form.fields["undated"]
@@ -203,12 +233,10 @@ class EditSource(OneSource, FormPage):
     def context(self) -> dict[str, Any]:
         return {"source": self.listed}
 
-    def _mark(self) -> str:
-        return sha256(self.listed.model_dump_json().encode())
+    def stored(self) -> Json:
+        return self.source.model_dump(mode="json") | {"tier": self.tier.name}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        if data["seen"] != self._mark():  # An old form would undo a supersession that it never showed.
-            raise ConflictError("Somebody changed this source after you opened the page. Reload it, and edit again.")
         old, uploads = self.source, data.get("upload")
         facts = _facts(data, id=old.id, superseded_by=data["superseded_by"])
         if old.content and (uploads or facts.title != old.title):  # A title is indexed with the text.

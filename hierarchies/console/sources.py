@@ -1,5 +1,7 @@
 """Reading the sources: the list, one source with the text that was read from it, and uploads under way."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -11,7 +13,7 @@ from connectors.passages import Currency
 from connectors.reading import FORMATS, originals
 from hierarchies.api.shapes import ListedSource
 from hierarchies.console.cases import in_words
-from hierarchies.spec import HIERARCHY
+from hierarchies.spec import HIERARCHY, Source
 from hierarchies.uploads import READ_UPLOAD
 from orgs.console.listing import Filter, paged
 from orgs.console.pages import OrgPage
@@ -59,9 +61,19 @@ class OneSource(OrgPage):
         self.tier, self.source = self.version.spec.find(source_id)
         self.listed = ListedSource.of(self.version, self.tier, self.source, timezone.now().date(), notices_by_key())
 
+    @property
+    def twins(self) -> list[Source]:
+        """The other sources that have the very same file, and that nothing supersedes."""
+        same = self.version.spec.with_content(self.source.content.sha256) if self.source.content else []
+        return [source for source in same if source.id != self.source.id and not source.superseded_by]
+
 
 class SourcePage(OneSource):
     needs = {"GET": Capability.READ}
+
+    def more(self) -> dict[str, Any]:
+        """What the layers above add to the page."""
+        return {}
 
     def get(self, request: HttpRequest) -> HttpResponse:
         source, sources = self.source, self.version.spec.sources
@@ -75,6 +87,8 @@ class SourcePage(OneSource):
             has_pages=bool(source.content and originals.can_be_shown(source.content.format)),
             successors=[sources[each] for each in source.superseded_by],
             predecessors=[each for each in sources.values() if source.id in each.superseded_by],
+            twins=self.twins,
+            **self.more(),
         )
 
 
@@ -94,4 +108,5 @@ class Uploads(OrgPage):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         listing = paged(request, WatchedJob.objects.filter(kind=READ_UPLOAD).order_by("-created_at"))
-        return self.page("sources/uploads", listing=listing, is_busy=any(each.is_waiting for each in listing.rows))
+        is_busy = any(upload.is_waiting for upload in listing.rows)
+        return self.page("sources/uploads", listing=listing, is_busy=is_busy, sources=HIERARCHY.current().spec.sources)

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 
 from hierarchies import services
 from hierarchies.spec import HIERARCHY, Cap, Tier, Weighing
-from orgs.console.controls import Hint
-from orgs.console.forms import SpecPage, saved
+from orgs.console.form_pages import SpecPage, saved
 from orgs.console.pages import OrgPage
+from orgs.console.spec_fields import Hint
 from orgs.roles import Capability
 from truthlock.core.schema import Name, Spec
 
@@ -27,6 +27,12 @@ RULES = {
     "on_unspecified_revision": Hint(
         "A source with no revision", choices={"require_review": "Flags its claims for review", "allow": "Is accepted"}
     ),
+}
+WEIGHING_HINTS = RULES | {
+    "thresholds": Hint(help="The least support from the grader, from 0 to 1, that each passing grade needs."),
+    "request_documents": Hint("Admit documents sent with a request", "They rank below every tier."),
+    "max_grade": Hint("Best grade they can give"),
+    "outside_evidence_max_age_hours": Hint("Hours until evidence from a connector goes stale"),
 }
 
 
@@ -73,12 +79,7 @@ class EditTiers(SpecPage):
 
 class EditRules(SpecPage):
     template, spec = "hierarchy/rules", Weighing
-    hints = RULES | {
-        "thresholds": Hint(help="The least support from the grader, from 0 to 1, that each passing grade needs."),
-        "request_documents": Hint("Admit documents sent with a request", "They rank below every tier."),
-        "max_grade": Hint("Best grade they can give"),
-        "outside_evidence_max_age_hours": Hint("Hours until evidence from a connector goes stale"),
-    }
+    hints = WEIGHING_HINTS
 
     def stored(self) -> dict[str, Any]:
         return HIERARCHY.current().spec.model_dump(mode="json", include=set(Weighing.model_fields))

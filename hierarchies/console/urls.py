@@ -12,7 +12,6 @@ urlpatterns = [
     path("sources/new", source_forms.AddSources.as_view(), name="add-sources"),
     path("sources/connect", source_forms.AddConnectedSource.as_view(), name="connect-source"),
     path("sources/uploads", sources.Uploads.as_view(), name="uploads"),
-    path("sources/<str:source_id>/text", sources.SourcePage.as_view(), name="source"),
     path("sources/<str:source_id>/edit", source_forms.EditSource.as_view(), name="edit-source"),
     path("sources/<str:source_id>/file", sources.Download.as_view(), name="source-file"),
     path("sources/<str:source_id>/pages/<int:number>", originals.Comparison.as_view(), name="source-page"),

@@ -76,6 +76,6 @@ class ReplayView(OrgView):
 
     @documented("Replay a webhook delivery", {202: WebhookDelivery})
     def post(self, request: Request, delivery_id: UUID) -> Response:
-        """Sends the event again, as a new delivery with the same `webhook-id`."""
+        """Sends the event again, as a new delivery with the same `webhook-id`. One that is retrying ends as failed."""
         delivery = webhooks.replay(Delivery.objects.find(delivery_id), actor=self.actor)
         return reply(WebhookDelivery.model_validate(delivery), 202)

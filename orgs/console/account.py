@@ -4,7 +4,6 @@ from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.utils import get_next_redirect_url, perform_login
-from allauth.mfa.totp import views as totp
 from django import forms
 from django.conf import settings
 from django.contrib.auth import logout
@@ -19,12 +18,7 @@ from orgs.console.forms import REFUSED, Form
 from orgs.console.refusals import refusal
 from orgs.models import Invitation, Person
 from orgs.scope import org_scope
-from truthlock.core.errors import ForbiddenError, TruthLockError
-
-_UNPROVEN = (
-    "A second factor needs an address that is known to be yours, and your invitation did not come by mail. "
-    "Sign in once with a link from whoever runs this installation, or by single sign-on, and then turn it on."
-)
+from truthlock.core.errors import TruthLockError
 
 
 class NewPassword(Form):
@@ -66,15 +60,19 @@ class SignInLinkPage(AccountPage):
 
     def get(self, request: HttpRequest, token: str) -> HttpResponse:
         person = sign_in.find_link(token).person
-        return render(request, "console/account/link.html", {"person": person, "form": _password_form(person)})
+        return self._show(person, _password_form(person))
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
         link = sign_in.find_link(token)
         form = _password_form(link.person, request.POST)
         if not form.is_valid():
-            return render(request, "console/account/link.html", {"person": link.person, "form": form}, status=REFUSED)
+            return self._show(link.person, form, REFUSED)
         person = sign_in.use_link(link, form.cleaned_data["password"])
-        return _sign_in(request, person, get_next_redirect_url(request))
+        return _sign_in(request, person, get_next_redirect_url(request), "a sign-in link")
+
+    def _show(self, person: Person, form: Form, status: int = 200) -> HttpResponse:
+        context = {"person": person, "form": form, "has_second_factor": sign_in.has_second_factor(person)}
+        return render(self.request, "console/account/link.html", context, status=status)
 
 
 class InvitationPage(AccountPage):
@@ -91,12 +89,19 @@ class InvitationPage(AccountPage):
             if not form.is_valid():
                 return self._show(invitation, form, REFUSED)
             person = invitations.accept_as_newcomer(invitation, form.cleaned_data["password"])
-        return _sign_in(request, person, overview)
+        return _sign_in(request, person, overview, "an invitation")
 
     def _show(self, invitation: Invitation, form: Form, status: int = 200) -> HttpResponse:
         has_account = Person.objects.filter(email=invitation.email).exists()
         context = {"invitation": invitation, "form": form, "has_account": has_account}
         return render(self.request, "console/account/invitation.html", context, status=status)
+
+
+def signed_in(request: HttpRequest) -> HttpResponse:
+    """A page that holds an unsent form asks this whenever its reader comes back to it."""
+    if not request.user.is_authenticated:
+        return HttpResponse(status=204)
+    return render(request, "console/account/_sign_in_again.html")
 
 
 def reset_password(request: HttpRequest) -> HttpResponse:
@@ -106,16 +111,8 @@ def reset_password(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def activate_second_factor(request: HttpRequest) -> HttpResponse:
-    """An unproven account passes to the address's owner when they come, and a stranger's factor would lock them out."""
-    if isinstance(request.user, Person) and request.user.is_unproven:
-        return refusal(request, ForbiddenError(_UNPROVEN))
-    response: HttpResponse = totp.activate_totp(request)
-    return response
-
-
-def _sign_in(request: HttpRequest, person: Person, then: str | None) -> HttpResponse:
+def _sign_in(request: HttpRequest, person: Person, then: str | None, way: str) -> HttpResponse:
     """allauth still asks for the second factor, of a person who has one."""
     logout(request)
-    response: HttpResponse = perform_login(request, person, redirect_url=then)
+    response: HttpResponse = perform_login(request, person, redirect_url=then, signal_kwargs={"way": way})
     return response

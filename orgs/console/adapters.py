@@ -1,6 +1,7 @@
 """How django-allauth behaves here: nobody signs up unasked, and no mailed link is built from a request's headers."""
 
 import logging
+import time
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 
+from orgs.account_events import SECOND_FACTOR_ADDED
 from orgs.console.refusals import refusal
 from orgs.invitations import is_invited
 from orgs.secrets import SECOND_FACTORS, cipher_for
@@ -20,6 +22,8 @@ from orgs.sign_in import hand_to_owner
 from truthlock.core.errors import ForbiddenError
 
 logger = logging.getLogger(__name__)
+
+_SECONDS_AFTER_A_CODE = 300
 
 
 class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
@@ -38,6 +42,8 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_reauthentication_required(self, *, app: str, **more: Any) -> bool:
         """A person who came in by a link or by single sign-on may have nothing to be asked for."""
+        if time.time() < self.request.session.get(SECOND_FACTOR_ADDED, 0) + _SECONDS_AFTER_A_CODE:
+            return False  # They have just given a code, and their recovery codes come next.
         can_be_asked = bool(self.get_reauthentication_methods(self.request.user))
         return can_be_asked and bool(super().is_reauthentication_required(app=app, **more))
 
@@ -57,6 +63,10 @@ class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
             if address.email.lower() == vouched_for:
                 address.verified = True
         return super().populate_user(request, sociallogin, data)
+
+    def on_authentication_error(self, request: HttpRequest, provider: Any, **failure: Any) -> None:
+        """The page tells the person to ask the operator, who needs to know why."""
+        logger.warning("Single sign-on failed: %s", failure.get("exception") or failure.get("error"))
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
         # allauth would tie any identity to the account that is signed in: a way in that outlasts every password.

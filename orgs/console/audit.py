@@ -12,8 +12,10 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
+from orgs.console.audit_words import Told, in_words
 from orgs.console.listing import DatedFilter, names_of, paged
 from orgs.console.pages import OrgPage
+from orgs.console.tags import words
 from orgs.models import AuditEntry
 from orgs.roles import Capability
 from orgs.scope import org_scope
@@ -35,7 +37,8 @@ class AuditFilter(DatedFilter):
         pairs = list(AuditEntry.objects.values_list("action", "actor").distinct())
         actions, actors = {each for each, _ in pairs}, {each for _, each in pairs}
         self.names = names_of(actors)
-        self.offer("action", {"": "Any"} | {each: each for each in sorted(actions)})
+        actions.add("organization.renamed")  # Settings links to these, whether or not there are any.
+        self.offer("action", {"": "Any"} | {action: words(action).replace(".", ": ") for action in sorted(actions)})
         self.offer(
             "actor", {"": "Anyone"} | {each: self.names[each] for each in sorted(actors, key=self.names.__getitem__)}
         )
@@ -51,7 +54,8 @@ class AuditLog(OrgPage):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         asked = AuditFilter(request.GET)
-        return self.page("audit", filter=asked, listing=paged(request, asked.entries().order_by("-number")))
+        listing = paged(request, asked.entries().order_by("-number"))
+        return self.page("audit", filter=asked, listing=listing, rows=in_words(listing.rows))
 
 
 class ExportLog(OrgPage):
@@ -76,21 +80,25 @@ def as_csv(rows: Iterable[Iterable[object]]) -> str:
 
 def _export(org_id: UUID, entries: QuerySet[AuditEntry]) -> Iterator[str]:
     """Excel reads UTF-8 only after a byte order mark."""
-    yield "\ufeff" + as_csv([["number", "at", "actor", "actor_name", "action", "details", "sha256"]])
+    yield "\ufeff" + as_csv([["number", "at", "actor", "actor_name", "action", "details", "sha256", "description"]])
     last = 0
     while batch := list(entries.filter(number__gt=last)[:_BATCH]):
         with org_scope(org_id):  # The view has returned by now.
-            names = names_of(each.actor for each in batch)
-        yield as_csv(
-            [
-                row.number,
-                timestamp(row.at),
-                row.actor,
-                names[row.actor],
-                row.action,
-                json.dumps(row.details),
-                row.sha256,
-            ]
-            for row in batch
-        )
+            rows = in_words(batch)
+        yield as_csv(map(_cells, rows))
         last = batch[-1].number
+
+
+def _cells(row: Told) -> list[object]:
+    entry = row.entry
+    details = json.dumps(entry.details)
+    return [
+        entry.number,
+        timestamp(entry.at),
+        entry.actor,
+        row.actor,
+        entry.action,
+        details,
+        entry.sha256,
+        row.sentence,
+    ]

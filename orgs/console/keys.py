@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 
 from orgs import access
 from orgs.api.base import public_url
-from orgs.console.forms import Form, FormPage
+from orgs.console.form_pages import FormPage
+from orgs.console.forms import Form
 from orgs.console.listing import names_of, paged
 from orgs.console.members import role_field
 from orgs.console.pages import ADMINS_ONLY, OrgPage
@@ -41,7 +42,7 @@ class NewKey(FormPage):
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         token = access.create_key(role=Role(data["role"]), name=data["name"], email=data["member"], actor=self.actor)
-        return self.page("keys/created", token=token, site=public_url(self.request))
+        return self.page_with_secret("keys/created", token=token, site=public_url(self.request))
 
 
 class RevokeKey(FormPage):

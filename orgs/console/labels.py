@@ -6,14 +6,14 @@ from django import forms
 from django.core.validators import RegexValidator
 from django.http import HttpRequest, HttpResponse
 
-from orgs.console.forms import Form, FormPage, saved
+from orgs.console.form_pages import FormPage, saved
+from orgs.console.forms import Form
 from orgs.console.pages import OrgPage
 from orgs.labels import LABELS, Labels
-from orgs.organizations import org_lock
 from orgs.roles import Capability
-from truthlock.core.errors import ConflictError
 from truthlock.core.grades import Grade
 from truthlock.core.schema import parse
+from truthlock.proofs.canonical import Json
 
 _MEANINGS = {
     Grade.VERIFIED: "A source in force states it, and every value matches.",
@@ -26,8 +26,6 @@ _MEANINGS = {
 
 
 class LabelsForm(Form):
-    seen = forms.IntegerField(widget=forms.HiddenInput)
-
     def __init__(self, labels: Labels, *posted: Any, **options: Any) -> None:
         super().__init__(*posted, **options)
         for grade in Grade:
@@ -51,8 +49,11 @@ class EditLabels(FormPage):
     template = "labels"
 
     def form(self, *posted: Any) -> Form:
-        version = LABELS.current()
-        return LabelsForm(version.spec, *posted, initial={"seen": version.number})
+        return LabelsForm(LABELS.current().spec, *posted)
+
+    def stored(self) -> Json:
+        labels = LABELS.current().spec
+        return {grade: {"word": labels.text(grade), "colour": labels.colour(grade)} for grade in Grade}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         plain, chosen = Labels(), {}
@@ -60,10 +61,7 @@ class EditLabels(FormPage):
             defaults = {"text": plain.text(grade), "colour": plain.colour(grade)}
             if own := {key: value for key in defaults if (value := data[f"{grade}_{key}"]) not in ("", defaults[key])}:
                 chosen[grade] = own
-        with org_lock():
-            if LABELS.current().number != data["seen"]:
-                raise ConflictError("Somebody changed the labels after you opened the page. Reload it, and edit again.")
-            is_new = LABELS.publish(parse(Labels, chosen), actor=self.actor)
+        is_new = LABELS.publish(parse(Labels, chosen), actor=self.actor)
         return self.go("labels", saying=saved(is_new))
 
 

@@ -12,12 +12,13 @@ from django.utils import timezone
 
 from orgs import access, invitations
 from orgs.api.base import public_url
-from orgs.console.forms import Form, FormPage
+from orgs.console.form_pages import FormPage
+from orgs.console.forms import Form
 from orgs.console.listing import paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.models import Invitation, Membership
 from orgs.roles import GRANTABLE, Capability, Role
-from truthlock.core.errors import ConflictError
+from truthlock.proofs.canonical import Json
 
 ROLES = {
     Role.ADMIN: "Admin: does everything",
@@ -47,7 +48,6 @@ class InvitationForm(Form):
 
 
 class MemberForm(Form):
-    seen = forms.CharField(widget=forms.HiddenInput)
     role = role_field()
     grants = forms.MultipleChoiceField(
         label="May also",
@@ -85,7 +85,7 @@ class Invite(FormPage):
         )
         if link is None:
             return self.go("invitations", saying=f"The invitation is on its way to {data['email']}.")
-        return self.page("members/invited", email=data["email"], link=link)
+        return self.page_with_secret("members/invited", email=data["email"], link=link)
 
 
 class Withdraw(OrgPage):
@@ -109,26 +109,20 @@ class _OneMember(FormPage):
         return {"subject": self.subject, "keys": access.keys_known_to(self.subject.person)}
 
 
-def _mark(member: Membership) -> str:
-    return " ".join([member.role, *sorted(access.grants_of(member))])
-
-
 class EditMember(_OneMember):
     template = "members/edit"
 
     def form(self, *posted: Any) -> Form:
-        grants = list(access.grants_of(self.subject))
-        return MemberForm(*posted, initial={"role": self.subject.role, "grants": grants, "seen": _mark(self.subject)})
+        return MemberForm(*posted, initial=self.stored())
+
+    def stored(self) -> Json:
+        self.subject = Membership.objects.find(self.subject.id)
+        return {"role": self.subject.role, "grants": sorted(access.grants_of(self.subject))}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         email = self.subject.person.email
         with access.keeping_an_admin():
-            current = Membership.objects.find(self.subject.id)
-            if data["seen"] != _mark(current):  # An old form would give back what was just taken away.
-                raise ConflictError(
-                    "Somebody changed this member after you opened the page. Reload it, and edit again."
-                )
-            if data["role"] != current.role:
+            if data["role"] != self.subject.role:
                 access.set_member(email, role=Role(data["role"]), actor=self.actor)
             access.set_grants(email, map(Capability, data["grants"]), actor=self.actor)
         return self.go("overview" if self.subject == self.member else "members", saying=f"Saved {email}.")

@@ -11,13 +11,15 @@ from django.urls import reverse
 from django.views import View
 
 from orgs.access import member_actor
-from orgs.console.refusals import refusal
+from orgs.console.refusals import refusal, second_factor_needed, sign_in_again
 from orgs.labels import LABELS
 from orgs.models import Membership, Organization
 from orgs.roles import Actor, Capability
 from orgs.scope import org_scope
+from orgs.sign_in import SIGN_IN, has_second_factor
 from truthlock.core.errors import ForbiddenError, NotFoundError, TruthLockError
 
+CREATED = 201
 ADMINS_ONLY = {"GET": Capability.ADMINISTER, "POST": Capability.ADMINISTER}
 
 
@@ -36,14 +38,16 @@ class OrgPage(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
-            return redirect_to_login(request.get_full_path())
+            return sign_in_again(request) if request.method == "POST" else redirect_to_login(request.get_full_path())
         member = memberships_of(request.user).filter(org__slug=kwargs.pop("slug")).first()
         if member is None:
             return refusal(request, NotFoundError("You are not a member of an organization at this address."))
         method = "GET" if request.method == "HEAD" else str(request.method)
         if method not in self.needs:
-            return self.http_method_not_allowed(request)
+            return self._wrong_method()
         with org_scope(member.org_id):
+            if SIGN_IN.current().spec.require_second_factor and not has_second_factor(member.person):
+                return second_factor_needed(request, member.org.name)
             self.member, self.org, self.actor = member, member.org, member_actor(member)
             try:
                 self.require(self.needs[method])
@@ -66,6 +70,10 @@ class OrgPage(View):
     def page(self, template: str, status: int = 200, /, **context: Any) -> HttpResponse:
         return render(self.request, f"console/{template}.html", self._frame() | context, status=status)
 
+    def page_with_secret(self, template: str, /, **context: Any) -> HttpResponse:
+        """Show what has just been made and cannot be looked up. A double click or a reload gets the same page."""
+        return self.page(template, CREATED, **context)
+
     def url(self, name: str, *args: object) -> str:
         return reverse(f"console:{name}", args=[self.org.slug, *args])
 
@@ -73,6 +81,12 @@ class OrgPage(View):
         if saying:
             messages.success(self.request, saying)
         return redirect(self.url(name, *args))
+
+    def _wrong_method(self) -> HttpResponse:
+        response = refusal(self.request, TruthLockError("This address is for a button on another page."))
+        response.status_code = 405
+        response["Allow"] = ", ".join(self.needs)
+        return response
 
     def _frame(self) -> dict[str, Any]:
         return {

@@ -17,11 +17,32 @@ def refusal(request: HttpRequest, error: TruthLockError, **context: object) -> H
     template = "console/refusal.html" if context else "console/account/refusal.html"
     response = render(request, template, {"heading": heading, "message": error.message, **context}, status=error.status)
     if "HX-Request" in request.headers:
-        response["HX-Retarget"], response["HX-Reselect"], response["HX-Reswap"] = "main", "main", "outerHTML"
+        _swap(response, target="main", selected="main", how="outerHTML")
+    return response
+
+
+def sign_in_again(request: HttpRequest) -> HttpResponse:
+    """Answer a form whose sign-in has ended. What was typed stays in the browser, to be sent after the next."""
+    if "HX-Request" in request.headers:
+        response = render(request, "console/account/_sign_in_again.html", status=403)
+        _swap(response, target="#notice", selected="#sign-in-again", how="innerHTML")
+        return response
+    fields = [(name, value) for name, values in request.POST.lists() for value in values]
+    return render(request, "console/account/held_form.html", {"fields": fields}, status=403)
+
+
+def second_factor_needed(request: HttpRequest, org_name: str) -> HttpResponse:
+    response = render(request, "console/account/second_factor_needed.html", {"name": org_name}, status=403)
+    if "HX-Request" in request.headers:
+        response["HX-Refresh"] = "true"
     return response
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Each sign-in changes the token, so a form that was open in another tab fails the check."""
+    own_origins = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
+    if request.path_info.startswith("/console/") and request.headers.get("Origin") in own_origins:
+        return sign_in_again(request)
     problem = "The form was out of date, or came from another site. Go back, reload the page, and send it again."
     return refusal(request, ForbiddenError(problem))
 
@@ -33,6 +54,8 @@ def too_large(request: HttpRequest) -> HttpResponse | None:
     if excess <= 0:
         return None
     if not request.user.is_authenticated:
+        if "HX-Request" in request.headers:
+            return sign_in_again(request)
         return refusal(request, LimitExceededError("Sign in, and then send this again."))
     try:
         settings.LIMITS.check(
@@ -41,3 +64,9 @@ def too_large(request: HttpRequest) -> HttpResponse | None:
     except LimitExceededError as error:
         return refusal(request, error)
     return None
+
+
+def _swap(response: HttpResponse, *, target: str, selected: str, how: str) -> None:
+    response["HX-Retarget"] = target
+    response["HX-Reselect"] = selected
+    response["HX-Reswap"] = how

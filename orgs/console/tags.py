@@ -135,6 +135,13 @@ def duration(seconds: float) -> str:
 
 
 @register.filter
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    whole = round(100 * share)
+    return f"{min(max(whole, 1), 99) if 1e-9 < share < 1 - 1e-9 else whole}%"
+
+
+@register.filter
 def at(mapping: dict[Any, Any], key: object) -> Any:
     return mapping.get(key, "")
 
@@ -149,4 +156,5 @@ def pairs(mapping: dict[Any, Any]) -> list[tuple[Any, Any]]:
 def control(field: forms.BoundField) -> SafeString:
     """A Django field's widget, in Tabler's classes."""
     style = _WIDGET_CLASSES.get(getattr(field.field.widget, "input_type", ""), "form-control")
-    return field.as_widget(attrs={"class": f"{style} is-invalid" if field.errors else style})
+    classes = [style, field.field.widget.attrs.get("class", ""), "is-invalid" if field.errors else ""]
+    return field.as_widget(attrs={"class": " ".join(filter(None, classes))})

@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import Field
 
 from orgs import webhooks
-from orgs.console.controls import Hint
-from orgs.console.forms import FormPage, SpecPage
+from orgs.console.form_pages import FormPage, SpecPage
 from orgs.console.listing import Filter, paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
+from orgs.console.spec_fields import Hint
 from orgs.models import Delivery
 from orgs.organizations import org_lock
 from orgs.roles import Actor, Capability
@@ -34,7 +34,9 @@ class Endpoint(Spec):
 
 
 class DeliveryFilter(Filter):
-    status = forms.ChoiceField(choices=[("", "Any"), *Delivery.Status.choices])
+    status = forms.ChoiceField(
+        choices={"": "Any", "pending": "Waiting or retrying", "delivered": "Delivered", "failed": "Failed"}
+    )
 
 
 def _find(webhook_id: str) -> Webhook:
@@ -55,7 +57,8 @@ class WebhookList(OrgPage):
     needs = {"GET": Capability.AUDIT}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self.page("webhooks/list", listing=paged(request, WEBHOOKS.current().spec.root))
+        listing = paged(request, WEBHOOKS.current().spec.root)
+        return self.page("webhooks/list", listing=listing, failing=webhooks.failing_webhooks())
 
 
 class EditWebhook(SpecPage):
@@ -86,7 +89,7 @@ class EditWebhook(SpecPage):
         name, secret = f"WEBHOOK_{secrets.token_hex(4).upper()}", base64.b64encode(secrets.token_bytes(32)).decode()
         set_secrets({name: f"whsec_{secret}"}, actor=self.actor)
         _put(given["id"], parse(Webhook, given | {"secret": f"${{{name}}}"}), self.actor)
-        return self.page("webhooks/secret", name=given["id"], secret=f"whsec_{secret}")
+        return self.page_with_secret("webhooks/secret", name=given["id"], secret=f"whsec_{secret}")
 
 
 class RemoveWebhook(FormPage):

@@ -1,4 +1,4 @@
-from orgs.models.access import ApiKey, Invitation, Membership, Person, SignInLink
+from orgs.models.access import ApiKey, Invitation, Invitee, Membership, Person, SignInLink
 from orgs.models.configuration import ConfigVersion, Secret
 from orgs.models.constraints import AppendOnly
 from orgs.models.history import AuditEntry, Delivery, Event
@@ -17,6 +17,7 @@ __all__ = [
     "Delivery",
     "Event",
     "Invitation",
+    "Invitee",
     "Job",
     "Membership",
     "Organization",

@@ -49,6 +49,12 @@ class Invitation(PublicRow):
         constraints = [models.UniqueConstraint(fields=["org", "email"], name="one_invitation")]
 
 
+class Invitee(PublicRow):
+    """Whom the invitation with this id was for. It outlasts the invitation, so that the audit log can name them."""
+
+    email = models.EmailField()
+
+
 class SignInLink(models.Model):
     """Deleted when it is used."""
 

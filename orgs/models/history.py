@@ -43,4 +43,11 @@ class Delivery(PublicRow):
     last_result = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["org", "created_at"])]
+        indexes = [
+            models.Index(fields=["org", "created_at"]),
+            models.Index(fields=["org", "webhook", "last_attempt_at"], name="deliveries_by_attempt"),
+        ]
+
+    @property
+    def is_retrying(self) -> bool:
+        return self.status == self.Status.PENDING and self.attempts > 0

@@ -22,6 +22,8 @@ class WatchedJob(PublicRow):
     percent = models.PositiveSmallIntegerField(default=0)
     message = models.TextField(blank=True)
     """What it is doing, or how it ended."""
+    result = models.JSONField(null=True)
+    """Whatever more its page shows of how it ended."""
 
     class Meta:
         indexes = [models.Index(fields=["org", "kind", "created_at"])]

@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 
 from claims.sections import TAXONOMY
 from claims.taxonomy import Taxonomy
-from orgs.console.controls import Hint
-from orgs.console.forms import Form, FormPage, SectionPage, saved
+from orgs.console.form_pages import FormPage, SectionPage, saved
+from orgs.console.forms import Form
 from orgs.console.listing import DatedFilter, names_of, paged
 from orgs.console.pages import OrgPage
+from orgs.console.spec_fields import Hint
 from orgs.console.tags import words
-from orgs.organizations import org_lock
 from orgs.roles import Capability
 from reliance.checks import POLICY
 from reliance.models import RelianceCheck
@@ -21,17 +21,17 @@ from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.grades import Grade
 from truthlock.core.operations import Operation
 from truthlock.core.reasons import Remark
+from truthlock.proofs.canonical import Json
 
 _DECISIONS = [(each, words(each)) for each in Decision]
 _CELLS = {f"{operation}.{grade}": (operation, grade) for operation in Operation for grade in Grade}
 
 
 class GridForm(Form):
-    seen = forms.IntegerField(widget=forms.HiddenInput)
     reset = forms.BooleanField(required=False)
 
-    def __init__(self, policy: Policy, claim_type: str, *posted: Any, initial: dict[str, int]) -> None:
-        super().__init__(*posted, initial=initial)
+    def __init__(self, policy: Policy, claim_type: str, *posted: Any) -> None:
+        super().__init__(*posted)
         self.inherited = Policy(grid=policy.grid) if claim_type else Policy()
         for name, (operation, grade) in _CELLS.items():
             self.fields[name] = forms.ChoiceField(
@@ -62,19 +62,28 @@ class EditGrid(FormPage):
 
     def load(self) -> None:
         self.types = [each.name for each in TAXONOMY.current().spec.types]
-        self.claim_type, self.version = self.request.GET.get("type", ""), POLICY.current()
+        self.claim_type = self.request.GET.get("type", "")
         if self.claim_type not in ("", *self.types):
             raise NotFoundError("There is no such claim type.")
 
     def form(self, *posted: Any) -> Form:
-        return GridForm(self.version.spec, self.claim_type, *posted, initial={"seen": self.version.number})
+        return GridForm(POLICY.current().spec, self.claim_type, *posted)
+
+    def stored(self) -> Json:
+        policy = POLICY.current().spec
+        cells: Json = {
+            operation: {grade: policy.cell(operation, grade, self.claim_type) for grade in Grade}
+            for operation in Operation
+        }
+        return cells if self.claim_type else cells | {remark: policy.on_remark(remark) for remark in Remark}
 
     def context(self) -> dict[str, Any]:
-        types = [(each, each in self.version.spec.claim_types) for each in self.types]
+        overridden = POLICY.current().spec.claim_types
+        types = [(name, name in overridden) for name in self.types]
         return {"grades": list(Grade), "types": types, "claim_type": self.claim_type}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        policy, name = self.version.spec, self.claim_type
+        policy, name = POLICY.current().spec, self.claim_type
         inherited, own = (
             (Policy(grid=policy.grid), policy.claim_types.get(name, {})) if name else (Policy(), policy.grid)
         )
@@ -88,12 +97,8 @@ class EditGrid(FormPage):
         remarks = (
             policy.remarks if name else {key: each for key, each in chosen.items() if each != Policy().on_remark(key)}
         )
-        with org_lock():
-            if POLICY.current().number != data["seen"]:
-                raise ConflictError("Somebody changed the policy after you opened the page. Reload it, and edit again.")
-            is_new = POLICY.publish(
-                Policy(grid=policy.grid if name else cells, claim_types=overrides, remarks=remarks), actor=self.actor
-            )
+        changed = Policy(grid=policy.grid if name else cells, claim_types=overrides, remarks=remarks)
+        is_new = POLICY.publish(changed, actor=self.actor)
         response = self.go("reliance", saying=saved(is_new))
         response["Location"] += f"?type={name}" if name else ""
         return response
@@ -108,7 +113,7 @@ class EditClaimTypes(SectionPage):
         "name": Hint(placeholder="lower-case"),
         "description": Hint(lines=1, last=True),
         "verifiable": Hint("Graded"),
-        "keywords": Hint(lines=1, last=True),
+        "keywords": Hint(help="Words or phrases.", lines=1, commas=True, last=True),
     }
 
     def save(self, value: Taxonomy) -> HttpResponse:

@@ -1,32 +1,36 @@
 """Review items, as the API shows them."""
 
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from attestations.api.shapes import Claim, places_read_once
+from attestations.api.shapes import Claim, RecordParts
 from attestations.standing import signed_standing
 from attestations.wording import Wording
 from claims.submission import Message, submitted_history
-from claims.texts import Texts
 from grading import snapshots
 from orgs.api.paging import Paging
-from orgs.labels import LABELS
+from review.adjudication import MOST_AT_ONCE
 from review.models import ReviewItem as Row
 from review.queue import holder
 from truthlock.core.grades import Grade
-from truthlock.core.schema import SomeText, Spec
+from truthlock.core.schema import SomeText, Spec, matching
 
 
 class ReviewFilter(Paging):
     status: Row.Status | None = None
+    group: Annotated[str, *matching("[0-9a-f]{32,64}", "give an item's `group`")] | None = None
 
 
 class Adjudication(Spec):
     grade: Literal["verified", "supported", "unconfirmed", "contradicted"]
     rationale: SomeText = Field(max_length=10_000)
+
+
+class Adjudications(Adjudication):
+    items: tuple[UUID, ...] = Field(min_length=1, max_length=MOST_AT_ONCE)
 
 
 class ProposedRaise(BaseModel):
@@ -40,6 +44,7 @@ class ReviewItem(BaseModel):
     verification: UUID
     status: Row.Status
     origin: Row.Origin
+    group: str = Field(description="Shared by the items for the same claim on the same evidence, in any context.")
     created_at: datetime
     grade: Grade = Field(description="The claim's grade when the item was opened.")
     taken_by: str | None
@@ -57,6 +62,7 @@ class ReviewItem(BaseModel):
             "verification": row.verification_id,
             "status": row.status,
             "origin": row.origin,
+            "group": row.group,
             "created_at": row.created_at,
             "grade": row.grade,
             "taken_by": holder(row),
@@ -70,6 +76,17 @@ class ReviewItem(BaseModel):
     @classmethod
     def of(cls, row: Row) -> Self:
         return cls(**cls.fields_of(row))
+
+
+class RefusedRuling(BaseModel):
+    id: UUID
+    code: str = Field(description="As the 409 of a ruling on this item alone would have it.")
+    detail: str
+
+
+class Adjudicated(BaseModel):
+    ruled: list[ReviewItem] = Field(description="One that is still open waits for a second reviewer.")
+    refused: list[RefusedRuling]
 
 
 class Passage(BaseModel):
@@ -95,10 +112,12 @@ class ReviewCase(ReviewItem):
 
     @classmethod
     def of(cls, row: Row) -> Self:
-        standing, texts = signed_standing(row.verification_id), Texts(row.verification_id)
+        standing = signed_standing(row.verification_id)
         header = standing.head.header
-        response = texts.get(header["response"])
-        claim = Claim.of(standing.claim(row.claim_id), response, texts, LABELS.current().spec, places_read_once())
+        parts = RecordParts(standing.head)
+        texts = parts.texts
+        response = parts.response
+        claim = Claim.of(standing.claim(row.claim_id), parts)
         context = Wording(response).around(claim.start, claim.end)
         cited = [] if response is None else [each.sha256 for each in claim.evidence]
         return cls(

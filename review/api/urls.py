@@ -3,6 +3,7 @@ from django.urls import path
 from review.api import views
 
 urlpatterns = [
+    path("reviews/adjudicate", views.AdjudicationsView.as_view()),
     path("reviews", views.ReviewsView.as_view()),
     path("reviews/<uuid:review_id>", views.ReviewView.as_view()),
     path("reviews/<uuid:review_id>/take", views.TakeView.as_view()),

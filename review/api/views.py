@@ -10,7 +10,7 @@ from orgs.api.paging import Page, page_of_rows
 from orgs.api.schema import documented
 from orgs.roles import Capability
 from review import queue
-from review.adjudication import adjudicate, correct
+from review.adjudication import adjudicate, adjudicate_each, correct
 from review.api import shapes
 from review.models import ReviewItem
 from truthlock.core.grades import Grade
@@ -65,6 +65,24 @@ class AdjudicationView(OrgView):
         body = self.body(shapes.Adjudication)
         item = adjudicate(review_id, grade=Grade(body.grade), rationale=body.rationale, reviewer=self.actor)
         return _ruled(item)
+
+
+class AdjudicationsView(OrgView):
+    needs = {"POST": Capability.ADJUDICATE}
+
+    @documented("Rule on several review items", {200: shapes.Adjudicated}, body=shapes.Adjudications)
+    def post(self, request: Request) -> Response:
+        """Each is signed by itself, so one that cannot take the ruling does not hold up the rest."""
+        body = self.body(shapes.Adjudications)
+        unseen: dict[UUID, str | None] = {ReviewItem.objects.find(item_id).id: None for item_id in body.items}
+        outcomes = adjudicate_each(unseen, grade=Grade(body.grade), rationale=body.rationale, reviewer=self.actor)
+        ruled = [shapes.ReviewItem.of(outcome) for outcome in outcomes if isinstance(outcome, ReviewItem)]
+        refused = [
+            shapes.RefusedRuling(id=item_id, code=outcome.code, detail=outcome.message)
+            for item_id, outcome in zip(unseen, outcomes, strict=True)
+            if not isinstance(outcome, ReviewItem)
+        ]
+        return reply(shapes.Adjudicated(ruled=ruled, refused=refused))
 
 
 class CorrectionView(OrgView):

@@ -22,6 +22,10 @@ document.addEventListener("click", ({ target }) => {
   for (const menu of all("details.menu[open]")) menu.open = menu.contains(target);
 });
 
+on("click", "[data-tick-all]", (button) => {
+  for (const box of button.closest("fieldset, form").elements) if (box.type === "checkbox") box.checked = true;
+});
+
 on("click", "[data-copy]", async (button) => {
   try {
     await navigator.clipboard.writeText(button.dataset.copy);
@@ -81,11 +85,19 @@ on("change", "form:has(#secrets)", (form) => {
   }
 });
 
+// A new sign-in has a new CSRF token, which the forms on this page need.
+on("htmx:load", "[data-token]", ({ dataset }) => {
+  for (const input of all("[name=csrfmiddlewaretoken]")) input.value = dataset.token;
+});
+
+on("submit", "form", () => document.getElementById("notice").replaceChildren());
+
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   document.getElementById("offline").hidden = detail.xhr.status > 0 && !detail.failed;
 });
 
 document.addEventListener("htmx:afterSettle", ({ detail }) => {
+  if (detail.boosted) history.replaceState(null, "", detail.xhr.responseURL);
   const problem = document.querySelector("#form [role=alert]");
   const inspector = detail.boosted && document.getElementById("inspector");
   const top = inspector && inspector.getBoundingClientRect().top;

@@ -48,6 +48,7 @@ ROLES_BESIDE_ADMIN = {
     "POST checks/code": "application",
     "GET reviews": READERS,
     "GET reviews/{review_id}": READERS,
+    "POST reviews/adjudicate": "reviewer",
     "POST reviews/{review_id}/take": "reviewer",
     "POST reviews/{review_id}/release": "reviewer",
     "POST reviews/{review_id}/adjudicate": "reviewer",

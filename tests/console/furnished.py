@@ -3,12 +3,19 @@
 from base64 import b64encode
 from types import SimpleNamespace
 
+from attestations.federation import registry
+from attestations.federation.entries import Entry
+from attestations.models import Issuer
+from hierarchies.rules import Thresholds
 from orgs import invitations
 from orgs.models import ApiKey, Delivery, Invitation, Membership
 from orgs.roles import COMMAND_LINE, Role
 from tests.connectors.reading.files import drawn, typed
 from tests.console.visitors import add_member, new_email
 from tests.tenants import CHARGE, UNKNOWN, source
+from truthlock.evaluation.examples import LabelledAnswer
+from truthlock.evaluation.models import LabelledItem
+from truthlock.evaluation.quality import labelled, runs
 
 MARKUP = "<script>alert(1)</script>"
 ANSWER = f"Happy to help! {CHARGE} The R5 pressure switch opens at 31 bar. {UNKNOWN} The R5 fan has 6 blades."
@@ -32,8 +39,24 @@ ROUTES = {
     "legal-hold": ("record", None, ADMIN),
     "regrade": ("record", None, ADMIN),
     "regrade-all": ("", ADMIN, ADMIN),
+    "receipts": ("", EVERYONE, None),
+    "new-receipt": ("", SUBMITTER, SUBMITTER),
+    "receipt": ("receipt", EVERYONE, None),
+    "receipt-file": ("receipt", EVERYONE, None),
+    "quality": ("", ADMIN, None),
+    "run-live": ("", None, ADMIN),
+    "try-draft": ("", ADMIN, ADMIN),
+    "quality-run": ("run", ADMIN, None),
+    "stop-run": ("run", None, ADMIN),
+    "publish-draft": ("run", ADMIN, ADMIN),
+    "labelled-answers": ("", ADMIN, None),
+    "upload-labelled": ("", ADMIN, ADMIN),
+    "take-rulings": ("", None, ADMIN),
+    "empty-labelled": ("", ADMIN, ADMIN),
+    "remove-labelled": ("labelled", None, ADMIN),
     "reviews": ("", EVERYONE, None),
     "review": ("review", EVERYONE, REVIEWER),
+    "review-together": ("", REVIEWER, REVIEWER),
     "take": ("review", None, REVIEWER),
     "ask-review": ("claim", None, REVIEWER),
     "hierarchy": ("", EVERYONE, None),
@@ -58,9 +81,18 @@ ROUTES = {
     "new-connector": ("kind", ADMIN, ADMIN),
     "edit-connector": ("connector", ADMIN, ADMIN),
     "remove-connector": ("connector", ADMIN, ADMIN),
+    "issuers": ("", EVERYONE, None),
+    "trust-log": ("", AUDITOR, None),
+    "new-issuer": ("", OPERATOR, OPERATOR),
+    "issuer": ("issuer", OPERATOR, OPERATOR),
+    "revoke-issuer": ("issuer", OPERATOR, OPERATOR),
+    "read-revocations": ("", None, OPERATOR),
     "claim-types": ("", EVERYONE, ADMIN),
     "agents": ("", ADMIN, None),
     "chains": ("", ADMIN, ADMIN),
+    "connect-llm": ("", ADMIN, ADMIN),
+    "preset-health": ("preset", ADMIN, ADMIN),
+    "test-preset": ("preset", None, ADMIN),
     "new-preset": ("", ADMIN, ADMIN),
     "preset": ("preset", ADMIN, ADMIN),
     "remove-preset": ("preset", ADMIN, ADMIN),
@@ -92,9 +124,10 @@ ROUTES = {
     "settings": ("", ADMIN, ADMIN),
     "claim-checks": ("", ADMIN, ADMIN),
     "anchors": ("", ADMIN, ADMIN),
+    "rotate-key": ("", ADMIN, ADMIN),
     "export-file": ("", ADMIN, None),
 }
-DOWNLOADS = {"source-file", "source-picture", "colours", "export-audit", "export-file"}
+DOWNLOADS = {"source-file", "source-picture", "colours", "export-audit", "export-file", "receipt-file"}
 PAGES = [name for name, (_, readers, _) in ROUTES.items() if readers and name not in DOWNLOADS]
 
 
@@ -132,9 +165,19 @@ def furnish(tenant, store, rows=1, text=""):
         member = add_member(tenant, "reviewer")
         with tenant.scope():
             invitations.invite(new_email(), role=Role.AUDITOR, site="", actor=COMMAND_LINE)
+        receipt = tenant.post("receipts", {"content_sha256": "ab" * 32})
     review = tenant.open_reviews()[0]
     with tenant.scope():
+        for name in names:
+            entry = Entry(did=f"did:web:{name}.example", trust_tier="TIER_2", display_name=f"Peer{text}")
+            registry.trust(entry, actor=COMMAND_LINE)
+    run = measured_draft(tenant, rows, text)
+    with tenant.scope():
         return SimpleNamespace(
+            receipt=receipt["statement"]["id"],
+            issuer=Issuer.objects.first().id,
+            run=run.id,
+            labelled=LabelledItem.objects.first().id,
             record=record["id"],
             review=review["id"],
             claim=review["claim"],
@@ -149,6 +192,22 @@ def furnish(tenant, store, rows=1, text=""):
             key=ApiKey.objects.filter(role="application").first().id,
             delivery=Delivery.objects.first().id,
         )
+
+
+def measured_draft(tenant, rows, text):
+    answers = []
+    for row in range(rows):
+        asked = {"id": "", "question": f"What of unit {row}?{text}"}
+        answers.append(LabelledAnswer(**asked, response=CHARGE, errors=[]))
+        answers.append(LabelledAnswer(**asked, response=f"{UNKNOWN} {text}", errors=[]))
+        answers.append(LabelledAnswer(**asked, response=ANSWER, errors=["31 bar"]))
+    with tenant.scope():
+        labelled.add_uploaded(answers, actor=COMMAND_LINE)
+        live = runs.Draft.live()
+        stricter = live.weighing.model_copy(update={"thresholds": Thresholds(verified=1, supported=1)})
+        run = runs.start(live.model_copy(update={"weighing": stricter}), actor=COMMAND_LINE)
+    tenant.work("measure_quality")
+    return run
 
 
 def arguments(name, things):

@@ -1,13 +1,9 @@
 """The forms that are made from specs, and the other settings."""
 
-from urllib.parse import urlencode
-
-from django.http import QueryDict
-
 from claims.sections import AGENTS, Agents
 from connectors.outside.registry import kinds
 from hierarchies.spec import HIERARCHY
-from orgs.console.controls import FormState, control
+from orgs.console.spec_fields import Hint, Pairs
 from orgs.models import Membership
 from orgs.roles import COMMAND_LINE
 from orgs.secrets import stored_secrets
@@ -71,13 +67,10 @@ def test_saving_an_untouched_form_changes_nothing(newcomer):
 def test_a_form_keeps_the_pairs_that_its_text_cannot_show_exactly():
     stored = {"dc:type": "manual", "status": "listed ", "note": "one\ntwo"}
 
-    def pairs(**posted):
-        state = FormState(QueryDict(urlencode(posted)), {})
-        return control(state, {"type": "object", "additionalProperties": {"type": "string"}}, (), stored)
-
-    assert pairs(f=pairs().text.replace("\n", "\r\n")).value() == stored
+    field = Pairs({}, Hint(), stored)
+    assert field.clean(field.initial.replace("\n", "\r\n")) == stored
     typed = "dc:type: a: b\r\ndc:blank:\r\nsort:date"
-    assert pairs(f=typed).value() == {"dc:type": "a: b", "dc:blank": "", "sort": "date"}
+    assert field.clean(typed) == {"dc:type": "a: b", "dc:blank": "", "sort": "date"}
 
 
 def test_every_kind_of_connector_has_a_form_that_names_any_third_party(admin):
@@ -222,7 +215,7 @@ def test_a_refused_form_marks_every_mistake(admin):
 
 
 def test_a_webhook_gets_a_secret_that_is_shown_once_and_can_be_changed(tenant, admin, server):
-    typed = {"f.id": "desk", "f.url": server.url, "f.events": ["", "verification.completed"]}
+    typed = {"f.id": "desk", "f.url": server.url, "f.events": ["verification.completed"]}
     secret = admin.open("new-webhook").press("Save", typed).copyable
     assert is_valid_secret(secret)
     tenant.verify(CHARGE)

@@ -1,7 +1,6 @@
 """Links, invitations, passwords and second factors."""
 
 import re
-import time
 from datetime import timedelta
 from unittest.mock import Mock
 
@@ -9,7 +8,6 @@ import pytest
 import time_machine
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
-from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from allauth.socialaccount.models import SocialLogin
 from django.core import mail
 from django.test import Client
@@ -21,7 +19,7 @@ from orgs.console.adapters import SingleSignOn
 from orgs.console.tags import with_code
 from orgs.models import Person
 from orgs.roles import COMMAND_LINE
-from tests.console.visitors import PASSWORD, Visitor, add_member, new_email
+from tests.console.visitors import PASSWORD, Visitor, add_member, code_of, new_email, turn_on_second_factor
 from tests.tenants import CHARGE, Tenant
 from truthlock.cli.main import run
 
@@ -193,22 +191,49 @@ def test_single_sign_on_hands_an_unproven_account_to_the_owner_of_its_address(ad
         assert holder.open("overview").path.startswith(reverse("account_login")) == verified
 
 
-def test_an_unproven_account_gets_no_second_factor_that_would_lock_out_the_owner_of_its_address(admin):
-    email, holder, owner, activate = new_email(), Visitor(), Visitor(), reverse("mfa_activate_totp")
-    holder.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
-    holder.get(reverse("account_reauthenticate")).press("Confirm", {"password": PASSWORD})
-    token = {"csrfmiddlewaretoken": holder.client.cookies["truthlock_csrf"].value}
-    for page in (holder.get(activate), holder.post(activate, token | {"code": "000000"})):
-        assert (page.status, "an address that is known to be yours" in page.text) == (403, True)
-    holder.post(reverse("mfa_generate_recovery_codes"), token)
-    assert not Authenticator.objects.filter(user__email=email).exists()
+def test_a_member_who_was_invited_with_no_mail_turns_on_a_second_factor_and_signs_in_with_it(admin):
+    email, member = new_email(), Visitor()
+    member.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
+    secret, _ = turn_on_second_factor(member)
+    with time_machine.travel(timezone.now() + timedelta(minutes=2)):
+        assert Visitor().sign_in(email).press("Sign in", {"code": code_of(secret)}).path == admin.url("overview")
 
-    assert (
-        owner.get(sign_in.new_link(Person.objects.get(email=email), site=""))
-        .press("Sign in", OWNERS)
-        .path.endswith("/overview")
-    )
-    assert "Scan this" in owner.get(activate).press("Confirm", OWNERS).text
+
+@pytest.mark.parametrize("way", ["link", "reset"])
+def test_a_strangers_second_factor_does_not_lock_out_the_owner_of_the_address(admin, request, way):
+    email, stranger, owner = new_email(), Visitor(), Visitor()
+    stranger.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
+    turn_on_second_factor(stranger)
+    if way == "link":
+        page = owner.get(sign_in.new_link(Person.objects.get(email=email), site=""))
+        assert "Its second factor ends too" in page.text
+        page.press("Sign in", OWNERS)
+    else:
+        outbox = request.getfixturevalue("outbox")
+        owner.get(reverse("account_reset_password")).press("Send the link", {"email": email})
+        owner.get(link_in(outbox[0])).press("Change", dict.fromkeys(("password1", "password2"), OWNERS["password"]))
+    assert Visitor().sign_in(email, OWNERS["password"]).path == admin.url("overview")
+    assert stranger.get(admin.url("overview")).path.startswith(reverse("account_login"))
+
+
+def test_recovery_codes_follow_the_first_code_with_no_second(tenant):
+    _, page = turn_on_second_factor(Visitor(tenant, "reviewer"))
+    assert len(page.all("//ul[@class='codes']/li")) == 10
+
+
+def test_an_open_invitation_is_offered_only_to_the_proven_owner_of_its_address(admin, outsider):
+    proven, unproven = Visitor(outsider, "auditor"), Visitor(outsider, "auditor")
+    Person.objects.filter(pk=unproven.person.pk).update(is_unproven=True)
+    for visitor in proven, unproven:
+        invite(admin, visitor.person.email)
+    assert unproven.get(reverse("home")).path == unproven.url("overview")
+    assert proven.get(reverse("home")).press("Join Chiller service").path == admin.url("overview")
+
+
+@pytest.mark.parametrize("name", ["Κέντρο", "服务台", "!!!"])
+def test_an_organization_needs_no_latin_letter_in_its_name(admin, name):
+    access.set_founder(admin.person.email, is_founder=True)
+    assert name in admin.get(reverse("new-organization")).press("Create", {"name": name}).all("//*[@class='lead-in']")
 
 
 def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
@@ -221,8 +246,8 @@ def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
 
 
 def test_too_many_resets_get_a_page_of_the_console(outbox, database):
-    form, email = Visitor().get(reverse("account_reset_password")), new_email()
-    pages = (form.press("Send the link", {"email": email}) for _ in range(30))
+    visitor, typed = Visitor(), {"email": new_email()}
+    pages = (visitor.get(reverse("account_reset_password")).press("Send the link", typed) for _ in range(30))
     assert "Too many tries" in next(each for each in pages if each.status == 429).text
 
 
@@ -237,13 +262,8 @@ def test_without_mail_the_reset_page_says_what_to_do(database):
 def test_a_second_factor_guards_both_the_password_and_a_link(tenant):
     person, visitor = with_password(tenant), Visitor()
     visitor.sign_in(person.email)
-    page = visitor.get(reverse("mfa_activate_totp")).press("Confirm", {"password": PASSWORD})
-    secret = page.copyable
-
-    def code():
-        return format_hotp_value(hotp_value(secret, int(time.time()) // 30))
-
-    assert len(page.press("Turn it on", {"code": code()}).all("//ul[@class='codes']/li")) == 10
+    secret, page = turn_on_second_factor(visitor)
+    assert len(page.all("//ul[@class='codes']/li")) == 10
     assert secret not in str(list(Authenticator.objects.filter(user=person).values("data")))
 
     by_link = Visitor(tenant)
@@ -252,7 +272,7 @@ def test_a_second_factor_guards_both_the_password_and_a_link(tenant):
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):
         asked = Visitor().sign_in(person.email).press("Sign in", {"code": "000000"})
         assert asked.path == reverse("mfa_authenticate")
-        assert asked.press("Sign in", {"code": code()}).path.endswith("/overview")
+        assert asked.press("Sign in", {"code": code_of(secret)}).path.endswith("/overview")
 
     assert run(["members", "link", person.email, "--reset-second-factor"]) == 0
     assert Visitor().sign_in(person.email).path.endswith("/overview")

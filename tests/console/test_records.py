@@ -47,7 +47,7 @@ def test_the_playground_keeps_the_text_exactly_and_shows_the_run(tenant, admin, 
 def test_a_record_shows_what_was_proposed_and_which_rule_lowered_it(newcomer):
     newcomer.apply([source(effective=None)])
     page = Visitor(newcomer, "auditor").open("record", newcomer.verify(CHARGE)["id"])
-    assert page.all("//dl[@class='path']//dd") == ["Verified", "0.99", "The rule currency"]
+    assert page.all("//dl[@class='path']//dd") == ["literal", "Verified", "0.99", "The rule currency"]
     assert "Undated" in page.text
 
 
@@ -160,8 +160,9 @@ def test_a_taken_item_is_refused_to_others_and_a_raise_can_need_two(newcomer):
     refused = two.get(taken.path).press("Sign the ruling", ruling)
     assert ("Another reviewer has this item" in refused.text, refused.value("rationale").strip()) == (True, "Weighed.")
     assert "waits for a second reviewer" in taken.press("Sign the ruling", ruling).text
-    assert f"{one.person.email} proposes Supported" in two.get(taken.path).text
-    refused.press("Sign the ruling")
+    stopped = refused.press("Sign the ruling")
+    assert f"{one.person.email} proposes Supported" in stopped.text
+    stopped.press("Sign the ruling")
     assert newcomer.standing(record)["grade"] == "supported"
 
 

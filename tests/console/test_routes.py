@@ -69,7 +69,7 @@ def tried(client, method, path):
 
 
 def test_every_route_is_in_a_table():
-    listed = [*(f"console:{each}" for each in ROUTES), *OPEN_TO_ANYONE, *NEED_A_TOKEN, *NEED_A_PERSON]
+    listed = [*(f"console:{each}" for each in ROUTES), "signed-in", *OPEN_TO_ANYONE, *NEED_A_TOKEN, *NEED_A_PERSON]
     assert sorted(names_in(urls.urlpatterns)) == sorted(listed)
 
 
@@ -93,7 +93,11 @@ def test_a_route_lets_in_its_roles_and_nobody_else(world, replies, name):
             )
             assert reply.status_code in (success if role in allowed else {403}), (method, role)
         assert tried(world.outsider, method, path).status_code == 404
-        assert tried(world.nobody, method, path).url.startswith(reverse("account_login"))
+        to_nobody = tried(world.nobody, method, path)
+        if method == "GET":
+            assert to_nobody.url.startswith(reverse("account_login"))
+        else:
+            assert (to_nobody.status_code, b"Your sign-in has ended" in to_nobody.content) == (403, True)
         if named not in ("", "kind", "section", "section number"):
             assert tried(world.outsider, method, address(world.other, name, world.things)).status_code == 404
 

@@ -1,10 +1,13 @@
 """A person at the console, without a browser: they open pages, and send the forms that they find there."""
 
+import time
 from functools import cached_property
 from urllib.parse import urljoin
 from uuid import uuid4
 
 import lxml.html
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
@@ -24,6 +27,22 @@ def add_member(tenant, role, email=None):
     with tenant.scope():
         access.set_member(email, role=Role(role), actor=COMMAND_LINE)
     return Person.objects.get(email=email)
+
+
+def code_of(secret):
+    return format_hotp_value(hotp_value(secret, int(time.time()) // 30))
+
+
+def turn_on_second_factor(visitor):
+    """Return its secret, and the page that follows."""
+    page = visitor.get(reverse("mfa_activate_totp"))
+    if page.path.startswith(reverse("account_reauthenticate")):
+        page = page.press("Confirm", {"password": PASSWORD})
+    return page.copyable, page.press("Turn it on", {"code": code_of(page.copyable)})
+
+
+def a_file(name, text):
+    return SimpleUploadedFile(name, text if isinstance(text, bytes) else text.encode())
 
 
 class Page:
@@ -89,7 +108,7 @@ class Visitor:
         return Page(self, self.client.get(path, follow=True))
 
     def post(self, path, data):
-        return Page(self, self.client.post(path, data, follow=True))
+        return Page(self, self.client.post(path, data, follow=True, headers={"Origin": "http://testserver"}))
 
     def sign_in(self, email, password=PASSWORD):
         return self.get(reverse("account_login")).press("Sign in", {"login": email, "password": password})

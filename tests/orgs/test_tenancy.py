@@ -7,7 +7,7 @@ from orgs.organizations import find_org
 from orgs.scope import ScopeError, org_scope
 from tests.tenants import CHARGE, source
 
-APPS = ("orgs", "connectors", "hierarchies", "claims", "grading", "attestations", "review", "reliance")
+APPS = ("orgs", "connectors", "hierarchies", "claims", "grading", "attestations", "review", "reliance", "evaluation")
 
 
 def test_every_table_but_those_of_organizations_and_people_belongs_to_a_tenant():

@@ -62,5 +62,7 @@ def verify(file: str, question: str | None, as_of: datetime | None, as_json: boo
         click.echo(result.model_dump_json(indent=2).encode())
     else:
         print_verification(result, LABELS.current().spec)
-    for advice in {each.explanation for each in result.claims if each.reason == Reason.MODEL_UNAVAILABLE}:
+    failures = [*result.extractor_failures, *(failure for claim in result.claims for failure in claim.grader_failures)]
+    outages = [claim.explanation for claim in result.claims if claim.reason == Reason.MODEL_UNAVAILABLE]
+    for advice in dict.fromkeys([failure.explanation for failure in failures] + outages):
         click.echo(advice, err=True)

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel
 
 from attestations.anchors.spec import ANCHORS
+from attestations.sections import RECORDS
 from claims.sections import AGENTS, TAXONOMY
 from grading.checks.sections import CHECKS
 from hierarchies.spec import HIERARCHY, Hierarchy
@@ -17,8 +18,10 @@ from orgs.console.listing import names_of, paged
 from orgs.console.pages import OrgPage
 from orgs.labels import LABELS
 from orgs.roles import Capability
+from orgs.sign_in import SIGN_IN
 from orgs.webhooks import WEBHOOKS
 from reliance.checks import POLICY
+from review.sections import REVIEW
 from truthlock.core.errors import NotFoundError
 from truthlock.orgfile.changes import hierarchy_changes
 
@@ -41,6 +44,9 @@ TOPICS = {
         Topic(AGENTS, "Agents", "agents", Capability.ADMINISTER),
         Topic(CHECKS, "Checks", "claim-checks", Capability.ADMINISTER),
         Topic(ANCHORS, "Anchors", "anchors", Capability.ADMINISTER),
+        Topic(RECORDS, "Record settings", "settings", Capability.ADMINISTER),
+        Topic(REVIEW, "Review settings", "settings", Capability.ADMINISTER),
+        Topic(SIGN_IN, "Sign-in settings", "settings", Capability.ADMINISTER),
         Topic(WEBHOOKS, "Webhooks", "webhooks", Capability.ADMINISTER),
     )
 }

@@ -17,7 +17,7 @@ from hierarchies.spec import HIERARCHY
 from orgs.console.pages import OrgPage
 from orgs.models import Job
 from orgs.roles import Capability
-from review.models import ReviewItem
+from review import groups
 from truthlock.console.charts import Columns, bars
 from truthlock.console.trial import gaps_since, shadow_since
 from truthlock.core.grades import Grade
@@ -81,5 +81,5 @@ def _review_ages(now: datetime) -> dict[str, int]:
         f"band_{place}": Count("pk", filter=Q(created_at__lte=newest, created_at__gt=oldest))
         for place, (newest, oldest) in enumerate(pairwise(edges))
     }
-    counts = ReviewItem.objects.filter(status=ReviewItem.Status.OPEN).aggregate(**bands)
+    counts = groups.first_of_each().aggregate(**bands)
     return {name: counts[band] for name, band in zip(_AGES, bands, strict=True)}

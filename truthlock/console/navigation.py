@@ -14,6 +14,7 @@ GROUPS = {
         ("records", "Records", "file-certificate"),
         ("reviews", "Review queue", "gavel"),
         ("monitor", "Monitor", "chart-bar"),
+        ("quality", "Quality", "circle-check"),
     ],
     "Evidence": [
         ("hierarchy", "Hierarchy", "stack-2"),

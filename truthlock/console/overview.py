@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from attestations.console.records import newest_first, table_of
+from claims.llm.health import failing_in_chains
 from claims.models import Verification
 from connectors.passages import Currency
 from hierarchies.console.connectors import with_health
@@ -15,7 +16,8 @@ from hierarchies.survey import survey
 from orgs.console.pages import OrgPage
 from orgs.models import WatchedJob
 from orgs.roles import Capability
-from review.models import ReviewItem
+from orgs.webhooks import failing_webhooks
+from review import groups
 from truthlock.console.starters import LOAD_STARTER
 
 
@@ -41,9 +43,11 @@ class Overview(OrgPage):
             steps=steps if next_step and self.can(Capability.ADMINISTER) else [],
             next_step=next_step,
             starter=WatchedJob.objects.filter(kind=LOAD_STARTER).first(),
+            failing_presets=list(failing_in_chains().items()),
+            failing_webhooks=list(failing_webhooks()) if self.can(Capability.AUDIT) else [],
             **table_of(rows),
             answers=Verification.objects.filter(created_at__gte=now - timedelta(days=7)).count(),
-            open_reviews=ReviewItem.objects.filter(status=ReviewItem.Status.OPEN).count(),
+            open_reviews=groups.first_of_each().count(),
             in_force=sum(each.currency(now.date()) == Currency.IN_FORCE for each in stamps),
             failing=sum(health.failures > 0 for _, health in with_health(version.spec.connectors)),
         )

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from attestations import signing
 from attestations.anchors.spec import ANCHORS
 from attestations.console.anchors import anchor_health
 from attestations.models import SigningKey
@@ -11,23 +12,25 @@ from attestations.sections import RECORDS, Records
 from grading.checks.sections import CHECKS
 from orgs.audit import audit
 from orgs.config import Section
-from orgs.console.controls import Hint
-from orgs.console.forms import SectionPage, SpecPage
+from orgs.console.form_pages import FormPage, SectionPage, SpecPage
 from orgs.console.pages import ADMINS_ONLY, OrgPage
+from orgs.console.spec_fields import Hint
 from orgs.models import Organization
 from orgs.organizations import current_org
 from orgs.roles import Capability
+from orgs.sign_in import SIGN_IN, SignInRules, has_second_factor
 from review.sections import REVIEW, Review
-from truthlock.core.schema import Name, Spec
+from truthlock.core.schema import MisplacedError, Name, Spec
 from truthlock.orgfile.exporting import export_config
 
-_SECTIONS: tuple[Section[Any], ...] = (RECORDS, REVIEW)
+_SECTIONS: tuple[Section[Any], ...] = (RECORDS, REVIEW, SIGN_IN)
 
 
 class Choices(Spec):
     name: Name
     records: Records
     review: Review
+    sign_in: SignInRules
 
 
 class Settings(SpecPage):
@@ -42,6 +45,11 @@ class Settings(SpecPage):
         ),
         "second_reviewer": Hint("Raising a grade needs two reviewers"),
         "lease_minutes": Hint("Minutes that a taken item is held"),
+        "sign_in": Hint("Signing in"),
+        "require_second_factor": Hint(
+            "Require a second factor",
+            "A member who has none is let in once they turn it on. API keys are not affected.",
+        ),
     }
 
     def stored(self) -> dict[str, Any]:
@@ -52,11 +60,28 @@ class Settings(SpecPage):
         return {"keys": SigningKey.objects.order_by("-created_at")}
 
     def save(self, value: Choices) -> HttpResponse:
+        if value.sign_in.require_second_factor and not has_second_factor(self.member.person):
+            problem = "turn on your own second factor first, from the menu under your address"
+            raise MisplacedError(("sign_in", "require_second_factor"), problem)
         if Organization.objects.filter(pk=self.org.pk).exclude(name=value.name).update(name=value.name):
-            audit("organization.renamed", self.actor)
-        RECORDS.publish(value.records, actor=self.actor)
-        REVIEW.publish(value.review, actor=self.actor)
+            audit("organization.renamed", self.actor, name=value.name)
+        for section in _SECTIONS:
+            section.publish(getattr(value, section.name), actor=self.actor)
         return self.go("settings", saying="The settings are saved.")
+
+
+class RotateKey(FormPage):
+    needs, template = ADMINS_ONLY, "settings/rotate"
+    saves_under_lock = False
+    out_of_date = "The key has been rotated since you opened this page. Press Rotate only if you want yet another."
+
+    def stored(self) -> dict[str, Any]:
+        active = SigningKey.objects.filter(status=SigningKey.Status.ACTIVE)
+        return {"active_key": active.values_list("kid", flat=True).first()}
+
+    def save(self, data: dict[str, Any]) -> HttpResponse:
+        signing.rotate(actor=self.actor)
+        return self.go("settings", saying="A new key signs from now on.")
 
 
 class EditChecks(SectionPage):
@@ -67,6 +92,7 @@ class EditChecks(SectionPage):
         "domains": Hint(
             "Sites on which a quotation is looked for",
             "Needed to check the quotations in answers. Left blank, a request may name any public site.",
+            commas=True,
         ),
         "contact": Hint(help="An email address, for which Crossref allows more requests."),
     }

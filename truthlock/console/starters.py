@@ -44,7 +44,7 @@ def found_organization(slug: str, name: str, starter: str, *, founder: Person) -
         raise MisplacedError(("slug",), "this address is taken")
     actor = Actor(access.actor_id(founder), frozenset())
     with org_scope(org.id):
-        audit("organization.created", actor)
+        audit("organization.created", actor, name=name)
         access.set_member(founder.email, role=Role.ADMIN, actor=actor)
         ensure_first_key(actor=actor)
         watched_jobs.start(LOAD_STARTER, starter, actor=actor, interactive=True)

@@ -6,7 +6,7 @@ from django import template
 
 from attestations.models import RecordSummary
 from orgs.console.pages import memberships_of
-from review.models import ReviewItem
+from review import groups
 from truthlock.console.navigation import sidebar
 from truthlock.core.grades import Grade
 
@@ -22,7 +22,7 @@ def navigation(context: template.Context) -> dict[str, Any]:
         "csrf_token": context["csrf_token"],
         "memberships": memberships_of(request.user),
         "groups": sidebar(context["org"].slug, context["actor"], request.path),
-        "open_reviews": ReviewItem.objects.filter(status=ReviewItem.Status.OPEN)[:100].count(),
+        "open_reviews": groups.first_of_each()[:100].count(),
     }
 
 

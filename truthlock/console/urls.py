@@ -25,10 +25,11 @@ _account = [
     *build_provider_urlpatterns(),
     path("password/reset/", account.reset_password, name="account_reset_password"),
     path("second-factor/", include("allauth.mfa.base.urls")),
-    path("second-factor/totp/activate/", account.activate_second_factor, name="mfa_activate_totp"),
+    path("second-factor/totp/activate/", totp.activate_totp, name="mfa_activate_totp"),
     path("second-factor/totp/deactivate/", totp.deactivate_totp, name="mfa_deactivate_totp"),
     path("second-factor/recovery-codes/", include("allauth.mfa.recovery_codes.urls")),
     path("sso/cancelled/", social.login_cancelled, name="socialaccount_login_cancelled"),
+    path("signed-in", account.signed_in, name="signed-in"),
     path("link/<str:token>", account.SignInLinkPage.as_view(), name="sign-in-link"),
     path("invitation/<str:token>", account.InvitationPage.as_view(), name="invitation"),
     path("organizations/new", organizations.NewOrganization.as_view(), name="new-organization"),
@@ -43,6 +44,8 @@ _organization: list[URLPattern | URLResolver] = [
     path("settings", settings.Settings.as_view(), name="settings"),
     path("settings/checks", settings.EditChecks.as_view(), name="claim-checks"),
     path("settings/anchors", settings.EditAnchors.as_view(), name="anchors"),
+    path("settings/rotate-key", settings.RotateKey.as_view(), name="rotate-key"),
+    path("", include("truthlock.evaluation.quality.urls")),
     path("settings/file", settings.OrganizationFile.as_view(), name="export-file"),
     *(
         path("", include(f"{app}.console.urls"))

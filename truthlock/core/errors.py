@@ -58,13 +58,15 @@ class AgentError(UnavailableError):
 
     code = "agent_failed"
 
-    def __init__(self, message: str, reason: Reason = Reason.GRADER_FAILED) -> None:
+    def __init__(self, message: str, reason: Reason = Reason.GRADER_FAILED, *, summary: str = "") -> None:
+        """`summary` leaves out a provider's own words. Those may repeat a claim, so only its record may keep them."""
         super().__init__(message)
         self.reason = reason
+        self.summary = summary or message
 
 
 class ModelUnavailableError(AgentError):
     code = "model_unavailable"
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message, Reason.MODEL_UNAVAILABLE)
+    def __init__(self, message: str, *, summary: str = "") -> None:
+        super().__init__(message, Reason.MODEL_UNAVAILABLE, summary=summary)

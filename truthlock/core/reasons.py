@@ -83,3 +83,7 @@ class Remark(Worded):
     MISSING_WARNING = "missing_warning", "The source gives this step with a warning that the answer leaves out."
     WRONG_CITATION = "wrong_citation", "It cites a document that does not back it."
     OFF_TOPIC = "off_topic", "The answer does not address the question."
+
+
+AGENT_FAILURES = (Reason.MODEL_UNAVAILABLE, Reason.GRADER_FAILED)
+"""The reasons for a refusal that asking again later may mend."""

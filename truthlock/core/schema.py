@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails
 
 from truthlock.core.days import read_day
 from truthlock.core.errors import InvalidInputError
+from truthlock.core.mistakes import LONE_SURROGATE, in_plain_words
 
 Path = tuple[str | int, ...]
 """A place in a document: keys and list indexes, outermost first."""
@@ -58,22 +59,24 @@ def parse(spec: type[SpecT], value: Any, at: Path = ()) -> SpecT:
     raise first
 
 
-_PLAIN_PROBLEMS = {
-    "dict_type": "this must be an object of named fields",
-    "extra_forbidden": "there is no such field",
-    "missing": "this is required",
-    "model_type": "this must be an object of named fields",
-    "string_unicode": "this holds a lone surrogate, which is not text",
-    "tuple_type": "this must be a list",
-}
-
-
 def _misplaced(error: ErrorDetails, at: Path) -> MisplacedError:
-    path, cause = (*at, *error["loc"]), error.get("ctx", {}).get("error")
+    path = (*at, *error["loc"])
+    cause = error.get("ctx", {}).get("error")
     if isinstance(cause, MisplacedError):
         return MisplacedError((*path, *cause.path), cause.problem)
-    message = str(cause or _PLAIN_PROBLEMS.get(error["type"], error["msg"]))
+    message = str(cause) if isinstance(cause, Exception) else in_plain_words(error)
     return MisplacedError(path, message[0].lower() + message[1:])
+
+
+def matching(pattern: str, advice: str) -> tuple[AfterValidator, Any]:
+    """Annotations for text of a fixed form. `advice` says what the form is, since few can read the pattern."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(advice)
+        return text
+
+    return AfterValidator(check), Field(json_schema_extra={"pattern": f"^{pattern}$"})
 
 
 def refuse_repeats(what: str, places: Iterable[tuple[Path, str]]) -> None:
@@ -92,7 +95,7 @@ def _encodable(text: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise ValueError(_PLAIN_PROBLEMS["string_unicode"]) from None
+        raise ValueError(LONE_SURROGATE) from None
     return text
 
 

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from claims.extraction.base import Answer, Turn
 from claims.submission import Message, SuppliedDocument
+from hierarchies.applicability import Scope
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import AnyText, MisplacedError, SomeText, parse
 from truthlock.evaluation.records import Lenient, Record, read_records
@@ -24,10 +25,10 @@ class Label(StrEnum):
 
 
 _OTHER_NAMES = {
-    Label.SUPPORTED: ("verified", "supports", "true", "yes", "1"),
+    Label.SUPPORTED: ("verified", "supports", "true", "yes", "1", "correct", "right"),
     Label.NOT_ENOUGH_EVIDENCE: ("unconfirmed", "not_enough_info", "nei"),
     Label.CONTRADICTED: ("refuted", "refutes", "contradicts"),
-    Label.UNSUPPORTED: ("not_supported", "false", "no", "0"),
+    Label.UNSUPPORTED: ("not_supported", "false", "no", "0", "wrong", "incorrect"),
 }
 
 
@@ -36,7 +37,10 @@ def _label(value: Any) -> Label:
     for label, others in _OTHER_NAMES.items():
         if name == label or name in others:
             return label
-    raise ValueError(f"{str(value)[:40]!r} is not one of {', '.join(Label)}")
+    raise ValueError(f"{str(value)[:40]!r} is not one of {', '.join(Label)}, correct, wrong")
+
+
+LabelName = Annotated[Label, BeforeValidator(_label)]
 
 
 def _document(value: Any) -> Any:
@@ -52,7 +56,7 @@ class _Example(Lenient):
 
 class LabelledClaim(_Example):
     claim: SomeText
-    label: Annotated[Label, BeforeValidator(_label)]
+    label: LabelName
 
 
 class Stretch(Lenient):
@@ -64,6 +68,7 @@ class _Answer(_Example):
     response: SomeText
     question: AnyText = ""
     history: tuple[Message, ...] = ()
+    scope: Scope = {}
 
     @property
     def answer(self) -> Answer:
@@ -118,11 +123,11 @@ def read_examples(path: Path) -> list[Example]:
     examples = []
     for record in read_records(path, columns=("claim", "label")):
         with record.blamed():
-            examples.append(_example(record))
+            examples.append(example_in(record))
     return examples
 
 
-def _example(record: Record) -> Example:
+def example_in(record: Record) -> Example:
     fields = {"id": f"line {record.line}"} | record.fields
     for name in ("documents", "document", "evidence"):
         if isinstance(text := fields.get(name), str):

@@ -23,7 +23,8 @@ _BETWEEN_OBJECTS = re.compile(r"[\s,\ufeff]*")
 
 @dataclass(frozen=True)
 class Record:
-    path: Path
+    name: str
+    """Of its file."""
     line: int
     fields: dict[str, Any]
     """By names in lower case."""
@@ -34,7 +35,7 @@ class Record:
         try:
             yield
         except InvalidInputError as error:
-            raise InvalidInputError(f"{self.path}:{self.line}: {error.message.rstrip('.')}.") from None
+            raise InvalidInputError(f"{self.name}:{self.line}: {error.message.rstrip('.')}.") from None
 
 
 class Lenient(BaseModel):
@@ -48,16 +49,19 @@ class _LineError(Exception):
 
 
 def read_records(path: Path, *, columns: Collection[str]) -> list[Record]:
+    return records_in(read_text(path), str(path), columns=columns)
+
+
+def records_in(text: str, name: str, *, columns: Collection[str]) -> list[Record]:
     """A CSV file's header is the first row that has all of `columns`."""
-    text = read_text(path)
     is_json = re.match(r"\s*(\[\s*)?\{", text)
     try:
         found = list(_objects(text) if is_json else _rows(text, columns)) if text.strip() else []
     except _LineError as error:
-        raise InvalidInputError(f"{path}:{error.args[0]}: {error.args[1]}.") from None
+        raise InvalidInputError(f"{name}:{error.args[0]}: {error.args[1]}.") from None
     if not found:
-        raise InvalidInputError(f"{path}: it has no rows.")
-    return [Record(path, line, fields) for line, fields in found]
+        raise InvalidInputError(f"{name}: it has no rows.")
+    return [Record(name, line, fields) for line, fields in found]
 
 
 def _name(text: str) -> str:
@@ -98,7 +102,9 @@ def _header(text: str, columns: Collection[str]) -> tuple[str, int, list[str]]:
             for line, cells in islice(_table(text, delimiter, strict=False), _LINES_ABOVE_A_HEADER):
                 if set(names := [_name(each) for each in cells]).issuperset(columns):
                     return delimiter, line, names
-    raise _LineError(1, f"this is neither JSON Lines nor CSV with the columns {' and '.join(columns)}")
+    raise _LineError(
+        1, f"this is neither JSON Lines nor CSV with the column{'s' * (len(columns) > 1)} {' and '.join(columns)}"
+    )
 
 
 def _rows(text: str, columns: Collection[str]) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from claims.llm.usage import Usage
-from grading.chain import AGENT_FAILURES
 from truthlock.core.grades import Grade
-from truthlock.core.reasons import Reason
+from truthlock.core.reasons import AGENT_FAILURES, Reason
 from truthlock.evaluation.examples import Label
 from truthlock.evaluation.rates import Rate, mean_of, share
 
@@ -78,6 +77,8 @@ class AnswerResult:
     is_shown: bool
     """Whether the reliance policy allows it for `display`."""
     met_outage: bool = False
+    shown_up_to: float | None = None
+    """The highest threshold for `supported` under which it would be shown, as far as its scores tell."""
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Run:
     listed_found: list[bool] = field(default_factory=list)
     """For each claim that a row says its answer should yield, whether it did."""
     fallbacks: list[str] = field(default_factory=list)
-    """For each claim that a later grader answered, how the earlier one failed."""
+    """For each claim or answer that a later agent took over, how the earlier one failed."""
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0
 

@@ -23,6 +23,7 @@ from grading.case import Verdict
 from grading.gather import Gathering
 from grading.outages import graders_work
 from grading.service import GradingService
+from hierarchies.applicability import Scope
 from hierarchies.spec import RequestDocuments
 from orgs.organizations import find_org
 from orgs.roles import COMMAND_LINE
@@ -31,12 +32,13 @@ from reliance.policy import Decision, Subject
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.grades import Grade
 from truthlock.core.operations import Operation
-from truthlock.core.reasons import Reason
+from truthlock.core.reasons import AGENT_FAILURES, Reason
 from truthlock.core.text import terms
 from truthlock.evaluation.configurations import LIVE, Configuration, choose
 from truthlock.evaluation.examples import Example, Label, LabelledAnswer, LabelledClaim, SplitAnswer, Stretch
 from truthlock.evaluation.results import OUTAGES, AnswerResult, Place, Result, Run
 from truthlock.evaluation.scratch import in_scratch_installation
+from truthlock.evaluation.thresholds import shown_up_to
 from truthlock.orgfile import applying, loading
 from truthlock.proofs.canonical import Json
 
@@ -70,7 +72,15 @@ def measure(configuration: Configuration, trial: Trial, display: Display) -> Run
     if configuration.file or trial.corpus is not None:
         return in_scratch_installation(partial(_apply_and_measure, configuration, trial, display))
     with org_scope(find_org(configuration.slug).id), display() as progress:
-        return _Sitting(configuration, trial, progress).run()
+        evaluation = _Evaluation(configuration, trial)
+        evaluation.load_local_models()
+        progress.begin("Grading rows", len(trial.examples))
+        return evaluation.run(on_row=lambda: progress.advance(1))
+
+
+def measure_answer(configuration: Configuration, answer: LabelledAnswer, on: date) -> Run:
+    """Call it in the scope of the configuration's organization."""
+    return _Evaluation(configuration, Trial([answer], on)).run()
 
 
 def _apply_and_measure(configuration: Configuration, trial: Trial, display: Display) -> Run:
@@ -93,27 +103,25 @@ class _GatheredClaim:
     gathering: Gathering
 
 
-class _Sitting:
+class _Evaluation:
     """One configuration's run over the rows, in the scope of its organization."""
 
-    def __init__(self, configuration: Configuration, trial: Trial, progress: Progress) -> None:
-        self._trial, self._progress = trial, progress
+    def __init__(self, configuration: Configuration, trial: Trial) -> None:
+        self._trial = trial
         self._agents, self._taxonomy = configuration.agents.spec, configuration.taxonomy.spec
         self._hierarchy, self._policy = configuration.hierarchy, configuration.policy
         if trial.trusts_documents:
             admitted = {"request_documents": RequestDocuments(max_grade="verified")}
             self._hierarchy = replace(self._hierarchy, spec=self._hierarchy.spec.model_copy(update=admitted))
-        self._service, self._extractors = self._service_with(()), extractor_chain(self._agents)
+        self._service, self._extractors = self._service_with((), {}), extractor_chain(self._agents)
         graders = [_name_of(spec) for spec in self._agents.specs(self._agents.graders)]
         self._run = Run(configuration.name, configuration.versions, graders)
         self._verdicts: dict[int, list[tuple[Draft, Verdict]]] = defaultdict(list)
         """By row."""
 
-    def run(self) -> Run:
-        self._load_local_models()
-        self._progress.begin("Grading rows", len(self._trial.examples))
+    def run(self, on_row: Callable[[], None] = lambda: None) -> Run:
         started = time.monotonic()
-        for claim, graded in self._service.grade(self._gathered(), lambda claim: claim.gathering):
+        for claim, graded in self._service.grade(self._gathered(on_row), lambda claim: claim.gathering):
             judgement = self._service.resolve(graded)
             self._verdicts[claim.row].append((claim.draft, judgement.verdict))
             self._spend(judgement.usage)
@@ -135,19 +143,22 @@ class _Sitting:
             subjects = [_subject(draft, verdict) for draft, verdict in verdicts]
             is_shown = self._policy.decide_answer(Operation.DISPLAY, subjects) is Decision.ALLOW
             met_outage = any(verdict.reason in OUTAGES for _, verdict in verdicts)
-            self._run.answers.append(AnswerResult(example.id, not example.unsupported_spans, is_shown, met_outage))
+            limit = shown_up_to(list(zip(subjects, (verdict for _, verdict in verdicts), strict=True)), self._policy)
+            is_correct = not example.unsupported_spans
+            self._run.answers.append(AnswerResult(example.id, is_correct, is_shown, met_outage, limit))
 
-    def _load_local_models(self) -> None:
+    def load_local_models(self) -> None:
         """Or the first configuration's time would include loading them, and the second's would not."""
         if not all(isinstance(each, SplitAnswer) for each in self._trial.examples):
             self._service.index_works()
             if not self._agents.graders[0].preset:
                 graders_work(self._service.chain[:1], self._trial.on)
 
-    def _gathered(self) -> Iterator[_GatheredClaim]:
+    def _gathered(self, on_row: Callable[[], None]) -> Iterator[_GatheredClaim]:
         """Yield each claim that a grader is to be asked about."""
         for row, example in enumerate(self._trial.examples):
-            service = self._service_with(example.documents) if example.documents else self._service
+            scope = example.scope if isinstance(example, LabelledAnswer) else {}
+            service = self._service_with(example.documents, scope) if example.documents or scope else self._service
             if isinstance(example, LabelledClaim):
                 draft = Draft(example.claim, 0, len(example.claim), self._taxonomy.fallback)
                 yield _GatheredClaim(row, draft, service.gather(example.claim, is_listed=True))
@@ -155,7 +166,7 @@ class _Sitting:
                 yield from self._claims_of(row, example.answer, service)
             else:
                 self._look_for_listed(example)
-            self._progress.advance(1)
+            on_row()
 
     def _claims_of(self, row: int, answer: Answer, service: GradingService) -> Iterator[_GatheredClaim]:
         """A claim that needs no grader gets its verdict at once."""
@@ -176,9 +187,12 @@ class _Sitting:
     def _extract(self, answer: Answer) -> Extraction:
         extraction = extract(answer, listed=None, taxonomy=self._taxonomy, chain=self._extractors)
         self._spend(extraction.usage)
+        if extraction.agent is not None:
+            failures = extraction.failures.values()
+            self._run.fallbacks += [failure.message for failure in failures if failure.reason in AGENT_FAILURES][:1]
         return extraction
 
-    def _service_with(self, documents: Sequence[SuppliedDocument]) -> GradingService:
+    def _service_with(self, documents: Sequence[SuppliedDocument], scope: Scope) -> GradingService:
         if self._trial.trusts_documents:
             documents = [
                 each.model_copy(
@@ -186,7 +200,7 @@ class _Sitting:
                 )
                 for each in documents
             ]
-        return GradingService(self._hierarchy, self._agents, self._trial.on, documents, self._taxonomy)
+        return GradingService(self._hierarchy, self._agents, self._trial.on, documents, self._taxonomy, scope)
 
     def _spend(self, usage: Usage) -> None:
         self._run.usage = Usage.total([self._run.usage, usage])

@@ -127,7 +127,7 @@ def _changes(org: Organization, planned: Plan) -> Iterator[str]:
 def _publish(org: Organization, planned: Plan, actor: Actor) -> None:
     if not org.active or org.name != planned.name:
         Organization.objects.filter(pk=org.pk).update(active=True, name=planned.name)
-        audit("organization.renamed" if org.active else "organization.created", actor)
+        audit("organization.renamed" if org.active else "organization.created", actor, name=planned.name)
     ensure_first_key(actor=actor)
     set_secrets(planned.secrets, actor=actor)
     for section, spec in planned.sections.items():

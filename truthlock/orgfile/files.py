@@ -17,8 +17,11 @@ def read_file(path: Path, most_bytes: int = -1) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    data = read_file(path)
+    return text_of(str(path), read_file(path))
+
+
+def text_of(name: str, data: bytes) -> str:
     try:
         return unfenced(decode(data).lstrip("\ufeff"))
     except InvalidInputError as error:
-        raise InvalidInputError(f"{path}: {error.message}") from None
+        raise InvalidInputError(f"{name}: {error.message}") from None

@@ -14,6 +14,7 @@ from grading.checks.sections import CHECKS, Checks
 from hierarchies.spec import Cap, SourceFacts, Weighing
 from orgs.config import Section
 from orgs.labels import LABELS, Labels
+from orgs.sign_in import SIGN_IN, SignInRules
 from orgs.webhooks import WEBHOOKS, Webhooks
 from reliance.checks import POLICY
 from reliance.policy import Policy
@@ -27,6 +28,7 @@ SECTIONS: dict[str, Section[Any]] = {
     "reliance": POLICY,
     "review": REVIEW,
     "records": RECORDS,
+    "sign_in": SIGN_IN,
     "anchors": ANCHORS,
     "webhooks": WEBHOOKS,
 }
@@ -35,7 +37,7 @@ SECTIONS: dict[str, Section[Any]] = {
 
 def _slug(text: str) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,62}", text):
-        raise ValueError("a slug has up to 63 lower-case letters, digits, hyphens and underscores")
+        raise ValueError("use up to 63 lower-case letters from a to z, digits, hyphens and underscores")
     return text
 
 
@@ -91,6 +93,7 @@ class OrgFile(Spec):
     reliance: Policy = Policy()
     review: Review = Review()
     records: Records = Records()
+    sign_in: SignInRules = SignInRules()
     anchors: Anchors = Anchors()
     webhooks: Webhooks = Webhooks()
 

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "attestations",
     "review",
     "reliance",
+    "truthlock.evaluation",
 ]
 MIDDLEWARE = [
     *["truthlock.web.middleware.traced"] * bool(OTLP_ENDPOINT),

@@ -71,7 +71,7 @@ MFA_ADAPTER = "orgs.console.adapters.SecondFactors"
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_ISSUER = "TruthLock"
 MFA_TOTP_TOLERANCE = 1
-MFA_ALLOW_UNVERIFIED_EMAIL = True  # `activate_second_factor` asks `Person.is_unproven` instead.
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # `sign_in.prove_address` ends a second factor that a stranger may have set.
 
 SOCIALACCOUNT_ADAPTER = "orgs.console.adapters.SingleSignOn"
 SOCIALACCOUNT_EMAIL_AUTHENTICATION = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True

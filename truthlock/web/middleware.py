@@ -1,5 +1,6 @@
 """What is done around every request, and the sessions that only the console has."""
 
+import logging
 import re
 import time
 from collections.abc import Callable
@@ -17,13 +18,17 @@ from django.urls import Resolver404, resolve
 from orgs.api.in_flight import room_for
 from orgs.console.pages import memberships_of
 from orgs.console.refusals import refusal, too_large
+from orgs.console.repeats import SentForm
 from truthlock.core import metrics, tracing
-from truthlock.core.errors import NoRoomError
+from truthlock.core.errors import NoRoomError, UnavailableError
+
+logger = logging.getLogger(__name__)
 
 View = Callable[[HttpRequest], HttpResponse]
 
 CONSOLE_PATHS = ("/console/", "/account/")
 
+_SENT_FORM = "truthlock.sent_form"
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -110,6 +115,8 @@ class ConsoleOnly:
         if not request.path_info.startswith(CONSOLE_PATHS):
             return self._plain(request)
         response: HttpResponse = self._with_session(request)
+        if sent := request.META.get(_SENT_FORM):
+            response = sent.finish(response)
         # Under `no-referrer` a browser posts forms with `Origin: null`, which the CSRF check refuses.
         response["Referrer-Policy"] = "same-origin"
         response.setdefault("Cache-Control", "no-store")
@@ -121,4 +128,16 @@ class ConsoleOnly:
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:
         if not request.path_info.startswith(CONSOLE_PATHS):
             return None
-        return too_large(request) or self._csrf.process_view(request, *view)
+        if refused := too_large(request):
+            return refused
+        forged = self._csrf.process_view(request, *view)
+        sent = request.META[_SENT_FORM] = SentForm.of(request)
+        # The first sending passed the CSRF check. If it signed somebody in, it also changed the token.
+        return (sent and sent.earlier_reply) or forged
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        """allauth does not catch a failure to read the OpenID provider's configuration."""
+        if not (request.path_info.startswith("/account/oidc/") and isinstance(exception, OSError)):
+            return None
+        logger.warning("The OpenID provider could not be reached: %s", exception)
+        return refusal(request, UnavailableError("Single sign-on failed, since its provider is out of reach."))

@@ -1,5 +1,6 @@
 """Chromium, at a server in this process. A test fails if a page logs an error."""
 
+import re
 import shutil
 import threading
 from contextlib import ExitStack
@@ -45,7 +46,7 @@ def new_tab(chromium, site):
 
     def note(message):
         # The browser logs a refused form as it does any reply that is not a success.
-        if message.type == "error" and "status of 422" not in message.text:
+        if message.type == "error" and not re.search("status of (403|422)", message.text):
             errors.append(f"{message.text} at {urlsplit(message.location['url']).path}")
 
     def opened(**options):

@@ -13,6 +13,8 @@ from tests.console.furnished import PAGES, arguments, furnish
 pytestmark = pytest.mark.service
 
 LOOKS = {"wide-light": (WIDE, "light"), "phone-dark": (PHONE, "dark")}
+if os.environ.get("TRUTHLOCK_TEST_SCREENSHOTS"):
+    LOOKS |= {"phone-light": (PHONE, "light"), "wide-dark": (WIDE, "dark")}
 ACCOUNT_PAGES = ["account_set_password", "account_reset_password", "mfa_index", "mfa_activate_totp"]
 
 
@@ -34,8 +36,12 @@ def faults(tab, name):
     return found
 
 
-def faults_in_both_looks(tab, name, path):
+def faults_at(tab, name, path):
     tab.goto(path)
+    return faults_in_each_look(tab, name)
+
+
+def faults_in_each_look(tab, name):
     found = []
     for look, (viewport, theme) in LOOKS.items():
         tab.set_viewport_size(viewport)
@@ -48,7 +54,7 @@ def faults_in_both_looks(tab, name, path):
 def test_every_page_is_accessible_and_fits(newcomer, server, tab_of, new_tab):
     things, tab = furnish(newcomer, server.url), tab_of(newcomer, "admin")
     paths = {name: reverse(f"console:{name}", args=[newcomer.slug, *arguments(name, things)]) for name in PAGES}
-    found = faults_in_both_looks(new_tab(), "sign-in", "/")
+    found = faults_at(new_tab(), "sign-in", "/")
     for name, path in (paths | {name: reverse(name) for name in ACCOUNT_PAGES}).items():
-        found += faults_in_both_looks(tab, name, path)
+        found += faults_at(tab, name, path)
     assert found == []

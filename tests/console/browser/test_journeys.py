@@ -7,7 +7,7 @@ import pytest
 
 from orgs import access, sign_in
 from tests.console.browser.conftest import PHONE
-from tests.console.browser.test_every_page import faults
+from tests.console.browser.test_every_page import faults, faults_in_each_look
 from tests.console.visitors import PASSWORD, Visitor, new_email
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
 
@@ -213,3 +213,68 @@ def test_choosing_a_claim_brings_the_heading_up_to_date(tenant, tab_of):
     tenant.invalidate(record)
     tab.locator("#claim-2").click()
     expect(tab.locator(".heading")).to_contain_text("Invalidated")
+
+
+def test_the_chosen_claim_is_in_the_address_and_outlasts_a_reload(tenant, tab_of):
+    record, tab = tenant.verify(f"{CHARGE} {SWITCH}"), tab_of(tenant, "reviewer")
+    tab.goto(Visitor(tenant).url("record", record["id"]))
+    tab.locator("#claim-2").click()
+    expect(tab).to_have_url(re.compile(r"\?claim=2$"), timeout=5_000)
+    tab.reload()
+    expect(tab.locator("#inspector .claim-text")).to_have_text(SWITCH)
+
+
+def test_the_export_page_saves_the_public_keys(tenant, tab_of):
+    tab = tab_of(tenant, "auditor")
+    tab.goto(Visitor(tenant).url("export", tenant.verify(CHARGE)["id"]))
+    with tab.expect_download(timeout=5_000) as download:
+        tab.get_by_role("link", name="public keys").click()
+    saved = download.value
+    assert (saved.suggested_filename, json.loads(saved.path().read_bytes())) == ("jwks.json", tenant.jwks())
+
+
+_WIDTH_TO_SPARE = """(select) => {
+    const style = getComputedStyle(select), pen = document.createElement("canvas").getContext("2d");
+    pen.font = style.font;
+    const room = select.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+    return room - pen.measureText("Review").width;
+}"""
+
+
+def test_no_word_of_the_grid_is_cut(tenant, tab_of):
+    tab = tab_of(tenant, "admin", viewport={"width": 1024, "height": 768})
+    tab.goto(Visitor(tenant).url("reliance"))
+    assert tab.locator("[name='cite.verified']").evaluate(_WIDTH_TO_SPARE) >= 0
+
+
+def test_the_public_page_fits_a_phone_with_large_text(tenant, new_tab):
+    record, tab = tenant.verify(CHARGE), new_tab(viewport=PHONE)
+    tenant.invalidate(record)
+    for path in "/verify", f"/verify/{record['attestation']['verify_code']}":
+        tab.goto(path)
+        tab.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+
+
+def test_a_reviewer_ticks_the_whole_queue_and_rules_once(tenant, tab_of):
+    asked = [
+        (UNKNOWN, "How heavy?"),
+        (UNKNOWN, "What weight?"),
+        (UNKNOWN, "Heavy?"),
+        ("The R5 is 2 m long.", "Length?"),
+    ]
+    records = [tenant.verify(response, question=question) for response, question in asked]
+    for record in records:
+        tenant.decision("display", record)
+    tab = tab_of(tenant, "reviewer")
+    follow(tab, "Review queue", within="aside")
+    press(tab, "Tick all")
+    with tab.expect_navigation():
+        press(tab, "Rule on those ticked")
+    found = faults_in_each_look(tab, "review-together-chosen")
+    press(tab, "Tick all")
+    tab.get_by_label("Supported").check()
+    tab.get_by_label("Rationale").fill("On the plate.")
+    press(tab, "Sign the rulings")
+    expect(tab.get_by_text("The queue is clear")).to_be_visible()
+    assert ([tenant.standing(record)["grade"] for record in records], found) == (["supported"] * 4, [])

@@ -1,0 +1,60 @@
+"""A record's versions, each with what changed in it."""
+
+from dataclasses import dataclass
+
+from attestations import history
+from attestations.models import Attestation
+from attestations.standing import chain_of
+from claims.texts import Texts
+from truthlock.proofs.canonical import Json
+from truthlock.proofs.shapes import Cause
+
+
+@dataclass(frozen=True)
+class ChangedClaim:
+    number: int
+    was: str
+    now: str
+    rationales: list[str | None]
+    """Of the ruling that changed it."""
+
+
+@dataclass(frozen=True)
+class RecordVersion:
+    number: int
+    attestation: Attestation
+    status: history.Status
+    reason: str | None
+    changes: list[ChangedClaim]
+
+    @property
+    def actors(self) -> list[str]:
+        return list((self.attestation.header["change"] or {}).get("by", ()))
+
+
+def versions_of(head: Attestation, texts: Texts) -> list[RecordVersion]:
+    """Oldest first."""
+    chain = chain_of(head)
+    return [
+        RecordVersion(
+            number,
+            attestation,
+            history.status_of(attestation, has_successor=attestation != head),
+            history.reason_for(attestation, texts),
+            _changes(chain[number - 2], attestation, texts) if number > 1 else [],
+        )
+        for number, attestation in enumerate(chain, 1)
+    ]
+
+
+def _changes(earlier: Attestation, later: Attestation, texts: Texts) -> list[ChangedClaim]:
+    changed = set(later.header["change"]["claims"])
+    return [
+        ChangedClaim(number, was["grade"], now["grade"], _rationales(now, texts) if later.cause == Cause.RULING else [])
+        for number, (was, now) in enumerate(zip(earlier.claims, later.claims, strict=True), 1)
+        if now["id"] in changed
+    ]
+
+
+def _rationales(leaf: Json, texts: Texts) -> list[str | None]:
+    return [texts.get(reviewer["rationale"]) for reviewer in leaf["ruling"]["reviewers"]]

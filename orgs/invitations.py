@@ -1,5 +1,6 @@
 """Inviting people. An invitation gives a role in one organization, and never a way into an existing account."""
 
+import logging
 import secrets
 from datetime import timedelta
 
@@ -19,6 +20,8 @@ from orgs.roles import Actor, Role
 from orgs.sign_in import confirm_email
 from truthlock.core.errors import ConflictError, ForbiddenError, NotFoundError, UnavailableError
 from truthlock.proofs.canonical import sha256
+
+logger = logging.getLogger(__name__)
 
 LIFETIME = timedelta(days=7)
 
@@ -58,6 +61,7 @@ def _mail(link: str, email: str, role: Role) -> None:
     try:
         send_mail("You are invited to TruthLock", body, None, [email])
     except OSError as error:
+        logger.error("Mail could not be sent: %s", error)
         raise UnavailableError("The mail server did not take the invitation. Try again later.") from error
 
 

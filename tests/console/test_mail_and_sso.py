@@ -1,136 +1,226 @@
-"""A real server, set up by its environment, with a mail server and an OpenID Connect provider on loopback."""
+"""A real server, set up by its environment, with Mailpit and oidc-provider on loopback."""
 
-import email
-import email.policy
-import os
 import re
-import socketserver
-import subprocess
-import sys
-import threading
-import time
-from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from contextlib import ExitStack
 
 import httpx
-import jwt
 import lxml.html
 import pytest
-from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tests.doubles import Server
-from tests.stack.processes import free_port
-from tests.stack.production import Web
+from tests.console.visitors import PASSWORD, new_email
+from tests.proofs.anchors.services import Certifier
+from tests.stack.console_servers import Mailpit, OpenIdProvider
+from tests.stack.production import Installation
 
 pytestmark = pytest.mark.service
 
-TRUTHLOCK = [sys.executable, "-m", "tests.stack.stand_ins"]
+SIGN_IN, OVERVIEW = "/account/login/", "/console/desk/overview"
+NOT_SENT = "The mail server did not take the invitation"
 
 
-class Postbox(socketserver.StreamRequestHandler):
-    def handle(self):
-        self.wfile.write(b"220 ready\r\n")
-        for line in self.rfile:
-            if line.upper().startswith(b"DATA"):
-                self.wfile.write(b"354 go on\r\n")
-                data = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.messages.append(email.message_from_bytes(data, policy=email.policy.default))
-            self.wfile.write(b"221 bye\r\n" if line.upper().startswith(b"QUIT") else b"250 ok\r\n")
+class Browser(httpx.Client):
+    def __init__(self, site):
+        super().__init__(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60)
+
+    def submit(self, page, **typed):
+        """Send the page's form, with what it holds and what was typed over that."""
+        html = lxml.html.fromstring(page.text)
+        form = (html.xpath("//main//form") or html.forms)[0]
+        return self.post(page.url.join(form.action or ""), data=dict(form.form_values()) | typed)
+
+    def follow(self, page, text):
+        link = lxml.html.fromstring(page.text).xpath("//a[contains(., $text)]/@href", text=text)[0]
+        return self.get(page.url.join(link))
+
+    def sign_in(self, address, password):
+        return self.submit(self.get(SIGN_IN), login=address, password=password)
+
+    def sign_in_at_provider(self, login, start=SIGN_IN):
+        login_page = self.follow(self.get(start), "Single sign-on")
+        consent_page = self.submit(login_page, login=login, password="any")
+        return self.submit(consent_page)
+
+    def invite(self, address):
+        return self.submit(self.get("/console/desk/members/invitations/new"), email=address)
+
+    def is_signed_in(self):
+        return self.get(OVERVIEW).url.path != SIGN_IN
 
 
-class Provider(Server):
-    """It signs in whoever `claims` describes, without asking."""
-
-    def __init__(self):
-        super().__init__(self._answer)
-        self.only_in_id_token = {}
-        self.claims, self._key = {}, rsa.generate_private_key(65537, 2048)
-
-    def _answer(self, request):
-        url = urlsplit(request.path)
-        query = {name: values[0] for name, values in parse_qs(url.query).items()}
-        if url.path == "/authorize":
-            self._nonce = {"nonce": query["nonce"]} if "nonce" in query else {}
-            return 302, b"", {"Location": f"{query['redirect_uri']}?code=c&state={query['state']}"}
-        ends = {"authorization_endpoint": "authorize", "token_endpoint": "token", "userinfo_endpoint": "me"}
-        body = {name: f"{self.url}/{path}" for name, path in (ends | {"jwks_uri": "keys"}).items()} | {
-            "issuer": self.url
-        }
-        if url.path == "/token":
-            now = int(time.time())
-            claims = self.claims | self.only_in_id_token | self._nonce
-            claims |= {"iss": self.url, "aud": "console", "iat": now, "exp": now + 600}
-            body = {
-                "access_token": "t",
-                "token_type": "Bearer",
-                "id_token": jwt.encode(claims, self._key, "RS256", {"kid": "k"}),
-            }
-        keys = {"keys": [jwt.algorithms.RSAAlgorithm.to_jwk(self._key.public_key(), as_dict=True) | {"kid": "k"}]}
-        return 200, {"/me": self.claims, "/keys": keys}.get(url.path, body), {"Content-Type": "application/json"}
+@pytest.fixture(scope="module")
+def site():
+    with Installation() as installation:
+        yield installation
 
 
-def send(client, page, **typed):
-    form = lxml.html.fromstring(page.text).xpath("//main//form")[0]
-    return client.post(page.url.join(form.get("action") or str(page.url)), data=dict(form.form_values()) | typed)
+@pytest.fixture(scope="module")
+def mailpit():
+    with Mailpit() as server:
+        yield server
 
 
-def test_an_invitation_goes_by_mail_and_is_accepted_through_single_sign_on(tmp_path):
-    with Provider() as provider, socketserver.ThreadingTCPServer(("127.0.0.1", 0), Postbox) as post:
-        post.messages, port = [], free_port()
-        threading.Thread(target=post.serve_forever, daemon=True).start()
-        site = f"http://127.0.0.1:{port}"
-        environ = {
-            "PYTHONPATH": str(Path(__file__).parents[2]),
-            "TRUTHLOCK_HOME": str(tmp_path),
-            "TRUTHLOCK_PUBLIC_URL": site,
-            "TRUTHLOCK_SMTP_URL": f"smtp://127.0.0.1:{post.server_address[1]}",
-            "TRUTHLOCK_OIDC_ISSUER": provider.url,
-            "TRUTHLOCK_OIDC_CLIENT_ID": "console",
-            "TRUTHLOCK_OIDC_CLIENT_SECRET": "secret",
-        }
-        command = [*TRUTHLOCK, "members", "link", "founder@example.com", "--founder"]
-        link = subprocess.run(command, env=os.environ | environ, check=True, capture_output=True, text=True).stdout
+@pytest.fixture(scope="module")
+def provider(site):
+    with OpenIdProvider(site.url) as server:
+        yield server
 
-        def browser():
-            return httpx.Client(base_url=site, follow_redirects=True, trust_env=False, timeout=60)
 
-        def through_provider(client, path, address, *, verified=True):
-            provider.claims = {"sub": address, "email": address, "email_verified": verified}
-            page = lxml.html.fromstring(client.get(path).text)
-            return client.get(page.xpath("//a[contains(., 'Single sign-on')]/@href")[0])
+@pytest.fixture(scope="module")
+def web(site, mailpit, provider):
+    site.environ |= mailpit.settings | provider.settings
+    return site.serve()
 
-        def through_entra(client, address, **id_token):
-            """Entra never sends `email_verified`, and has its optional claims only in the ID token."""
-            provider.claims, provider.only_in_id_token = {"sub": f"entra {address}", "email": address}, id_token
-            return client.get("/account/oidc/sso/login/")
 
-        with Web([*TRUTHLOCK, "serve", "--port", "{port}"], port=port, environ=environ), browser() as admin:
-            send(admin, admin.get(link.strip()))
-            send(admin, admin.get("/account/organizations/new"), name="Desk")
-            send(admin, admin.get("/console/desk/members/invitations/new"), email="pat@example.com")
-            assert [(each["To"], each["From"]) for each in post.messages] == [
-                ("pat@example.com", "truthlock@127.0.0.1")
-            ]
-            invitation = re.search(r"http://\S+", post.messages[0].get_content())[0]
-            send(admin, admin.get("/console/desk/members/invitations/new"), email="sam@example.com")
+@pytest.fixture(scope="module")
+def admin(site, web):
+    """The browser of someone who has founded an organization."""
+    link = site.output("members", "link", "founder@example.com", "--founder")
+    with Browser(site) as browser:
+        browser.submit(browser.get(link))
+        browser.submit(browser.get("/account/organizations/new"), name="Desk")
+        yield browser
 
-            provider.claims = {"sub": "stranger@example.com", "email": "stranger@example.com", "email_verified": True}
-            assert admin.get("/account/oidc/sso/login/?process=connect").status_code == 403
-            for address, verified in (("stranger", True), ("pat", False), ("founder", False)):
-                with browser() as other:
-                    page = through_provider(other, "/account/login/", f"{address}@example.com", verified=verified)
-                    assert "Not invited" in page.text, address
-            with browser() as pat:
-                joined = send(pat, through_provider(pat, invitation, "pat@example.com"))
-                assert joined.url.path == "/console/desk/overview"
-            with browser() as founder:
-                assert through_provider(founder, "/account/login/", "founder@example.com").url == joined.url
 
-            for address in "sam@example.com", "pat@example.com":  # One is invited, and one has an account.
-                for doubt in {}, {"xms_edov": False}, {"xms_edov": True, "email": "stranger@example.com"}:
-                    with browser() as other:
-                        assert "Not invited" in through_entra(other, address, **doubt).text, (address, doubt)
-                with browser() as owner:
-                    assert "Not invited" not in through_entra(owner, address, xms_edov=True).text
-                    assert owner.get("/").url.path != "/account/login/"
-        post.shutdown()
+@pytest.fixture
+def new_browser(site, admin):
+    with ExitStack() as browsers:
+        yield lambda: browsers.enter_context(Browser(site))
+
+
+@pytest.fixture
+def invited(admin):
+    """The address of someone who has an open invitation."""
+    address = new_email()
+    admin.invite(address)
+    return address
+
+
+@pytest.fixture
+def member(admin, mailpit, new_browser):
+    """The address of a member, who has a password."""
+    address, browser = new_email(), new_browser()
+    admin.invite(address)
+    browser.submit(browser.get(latest_link(mailpit, address)), password=PASSWORD)
+    return address
+
+
+@pytest.fixture(params=["invited", "member"])
+def known_address(request):
+    return request.getfixturevalue(request.param)
+
+
+def latest_link(mailpit, address):
+    return re.search(r"http://\S+", mailpit.messages_to(address)[0]["Text"])[0]
+
+
+def test_an_invitation_arrives_and_its_link_works_once(mailpit, invited, new_browser):
+    [message] = mailpit.messages_to(invited)
+    assert message["From"]["Address"] == "truthlock@127.0.0.1"
+    assert message["Username"] == Mailpit.USER
+
+    browser, link = new_browser(), latest_link(mailpit, invited)
+    assert browser.submit(browser.get(link), password=PASSWORD).url.path == OVERVIEW
+    assert new_browser().get(link).status_code == 404
+
+
+def test_a_password_reset_arrives_and_its_link_works_once(mailpit, member, new_browser):
+    browser, new_password = new_browser(), "another long password"
+    browser.submit(browser.follow(browser.get(SIGN_IN), "Forgot"), email=member)
+    link = latest_link(mailpit, member)
+    browser.submit(browser.get(link), password1=new_password, password2=new_password)
+
+    assert new_browser().sign_in(member, PASSWORD).url.path == SIGN_IN
+    assert new_browser().sign_in(member, new_password).url.path == OVERVIEW
+    assert "no longer works" in new_browser().get(link).text
+
+
+@pytest.mark.parametrize(
+    "break_mail",
+    [
+        pytest.param(lambda mailpit: mailpit.stop(), id="server down"),
+        pytest.param(lambda mailpit: mailpit.restart(password="changed"), id="login refused"),
+        pytest.param(lambda mailpit: mailpit.restart(certifier=Certifier("Unknown")), id="certificate not trusted"),
+    ],
+)
+def test_an_invitation_that_cannot_be_sent_leaves_the_first_working(admin, mailpit, invited, new_browser, break_mail):
+    try:
+        break_mail(mailpit)
+        assert NOT_SENT in admin.invite(invited).text
+    finally:
+        mailpit.restart()
+    assert len(mailpit.messages_to(invited)) == 1
+
+    browser = new_browser()
+    invitation = browser.get(latest_link(mailpit, invited))
+    assert browser.submit(invitation, password=PASSWORD).url.path == OVERVIEW
+
+
+def test_the_log_says_why_an_invitation_was_not_sent(admin, web, mailpit):
+    earlier = web.log
+    try:
+        mailpit.restart(password="changed")
+        admin.invite(new_email())
+    finally:
+        mailpit.restart()
+    assert "Mail could not be sent: (535" in web.log.removeprefix(earlier)
+
+
+def test_an_invited_person_joins_through_the_provider(mailpit, provider, invited, new_browser):
+    browser = new_browser()
+    invitation = browser.sign_in_at_provider(provider.add_account(invited), start=latest_link(mailpit, invited))
+    assert browser.submit(invitation).url.path == OVERVIEW
+
+
+def test_the_provider_insists_on_the_pkce_that_the_console_sends(new_browser):
+    browser = new_browser()
+    to_provider = browser.get("/account/oidc/sso/login/", follow_redirects=False).next_request.url
+    assert to_provider.params["code_challenge_method"] == "S256"
+
+    without_pkce = to_provider.copy_remove_param("code_challenge").copy_remove_param("code_challenge_method")
+    refusal = browser.get(without_pkce, follow_redirects=False).next_request.url
+    assert "PKCE" in refusal.params["error_description"]
+
+
+def test_the_provider_opens_an_existing_account(provider, member, new_browser):
+    overview = new_browser().sign_in_at_provider(provider.add_account(member))
+    assert overview.url.path == OVERVIEW
+    assert member in overview.text
+
+
+def test_an_uninvited_person_is_refused(provider, new_browser):
+    browser = new_browser()
+    assert "Not invited" in browser.sign_in_at_provider(provider.add_account(new_email())).text
+    assert not browser.is_signed_in()
+
+
+def test_an_unverified_address_is_refused(provider, known_address, new_browser):
+    browser = new_browser()
+    assert "Not invited" in browser.sign_in_at_provider(provider.add_account(known_address, verified=False)).text
+    assert not browser.is_signed_in()
+
+
+def test_entra_lets_in_only_the_address_that_it_vouches_for(provider, known_address, new_browser):
+    for doubt in {}, {"xms_edov": False}, {"xms_edov": True, "email": "stranger@example.com"}:
+        login = provider.add_entra_account(known_address, **doubt)
+        assert "Not invited" in new_browser().sign_in_at_provider(login).text, doubt
+
+    owner = new_browser()
+    owner.sign_in_at_provider(provider.add_entra_account(known_address, xms_edov=True))
+    assert owner.is_signed_in()
+
+
+def test_another_identity_cannot_be_tied_to_an_account(provider, member, new_browser):
+    browser = new_browser()
+    browser.sign_in(member, PASSWORD)
+    login_page = browser.get("/account/oidc/sso/login/?process=connect")
+    consent_page = browser.submit(login_page, login=provider.add_account(new_email()), password="any")
+    refusal = browser.submit(consent_page)
+    assert refusal.status_code == 403
+    assert "only the account of its own address" in refusal.text
+
+
+def test_cancelling_at_the_provider_signs_nobody_in(new_browser):
+    browser = new_browser()
+    login_page = browser.follow(browser.get(SIGN_IN), "Single sign-on")
+    assert "Sign-in was cancelled" in browser.follow(login_page, "Cancel").text
+    assert not browser.is_signed_in()

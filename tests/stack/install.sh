@@ -25,6 +25,15 @@ python_environment() {
     cp "$requirements" "$stack/$name/.holds"
 }
 
+npm_environment() {
+    local name=$1 package=$2
+    is_current "$name" "$package" && return
+    rm -rf "${stack:?}/$name"
+    PATH=$stack/node/bin:$PATH npm install --prefix "$stack/$name" --loglevel error \
+        --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier "$package"
+    echo "$package" > "$stack/$name/.holds"
+}
+
 conda_environment servers 'postgresql>=17' 'pgvector>=0.8' redis-server minio-server docker-compose
 python_environment python tests/stack/requirements.txt
 [ "${1:-}" = production ] && exit
@@ -32,6 +41,8 @@ python_environment python tests/stack/requirements.txt
 conda_environment mysql mysql-server mysql-client
 conda_environment cosign cosign
 conda_environment node 'nodejs=20' # The oldest that the TypeScript client supports. Debian 12 has 18.
+conda_environment console caddy mailpit
+npm_environment openid oidc-provider@8.8.1 # Version 9 needs Node 22.
 for name in langchain litellm ragas; do
     python_environment "$name" "tests/integrations/$name.txt"
 done

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from truthlock.core.schema import Spec, matching
 
 
 class ClaimType(Spec):
-    name: Annotated[str, *matching("[a-z][a-z0-9_-]{0,49}", "use up to 50 lower-case letters, digits and hyphens")]
+    name: Annotated[
+        str, Field(max_length=50), *matching("[a-z][a-z0-9_-]*", "use lower-case letters, digits and hyphens")
+    ]
     description: str = ""
     verifiable: bool = True
     keywords: tuple[str, ...] = ()

@@ -54,6 +54,8 @@ SENTENCES = {
     "signing_key.revoked": "Revoked the signing key {kid}",
 }
 
+_APPLIED_FILE = "applied file"
+"""The section in which `truthlock apply` remembers its file."""
 _UNKNOWN = "(not recorded)"
 
 
@@ -62,6 +64,10 @@ class Told:
     entry: AuditEntry
     actor: str
     sentence: str
+
+    @property
+    def has_history(self) -> bool:
+        return self.entry.details.get("section") not in (None, _APPLIED_FILE)
 
 
 def in_words(entries: Sequence[AuditEntry]) -> list[Told]:
@@ -76,6 +82,8 @@ def in_words(entries: Sequence[AuditEntry]) -> list[Told]:
 
 
 def _sentence(entry: AuditEntry, names: dict[str, str], invitees: dict[str, str]) -> str:
+    if entry.details.get("section") == _APPLIED_FILE:
+        return "Applied an organization file"
     words = defaultdict(lambda: _UNKNOWN)
     for key, value in entry.details.items():
         match key:

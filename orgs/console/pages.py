@@ -38,7 +38,9 @@ class OrgPage(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
-            return sign_in_again(request) if request.method == "POST" else redirect_to_login(request.get_full_path())
+            # Leaving for the sign-in page would lose a form, be it this one or one on the page that asks for a part.
+            keeps_page = request.method == "POST" or "HX-Request" in request.headers
+            return sign_in_again(request) if keeps_page else redirect_to_login(request.get_full_path())
         member = memberships_of(request.user).filter(org__slug=kwargs.pop("slug")).first()
         if member is None:
             return refusal(request, NotFoundError("You are not a member of an organization at this address."))

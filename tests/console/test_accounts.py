@@ -107,3 +107,8 @@ def test_an_admin_rotates_the_key_once_and_old_records_still_check(tenant, admin
     assert (active["status"], retired["status"]) == ("active", "retired")
     assert tenant.attestation(tenant.verify(CHARGE))["statement"]["key_id"] == active["kid"]
     tenant.check(tenant.export(old))
+
+
+def test_every_link_of_the_log_opens(admin):
+    links = admin.open("audit").html.xpath("//tbody//a/@href")
+    assert {admin.get(link).status for link in links} == {200}

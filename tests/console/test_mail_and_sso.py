@@ -224,3 +224,33 @@ def test_cancelling_at_the_provider_signs_nobody_in(new_browser):
     login_page = browser.follow(browser.get(SIGN_IN), "Single sign-on")
     assert "Sign-in was cancelled" in browser.follow(login_page, "Cancel").text
     assert not browser.is_signed_in()
+
+
+def test_an_invitation_is_offered_to_one_who_never_opened_its_link(provider, invited, new_browser):
+    browser = new_browser()
+    home = browser.sign_in_at_provider(provider.add_account(invited))
+    [invitation] = lxml.html.fromstring(home.text).xpath("//button[@name='invitation']/@value")
+    assert browser.submit(home, invitation=invitation).url.path == OVERVIEW
+
+
+def test_the_audit_log_has_a_sign_in_through_the_provider(admin, provider, member, new_browser):
+    new_browser().sign_in_at_provider(provider.add_account(member))
+    assert "Signed in, by single sign-on" in admin.get("/console/desk/audit").text
+
+
+def test_the_log_says_why_the_provider_refused_a_sign_in(web, new_browser):
+    browser = new_browser()
+    state = browser.get("/account/oidc/sso/login/", follow_redirects=False).next_request.url.params["state"]
+    assert (
+        browser.get("/account/oidc/sso/login/callback/", params={"state": state, "code": "made-up"}).status_code == 401
+    )
+    assert "Single sign-on failed: Error retrieving access token" in web.log
+
+
+def test_a_provider_that_is_down_gives_a_page_that_says_so(provider, new_browser):
+    provider.stop()
+    try:
+        page = new_browser().get("/account/oidc/sso/login/")
+    finally:
+        provider.start()
+    assert (page.status_code, "its provider is out of reach" in page.text) == (503, True)

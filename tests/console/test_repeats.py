@@ -139,7 +139,7 @@ def test_a_form_outlasts_its_sign_in(tenant, admin):
     page, response = admin.open("playground"), f'{CHARGE}\r\n\r\n<b>"Quoted"</b>'
     del admin.client.cookies["truthlock_session"]
     held = page.press("Grade it", {"response": response})
-    assert (held.status, "Nothing in it is lost" in held.text) == (403, True)
+    assert (held.status, "nothing is lost" in held.text) == (403, True)
     assert admin.get(reverse("signed-in")).status == 204
 
     admin.get(sign_in.new_link(admin.person, site="")).press("Sign in")  # This changes the CSRF token.
@@ -157,3 +157,9 @@ def test_a_form_from_another_site_is_not_offered_for_sending(admin):
 def test_the_address_of_a_button_says_what_it_is(admin):
     page = admin.open("check-audit")
     assert (page.status, "for a button on another page" in page.text) == (405, True)
+
+
+def test_a_part_that_loads_after_the_sign_in_has_ended_does_not_take_the_page_away(admin):
+    admin.client.logout()
+    reply = admin.client.get(admin.url("uploads"), headers={"HX-Request": "true"})
+    assert (reply["HX-Retarget"], "HX-Redirect" in reply) == ("#notice", False)

@@ -23,7 +23,10 @@ def upload(operator, *files, **typed):
 def test_many_files_are_read_by_jobs_and_one_bad_file_spoils_no_other(tenant, operator):
     weight = UNKNOWN.encode("utf-16")
     page = upload(
-        operator, File("Weight.txt", weight), File("Weight.md", UNKNOWN.encode()), File("Cut.pdf", b"%PDF-1.7 cut")
+        operator,
+        File("Weight.txt", weight),
+        File("Weight.md", f"{UNKNOWN} It is blue.".encode()),
+        File("Cut.pdf", b"%PDF-1.7 cut"),
     )
     assert all("Waiting" in row for row in page.rows)
     assert len(tenant.get("sources")["results"]) == 1

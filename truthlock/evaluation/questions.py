@@ -91,7 +91,7 @@ def _with_receipt(record: Record) -> dict[str, Any]:
     if "record_urls" in record.fields or not isinstance(name := record.fields.get("evidence_path"), str):
         return record.fields
     try:
-        queries = json.loads(read_file(record.name.parent / name))["official_queries"]
+        queries = json.loads(read_file(Path(record.name).parent / name))["official_queries"]
         return record.fields | {"record_urls": [each["record_url"] for each in queries]}
     except (ValueError, LookupError, TypeError):
         raise MisplacedError(("evidence_path",), "this file does not list official_queries") from None

@@ -311,6 +311,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/reviews/adjudicate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rule on several review items
+         * @description Each is signed by itself, so one that cannot take the ruling does not hold up the rest.
+         *
+         *     Needs the capability `adjudicate`.
+         */
+        post: operations["rule_on_several_review_items"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reviews": {
         parameters: {
             query?: never;
@@ -716,7 +738,7 @@ export interface paths {
         put?: never;
         /**
          * Replay a webhook delivery
-         * @description Sends the event again, as a new delivery with the same `webhook-id`.
+         * @description Sends the event again, as a new delivery with the same `webhook-id`. One that is retrying ends as failed.
          *
          *     Needs the capability `administer`.
          */
@@ -1231,11 +1253,38 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Adjudicated */
+        Adjudicated: {
+            /** @description One that is still open waits for a second reviewer. */
+            ruled: components["schemas"]["ReviewItem"][];
+            refused: components["schemas"]["RefusedRuling"][];
+        };
         /** Adjudication */
         Adjudication: {
             /** @enum {string} */
             grade: "verified" | "supported" | "unconfirmed" | "contradicted";
             rationale: string;
+        };
+        /** Adjudications */
+        Adjudications: {
+            /** @enum {string} */
+            grade: "verified" | "supported" | "unconfirmed" | "contradicted";
+            rationale: string;
+            items: string[];
+        };
+        /** Agent */
+        Agent: {
+            /** @description For an LLM, its preset's name. */
+            name: string;
+            /** @enum {string} */
+            kind: "local" | "llm";
+            models: string[];
+        };
+        /** AgentFailure */
+        AgentFailure: {
+            agent: components["schemas"]["Agent"];
+            reason: components["schemas"]["Reason"];
+            explanation: string | null;
         };
         /** Attestation */
         Attestation: {
@@ -1375,6 +1424,10 @@ export interface components {
             reason: components["schemas"]["Reason"];
             explanation: string | null;
             support: number | null;
+            /** @description The one of the chain that answered. */
+            grader: components["schemas"]["Agent"] | null;
+            /** @description Those that failed. With a `grader`, it is a fallback. */
+            grader_failures: components["schemas"]["AgentFailure"][];
             needs_review: boolean;
             flags: components["schemas"]["Flag"][];
             /** @description What is wrong with the answer, though this claim passes. */
@@ -2045,6 +2098,14 @@ export interface components {
             results: components["schemas"]["ReceiptSummary"][];
             next: string | null;
         };
+        /** RefusedRuling */
+        RefusedRuling: {
+            /** Format: uuid */
+            id: string;
+            /** @description As the 409 of a ruling on this item alone would have it. */
+            code: string;
+            detail: string;
+        };
         /** Regrade */
         Regrade: {
             /** @description How many current records were graded under other rules or graders. */
@@ -2144,6 +2205,8 @@ export interface components {
             verification: string;
             status: components["schemas"]["ReviewItemStatus"];
             origin: components["schemas"]["ReviewItemOrigin"];
+            /** @description Shared by the items for the same claim on the same evidence, in any context. */
+            group: string;
             /** Format: date-time */
             created_at: string;
             /** @description The claim's grade when the item was opened. */
@@ -2181,6 +2244,8 @@ export interface components {
             verification: string;
             status: components["schemas"]["ReviewItemStatus"];
             origin: components["schemas"]["ReviewItemOrigin"];
+            /** @description Shared by the items for the same claim on the same evidence, in any context. */
+            group: string;
             /** Format: date-time */
             created_at: string;
             /** @description The claim's grade when the item was opened. */
@@ -2458,6 +2523,13 @@ export interface components {
             repairs: string | null;
             /** @default null */
             response: string | null;
+            /**
+             * @description The one of the chain that split the response into claims.
+             * @default null
+             */
+            extractor: components["schemas"]["Agent"] | null;
+            /** @default [] */
+            extractor_failures: components["schemas"]["AgentFailure"][];
             /** @default [] */
             claims: components["schemas"]["Claim"][];
             /** @default null */
@@ -3237,11 +3309,56 @@ export interface operations {
             };
         };
     };
+    rule_on_several_review_items: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat gets the first reply, but is never allowed what the record no longer allows. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Adjudications"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Adjudicated"];
+                };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_review_items: {
         parameters: {
             query?: {
                 /** @description Opaque. Follow `next` rather than building it. */
                 cursor?: string;
+                group?: string;
                 limit?: number;
                 status?: "open" | "decided" | "withdrawn";
             };

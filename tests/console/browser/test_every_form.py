@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import lxml.html
 import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
@@ -9,7 +10,7 @@ from django.urls import reverse
 
 from orgs import sign_in
 from orgs.models import Membership, TenantRow
-from tests.console.browser.test_journeys import a_file, expect, press
+from tests.console.browser.test_journeys import a_file, expect
 from tests.console.furnished import ROUTES, arguments, furnish
 from tests.tenants import CHARGE
 
@@ -89,7 +90,7 @@ FORMS = {
     "new-webhook": Sending("Save", {"f.id": "desk", "f.url": "https://desk.example"}),
     "check-audit": Sending("Check the chain", on="audit"),
     "settings": Sending("Save", {"f.name": "Renamed"}),
-    "claim-checks": Sending("Save", {"f.contact": "pat@example.com"}),
+    "claim-checks": Sending("Save", {"f.registries.contact": "pat@example.com"}),
     "anchors": Sending("Save", {"f.every_minutes": "90"}),
     "rotate-key": Sending("Rotate"),
 }
@@ -97,6 +98,7 @@ STORE_NOTHING = {"export", "read-revocations", "check-audit"}
 
 _SEND_AND_DISCARD_THE_REPLY = """async (button) => {
     const body = new FormData(button.form, button);
+    for (const [name, value] of [...body]) if (value.name === "") body.delete(name); // As htmx does, with no file.
     await fetch(button.form.getAttribute("action") ?? "", {method: "POST", body, redirect: "manual"});
 }"""
 
@@ -137,9 +139,15 @@ def button_of(tab, name):
     return tab.locator("main").get_by_role("button", name=name).filter(visible=True).first
 
 
+def sign_in_beside(tab, link):
+    """As another tab would, with the same cookies."""
+    form = lxml.html.fromstring(tab.request.get(link).text()).forms[0]
+    assert tab.request.post(link, form=dict(form.form_values()), max_redirects=0).status == 302
+
+
 def test_every_form_outlasts_its_sign_in_and_acts_once(newcomer, server, tab_of, site):
     things, tab = furnish(newcomer, server.url), tab_of(newcomer, "admin")
-    things.kind, other_tab = "rest", tab.context.new_page()
+    things.kind = "rest"
     with newcomer.scope():
         admin = Membership.objects.get(role="admin").person
     other_record = newcomer.verify(CHARGE)["id"]
@@ -151,18 +159,17 @@ def test_every_form_outlasts_its_sign_in_and_acts_once(newcomer, server, tab_of,
         places = {"{here}": tab.url, "{other_record}": f"{address('records')}/{other_record}"}
         waiting = newcomer.open_reviews()[0]["id"] if "{waiting}" in sending.query else ""
         tab.goto(f"{places.get(sending.on) or address(sending.on or name)}?{sending.query.format(waiting=waiting)}")
+        tab.wait_for_selector("[hx-trigger=load]", state="detached")
         for control, value in sending.typed.items():
             fill(tab, control, value)
         before = stored(newcomer)
 
         Session.objects.filter(pk__in=[cookie["value"] for cookie in tab.context.cookies()]).delete()
         button_of(tab, sending.button).click()
-        expect(tab.locator("#sign-in-again"), name).to_contain_text("Nothing in it is lost")
+        expect(tab.locator("#sign-in-again"), name).to_contain_text("nothing is lost")
         assert stored(newcomer) == before, name
 
-        other_tab.goto(f"{sign_in.new_link(admin, site=site)}?next={reverse('signed-in')}")
-        with other_tab.expect_navigation():
-            press(other_tab, "Sign in")
+        sign_in_beside(tab, sign_in.new_link(admin, site=site))
         tab.wait_for_load_state()
         tab.evaluate("dispatchEvent(new Event('focus'))")
         expect(tab.locator("#sign-in-again"), name).to_contain_text("send it now")
@@ -175,7 +182,6 @@ def test_every_form_outlasts_its_sign_in_and_acts_once(newcomer, server, tab_of,
         assert (once == before) == (name in STORE_NOTHING), name
         with tab.expect_response(lambda response: response.request.method == "POST") as second:
             button.click()
-        second.value.finished() if second.value.status != 302 and name != "export" else None
         assert (second.value.status < 400, stored(newcomer)) == (True, once), name
         if second.value.status == 302 or "hx-redirect" in second.value.headers:
             expect(tab.locator("#sign-in-again"), name).to_have_count(0)

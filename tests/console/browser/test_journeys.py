@@ -193,7 +193,7 @@ def test_an_admin_adds_a_connector_with_a_secret_and_sees_it_tested(tenant, serv
     press(tab, "Save")
     expect(tab.get_by_text("Testing…")).to_be_visible()
     tenant.work()
-    expect(tab.locator("#health")).to_contain_text("Passed")
+    expect(tab.locator("#health")).to_contain_text("The store answered")
     assert server.requests[0].headers["authorization"] == "Bearer open sesame"
 
 

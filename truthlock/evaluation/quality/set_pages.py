@@ -26,7 +26,7 @@ class LabelledAnswers(OrgPage):
 
 
 class UploadForm(Form):
-    file = forms.FileField(widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json,.jsonl"}))
+    file = forms.FileField(widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json,.jsonl", "hx-preserve": True}))
 
 
 class Upload(FormPage):

@@ -11,7 +11,10 @@ from truthlock.proofs.canonical import Json, canonical, digest
 from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.commitments import EVIDENCE_FIELDS, commit, commitments_in
 from truthlock.proofs.errors import require
+from truthlock.proofs.grades import check_grades
 from truthlock.proofs.keys import Trust
+from truthlock.proofs.records import Record, check_headers, refuse_floats
+from truthlock.proofs.succession import check_succession
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,15 @@ def check_bundle(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedB
     _check_chain(raw, bundle, trust)  # 3. Who signed each link, and do the links join?
     records = [_check_leaves(each) for each in bundle.attestations]  # 4. Are these the signed leaves?
     texts = _check_texts(bundle)  # 5. Are these the signed texts?
-    _check_snapshots(bundle, [claim for _, claims in records for claim in claims])  # 6. And the signed evidence?
+    snapshots = _check_snapshots(bundle, records)  # 6. And the signed evidence?
     _check_log(raw, bundle, trust)  # 7. Is every link in the issuer's log?
     anchors = _check_anchors(raw, bundle, trust, roots or Roots())  # 8. Who else vouches for each link?
-    header, claims = records[-1]
-    chain = [each.statement for each in bundle.attestations]
-    return CheckedBundle(bundle.manifest.statement, chain, header, claims, texts, anchors)
+    check_headers(records)  # 9. Does each header agree with itself?
+    check_succession(records, bundle.manifest.statement)  # 10. Did each link change only what its cause allows?
+    check_grades(records, texts, snapshots)  # 11. Do the evidence and the rules allow each grade?
+    head = records[-1]
+    chain = [record.statement for record in records]
+    return CheckedBundle(bundle.manifest.statement, chain, head.header, head.claims, texts, anchors)
 
 
 def _is_final(statement: shapes.Statement) -> bool:
@@ -60,6 +66,7 @@ def _is_final(statement: shapes.Statement) -> bool:
 
 def _check_manifest(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
     trust.check(raw["manifest"]["statement"], bundle.manifest.signature)
+    refuse_floats(raw["manifest"])
     require(
         contents_digest(raw) == bundle.manifest.statement.contents_sha256,
         "The bundle has been changed since it was exported.",
@@ -72,6 +79,7 @@ def _check_chain(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
     for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
         statement = item.statement
         trust.check(raw_item["statement"], item.signature)
+        refuse_floats(raw_item["statement"])
         require(statement.issuer == manifest.issuer, "The chain has another issuer than the manifest.")
         require(statement.verification == first.verification, "The chain mixes two verifications.")
         link = statement.supersedes and (statement.supersedes.id, statement.supersedes.sha256)
@@ -81,16 +89,14 @@ def _check_chain(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
     require(not any(_is_final(each.statement) for each in bundle.attestations[:-1]), "An invalidation has a successor.")
 
 
-def _check_leaves(item: shapes.Attestation) -> tuple[shapes.Header, list[shapes.ClaimLeaf]]:
+def _check_leaves(item: shapes.Attestation) -> Record:
     statement = item.statement
     tree_root = merkle.root([merkle.hash_leaf(canonical(leaf)) for leaf in item.leaves])
     require(
         (len(item.leaves), tree_root.hex()) == (statement.leaf_count, statement.root),
         f"The leaves of {statement.id} are not the ones that were signed.",
     )
-    header = shapes.Header.read(item.leaves[0], "a bundle")
-    require(header.verification == statement.verification, "A header belongs to another verification.")
-    return header, [shapes.ClaimLeaf.read(leaf, "a bundle") for leaf in item.leaves[1:]]
+    return Record.read(item)
 
 
 def _check_texts(bundle: shapes.Bundle) -> dict[str, str]:
@@ -107,14 +113,14 @@ def _check_texts(bundle: shapes.Bundle) -> dict[str, str]:
     return texts
 
 
-def _check_snapshots(bundle: shapes.Bundle, claims: list[shapes.ClaimLeaf]) -> None:
-    for each in bundle.snapshots:
-        require(digest(each.content) == each.sha256, "An evidence snapshot does not match its hash.")
-    cited = {each.sha256 for claim in claims for each in claim.evidence}
+def _check_snapshots(bundle: shapes.Bundle, records: list[Record]) -> dict[str, shapes.SnapshotContent]:
+    for snapshot in bundle.snapshots:
+        require(digest(snapshot.content) == snapshot.sha256, "An evidence snapshot does not match its hash.")
+    cited = {cited.sha256 for record in records for claim in record.claims for cited in claim.evidence}
     disclosed = cited if bundle.manifest.statement.withheld == "nothing" else set()
-    require(
-        {each.sha256 for each in bundle.snapshots} == disclosed, "The snapshots are not those that the claims cite."
-    )
+    given = {snapshot.sha256: snapshot.content for snapshot in bundle.snapshots}
+    require(given.keys() == disclosed, "The snapshots are not those that the claims cite.")
+    return {name: shapes.SnapshotContent.read(content, "a snapshot") for name, content in given.items()}
 
 
 def _check_log(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:

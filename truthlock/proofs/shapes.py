@@ -1,9 +1,10 @@
 """The parts of a bundle that the checker reads. Any other member is signed, and otherwise ignored."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from truthlock.proofs.errors import UnreadableError
 
@@ -12,6 +13,27 @@ FORMAT_VERSION = 1
 Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Word = Annotated[str, Field(pattern=r"^[a-z0-9_]{1,40}$")]
 Version = Annotated[int, Field(ge=1, le=FORMAT_VERSION)]
+Count = Annotated[int, Field(ge=0)]
+
+_UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_DAY = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_CLOCK = r"[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{6}"
+
+
+def _in_the_calendar(text: str) -> str:
+    datetime.fromisoformat(text)
+    return text
+
+
+Id = Annotated[str, Field(pattern=f"^{_UUID}$")]
+Actor = Annotated[str, Field(pattern=f"^((person|key):{_UUID}|command-line|system)$")]
+Day = Annotated[str, Field(pattern=f"^{_DAY}$"), AfterValidator(_in_the_calendar)]
+Time = Annotated[str, Field(pattern=f"^{_DAY}T{_CLOCK}Z$"), AfterValidator(_in_the_calendar)]
+Share = Annotated[str, Field(pattern=r"^(0(\.[0-9]+)?|1(\.0+)?)$")]
+"""A decimal from 0 to 1."""
+ScaledGrade = Literal["contradicted", "unconfirmed", "supported", "verified"]
+"""Weakest first."""
+AnyGrade = Literal[ScaledGrade, "refused", "not_applicable"]
 
 
 class Cause(StrEnum):
@@ -44,7 +66,7 @@ class Shape(BaseModel):
 
 
 class Link(Shape):
-    id: str
+    id: Id
     sha256: Hash
 
 
@@ -57,39 +79,110 @@ class Statement(Shape):
     version: Version
     issuer: str
     key_id: str
-    id: str
-    verification: str
-    issued_at: str
+    id: Id
+    verification: Id
+    issued_at: Time
     root: Hash
     leaf_count: int
     supersedes: Predecessor | None
 
 
+class Committed(Shape):
+    model_config = ConfigDict(extra="forbid")
+
+    commitment: Hash
+
+
+class Rules(Shape):
+    on_undated_source: Literal["unconfirmed", "supported", "allow"]
+    on_superseded_source: Literal["unconfirmed", "supported"]
+    on_unspecified_revision: Literal["require_review", "allow"]
+
+
+class Thresholds(Shape):
+    verified: Share
+    supported: Share
+
+
+class AgentChain(Shape):
+    chain: list[dict[str, Any]]
+    chain_sha256: Hash
+
+
+class Change(Shape):
+    by: list[Actor] = Field(min_length=1)
+    claims: list[Id]
+
+
 class Header(Shape):
     type: Literal["truthlock.header"]
     version: Version
-    verification: str
-    as_of: str
+    organization: Id
+    verification: Id
+    submitted_at: Time
+    submitted_by: Actor
+    as_of: Day
     historical: bool
+    response: Committed
+    rules: Rules
+    thresholds: Thresholds
     loosened: list[str]
+    extraction: AgentChain
+    grading: AgentChain
+    resolver: dict[str, Any] | None = None
+    """Release 1.0.0 did not write it."""
+    change: Change | None
 
 
 class Cited(Shape):
-    sha256: Hash
+    rank: Annotated[int, Field(ge=1)]
+    max_grade: ScaledGrade
     supplied: bool
-    stance: str
+    effective: Day | None
+    expires: Day | None
+    superseded_on: Day | None
+    revision: str | None
+    currency: Literal["in_force", "undated", "superseded", "expired", "not_yet_effective"]
+    sha256: Hash
+    stance: Literal["supports", "contradicts", "neutral"]
+    quote: Committed | None
+    may_not_apply: bool = False
+
+
+class Reviewer(Shape):
+    id: Actor
+    rationale: Committed
+
+
+class Ruling(Shape):
+    grade: ScaledGrade
+    effect: Literal["raised", "confirmed", "lowered"]
+    reviewers: list[Reviewer] = Field(min_length=1)
+    replaces: Id | None = None
+
+
+def _is_a_ruling(ruling: dict[str, Any]) -> dict[str, Any]:
+    Ruling.model_validate(ruling)
+    return ruling
 
 
 class ClaimLeaf(Shape):
     type: Literal["truthlock.claim"]
     version: Version
-    id: str
-    grade: str
-    reason: str
-    text: dict[str, Hash]
+    id: Id
+    text: dict[Literal["commitment"], Hash] = Field(min_length=1)
+    start: Count
+    end: Count
+    grade: AnyGrade
+    reason: Word
+    proposed_grade: AnyGrade | None
+    resolved_grade: AnyGrade
+    support: Share | None
     evidence: list[Cited]
-    flags: list[str]
-    ruling: dict[str, Any] | None
+    flags: list[Word]
+    agent: Count | None
+    graded_in: Id
+    ruling: Annotated[dict[str, Any], AfterValidator(_is_a_ruling)] | None
 
     @property
     def rests_on_supplied(self) -> bool:
@@ -126,6 +219,13 @@ class Text(Shape):
     text: str
 
 
+class SnapshotContent(Shape):
+    type: Literal["truthlock.snapshot"]
+    version: Version
+    revision: str | None
+    text: str
+
+
 class Snapshot(Shape):
     sha256: Hash
     content: dict[str, Any]
@@ -136,9 +236,9 @@ class ManifestStatement(Shape):
     version: Version
     issuer: str
     key_id: str
-    exported_at: str
+    exported_at: Time
     head: Link
-    stale_claims: list[str]
+    stale_claims: list[Id]
     withheld: Withheld
     contents_sha256: Hash
 

@@ -20,7 +20,7 @@ def report_failure(name: str, message: str, *, needs_results: bool = False) -> i
         row.failures += 1
         row.changed_at = timezone.now()
         row.message = message
-        row.needs_results = needs_results
+        row.unread_at = row.changed_at if needs_results else None
         row.save()
     return row.failures
 

@@ -1,6 +1,7 @@
 """A reviewer's ruling: the only thing that can raise a grade."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from uuid import UUID
 
 from attestations import leaves, rulings
@@ -55,13 +56,22 @@ def adjudicate_each(
     seen: Mapping[UUID, str | None], *, grade: Grade, rationale: str, reviewer: Actor
 ) -> list[ReviewItem | ConflictError]:
     """Give one ruling on each item that can take it. `seen` has each item's id, with what `adjudicate` takes."""
-    outcomes: list[ReviewItem | ConflictError] = []
-    for item_id, mark in seen.items():
-        try:
-            outcomes.append(adjudicate(item_id, grade=grade, rationale=rationale, reviewer=reviewer, seen=mark))
-        except ConflictError as error:
-            outcomes.append(error)
-    return outcomes
+    rule = partial(adjudicate, grade=grade, rationale=rationale, reviewer=reviewer)
+    return [_or_refusal(partial(rule, item_id, seen=mark)) for item_id, mark in seen.items()]
+
+
+def correct_each(
+    item_ids: Iterable[UUID], *, grade: Grade, rationale: str, reviewer: Actor
+) -> list[ReviewItem | ConflictError]:
+    replace = partial(correct, grade=grade, rationale=rationale, reviewer=reviewer)
+    return [_or_refusal(partial(replace, item_id)) for item_id in item_ids]
+
+
+def _or_refusal(rule: Callable[[], ReviewItem]) -> ReviewItem | ConflictError:
+    try:
+        return rule()
+    except ConflictError as error:
+        return error
 
 
 @rebuilt_on_lost_race
@@ -128,8 +138,9 @@ def _decide(item: ReviewItem, standing: Standing, opinions: list[Json], texts: N
         item.first_opinion, item.taken_by, item.taken_until = None, "", None
         item.save()
         ids = {"review": str(item.id), "claim": claim_id, "attestation": str(attestation.id)}
-        audit("review.decided", reviewer, **ids, grade=grade)
-        emit(EventType.REVIEW_DECIDED, **ids, verification=str(head.verification_id), grade=grade)
+        ids["verification"] = str(head.verification_id)
+        audit("review.decided", reviewer, **ids, grade=grade, is_correction=item.replaces is not None)
+        emit(EventType.REVIEW_DECIDED, **ids, grade=grade)
     return item
 
 

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
-from attestations.standing import ClaimStanding
+from attestations.standing import ClaimStanding, standings_of
 from claims.submission import submitted_scope
 from claims.texts import Texts
 from review.models import ReviewItem
@@ -29,6 +29,10 @@ def group_of(claim: ClaimStanding, header: Json, texts: Texts) -> str:
     )
 
 
+def group_of_corrections(decided: ReviewItem) -> str:
+    return digest([decided.group, decided.ruled_grade])
+
+
 def own_group() -> str:
     return uuid4().hex
 
@@ -50,8 +54,22 @@ def with_sizes(items: QuerySet[ReviewItem]) -> QuerySet[ReviewItem]:
     return items.annotate(size=Subquery(sizes))
 
 
-def others_like(item: ReviewItem) -> QuerySet[ReviewItem]:
-    return open_items().filter(group=item.group).exclude(pk=item.pk).order_by("created_at")
+def others_like(item: ReviewItem, most: int) -> list[ReviewItem]:
+    return _others(open_items(), item, most)
+
+
+def ruled_like(item: ReviewItem, most: int) -> list[ReviewItem]:
+    """Return the others of a decided item's group that are still under a ruling of the same grade."""
+    decided = ReviewItem.objects.filter(status=ReviewItem.Status.DECIDED)
+    later = decided.filter(claim=OuterRef("claim"), created_at__gt=OuterRef("created_at"))
+    others = _others(decided.filter(~Exists(later), ruled_grade=item.ruled_grade), item, most)
+    standings = standings_of({other.verification_id for other in others})
+    return [other for other in others if standings[other.verification_id].claim(other.claim_id).leaf["ruling"]]
+
+
+def _others(items: QuerySet[ReviewItem], item: ReviewItem, most: int) -> list[ReviewItem]:
+    in_group = items.filter(group=item.group).exclude(pk=item.pk)
+    return list(in_group.select_related("claim", "verification").order_by("created_at")[:most])
 
 
 def last_decided_like(item: ReviewItem) -> ReviewItem | None:

@@ -13,7 +13,7 @@ from orgs.events import EventType, emit
 from orgs.models import Event
 from orgs.organizations import org_lock
 from orgs.roles import Actor
-from review.groups import group_of, own_group
+from review.groups import group_of, group_of_corrections, own_group
 from review.models import ReviewItem
 from review.sections import REVIEW
 from truthlock.core.errors import ConflictError
@@ -47,7 +47,8 @@ def open_correction(decided: ReviewItem) -> ReviewItem:
         waiting = ReviewItem.objects.filter(claim=decided.claim_id, status=Status.OPEN).first()
         if waiting and waiting.replaces != decided.ruled_in:
             raise ConflictError(f"The claim is in the queue again. Rule on item {waiting.id}.", code="in_review")
-        return waiting or _open(decided.verification_id, claim, Origin.REVIEWER, own_group(), decided.ruled_in)
+        group = group_of_corrections(decided)
+        return waiting or _open(decided.verification_id, claim, Origin.REVIEWER, group, decided.ruled_in)
 
 
 def require_correctable(item: ReviewItem, claim: ClaimStanding) -> None:

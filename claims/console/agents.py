@@ -6,7 +6,7 @@ from typing import Any, Self
 from django.http import HttpRequest, HttpResponse
 from pydantic import Field, create_model
 
-from claims.console.presets import publish_agents, start_test
+from claims.console.presets import last_test, publish_agents, start_test
 from claims.llm import health
 from claims.llm.presets import Preset
 from claims.sections import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
@@ -117,7 +117,8 @@ class AgentsPage(OrgPage):
         chains = {"Extractors": agents.extractors, "Graders": agents.graders}
         # As lists, since a template would take a preset named `items` for the dictionary's method.
         named = {"presets": list(agents.presets.items()), "prompts": list(agents.prompts.items())}
-        return self.page("agents/show", chains=chains, outages=health.failing_presets(), **named)
+        failed = [name for name in agents.presets if (test := last_test(name)) and test.status == "failed"]
+        return self.page("agents/show", chains=chains, outages=health.failing_presets(), failed_tests=failed, **named)
 
 
 class EditChains(SpecPage):

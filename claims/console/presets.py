@@ -54,6 +54,10 @@ def start_test(name: str, actor: Actor) -> None:
     watched_jobs.start(TRY_PRESET, name, actor=actor, interactive=True)
 
 
+def last_test(name: str) -> WatchedJob | None:
+    return WatchedJob.objects.filter(kind=TRY_PRESET, subject=name).order_by("-created_at").first()
+
+
 class ProviderForm(Form):
     provider = forms.ChoiceField(
         choices=lambda: [(name, f"{provider.label} ({provider.model})") for name, provider in PROVIDERS.items()],
@@ -121,7 +125,7 @@ class PresetPage(_OnePreset, FormPage):
             "graders": self.agents.graders,
             "is_grader": any(link.preset == self.name for link in self.agents.graders),
             "outage": health.failing_presets().get(self.name),
-            "test": WatchedJob.objects.filter(kind=TRY_PRESET, subject=self.name).order_by("-created_at").first(),
+            "test": last_test(self.name),
         }
 
     def save(self, data: dict[str, Any]) -> HttpResponse:

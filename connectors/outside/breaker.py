@@ -66,7 +66,7 @@ def state(connector_id: str) -> State:
 def awaits_results(connector_id: str) -> bool:
     """A misnamed field fails only when something is found, and a health check seldom finds anything."""
     outage = availability.outage(dependency(connector_id))
-    return bool(outage and outage.needs_results and timezone.now() < outage.changed_at + UNREAD_FOR)
+    return bool(outage and outage.unread_at and timezone.now() < outage.unread_at + UNREAD_FOR)
 
 
 def admit_next(connector_id: str) -> None:

@@ -84,6 +84,9 @@ def in_words(entries: Sequence[AuditEntry]) -> list[Told]:
 def _sentence(entry: AuditEntry, names: dict[str, str], invitees: dict[str, str]) -> str:
     if entry.details.get("section") == _APPLIED_FILE:
         return "Applied an organization file"
+    if entry.action == "review.decided" and "verification" in entry.details:
+        did = "Corrected a ruling to" if entry.details["is_correction"] else "Ruled a claim"
+        return f"{did} {entry.details['grade']}, in the record {entry.details['verification'][:8]}"
     words = defaultdict(lambda: _UNKNOWN)
     for key, value in entry.details.items():
         match key:

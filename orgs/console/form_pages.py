@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from orgs.config import Section
 from orgs.console.differences import Difference, differences
@@ -17,6 +17,7 @@ from orgs.console.forms import REFUSED, Form, refusing
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.console.spec_fields import Hint
 from orgs.console.spec_forms import SpecForm
+from orgs.console.untouched import marks, with_current_values
 from orgs.organizations import org_lock
 from orgs.roles import Capability
 from orgs.secrets import REFERENCE, forget_unused_secrets, set_secrets, stored_secrets
@@ -24,6 +25,7 @@ from truthlock.core.errors import ConflictError, InvalidInputError
 from truthlock.proofs.canonical import Json
 
 _MOST_DIFFERENCES = 12
+_SEEN = TypeAdapter(tuple[Any, dict[str, str]])
 
 
 class FormPage(OrgPage):
@@ -31,12 +33,14 @@ class FormPage(OrgPage):
     form_class: ClassVar[type[Form]] = Form
     out_of_date = (
         "Nothing was saved. Somebody changed this after you opened the page. "
-        "Save again to replace their change with what you see below."
+        "The form has your changes, and theirs in the fields that you left alone, lists of rows aside. "
+        "Check it, then save again."
     )
     saves_under_lock = True
     """False where saving signs or stores a file, which is too slow for the lock."""
 
-    _seen: str | None = None
+    _seen = ""
+    """What was stored when the form was opened, and the marks of its fields then. The form carries it."""
     _differences: tuple[Difference, ...] = ()
 
     def form(self, *posted: Any) -> Form:
@@ -54,8 +58,7 @@ class FormPage(OrgPage):
         raise NotImplementedError
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        self._seen = json.dumps(self.stored())  # Before the form is filled, so that a change in between is caught.
-        return self._show(self.form())
+        return self._show(self._opened())
 
     def post(self, request: HttpRequest) -> HttpResponse:
         self._seen = request.POST.get("seen", "")
@@ -74,13 +77,18 @@ class FormPage(OrgPage):
         if self.stored() is None:
             return self.accept(form)
         with org_lock() if self.saves_under_lock else nullcontext():
-            was = _parsed(self._seen or "")
-            self._seen = json.dumps(self.stored())
-            now = json.loads(self._seen)
-            if was != now:
-                self._differences = tuple(islice(differences(was, now), _MOST_DIFFERENCES))
+            was, opened_with = _parsed(self._seen)
+            if was != json.loads(json.dumps(self.stored())):
+                form.data = with_current_values(form, opened_with, self._opened())
+                self._differences = tuple(islice(differences(was, _parsed(self._seen)[0]), _MOST_DIFFERENCES))
                 raise ConflictError(self.out_of_date, code="changed")
             return self.accept(form)
+
+    def _opened(self) -> Form:
+        stored = self.stored()  # Before the form is filled, so that a change in between is caught.
+        form = self.form()
+        self._seen = json.dumps([stored, marks(form)])
+        return form
 
     def _show(self, form: Form, status: int = 200) -> HttpResponse:
         shown = {"form": form, "seen": self._seen, "differences": self._differences}
@@ -154,8 +162,8 @@ def saved(is_new: bool) -> str:
     return "Saved as a new version." if is_new else "Nothing had changed."
 
 
-def _parsed(seen: str) -> Any:
+def _parsed(seen: str) -> tuple[Any, dict[str, str]]:
     try:
-        return json.loads(seen)
-    except (ValueError, RecursionError):
-        return None
+        return _SEEN.validate_json(seen)
+    except ValidationError:
+        return None, {}

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views import View
 
 from orgs.access import member_actor
-from orgs.console.refusals import refusal, second_factor_needed, sign_in_again
+from orgs.console.refusals import keeps_page, refusal, second_factor_needed, sign_in_again
 from orgs.labels import LABELS
 from orgs.models import Membership, Organization
 from orgs.roles import Actor, Capability
@@ -38,9 +38,7 @@ class OrgPage(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
-            # Leaving for the sign-in page would lose a form, be it this one or one on the page that asks for a part.
-            keeps_page = request.method == "POST" or "HX-Request" in request.headers
-            return sign_in_again(request) if keeps_page else redirect_to_login(request.get_full_path())
+            return sign_in_again(request) if keeps_page(request) else redirect_to_login(request.get_full_path())
         member = memberships_of(request.user).filter(org__slug=kwargs.pop("slug")).first()
         if member is None:
             return refusal(request, NotFoundError("You are not a member of an organization at this address."))

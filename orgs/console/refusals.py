@@ -23,19 +23,27 @@ def refusal(request: HttpRequest, error: TruthLockError, **context: object) -> H
 
 def sign_in_again(request: HttpRequest) -> HttpResponse:
     """Answer a form whose sign-in has ended. What was typed stays in the browser, to be sent after the next."""
-    if "HX-Request" in request.headers:
-        response = render(request, "console/account/_sign_in_again.html", status=403)
-        _swap(response, target="#notice", selected="#sign-in-again", how="innerHTML")
-        return response
-    fields = [(name, value) for name, values in request.POST.lists() for value in values]
-    return render(request, "console/account/held_form.html", {"fields": fields}, status=403)
+    return _held(request, "console/account/_sign_in_again.html", "#sign-in-again")
 
 
 def second_factor_needed(request: HttpRequest, org_name: str) -> HttpResponse:
-    response = render(request, "console/account/second_factor_needed.html", {"name": org_name}, status=403)
+    if keeps_page(request):
+        return _held(request, "console/account/_second_factor_needed.html", "#second-factor-needed")
+    return render(request, "console/account/second_factor_needed.html", {"name": org_name}, status=403)
+
+
+def keeps_page(request: HttpRequest) -> bool:
+    """Leaving for another page would lose a form, be it this one or one on the page that asks for a part."""
+    return request.method == "POST" or "HX-Request" in request.headers
+
+
+def _held(request: HttpRequest, notice: str, selector: str) -> HttpResponse:
     if "HX-Request" in request.headers:
-        response["HX-Refresh"] = "true"
-    return response
+        response = render(request, notice, status=403)
+        _swap(response, target="#notice", selected=selector, how="innerHTML")
+        return response
+    fields = [(name, value) for name, values in request.POST.lists() for value in values]
+    return render(request, "console/account/held_form.html", {"fields": fields, "notice": notice}, status=403)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -29,8 +29,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="availability",
-            name="needs_results",
-            field=models.BooleanField(db_default=False),
+            name="unread_at",
+            field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
             model_name="watchedjob",

@@ -68,8 +68,8 @@ class Availability(TenantRow):
     changed_at = models.DateTimeField(default=timezone.now)
     """Its latest failure, or its recovery."""
     message = models.TextField(blank=True)
-    needs_results = models.BooleanField(db_default=False)
-    """Whether it failed on what a store found, so that a search which finds nothing does not show it to be up."""
+    unread_at = models.DateTimeField(null=True)
+    """When it last failed, if that was on what a store found. A search that finds nothing does not show it to be up."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["org", "name"], name="one_availability")]

@@ -22,7 +22,7 @@ from orgs.console.forms import Form, Prose
 from orgs.console.listing import PAGE_SIZE, names_of
 from orgs.roles import Capability
 from review import groups, queue
-from review.adjudication import MOST_AT_ONCE, adjudicate, adjudicate_each, correct
+from review.adjudication import MOST_AT_ONCE, adjudicate, adjudicate_each, correct, correct_each
 from review.api.shapes import Adjudication
 from review.console.contexts import SharedContext, other_contexts
 from review.models import ReviewItem
@@ -56,7 +56,7 @@ class _RulingPage(FormPage):
         record = Verification.of(item.verification, standing, "")
         number = next(number for number, claim in enumerate(record.claims, 1) if claim.id == item.claim_id)
         is_open = item.status == Status.OPEN
-        contexts = other_contexts(item, most_others) if is_open else []
+        contexts = other_contexts(item, most_others) if item.status != Status.WITHDRAWN else []
         return inspection(record, number) | {
             "item": item,
             "record": record,
@@ -87,7 +87,7 @@ class _RulingPage(FormPage):
         )
 
     def _is_ticked(self, context: SharedContext) -> bool:
-        """The same words can mean something else after another question, so that takes a reviewer's own tick."""
+        """The same words can mean something else in another answer, so that takes a reviewer's own tick."""
         if "grade" in self.request.POST:
             return context.name in self.request.POST.getlist("also")
         return context.is_same
@@ -138,16 +138,17 @@ class ItemPage(_RulingPage):
         given: dict[str, Any] = {"grade": Grade(ruling.grade), "rationale": ruling.rationale, "reviewer": self.actor}
         others = self.ticked_others(self.item, MOST_AT_ONCE - 1)
         try:
-            # Only the button says so: a form that was opened before somebody else ruled must not replace their ruling.
+            # The form must say so: one that was opened before somebody else ruled must not replace their ruling.
             if "correct" in self.request.POST:
-                ruled = correct(self.item.id, **given)
+                outcomes = [correct(self.item.id, **given), *correct_each(others, **given)]
             else:
                 ruled = adjudicate(self.item.id, seen=self.item.proposal_mark, **given)
+                outcomes = [ruled, *adjudicate_each(others, **given)]
         except ConflictError as error:
             if error.code == "stale":
                 raise ConflictError(_STALE) from error
             raise
-        saying = self.report([ruled, *adjudicate_each(others, **given)])
+        saying = self.report(outcomes)
         following = self.following()
         return self.go("review", following, saying=saying) if following else self.go("reviews", saying=saying)
 

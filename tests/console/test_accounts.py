@@ -87,11 +87,14 @@ def test_a_required_second_factor_keeps_a_member_out_until_they_have_one(tenant,
     assert "Turn on your own second factor first" in admin.open("settings").press("Save", required).text
     turn_on_second_factor(admin)
     assert admin.open("settings").press("Save", required).status == 200
-    for page in member.open("records"), opened.press("Remove"):
+    held = opened.press("Remove")
+    for page in member.open("records"), held:
         assert (page.status, "A second factor is required" in page.text) == (403, True)
     assert (member.get(f"/console/{outsider.slug}/records").status, len(tenant.get("sources")["results"])) == (200, 1)
     turn_on_second_factor(member)
     assert member.open("records").status == 200
+    held.press("Send it again")
+    assert tenant.get("sources")["results"] == []
 
 
 def test_the_organization_file_can_require_a_second_factor(tenant, admin):

@@ -59,6 +59,8 @@ def test_an_old_form_shows_the_other_change_keeps_what_was_typed_and_can_then_be
     assert refused.follow("Start again").value(*theirs) == theirs[next(iter(theirs))]
     assert refused.press("Save").status == 200
     assert admin.open(*page).value(name) == typed
+    if page != ["tiers"]:
+        assert admin.open(*page).value(*theirs) == theirs[next(iter(theirs))]
 
 
 def test_a_starter_that_loads_late_keeps_what_its_admin_did_meanwhile(newcomer, outsider):

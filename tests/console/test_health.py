@@ -1,6 +1,10 @@
 """What is failing is said to be, wherever somebody would look."""
 
+from datetime import timedelta
+
 import pytest
+import time_machine
+from django.utils import timezone
 
 from claims.console import presets
 from claims.sections import AGENTS
@@ -101,13 +105,15 @@ def test_a_wrong_key_fails_the_test_until_it_is_mended(tenant, admin, model, con
     model.script = literal_verdict
     page.press("Test")
     tenant.work()
-    assert "No failures" in admin.get(connected.path).text
+    assert "No failed calls" in admin.get(connected.path).text
 
 
 def test_a_model_that_verifies_a_false_claim_fails_the_test(tenant, admin, model, connected):
     model.script = replying(quote="The reading room opens at 9 am on weekdays.")
     tenant.work()
-    assert "graded a claim wrongly" in admin.get(connected.path).text
+    page = admin.get(connected.path)
+    assert ("graded a claim wrongly" in page.text, "Use it" in page.text) == (True, False)
+    assert "Failed its test" in admin.open("agents").text
 
 
 def test_each_provider_on_offer_makes_a_preset(admin):
@@ -132,6 +138,21 @@ def test_a_misnamed_text_field_fails_until_results_are_read(newcomer, server):
     admin.open("edit-connector", "kb").press("Save", {"f.fields.text": "body"})
     assert grades(newcomer.refreshed(record)) == ["verified"]
     assert "No failures" in admin.open("connectors").rows[0]
+
+
+def test_a_store_that_then_finds_nothing_is_trusted_again_after_an_hour_of_searches(newcomer, server):
+    server.answer = lambda request: (200, [{"id": "1", "body": CHARGE}] if "refrigerant" in request.path else [])
+    stored = {"id": "kb", "title": "Notes", "connector": "kb"}
+    newcomer.apply([stored], connectors=[{"id": "kb", "type": "rest", "url": server.url}])
+    for _ in range(3):
+        newcomer.verify(CHARGE)
+    failed_at = timezone.now()
+    second_of_two = []
+    for minutes in (31, 61):
+        with time_machine.travel(failed_at + timedelta(minutes=minutes)):
+            newcomer.verify("The pump weighs 5 kg.")
+            second_of_two += grades(newcomer.verify("The pump weighs 6 kg."))
+    assert second_of_two == ["refused", "unconfirmed"]
 
 
 def test_a_test_that_finds_nothing_is_not_called_passed(tenant, admin, server):

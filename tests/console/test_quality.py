@@ -99,7 +99,23 @@ def test_a_fallbacks_grades_are_not_credited_to_a_drafts_llm(newcomer, server):
     drafted = admin.open("try-draft").press("Run", {"f.graders": ["0", "1"], "f.graders.0.preset": "main"})
     page = finished(drafted)
     assert ("4 answers are left out" in page.text, rates(page)[1]) == (True, "Draft None to count None to count")
+    assert ("Publish the draft" in page.text, "No answer was measured" in page.text) == (False, True)
     assert "Failing" not in admin.open("agents").text
+
+
+def test_a_draft_that_drops_a_failing_llm_has_figures_and_can_be_published(newcomer, server):
+    use(newcomer, Model("openai", server, lambda asked: Failure(401)).preset())
+    admin = Visitor(newcomer, "admin")
+    upload(admin)
+    page = finished(admin.open("try-draft").press("Run", {"f.graders.0.preset": "", "f.graders.0.prompt": ""}))
+    assert rates(page) == ["Live None to count None to count", "Draft 50% 9% to 91%, of 2 50% 9% to 91%, of 2"]
+    assert "Publish the draft" in page.text
+
+
+def test_an_answer_that_a_flag_stops_names_the_flag(tenant, admin):
+    tenant.apply([source(revision=None)])
+    upload(admin, f"response,label\n{CHARGE},correct")
+    assert "Its source names no revision" in run_live(admin).rows[0]
 
 
 def test_rulings_label_the_answers_that_they_settle_and_an_erasure_takes_the_text(tenant, admin):
@@ -149,6 +165,10 @@ def test_a_set_is_read_as_people_save_it(admin, name, data):
     ("text", "said"),
     [
         (f"response,label\n{CHARGE},correct\n{WRONG},maybe", "set.csv:3: label: 'maybe' is not one of"),
+        (
+            f"response,label\n{CHARGE},correct\n{CHARGE},wrong",
+            "set.csv:3: an earlier row gives this answer the opposite",
+        ),
         ("response,label\n,correct", "set.csv:2: response: this is required"),
         (f"response,verdict\n{CHARGE},correct", "CSV with the column label"),
         (json.dumps({"response": CHARGE, "label": "yes", "documents": [CHARGE]}), "does not admit documents"),
@@ -183,5 +203,6 @@ def test_a_lower_threshold_is_estimated_to_pass_only_what_fell_short_of_it(grade
 
 def test_the_proposal_shows_most_of_those_that_stop_enough():
     estimates = thresholds.estimates(correct=[0.99, 0.8, 0.5, None], wrong=[None, None, 0.4, 0.7])
-    assert [thresholds.proposal(estimates, least).threshold for least in (0.5, 0.75, 1)] == [0.5, 0.5, 0.8]
-    assert thresholds.proposal(thresholds.estimates([0.99], [0.99]), 0.5) is None
+    assert [thresholds.proposal(estimates, least, 0.7).threshold for least in (0.5, 0.75, 1)] == [0.5, 0.5, 0.8]
+    assert thresholds.proposal(thresholds.estimates([0.9], [None]), 1, present=0.7).threshold == 0.7
+    assert thresholds.proposal(thresholds.estimates([0.99], [0.99]), 0.5, 0.7) is None

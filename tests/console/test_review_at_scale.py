@@ -60,6 +60,24 @@ def test_the_same_words_after_another_question_take_a_tick_of_their_own(tenant, 
     assert len(reviewer.open("reviews").rows) == 1
 
 
+def test_an_answer_that_differs_far_from_the_claim_is_shown_and_not_ticked(tenant, reviewer):
+    records = [queued(tenant, f"{LENGTH.replace('R5', model)} {CHARGE} It weighs 310 kg.") for model in ("R5", "R7")]
+    page = reviewer.open("reviews").follow("It weighs 310 kg.")
+    assert "The R7 chiller" in page.all("//fieldset[contains(@class, 'alike')]")[0]
+    page.press("Sign the ruling", RAISE)
+    assert [now(tenant, record)[-1] for record in records] == ["verified", "unconfirmed"]
+
+
+def test_a_groups_ruling_is_corrected_at_once_and_again(tenant, admin, reviewer):
+    records = [queued(tenant, UNKNOWN) for _ in range(3)]
+    reviewer.open("reviews").follow(UNKNOWN).press("Sign the ruling", RAISE)
+    for grade in ("contradicted", "unconfirmed"):
+        latest = tenant.get("reviews?status=decided")["results"][-1]
+        done = reviewer.open("review", latest["id"]).press("Sign the correction", RAISE | {"grade": grade})
+        assert ("signed, for 3 claims" in done.text, now(tenant, *records)) == (True, [grade] * 3)
+    assert f"Corrected a ruling to unconfirmed, in the record {records[0]['id'][:8]}" in admin.open("audit").text
+
+
 def test_other_evidence_another_scope_or_another_day_makes_another_item(tenant, reviewer):
     queued(tenant, UNKNOWN)
     queued(tenant, UNKNOWN, scope={"serial": 7})

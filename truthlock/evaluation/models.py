@@ -56,5 +56,5 @@ class Outcome(TenantRow):
     """False if a store or an agent failed, so that the outcome says nothing of the configuration."""
     shown_up_to = models.FloatField(null=True)
     claims = models.JSONField()
-    """Each as its start, end, grade and reason."""
+    """Each as its start, end, grade and reason. A flag or a remark takes the place of the reason for a pass."""
     tokens = models.PositiveIntegerField()

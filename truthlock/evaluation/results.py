@@ -45,6 +45,8 @@ class Result:
     reason: str
     explanation: str = ""
     support: float | None = None
+    holds: tuple[str, ...] = ()
+    """Its flags and the kinds of its remarks, for which a policy may hold back a claim that passes."""
 
     @property
     def claim(self) -> str:

@@ -219,7 +219,9 @@ def _subject(draft: Draft, verdict: Verdict) -> Subject:
 
 def _result(row: int, example: LabelledClaim | LabelledAnswer, draft: Draft, verdict: Verdict) -> Result:
     place, label = Place(row, draft.start, draft.end, draft.text), _label(draft, example)
-    return Result(place, example.id, label, verdict.grade, str(verdict.reason), verdict.explanation, verdict.support)
+    holds = (*verdict.flags, *(remark.kind for remark in verdict.remarks))
+    reason = str(verdict.reason)
+    return Result(place, example.id, label, verdict.grade, reason, verdict.explanation, verdict.support, holds)
 
 
 def _label(draft: Draft, example: LabelledClaim | LabelledAnswer) -> Label:

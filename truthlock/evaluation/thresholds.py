@@ -45,10 +45,15 @@ def estimates(correct: Sequence[float | None], wrong: Sequence[float | None]) ->
     return found
 
 
-def proposal(candidates: Sequence[Estimate], least_stopped: float) -> Estimate | None:
-    """Of those that stop enough, return the one that shows most. Of equals, the strictest."""
+def proposal(candidates: Sequence[Estimate], least_stopped: float, present: float) -> Estimate | None:
+    """Of those that stop enough, return the one that does best. Of equals, the present one, or else the strictest."""
+
+    def merit(estimate: Estimate) -> tuple[float, ...]:
+        rates = (estimate.correct_shown.value, estimate.wrong_stopped.value)
+        return (*rates, estimate.threshold == present, estimate.threshold)
+
     enough = [estimate for estimate in candidates if estimate.wrong_stopped.value >= least_stopped]
-    return max(enough, key=lambda estimate: (estimate.correct_shown.value, estimate.threshold), default=None)
+    return max(enough, key=merit, default=None)
 
 
 def _grade_under(threshold: float, verdict: Verdict) -> Grade:

@@ -46,7 +46,10 @@ class Side:
 
 
 class Figures:
-    """An answer that met a failure on either side is left out of both, so that the two are of the same answers."""
+    """An answer that met a failure on either side is left out of both, so that the two are of the same answers.
+
+    Where that leaves none, the draft still has its own figures, since its aim may be to drop a grader that fails.
+    """
 
     def __init__(self, outcomes: Sequence[Outcome]) -> None:
         sides = defaultdict[UUID, dict[bool, Outcome]](dict)
@@ -57,7 +60,8 @@ class Figures:
         self.unmeasured = len(pairs) - len(self.pairs)
         self.tokens = sum(outcome.tokens for outcome in outcomes)
         self.live = Side.of([pair.live for pair in self.pairs])
-        self.draft = Side.of([pair.draft for pair in self.pairs if pair.draft])
+        drafts = [pair.draft for pair in self.pairs or pairs if pair.draft and pair.draft.is_measured]
+        self.draft = Side.of(drafts)
         self.mended = sum(pair.is_changed and pair.is_right for pair in self.pairs)
         self.broken = sum(pair.is_changed and not pair.is_right for pair in self.pairs)
         self.newly_let_through = sum(pair.is_changed and _is_let_through(pair) for pair in self.pairs)

@@ -29,7 +29,7 @@ _BATCH = 200
 
 def add_uploaded(answers: Sequence[LabelledAnswer], *, actor: Actor) -> int:
     """Return how many were new. One that is in the set already takes the new label."""
-    rows = {_digest(answer): answer.model_dump_json().encode() for answer in answers}
+    rows = {answer_digest(answer): answer.model_dump_json().encode() for answer in answers}
     with org_lock():
         before = LabelledItem.objects.count()
         LabelledItem.objects.bulk_create(
@@ -113,5 +113,5 @@ def answers_of(items: Sequence[LabelledItem]) -> dict[UUID, LabelledAnswer]:
     return answers
 
 
-def _digest(answer: LabelledAnswer) -> str:
+def answer_digest(answer: LabelledAnswer) -> str:
     return sha256(answer.model_dump_json(exclude={"id", "unsupported_spans"}).encode())

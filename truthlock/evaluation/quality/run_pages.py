@@ -19,7 +19,8 @@ from orgs.console.listing import Filter, names_of, paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.roles import Capability
 from truthlock.core.errors import ConflictError, InvalidInputError
-from truthlock.core.reasons import Reason
+from truthlock.core.grades import Grade
+from truthlock.core.reasons import Flag, Reason, Remark
 from truthlock.evaluation import thresholds
 from truthlock.evaluation.examples import LabelledAnswer
 from truthlock.evaluation.models import LabelledItem, Outcome, QualityRun
@@ -30,6 +31,8 @@ from truthlock.proofs.canonical import Json
 
 _USUAL_PERCENT = 95
 _CLAIMS_SHOWN = 3
+_HOLDS = {str(cause): cause.words for cause in (*Flag, *Remark)}
+_WORDS = _HOLDS | {str(reason): reason.words for reason in Reason}
 
 
 class Quality(OrgPage):
@@ -102,7 +105,7 @@ class Row:
     """None if it has since left the set."""
 
     @property
-    def claims(self) -> list[tuple[str, str, Reason]]:
+    def claims(self) -> list[tuple[str, str, str]]:
         """The claims that stopped it, or that would have had to. Each is its words, its grade and why."""
         outcome = self.pair.latest if not (self.pair.is_changed and self.pair.latest.is_shown) else self.pair.live
         if self.answer is None:
@@ -111,9 +114,9 @@ class Row:
             errors = self.answer.unsupported_spans
             chosen = [claim for claim in outcome.claims if any(claim[0] < e.end and e.start < claim[1] for e in errors)]
         else:
-            chosen = [claim for claim in outcome.claims if claim[2] not in ("verified", "supported")]
+            chosen = [claim for claim in outcome.claims if not Grade(claim[2]).passes or claim[3] in _HOLDS]
         response = self.answer.response
-        return [(response[start:end], grade, Reason(why)) for start, end, grade, why in chosen[:_CLAIMS_SHOWN]]
+        return [(response[start:end], grade, _WORDS[why]) for start, end, grade, why in chosen[:_CLAIMS_SHOWN]]
 
 
 class _OneRun(OrgPage):
@@ -143,8 +146,9 @@ class RunPage(_OneRun):
         aim = AimForm({"stop": request.GET.get("stop") or _USUAL_PERCENT})
         least = aim.cleaned_data["stop"] / 100 if aim.is_valid() else None
         estimates = figures.estimates
-        proposal = thresholds.proposal(estimates, least) if least else None
         measured = Draft.model_validate(run.draft) if run.draft else runs.live_then(run)
+        present = measured.weighing.thresholds.supported
+        proposal = thresholds.proposal(estimates, least, present) if least else None
         return self.page(
             "quality/run",
             **shown,
@@ -156,7 +160,7 @@ class RunPage(_OneRun):
             estimates=estimates,
             proposal=proposal,
             is_uncertain=bool(proposal and least and proposal.wrong_stopped.low < least),
-            threshold=measured.weighing.thresholds.supported,
+            threshold=present,
             not_publishable=runs.why_not_publishable(run),
         )
 

@@ -24,6 +24,7 @@ from truthlock.evaluation.configurations import LIVE, Configuration
 from truthlock.evaluation.examples import LabelledAnswer
 from truthlock.evaluation.models import LabelledItem, Outcome, QualityRun
 from truthlock.evaluation.quality import labelled
+from truthlock.evaluation.results import Result
 from truthlock.evaluation.running import measure_answer
 
 Status = QualityRun.Status
@@ -87,6 +88,8 @@ def why_not_publishable(run: QualityRun) -> str:
         return "Only a draft whose run has finished can be published."
     if run.published_at:
         return "This draft has been published."
+    if not Outcome.objects.filter(run=run, is_draft=True, is_measured=True).exists():
+        return "No answer was measured under this draft, so it cannot be published from here."
     # Presets and prompts count too, since the draft's chains name them.
     if Draft.live() != live_then(run) or AGENTS.current().number != run.versions["agents"]:
         return "The rules or the agents have changed since this run, and the draft would undo that. Run a new draft."
@@ -161,9 +164,13 @@ def _outcome(run: QualityRun, item_id: UUID, answer: LabelledAnswer, configurati
         is_shown=result.is_shown,
         is_measured=not (result.met_outage or measured.fallbacks),
         shown_up_to=result.shown_up_to,
-        claims=[[claim.place.start, claim.place.end, claim.grade, claim.reason] for claim in measured.results],
+        claims=[[claim.place.start, claim.place.end, claim.grade, _cause(claim)] for claim in measured.results],
         tokens=measured.usage.input_tokens + measured.usage.output_tokens,
     )
+
+
+def _cause(claim: Result) -> str:
+    return claim.holds[0] if claim.grade.passes and claim.holds else claim.reason
 
 
 def _end(run_id: UUID, status: Status, error: str = "") -> None:

@@ -9,6 +9,7 @@ from claims.submission import Submission, check_submission
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import SomeText, parse
 from truthlock.evaluation.examples import Label, LabelledAnswer, LabelName, example_in
+from truthlock.evaluation.quality.labelled import answer_digest
 from truthlock.evaluation.records import Lenient, Record, records_in
 from truthlock.orgfile.files import text_of
 
@@ -21,11 +22,15 @@ class _Judged(Lenient):
 
 
 def read_labelled_answers(name: str, data: bytes) -> list[LabelledAnswer]:
-    answers = []
+    """An answer that the file repeats counts once."""
+    answers: dict[str, LabelledAnswer] = {}
     for record in records_in(text_of(name, data), name, columns=("label",)):
         with record.blamed():
-            answers.append(_checked(_answer(record)))
-    return answers
+            answer = _checked(_answer(record))
+            earlier = answers.setdefault(answer_digest(answer), answer)
+            if bool(earlier.unsupported_spans) != bool(answer.unsupported_spans):
+                raise InvalidInputError("an earlier row gives this answer the opposite label")
+    return list(answers.values())
 
 
 def _answer(record: Record) -> LabelledAnswer:

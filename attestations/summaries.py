@@ -13,7 +13,8 @@ from attestations.freshness import Freshness
 from attestations.models import Attestation, RecordSummary
 from attestations.standards import shared_standard
 from truthlock.core import metrics
-from truthlock.core.grades import Grade, answer_grade
+from truthlock.core.grades import SCALE, Grade, answer_grade
+from truthlock.proofs.canonical import Json
 
 
 def summarize(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
@@ -35,11 +36,14 @@ def summarize(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
     else:
         figures |= spent | {"verification_id": head.verification_id, "created_at": head.created_at}
         RecordSummary.objects.create(**figures)  # type: ignore[misc]
-    transaction.on_commit(partial(_count, [each["grade"] for each in graded_now], tokens))
+    transaction.on_commit(partial(_count, graded_now, tokens))
 
 
-def _count(grades: list[str], tokens: dict[str, int]) -> None:
-    for grade in grades:
-        metrics.GRADES.labels(grade).inc()
+def _count(claims: list[Json], tokens: dict[str, int]) -> None:
+    for claim in claims:
+        is_scored = claim["grade"] in SCALE and claim["support"] is not None
+        support = float(claim["support"]) if is_scored else None
+        metrics.GRADES.labels(claim["grade"]).inc()
+        metrics.VERDICTS.labels(claim["grade"], metrics.confidence_band(support)).inc()
     for name, amount in tokens.items():
         metrics.TOKENS.labels(name.removesuffix("_tokens")).inc(amount)

@@ -109,8 +109,9 @@ class Breaker:
         return position is Position.CLOSED or (position is Position.HALF_OPEN and availability.take_trial(outage))
 
     def _watch(self, call: Callable[[], T], keyring: Keyring) -> Callable[[], T]:
+        watch = deadlines.Stopwatch()
         with keyring.at_hand():
-            outcome = deadlines.begin(lambda: self._limited(call), self._spec.timeout + GRACE)
+            outcome = deadlines.begin(lambda: watch.timing(lambda: self._limited(call)), self._spec.timeout + GRACE)
 
         def finish() -> T:
             try:
@@ -119,10 +120,12 @@ class Breaker:
                 raise  # Our own model is missing, which says nothing of the store.
             except Exception as error:
                 message = keyring.clean_message(self._explain(error))
-                metrics.CONNECTOR_CALLS.labels(self._spec.type, "failed").inc()
+                # Each driver has its own error for running out of time, so the clock tells which it was.
+                is_late = watch.seconds >= self._spec.timeout
+                metrics.count_connector_call(self._spec.type, "timeout" if is_late else "error", watch.seconds)
                 self._note_failure(message, error)
                 raise ConnectorUnavailableError(message) from None
-            metrics.CONNECTOR_CALLS.labels(self._spec.type, "answered").inc()
+            metrics.count_connector_call(self._spec.type, "success", watch.seconds)
             if result or not awaits_results(self._spec.id):
                 availability.report_success(self._name)
             return result

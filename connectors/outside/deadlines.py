@@ -25,6 +25,24 @@ class _Limit:
     ends: float | None = None
 
 
+class Stopwatch:
+    """Times a call in another thread, whose outcome may be collected long after it has ended."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._ended: float | None = None
+
+    def timing(self, call: Callable[[], T]) -> T:
+        try:
+            return call()
+        finally:
+            self._ended = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return (self._ended or time.monotonic()) - self._started
+
+
 _current: ContextVar[_Limit] = ContextVar("time_limit")
 
 

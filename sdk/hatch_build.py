@@ -12,7 +12,11 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SHARED = ("canonical", "checkpoints", "errors", "keys", "merkle", "receipts", "shapes")
+_ANCHORS = ("bitcoin", "entries", "findings", "keyless", "notes", "public_logs", "rekor", "roots", "timestamps")
+SHARED = (
+    *("canonical", "checkpoints", "errors", "keys", "merkle", "receipt_times", "receipts", "shapes"),
+    *(f"anchors/{name}" for name in ("__init__", *_ANCHORS)),
+)
 
 
 class SharedProofs(BuildHookInterface[Any]):
@@ -22,8 +26,10 @@ class SharedProofs(BuildHookInterface[Any]):
         if version == "editable" or not front.exists():  # An sdist already holds the package.
             return
         sources = {"__init__": front} | {name: root.parent / "truthlock" / "proofs" / f"{name}.py" for name in SHARED}
+        (self._folder / "anchors").mkdir()
         for name, source in sources.items():
-            code = source.read_text(encoding="utf-8")
+            # A missing library is named by its extra, which the client has under the same name.
+            code = source.read_text(encoding="utf-8").replace("truthlock-server[", "truthlock-client[")
             moved = re.sub(r"^from truthlock\.proofs\b", "from truthlock_client._proofs", code, flags=re.MULTILINE)
             (self._folder / f"{name}.py").write_text(moved, encoding="utf-8")
         build_data["force_include"][str(self._folder)] = "truthlock_client/_proofs"

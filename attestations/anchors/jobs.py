@@ -42,12 +42,12 @@ def dependency(name: str) -> str:
 
 
 def on_attested(event: Event) -> None:
-    _enqueue_all()
+    enqueue_all()
 
 
 def catch_up_job(lease: Lease) -> None:
     """Cover what was signed before an anchor was turned on, or while its job was failing."""
-    _enqueue_all()
+    enqueue_all()
     for anchor_id in Anchor.objects.filter(confirmed_at=None).values_list("pk", flat=True):
         enqueue("complete_anchor", anchor_id)
 
@@ -100,7 +100,7 @@ def _asking(name: str) -> Iterator[None]:
     availability.report_success(dependency(name))
 
 
-def _enqueue_all() -> None:
+def enqueue_all() -> None:
     for name in ANCHORS.current().spec.services:
         enqueue("anchor", name)
 

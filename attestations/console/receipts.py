@@ -12,8 +12,8 @@ from attestations import signing
 from attestations.anchors.coverage import anchors_covering
 from attestations.models import Receipt
 from attestations.public.anchors import TITLES
-from attestations.receipts.api import ContentHash
-from attestations.receipts.issuing import issue, with_proof
+from attestations.receipts.api import ContentHash, WithAnchors
+from attestations.receipts.issuing import carried_anchors, issue, with_proof
 from attestations.receipts.public import verdict_on
 from orgs.console.form_pages import FormPage
 from orgs.console.forms import Form
@@ -84,6 +84,7 @@ class ReceiptPage(_OneReceipt):
             receipt=receipt,
             verdict=verdict_on(with_proof(receipt), signing.trust(), None),
             anchors=[(TITLES[name], anchor.state) for name, anchor in anchors.items() if anchor.state != "off"],
+            is_timestamped=bool(carried_anchors(receipt)),
             names=names_of([receipt.asked_by]),
         )
 
@@ -91,4 +92,5 @@ class ReceiptPage(_OneReceipt):
 class ReceiptFile(_OneReceipt):
     def get(self, request: HttpRequest) -> HttpResponse:
         name = f'attachment; filename="receipt-{self.receipt.id}.json"'
-        return JsonResponse(with_proof(self.receipt), headers={"Content-Disposition": name})
+        anchors = parse(WithAnchors, request.GET.dict()).anchors
+        return JsonResponse(with_proof(self.receipt, anchors=anchors), headers={"Content-Disposition": name})

@@ -16,7 +16,7 @@ from orgs.api.schema import documented
 from orgs.roles import Capability
 from truthlock.core.schema import Spec
 from truthlock.proofs.receipts import plain_sha256
-from truthlock.proofs.shapes import LogProof
+from truthlock.proofs.shapes import Anchor, LogProof
 
 Sha256 = Annotated[
     str, AfterValidator(plain_sha256), WithJsonSchema({"type": "string", "pattern": "^(sha256:)?[0-9a-fA-F]{64}$"})
@@ -32,6 +32,15 @@ class Receipt(BaseModel):
     signature: str
     log: LogProof
     checkpoint: str
+    anchors: list[Anchor] = Field(
+        [],
+        exclude_if=lambda anchors: not anchors,
+        description="Its outside timestamps, if they were asked for and its checkpoint has been anchored.",
+    )
+
+
+class WithAnchors(BaseModel):
+    anchors: bool = Field(False, description="Have the receipt carry the outside timestamps that it has so far.")
 
 
 class ReceiptSummary(BaseModel):
@@ -66,7 +75,8 @@ class ReceiptsView(OrgView):
 class ReceiptView(OrgView):
     needs = {"GET": Capability.READ}
 
-    @documented("Get a receipt", {200: Receipt})
+    @documented("Get a receipt", {200: Receipt}, query=(WithAnchors,))
     def get(self, request: Request, receipt_id: UUID) -> Response:
-        """As it was first given out."""
-        return reply(Receipt(**with_proof(models.Receipt.objects.find(receipt_id))))
+        """As it was first given out, or with its outside timestamps."""
+        row = models.Receipt.objects.find(receipt_id)
+        return reply(Receipt(**with_proof(row, anchors=self.query(WithAnchors).anchors)))

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from attestations import signing
 from attestations.models import Receipt
+from attestations.public.anchors import PublicAnchor, public_anchors
 from attestations.receipts import api
 from attestations.receipts.issuing import with_proof
 from attestations.sections import RECORDS
@@ -22,12 +23,12 @@ from truthlock.core.schema import Spec, parse
 from truthlock.proofs.canonical import Json
 from truthlock.proofs.errors import ProofError
 from truthlock.proofs.keys import Trust
-from truthlock.proofs.receipts import check_binding, open_receipt
+from truthlock.proofs.receipts import open_receipt
 
 _UNKNOWN = "There is no such receipt."
 
 
-class Expected(Spec):
+class Expected(Spec, api.WithAnchors):
     """Strict, since a misspelt parameter would otherwise skip the comparison and still say `valid`."""
 
     content_sha256: api.Sha256 | None = None
@@ -39,6 +40,7 @@ class CheckedReceipt(BaseModel):
     organization: str
     slug: str
     receipt: api.Receipt
+    anchors: list[PublicAnchor] = Field(description="How each outside anchor stands, on this server's word.")
 
 
 class CheckView(PublicView):
@@ -46,13 +48,21 @@ class CheckView(PublicView):
     def get(self, request: Request, receipt_id: str) -> Response:
         """The server's copy, against the organization's keys as they are now, and against the hash if one is given."""
         # The query is read first, or a faulty one would tell a hidden receipt from an unknown one.
-        expected, row = parse(Expected, request.query_params.dict()).content_sha256, _find(receipt_id)
+        asked = parse(Expected, request.query_params.dict())
+        row = _find(receipt_id)
         with org_scope(row.org_id):
             if RECORDS.current().spec.public_page == "off":
                 raise NotFoundError(_UNKNOWN)
-            org, receipt = current_org(), with_proof(row)
-            verdict = verdict_on(receipt, signing.trust(), expected)
-        return reply(CheckedReceipt(**verdict, organization=org.name, slug=org.slug, receipt=api.Receipt(**receipt)))
+            org = current_org()
+            receipt = with_proof(row, anchors=asked.anchors)
+            checked = CheckedReceipt(
+                **verdict_on(receipt, signing.trust(), asked.content_sha256),
+                organization=org.name,
+                slug=org.slug,
+                receipt=api.Receipt(**receipt),
+                anchors=public_anchors(row.log_index, None),
+            )
+        return reply(checked)
 
 
 def _find(receipt_id: str) -> Receipt:
@@ -63,9 +73,9 @@ def _find(receipt_id: str) -> Receipt:
 
 def verdict_on(receipt: Json, trust: Trust, expected: str | None) -> Json:
     try:
-        statement = open_receipt(receipt, trust)
+        opened = open_receipt(receipt, trust)
         if expected:
-            check_binding(statement, expected)
+            opened.check_content(expected)
     except ProofError as error:
         return {"valid": False, "reason": str(error)}
     scope = ", and is for this content." if expected else ". It was compared with no content."

@@ -1,6 +1,16 @@
 """The Python client of TruthLock. docs/sdk.md is its manual."""
 
-from truthlock_client._proofs import ProofError, ReceiptStatement, Trust, check_receipt, content_sha256
+from truthlock_client._proofs import (
+    Identity,
+    ProofError,
+    ReceiptStatement,
+    Roots,
+    TimestampedReceipt,
+    Trust,
+    check_receipt,
+    check_timestamped_receipt,
+    content_sha256,
+)
 from truthlock_client.clients import AsyncTruthLock, TruthLock
 from truthlock_client.errors import ApiError, TruthLockError, UnavailableError, UnfinishedError, WebhookError
 from truthlock_client.shapes import (
@@ -27,11 +37,14 @@ __all__ = [
     "Grade",
     "Guarded",
     "GuardedClaim",
+    "Identity",
     "Message",
     "Operation",
     "ProofError",
     "ReceiptStatement",
     "RelianceCheck",
+    "Roots",
+    "TimestampedReceipt",
     "Trust",
     "TruthLock",
     "TruthLockError",
@@ -40,6 +53,7 @@ __all__ = [
     "Verification",
     "WebhookError",
     "check_receipt",
+    "check_timestamped_receipt",
     "check_webhook",
     "content_sha256",
 ]

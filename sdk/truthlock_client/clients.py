@@ -125,6 +125,7 @@ class TruthLock(_Client):
     export = _blocking(plans.export)
     issue_receipt = _blocking(plans.issue_receipt)
     receipt = _blocking(plans.receipt)
+    with_anchors = _blocking(plans.with_anchors)
     trust = _blocking(plans.trust)
     _release = _blocking(plans.release)
 
@@ -170,6 +171,7 @@ class AsyncTruthLock(_Client):
     export = _awaiting(plans.export)
     issue_receipt = _awaiting(plans.issue_receipt)
     receipt = _awaiting(plans.receipt)
+    with_anchors = _awaiting(plans.with_anchors)
     trust = _awaiting(plans.trust)
     _release = _awaiting(plans.release)
 

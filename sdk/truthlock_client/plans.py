@@ -1,6 +1,7 @@
 """The methods of both clients, as plans."""
 
 import hmac
+import json
 import logging
 import secrets
 import time
@@ -185,6 +186,20 @@ def issue_receipt(
 def receipt(api: Api, receipt_id: str) -> Plan[dict[str, Any]]:
     """Fetch one of the organization's receipts. It lacks the `salt`, which the server never had."""
     return api.call(_path("receipts", receipt_id), _json_object)
+
+
+def with_anchors(api: Api, receipt: dict[str, Any] | str | bytes) -> Plan[dict[str, Any]]:
+    """Return your copy of a receipt, with the outside timestamps that it has by now under `anchors`.
+
+    All else in your copy is kept, its salt too. Until the log is anchored, the result has no `anchors`.
+    """
+    try:
+        own = dict(json.loads(receipt) if isinstance(receipt, str | bytes) else receipt)
+        path = _path("receipts", own["statement"]["id"])
+    except (ValueError, KeyError, TypeError):
+        raise ValueError("Give the receipt itself, as a dict or as JSON.") from None
+    served = yield from api.call(f"{path}?anchors=true", _json_object)
+    return own | {"anchors": served["anchors"]} if "anchors" in served else own
 
 
 def trust(api: Api, org: str) -> Plan[Trust]:

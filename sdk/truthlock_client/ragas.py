@@ -5,6 +5,7 @@
 
 import asyncio
 from abc import abstractmethod
+from datetime import timedelta
 from typing import Any
 
 from ragas.dataset_schema import SingleTurnSample
@@ -12,7 +13,7 @@ from ragas.metrics.base import MetricType, SingleTurnMetric
 from ragas.run_config import RunConfig
 
 from truthlock_client import scoring
-from truthlock_client._proofs import Trust
+from truthlock_client._proofs import LONGEST_DELAY, Roots, Trust
 from truthlock_client.clients import TruthLock
 from truthlock_client.scoring import PassingGrade, Score
 from truthlock_client.shapes import Document
@@ -53,6 +54,7 @@ class ProvenanceMetric(_Metric):
     """1.0 if a genuine receipt covers the sample's exact response, and otherwise 0.0.
 
     A sample has no free field, so the receipt's JSON, or its id, goes first in `retrieved_context_ids`.
+    With `timestamp_roots`, the receipt also needs an outside timestamp that they vouch for.
     """
 
     def __init__(
@@ -62,13 +64,19 @@ class ProvenanceMetric(_Metric):
         *,
         bind_content: bool = True,
         issue_if_missing: bool = False,
+        timestamp_roots: Roots | None = None,
+        timestamp_within: timedelta = LONGEST_DELAY,
         name: str = "truthlock_provenance",
     ) -> None:
         if issue_if_missing and client is None:
             raise ValueError("issue_if_missing needs a client.")
+        if issue_if_missing and timestamp_roots is not None:
+            raise ValueError("A new receipt has no timestamp yet, so issue_if_missing cannot go with timestamp_roots.")
         super().__init__(name, {"response", "retrieved_context_ids"})
         self.trust, self.client = trust, client
         self.bind_content, self.issue_if_missing = bind_content, issue_if_missing
+        self.timestamp_roots = timestamp_roots
+        self.timestamp_within = timestamp_within
 
     def score(self, sample: SingleTurnSample) -> Score:
         receipt: Any = next(iter(sample.retrieved_context_ids or ()), None)
@@ -76,7 +84,13 @@ class ProvenanceMetric(_Metric):
         if is_new and self.client:
             receipt = self.client.issue_receipt(sample.response)
         value, reason = scoring.provenance(
-            sample.response, receipt, self.trust, self.client, bind_content=self.bind_content
+            sample.response,
+            receipt,
+            self.trust,
+            self.client,
+            bind_content=self.bind_content,
+            timestamp_roots=self.timestamp_roots,
+            timestamp_within=self.timestamp_within,
         )
         return Score(value, f"It had no receipt, so one was issued in this run. {reason}" if is_new else reason)
 

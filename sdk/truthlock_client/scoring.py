@@ -1,10 +1,11 @@
 """The rules behind the Ragas metrics. They need no Ragas, so any other harness can call them."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
-from truthlock_client._proofs import ProofError, Trust, check_receipt, open_receipt
+from truthlock_client._proofs import LONGEST_DELAY, ProofError, Roots, Trust, content_sha256, open_receipt
 from truthlock_client.clients import TruthLock
 from truthlock_client.errors import TruthLockError
 from truthlock_client.shapes import Document, Message
@@ -18,22 +19,40 @@ class Score(NamedTuple):
 
 
 def provenance(
-    response: str | None, receipt: Any, trust: Trust, client: TruthLock | None = None, *, bind_content: bool = True
+    response: str | None,
+    receipt: Any,
+    trust: Trust,
+    client: TruthLock | None = None,
+    *,
+    bind_content: bool = True,
+    timestamp_roots: Roots | None = None,
+    timestamp_within: timedelta = LONGEST_DELAY,
 ) -> Score:
-    """1.0 if the receipt is genuine and covers the response. Given an unsalted one's id, `client` fetches it."""
+    """1.0 if the receipt is genuine and covers the response. Given an unsalted one's id, `client` fetches it.
+
+    With `timestamp_roots`, it also needs an outside timestamp that they vouch for. `client` fetches a missing one.
+    """
     try:
         if is_receipt_id(receipt):
             if client is None:
                 return Score(0.0, "Only the receipt's id was given, and there is no client to fetch it.")
             receipt = client.receipt(str(UUID(receipt)))
-        if not bind_content:
-            return Score(1.0, f"The receipt {open_receipt(receipt, trust).id} is genuine. No text was compared.")
-        if response is None:
+        if bind_content and response is None:
             return Score(0.0, "There is no response to compare with the receipt.")
-        statement = check_receipt(receipt, response, trust)
+        opened = open_receipt(receipt, trust, timestamp_roots)
+        statement = opened.statement
+        if bind_content and response is not None:
+            opened.check_content(content_sha256(response))
+            reason = f"The receipt {statement.id} covers this response, at {statement.issued_at.isoformat()}."
+        else:
+            reason = f"The receipt {statement.id} is genuine. No text was compared."
+        if timestamp_roots is not None:
+            if client and not opened.anchors:
+                opened = open_receipt(client.with_anchors(receipt), trust, timestamp_roots)
+            reason += f" Its outside timestamp is of {opened.outside_time(timestamp_within).isoformat()}."
     except (ProofError, TruthLockError) as error:
         return Score(0.0, str(error))
-    return Score(1.0, f"The receipt {statement.id} covers this response, at {statement.issued_at.isoformat()}.")
+    return Score(1.0, reason)
 
 
 def grade(

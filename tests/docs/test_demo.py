@@ -12,6 +12,7 @@ from uuid import UUID
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from tests.attestations.anchors.conftest import configure
 from tests.claims.llm.providers import Model
 from tests.docs.kit import CHARGE, find, shown, swapped
 from tests.evaluation.test_auditing import ROWS, SOUND
@@ -83,12 +84,25 @@ def test_a_credential_is_fetched_and_checked(sample, shell, record):
     assert re.match(r"Valid: a credential signed by did:web:\S+:orgs:demo\.\nGrade: verified", shell.run(sample.code))
 
 
-@shown("docs/receipts.md", "check-receipt")
+@shown("docs/receipts.md", "--content answer.txt")
 def test_a_receipt_is_checked(sample, demo, shell, jwks):
     shell.save("answer.txt", CHARGE)
     receipt = demo.api.post("/api/v1/receipts", json={"content_sha256": sha256(CHARGE.encode())}).json()
     shell.save("receipt.json", receipt)
     assert receipt["statement"]["issued_at"] in shell.run(sample.code)
+
+
+@shown("docs/receipts.md", "--require-anchor")
+def test_a_receipts_timestamp_is_checked(sample, shell, tenant, server, authority):
+    server.answer = authority
+    configure(tenant, rfc3161_primary={"url": server.url, "roots": authority.roots})
+    shell.environ["HASH"] = sha256(CHARGE.encode())
+    receipt = tenant.post("receipts", {"content_sha256": shell.environ["HASH"]})
+    tenant.work("anchor")
+    shell.save("receipt.json", tenant.get(f"receipts/{receipt['statement']['id']}?anchors=true"))
+    shell.save("jwks.json", tenant.jwks())
+    shell.save("tsa-root.pem", authority.roots)
+    assert "By an outside clock" in shell.run(sample.code)
 
 
 @shown("docs/checks.md", "$ truthlock check math")

@@ -4,7 +4,9 @@ from uuid import uuid4
 import pytest
 
 from tests.attestations.receipts.forgeries import TEXT, forgeries_of
+from tests.doubles import Server
 from tests.gateways.test_guarding import WRONG
+from tests.proofs.anchors.services import Rekor, pem
 from tests.tenants import CHARGE, UNKNOWN, source
 from truthlock.proofs.receipts import content_sha256
 
@@ -13,8 +15,18 @@ pytestmark = pytest.mark.service
 
 def test_both_metrics_run_in_ragas_evaluate(run_program, tenant):
     loosened = {"request_documents": {"max_grade": "supported"}, "rules": {"on_undated_source": "supported"}}
-    tenant.apply([source()], hierarchy=loosened)
-    receipt = tenant.post("receipts", {"content_sha256": content_sha256(TEXT)})
+    rekor = Rekor()
+    with Server(rekor) as log:
+        anchors = {"rekor": {"url": log.url, "log_key": pem(rekor.public)}}
+        tenant.apply([source()], hierarchy=loosened, anchors=anchors)
+        receipt = tenant.post("receipts", {"content_sha256": content_sha256(TEXT)})
+        tenant.work("anchor")
+    anchored = tenant.get(f"receipts/{receipt['statement']['id']}?anchors=true")
+    pending = tenant.post("receipts", {"content_sha256": content_sha256(TEXT)})
+    timestamped = [
+        {"response": TEXT, "retrieved_context_ids": [json.dumps(given)]}
+        for given in (anchored, receipt, pending, pending | {"anchors": anchored["anchors"]})
+    ]
     cases = [
         (TEXT, json.dumps(receipt), "covers this response"),
         (TEXT, receipt["statement"]["id"], "covers this response"),
@@ -32,7 +44,14 @@ def test_both_metrics_run_in_ragas_evaluate(run_program, tenant):
         {"response": ""},
     ]
 
-    results = run_program("ragas", jwks=tenant.jwks(), receipted=receipted, answers=answers)
+    results = run_program(
+        "ragas",
+        jwks=tenant.jwks(),
+        receipted=receipted,
+        answers=answers,
+        timestamped=timestamped,
+        log_key=pem(rekor.public),
+    )
 
     assert {name: [value for value, _ in scores] for name, scores in results.items()} == {
         "provenance": [1, 1] + [0] * 10,
@@ -43,6 +62,9 @@ def test_both_metrics_run_in_ragas_evaluate(run_program, tenant):
         "grade_down": [0] * 5,
         "issuing": [1] * 5,
         "issuing_down": [0] * 5,
+        "timestamp": [1, 0, 0, 0],
+        "timestamp_fetched": [1, 1, 0, 0],
+        "timestamp_untrusted": [0] * 4,
         "slow": [0],
     }
     for (_, _, expected), (_, reason) in zip(cases, results["provenance"], strict=True):

@@ -36,9 +36,15 @@ PUBLIC = {
         "UntrustedLogError",
     ],
     "truthlock.proofs.keys": ["Trust"],
-    "truthlock.proofs.receipts": ["ReceiptStatement", "check_receipt", "content_sha256"],
+    "truthlock.proofs.receipts": [
+        "ReceiptStatement",
+        "TimestampedReceipt",
+        "check_receipt",
+        "check_timestamped_receipt",
+        "content_sha256",
+    ],
 }
-RESULTS = {"CheckedBundle", "CheckedEnvelope"}
+RESULTS = {"CheckedBundle", "CheckedEnvelope", "TimestampedReceipt"}
 """Like the pydantic models, these are read and never built by a caller, so they may gain fields."""
 ONLY = {
     "truthlock.proofs.checkpoints.Checkpoint": {"issuer", "root", "size"},

@@ -3,18 +3,25 @@
 import hmac
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, field_validator
+from pydantic import ConfigDict, field_validator, model_validator
 
+from truthlock.proofs.anchors.entries import check_anchors
+from truthlock.proofs.anchors.findings import Finding
+from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.canonical import Json, canonical, parse_json, sha256, timestamp
 from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.errors import UnreadableError, require
 from truthlock.proofs.keys import Trust
-from truthlock.proofs.shapes import Hash, LogProof, Shape, Version
+from truthlock.proofs.receipt_times import LONGEST_DELAY, outside_time
+from truthlock.proofs.shapes import Anchor, Hash, LogProof, Shape, Version
 
 CLOCK_TOLERANCE = timedelta(minutes=5)
+CARRIED_KINDS = {"rfc3161": "response", "rekor": "bundle", "opentimestamps": "ots"}
+"""The kinds of anchor that can be checked offline, each with the one member of its proof. Receipts carry no other."""
 
 
 class ReceiptStatement(Shape):
@@ -36,9 +43,19 @@ class ReceiptStatement(Shape):
         raise ValueError("this is not a time such as 2025-06-01T14:30:00.000000Z")
 
 
-# Nothing signs the next two, so nothing else may ride in them: a second time or hash could mislead a reader.
+# Nothing signs the next three, so nothing else may ride in them: a second time or hash could mislead a reader.
 class _Place(LogProof):
     model_config = ConfigDict(extra="forbid")
+
+
+class _Anchor(Anchor):
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="after")
+    def _check_members(self) -> Self:
+        if self.state != "confirmed" or list(self.proof) != [CARRIED_KINDS.get(self.kind)]:
+            raise ValueError(f"an anchor must be confirmed, and hold only a proof of {', '.join(CARRIED_KINDS)}")
+        return self
 
 
 class _Receipt(Shape):
@@ -50,6 +67,31 @@ class _Receipt(Shape):
     checkpoint: str
     salt: Hash = ""
     """Its holder's own. No other salt leads to the signed hash."""
+    anchors: list[_Anchor] = []
+
+
+@dataclass(frozen=True)
+class OpenedReceipt:
+    """A genuine receipt, none of whose anchors is seen to be wrong."""
+
+    statement: ReceiptStatement
+    salt: str
+    anchors: dict[str, Finding]
+    checked_at: datetime
+
+    def check_content(self, content_hash: str) -> None:  # 5.
+        covered = salted_sha256(content_hash, self.salt) if self.salt else content_hash
+        require(self.statement.content_sha256 == covered, "The receipt is for other content.")
+
+    def outside_time(self, within: timedelta) -> datetime:  # 7.
+        return outside_time(self.anchors, self.statement.issued_at, within=within, now=self.checked_at)
+
+
+@dataclass(frozen=True)
+class TimestampedReceipt:
+    statement: ReceiptStatement
+    timestamped_at: datetime
+    """The content existed by then, on the word of someone other than the issuer."""
 
 
 def content_sha256(content: str | bytes) -> str:
@@ -77,34 +119,45 @@ def plain_sha256(written: str) -> str:
 
 
 def check_receipt(receipt: Any, content: str | bytes, trust: Trust, *, now: datetime | None = None) -> ReceiptStatement:
-    """Return what a receipt says of this content, or raise the ProofError of the first step that fails."""
-    return check_receipt_of_hash(receipt, content_sha256(content), trust, now=now)
+    """Return what a receipt says of this content, or raise the ProofError of the first step that fails.
+
+    Its time is then the issuer's word. Only `check_timestamped_receipt` confirms an outside one.
+    """
+    opened = open_receipt(receipt, trust, now=now)
+    opened.check_content(content_sha256(content))
+    return opened.statement
 
 
-def check_receipt_of_hash(
-    receipt: Any, content_hash: str, trust: Trust, *, now: datetime | None = None
-) -> ReceiptStatement:
-    """The same, given only the content's SHA-256."""
-    statement, salt = open_receipt(receipt, trust, now=now), _read(receipt)[1].salt
-    check_binding(statement, salted_sha256(content_hash, salt) if salt else content_hash)
-    return statement
+def check_timestamped_receipt(
+    receipt: Any,
+    content: str | bytes,
+    trust: Trust,
+    roots: Roots,
+    *,
+    within: timedelta = LONGEST_DELAY,
+    now: datetime | None = None,
+) -> TimestampedReceipt:
+    """The same, but a service that `roots` vouch for must have timestamped it `within` so long of its issue."""
+    opened = open_receipt(receipt, trust, roots, now=now)
+    opened.check_content(content_sha256(content))
+    return TimestampedReceipt(opened.statement, opened.outside_time(within))
 
 
-def open_receipt(receipt: Any, trust: Trust, *, now: datetime | None = None) -> ReceiptStatement:
-    """Take every step but the last: the receipt, parsed or as JSON, is genuine, but may be for any content."""
+def open_receipt(
+    receipt: Any, trust: Trust, roots: Roots | None = None, *, now: datetime | None = None
+) -> OpenedReceipt:
+    """Take the steps that need only the receipt, parsed or as JSON. It is then genuine, but may be for any content."""
+    now = now or datetime.now(UTC)
     raw, shaped = _read(receipt)  # 1. Is it a receipt?
     statement = shaped.statement
     trust.check(raw["statement"], shaped.signature)  # 2. Who signed this id, hash and time?
     require(  # 3. Is the time possible?
-        statement.issued_at <= (now or datetime.now(UTC)) + CLOCK_TOLERANCE,
+        statement.issued_at <= now + CLOCK_TOLERANCE,
         f"The receipt is dated {timestamp(statement.issued_at)}, which is in the future.",
     )
     _check_log(raw, shaped, trust)  # 4. Is it in the issuer's log?
-    return statement
-
-
-def check_binding(statement: ReceiptStatement, expected_sha256: str) -> None:
-    require(statement.content_sha256 == expected_sha256, "The receipt is for other content.")  # 5.
+    anchors = check_anchors(shaped.anchors, raw["statement"], shaped.log.index, trust, roots or Roots())  # 6.
+    return OpenedReceipt(statement, shaped.salt, anchors, now)
 
 
 def _read(receipt: Any) -> tuple[Json, _Receipt]:

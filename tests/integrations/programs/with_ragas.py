@@ -5,7 +5,7 @@ import sys
 import threading
 
 from ragas import EvaluationDataset, SingleTurnSample, evaluate
-from truthlock_client import Trust, TruthLock
+from truthlock_client import Roots, Trust, TruthLock
 from truthlock_client.ragas import GradeMetric, ProvenanceMetric
 
 
@@ -50,6 +50,14 @@ results |= scored(
     GradeMetric(down, name="grade_down"),
     ProvenanceMetric(trust, client, issue_if_missing=True, name="issuing"),
     ProvenanceMetric(trust, down, issue_if_missing=True, name="issuing_down"),
+)
+roots = Roots()
+roots.add(given["log_key"].encode())
+results |= scored(
+    given["timestamped"],
+    ProvenanceMetric(trust, timestamp_roots=roots, name="timestamp"),
+    ProvenanceMetric(trust, client, timestamp_roots=roots, name="timestamp_fetched"),
+    ProvenanceMetric(trust, client, timestamp_roots=Roots(), name="timestamp_untrusted"),
 )
 results |= scored(given["answers"][:1], Slow(client, name="slow"))
 print(json.dumps(results))

@@ -1,4 +1,4 @@
-"""The anchors of one attestation: from its statement to an anchored checkpoint, and from there to the outside."""
+"""The anchors of a signed statement: from it to an anchored checkpoint, and from there to the outside."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,7 +19,7 @@ def check_anchors(
     anchors: Sequence[shapes.Anchor], statement: Json, log_index: int, trust: Trust, roots: Roots
 ) -> dict[str, Finding]:
     """Return a finding for each anchor by name, or raise the ProofError of the first that is wrong."""
-    require(len({each.name for each in anchors}) == len(anchors), "Two anchors of an attestation have one name.")
+    require(len({each.name for each in anchors}) == len(anchors), "Two anchors of a statement have one name.")
     return {each.name: _check_anchor(each, statement, log_index, trust, roots) for each in anchors}
 
 
@@ -46,7 +46,7 @@ def _check_anchor(anchor: shapes.Anchor, statement: Json, log_index: int, trust:
     require(head.origin == ORIGIN + statement["issuer"], "An anchor is of another issuer's log.")
     require(
         merkle.is_included(leaf_hash, log_index, head.size, [bytes.fromhex(each) for each in anchor.path], head.root),
-        f"The attestation {statement['id']} is not in the checkpoint that was anchored.",
+        f"The statement {statement['id']} is not in the checkpoint that was anchored.",
     )
     message, proof = anchor.checkpoint.encode(), anchor.proof
     with reading("An anchor's proof"):

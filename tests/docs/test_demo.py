@@ -105,6 +105,15 @@ def test_a_receipts_timestamp_is_checked(sample, shell, tenant, server, authorit
     assert "By an outside clock" in shell.run(sample.code)
 
 
+@pytest.mark.service
+@shown("docs/scholarly.md", "truthlock science")
+def test_a_claim_about_science_is_graded_offline_with_no_set_up(sample, new_shell):
+    new_shell.environ["TRUTHLOCK_HOME"] = str(new_shell.folder / "untouched")
+    assert "Verdict: verified" in new_shell.run(sample.code)
+    assert not (new_shell.folder / "untouched").exists()
+    assert list(new_shell.folder.glob("truthlock-scratch-*")) == []
+
+
 @shown("docs/checks.md", "$ truthlock check math")
 def test_a_check_prints_what_is_shown(sample, shell):
     command, printed = sample.code.removeprefix("$ ").split("\n", 1)

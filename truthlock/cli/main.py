@@ -17,6 +17,7 @@ INTERRUPTED = 130
 
 COMMANDS = {
     "demo": ("serving", "Load the sample organization, grade an answer, and serve."),
+    "science": ("science", "Grade one claim about science, with no set-up."),
     "serve": ("serving", "Serve the API, the console and the public pages."),
     "worker": ("working", "Run jobs, in production."),
     "doctor": ("operating", "Check each part of the installation, and say how to mend it."),

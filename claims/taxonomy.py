@@ -23,6 +23,7 @@ DEFAULT_TYPES = (
     ClaimType(name="procedure", description="An instruction, a prohibition or a step."),
     ClaimType(name="opinion", description="A matter of taste that states no fact.", verifiable=False),
     ClaimType(name="conversation", description="A greeting, apology, question or offer of help.", verifiable=False),
+    ClaimType(name="creative", description="A request for a story, a poem or other fiction.", verifiable=False),
 )
 
 

@@ -30,6 +30,7 @@ class HashingEmbedder:
 NO_FACT = {
     "conversation": r"^(Hello|Hi|Good morning|Thanks|Thank you|Sorry|Sure|Glad|Hope|I hope|Let me know)\b|[:?]$",
     "opinion": r"\b(lovely|beautiful)\b",
+    "creative": r"^Write a poem\b",
 }
 """The claims that the stand-in takes to state no fact."""
 

@@ -11,6 +11,7 @@ from truthlock.core.text import STOP_WORDS, stem, words
 
 CONVERSATION = "conversation"
 OPINION = "opinion"
+CREATIVE = "creative"
 
 _FIGURE = re.compile(r"(?<![A-Za-z\d_])(?<!\d[.,])(?<![A-Z]-)(?<![Ss]tep )\.?\d+(?:[.,]\d+)*|[¼-¾⅐-⅞]")
 """The digits of a name, such as "X200", "B-12" or "step 3", are no figure."""
@@ -18,6 +19,8 @@ _YES_OR_NO = re.compile(r"(?:yes|no)(?:[.,!:;]|$)", re.IGNORECASE)
 _OBLIGATION = re.compile(r"\b(?:must|shall|should|(?:need|have|required) to)\b")
 _STANDING_ORDER = re.compile(r"(?:^|[,:] )(?:do not|don['’]t|never|always) ")
 _OPENING_WORDS = re.compile(r"(?:^\W*|[,:.] )(?:(?:then|first|next|please) )?([a-z]{2,30}) (\w+)")
+_FIRST_WORD = re.compile(r"\W*(?:please,? )?([a-z]{2,30})")
+_CLAUSE_BREAK = re.compile(r"[,;:(\u2013\u2014]|\s-\s|[.!?]\s+\S")
 _OBJECT_OPENERS = frozenset("a an the it them your its this each every all any to for".split())  # noqa: SIM905
 _dictionary = threading.Lock()  # lemminflect loads its tables on first use, with no lock of its own.
 
@@ -70,6 +73,16 @@ def only_obliges(text: str) -> bool:
 
 def is_command(text: str) -> bool:
     return _has_command(text.lower())
+
+
+def may_be_bare_command(text: str) -> bool:
+    """Whether it opens with a verb, and sets nothing off that could state a fact of its own."""
+    lowered = text.strip().lower()
+    first = _FIRST_WORD.match(lowered)
+    if first is None or lowered.endswith("?") or _CLAUSE_BREAK.search(lowered, first.end()):
+        return False
+    with _dictionary:
+        return first[1] in lemminflect.getAllLemmas(first[1]).get("VERB", ())
 
 
 def _is_instruction(text: str) -> bool:

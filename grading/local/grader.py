@@ -14,6 +14,7 @@ from connectors.passages import Currency
 from grading.case import Case, Evidence, Proposal
 from grading.local.calibration import TRAINED, Calibration
 from grading.local.entailment import Entailment, OnnxEntailment
+from grading.local.genres import genre_of
 from grading.local.labels import BASE_MODEL
 from grading.local.proposals import Readings
 from grading.local.reader import Reader
@@ -25,7 +26,7 @@ from truthlock.core.reasons import Reason
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 
-_VERSION = "5"
+_VERSION = "6"
 """Raise it with any change to this package that can change a grade, other than to the adapter, which is hashed."""
 
 
@@ -67,7 +68,8 @@ def propose(case: Case, model: Entailment, embedder: Embedder, calibration: Cali
         raise AgentError("The local grader reads only English.", Reason.UNSUPPORTED_LANGUAGE)
     unread = _foreign(case.evidence)
     usable = [as_read(evidence) for evidence in case.evidence if evidence.id not in unread]
-    reader, readings = Reader(case, model, embedder, calibration), Readings(case, calibration)
+    reader = Reader(case, model, embedder, calibration)
+    readings = Readings(case, calibration, genre_of(case, embedder))
     for group in _groups(usable, case):
         readings.add(reader.read(group))
         if readings.suffice:

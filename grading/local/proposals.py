@@ -6,6 +6,7 @@ from itertools import takewhile
 from claims.extraction.kinds import CONVERSATION, OPINION, unscored_type
 from grading.case import Case, Evidence, Finding, Proposal
 from grading.local.calibration import Calibration
+from grading.local.genres import Genre
 from grading.local.reader import Reading
 from grading.local.statements import Statement
 from grading.resolver.rules import quoted
@@ -22,8 +23,9 @@ _DOUBT = 0.3
 class Readings:
     """Those of one claim so far, highest tier first."""
 
-    def __init__(self, case: Case, calibration: Calibration) -> None:
+    def __init__(self, case: Case, calibration: Calibration, genre: Genre | None) -> None:
         self._case, self._calibration = case, calibration
+        self._genre = genre
         self._readings: list[Reading] = []
 
     def add(self, readings: Iterable[Reading]) -> None:
@@ -65,10 +67,13 @@ class Readings:
 
     def _unscored_type(self) -> str | None:
         probabilities = self._readings[0].probabilities
-        if probabilities.no_fact < self._calibration.no_fact or self._objecting(_DOUBT):
+        is_request = self._genre is not None and self._genre.states_no_fact and not self._backing()
+        if probabilities.no_fact < self._calibration.no_fact and not is_request:
             return None
-        if not may_go_unscored(self._case):
+        if self._objecting(_DOUBT) or not may_go_unscored(self._case):
             return None
+        if self._genre:
+            return self._genre.name
         name = OPINION if probabilities.opinion > probabilities.conversation else CONVERSATION
         return unscored_type(name, self._case.taxonomy)
 

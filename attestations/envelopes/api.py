@@ -36,7 +36,7 @@ class VerifyClaimView(OrgView):
         asked, site = self.body(ClaimRequest), public_url(request)
         wait = self.query(Wait).seconds if "wait" in request.query_params else LONGEST_WAIT
         verification = (
-            submit_for_peer(asked.claim, asked.context, actor=self.actor, verification_id=self.request_id)
+            submit_for_peer(asked.submission(), actor=self.actor, verification_id=self.request_id)
             if FROM_A_PEER in request.headers
             else submit(asked.submission(), actor=self.actor, verification_id=self.request_id)
         )

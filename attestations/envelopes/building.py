@@ -10,13 +10,15 @@ from attestations.api import shapes
 from attestations.envelopes import verdicts
 from attestations.envelopes.graph import graph_of
 from attestations.envelopes.passages import ShownPassage, passages_of
-from attestations.envelopes.request import Presentation
+from attestations.envelopes.request import DOMAIN, Presentation
 from attestations.federation.identity import own_did
 from attestations.federation.revocations import require_unrevoked_key
 from attestations.models import Attestation
 from attestations.standing import Standing, refresh_if_stale, signed_standing
-from claims.models import Verification
+from claims.models import Text, Verification
+from truthlock.core.errors import UnavailableError
 from truthlock.proofs import envelopes
+from truthlock.proofs.anchors.fields import INNER_FIELDS, OUTER_FIELDS, gtv_fields
 from truthlock.proofs.canonical import Json, timestamp, to_base64
 
 
@@ -31,6 +33,7 @@ def envelope_of(verification_id: UUID, site: str, asked: Presentation, most_evid
     (standing, record), issuer_did = standing_to_sign(verification_id, site), own_did(site)
     now = timezone.now()  # Before the snapshots are read, which may be slow.
     head, (passages, left_out) = standing.head, passages_of(record, most_evidence)
+    key = signing.active_key()
     envelope = {
         "envelope_id": str(head.id),
         "verdict": verdicts.verdict_of(record, asked.min_confidence),
@@ -41,10 +44,11 @@ def envelope_of(verification_id: UUID, site: str, asked: Presentation, most_evid
         "issued_at": timestamp(now),
         "supersedes": [str(head.supersedes_id)] if head.supersedes_id else [],
         "supersede_reason": _supersede_reason(head),
-        **_anchors(head),
+        **_proofs(head, record, key.jwk),
     }
-    envelope["prov_graph"] = graph_of(envelope, record, head, passages, left_out=left_out, domain=asked.domain)
-    signature = signing.sign(signing.active_key(), envelopes.signed_message(envelope))
+    domain = record.scope.get(DOMAIN, asked.domain)
+    envelope["prov_graph"] = graph_of(envelope, record, head, passages, left_out=left_out, domain=domain)
+    signature = signing.sign(key, envelopes.signed_message(envelope))
     return envelope | {"signature": to_base64(signature)}
 
 
@@ -84,23 +88,28 @@ def _supersede_reason(head: Attestation) -> str | None:
     return "AMEND" if before == after else "SUPERSEDE"
 
 
-def _anchors(head: Attestation) -> Json:
-    """gtv's fields are for proofs of the envelope's own hash. Ours are of a checkpoint, so they ride beside them."""
-    covering = anchors_covering(head.log_index)
-    word = {name: envelopes.ON_CHECKPOINT if each.anchor else each.state for name, each in covering.items()}
-    return {
-        "rekor_uuid": word["rekor"],
-        "rekor_log_index": 0,
-        "tsa_token": word["rfc3161_primary"],
-        "anchor_proof": {
-            "rekor_inclusion_proof": word["rekor"],
-            "rekor_canonical_body_b64": None,
-            "tsa_tsr_primary": word["rfc3161_primary"],
-            "tsa_tsr_secondary": word["rfc3161_secondary"],
-            "checkpoint": {
-                "statement": head.statement,
-                "log_index": head.log_index,
-                "anchors": [each.exported for each in covering.values() if each.state != "off"],
-            },
-        },
+def _proofs(head: Attestation, record: shapes.Verification, jwk: Json) -> Json:
+    """Return gtv's anchor fields, with the path to them: from the claims to the attestation, and on to a checkpoint."""
+    anchors = [covered.exported for covered in anchors_covering(head.log_index).values() if covered.state != "off"]
+    fields = gtv_fields(anchors)
+    checkpoint = {
+        **head.signed,
+        "leaves": head.leaves,
+        "salts": _salts(head, record),
+        "log_index": head.log_index,
+        "anchors": anchors,
     }
+    inner = {name: fields[name] for name in INNER_FIELDS if name in fields}
+    outer = {name: fields[name] for name in OUTER_FIELDS if name in fields}
+    return outer | {"anchor_proof": inner | {"public_key": jwk, "checkpoint": checkpoint}}
+
+
+def _salts(head: Attestation, record: shapes.Verification) -> dict[str, str]:
+    """Open the commitments to the claims' texts, which the graph shows, and no other."""
+    shown = {str(claim.id) for claim in record.claims if claim.text is not None}
+    claim_of = {leaf["text"]["commitment"]: leaf["id"] for leaf in head.claims if leaf["id"] in shown}
+    rows = Text.objects.filter(verification=head.verification_id, commitment__in=list(claim_of))
+    salts = {claim_of[commitment]: bytes(salt).hex() for commitment, salt in rows.values_list("commitment", "salt")}
+    if len(salts) < len(head.claims) and (shown != salts.keys() or not head.is_final):
+        raise UnavailableError("Some of the record's texts are missing. It may just have been erased.")
+    return salts

@@ -4,10 +4,8 @@ from attestations.api import shapes
 from connectors.passages import Currency
 from truthlock.core.grades import Grade, Stance, answer_grade
 from truthlock.core.reasons import Reason
+from truthlock.proofs.attested import CONFIDENCE_BANDS, UNSCORED_VERDICTS
 from truthlock.proofs.envelopes import Verdict
-
-_UNSCORED: dict[str, Verdict] = {"opinion": "OPINION", "creative": "CREATIVE"}
-_BANDS = {Grade.VERIFIED: (0.8, 0.99), Grade.SUPPORTED: (0.5, 0.75)}
 
 
 def counts_as(claim: shapes.Claim, record: shapes.Verification) -> Grade:
@@ -28,9 +26,9 @@ def deciding_claims(record: shapes.Verification) -> list[shapes.Claim]:
 def confidence_of(record: shapes.Verification) -> float:
     """The grader's lowest support, held within its grade's band, so that no threshold confuses the two grades."""
     grade = grade_of(record)
-    if grade not in _BANDS:
+    if grade is None or not grade.passes:
         return 0
-    least, most = _BANDS[grade]
+    least, most = CONFIDENCE_BANDS[grade]
     support = min(each.support or 0 for each in record.claims if each.grade.passes)
     return round(min(max(support, least), most), 2)
 
@@ -40,7 +38,8 @@ def verdict_of(record: shapes.Verification, min_confidence: float) -> Verdict:
     if record.invalidated:
         return "UNVERIFIED"
     if grade is None:
-        return next((_UNSCORED[each.type] for each in claims if each.type in _UNSCORED), "OUT_OF_SCOPE")
+        named = [UNSCORED_VERDICTS[claim.type] for claim in claims if claim.type in UNSCORED_VERDICTS]
+        return named[0] if named else "OUT_OF_SCOPE"
     if grade == Grade.REFUSED:
         return "OUT_OF_SCOPE"
     if grade == Grade.CONTRADICTED or any(each.reason == Reason.SOURCES_DISAGREE for each in claims):
@@ -70,6 +69,7 @@ def rationale_of(record: shapes.Verification, min_confidence: float) -> str:
         f"It was graded as of {record.as_of}, and says nothing of today.": record.historical,
         "It was graded as a reply to a question, and holds only for that question.": record.question,
         "It was graded after earlier turns of a conversation, which are not shown.": record.history,
+        "It was graded for one domain or case, and any source that is for others was left out.": record.scope,
         "It is flagged for review.": any(each.needs_review for each in record.claims),
         "Part of it cannot be checked, and the verdict leaves that part out.": grade is not None and has_unscored,
         "It rests on evidence that the caller supplied.": any(each.supplied for each in cited),

@@ -10,6 +10,7 @@ from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import Line, Spec, parse, refuse_repeats
 from truthlock.proofs import dids
 from truthlock.proofs.errors import UnreadableError
+from truthlock.proofs.signers import ExpectedIdentity
 
 WEIGHTS = {"TIER_1": 1.0, "TIER_2": 0.7, "TIER_3": 0.4}
 
@@ -38,6 +39,13 @@ class Entry(Spec):
     expected_fulcio_oidc: Note | None = None
     expected_issuer_email: Note | None = None
     notes: Note | None = None
+
+    @property
+    def identity(self) -> ExpectedIdentity:
+        return ExpectedIdentity(
+            email=(self.expected_issuer_email or "").strip() or None,
+            oidc_issuer=(self.expected_fulcio_oidc or "").strip() or None,
+        )
 
 
 def read_registry(data: bytes) -> list[Entry]:

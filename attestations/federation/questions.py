@@ -11,11 +11,9 @@ from orgs.roles import Actor
 
 
 @transaction.atomic
-def submit_for_peer(
-    claim: str, question: str | None = None, *, actor: Actor, verification_id: UUID | None = None
-) -> Verification:
+def submit_for_peer(asked: Submission, *, actor: Actor, verification_id: UUID | None = None) -> Verification:
     """The peer has extracted the claim already, so it is taken as it is. No worker sees it before it is marked."""
-    submission = Submission(response=claim, question=question, claims=(claim,))
+    submission = asked.model_copy(update={"claims": (asked.response,)})
     verification = submit(submission, actor=actor, verification_id=verification_id)
     PeerQuestion.objects.get_or_create(verification=verification)
     return verification

@@ -5,10 +5,12 @@ import re
 import pytest
 
 from tests.proofs.anchors.services import IDENTITY, Authority, Fulcio, Rekor, new_key, pem, roots_of, trusted_root
+from tests.proofs.test_dids import Signer
 from tests.shared import SHARED, needs_shared
 from truthlock.cli.main import run
 from truthlock.proofs.anchors.roots import Identity
-from truthlock.proofs.canonical import to_base64
+from truthlock.proofs.canonical import sha256, to_base64
+from truthlock.proofs.dids import VerificationKey, document_of
 from truthlock.proofs.envelopes import UNSIGNED, check_envelope, envelope_hash, signed_message
 from truthlock.proofs.errors import (
     MismatchError,
@@ -43,21 +45,49 @@ def signed(**changes):
     return envelope | {"signature": to_base64(KEY.sign(signed_message(envelope), ALGORITHM))}
 
 
+class Sigstore:
+    """Signs an envelope as gtv describes its own. `root` is the Sigstore trusted root for it."""
+
+    def __init__(self, folder):
+        self._authority, self._rekor, self._fulcio = Authority(folder, "Clock"), Rekor(), Fulcio()
+        self.root = trusted_root(self._rekor, self._fulcio, self._authority)
+
+    def sign(self, envelope):
+        message, certificate = signed_message(envelope), pem(self._fulcio.certify(KEY.public_key()))
+        signature = to_base64(KEY.sign(message, ALGORITHM))
+        spec = {
+            "data": {"hash": {"algorithm": "sha256", "value": hashlib.sha256(message).hexdigest()}},
+            "signature": {"content": signature, "publicKey": {"content": to_base64(certificate.encode())}},
+        }
+        ((uuid, entry),) = self._rekor.enter_v1({"apiVersion": "0.0.1", "kind": "hashedrekord", "spec": spec}).items()
+        proof = {re.sub("([A-Z])", r"_\1", k).lower(): v for k, v in entry["verification"]["inclusionProof"].items()}
+        token = to_base64(self._authority.stamp(message.hex().encode()))
+        proofs = {"rekor_inclusion_proof": json.dumps(proof), "rekor_canonical_body_b64": entry["body"]}
+        anchors = {"rekor_uuid": uuid, "tsa_token": token, "anchor_proof": proofs | {"tsa_tsr_primary": token}}
+        return envelope | anchors | {"signature": signature}
+
+
 @pytest.fixture(scope="module")
 def keyless(tmp_path_factory):
-    """An envelope as gtv describes its own, and the Sigstore trusted root for it."""
-    authority, rekor, fulcio = Authority(tmp_path_factory.mktemp("tsa"), "Clock"), Rekor(), Fulcio()
-    envelope, certificate = signed(), pem(fulcio.certify(KEY.public_key()))
-    spec = {
-        "data": {"hash": {"algorithm": "sha256", "value": hashlib.sha256(signed_message(envelope)).hexdigest()}},
-        "signature": {"content": envelope["signature"], "publicKey": {"content": to_base64(certificate.encode())}},
-    }
-    ((uuid, entry),) = rekor.enter_v1({"apiVersion": "0.0.1", "kind": "hashedrekord", "spec": spec}).items()
-    proof = {re.sub("([A-Z])", r"_\1", k).lower(): v for k, v in entry["verification"]["inclusionProof"].items()}
-    token = to_base64(authority.stamp(envelope_hash(envelope).encode()))
-    proofs = {"rekor_inclusion_proof": json.dumps(proof), "rekor_canonical_body_b64": entry["body"]}
-    envelope |= {"rekor_uuid": uuid, "tsa_token": token, "anchor_proof": proofs | {"tsa_tsr_primary": token}}
-    return envelope, trusted_root(rekor, fulcio, authority)
+    sigstore = Sigstore(tmp_path_factory.mktemp("tsa"))
+    return sigstore.sign(signed()), sigstore.root
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    """Run check-bundle with these flags, and a file for each option. Return its exit code and what it printed."""
+
+    def call(envelope, *flags, **files):
+        for name, content in (files | {"envelope": envelope}).items():
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        options = [f"--{name.replace('_', '-')}={tmp_path / name}" for name in files]
+        return run(["check-bundle", str(tmp_path / "envelope"), *options, *flags]), "".join(capsys.readouterr())
+
+    return call
+
+
+def registry(did="did:web:issuer.example", email=None, oidc=None):
+    return [{"did": did, "trust_tier": "TIER_1", "expected_issuer_email": email, "expected_fulcio_oidc": oidc}]
 
 
 @needs_shared
@@ -67,6 +97,7 @@ def test_the_samples_have_gtvs_hashes_and_exit_as_stubs(capsys):
     assert {each.name: envelope_hash(json.loads(each.read_bytes())) for each in files} == hashes
     assert [run(["check-bundle", str(each)]) for each in files] == [2] * 6
     assert capsys.readouterr().out == ""
+    assert [run(["check-bundle", str(file), "--allow-stub"]) for file in files] == [0] * 6
 
 
 def test_the_hash_leaves_out_the_proofs_and_what_is_unset():
@@ -152,3 +183,101 @@ def test_the_command_warns_of_a_verdict_that_the_evidence_refutes(tmp_path, caps
         assert run(["check-bundle", str(tmp_path / "envelope"), "--trust", str(tmp_path / "jwks")]) == 0
         printed = capsys.readouterr().out
         assert ("Claim: It is so." in printed, "WARNING" in printed) == (True, stance == "REFUTES")
+
+
+def test_a_did_document_vouches_for_its_own_issuer_alone(command):
+    keys = {"1": VerificationKey.from_jwk(JWK)}
+    document = document_of("did:web:issuer.example", keys)
+    assert command(signed(), trust=document)[0] == 0
+    assert command(signed(), trust=document, registry=registry())[0] == 0
+    assert command(signed() | {"confidence": 1}, trust=document)[0] == 3
+    assert command(signed(), trust=document | {"assertionMethod": []})[0] == 7
+    assert command(signed(), trust=document_of("did:web:other.example", keys))[0] == 7
+    assert command(signed(), trust=document, registry=registry("did:web:other.example"))[0] == 7
+    assert command(signed(), trust=document, registry=[])[0] == 7
+    assert command(signed(), registry=registry())[0] == 7
+
+
+@pytest.mark.parametrize("curve", ["P-256", "Ed25519", "secp256k1"])
+def test_a_did_key_counts_only_if_it_is_listed_or_given(command, curve):
+    signer = Signer(curve)
+    envelope = signed(issuer_did=signer.did)
+    envelope["signature"] = to_base64(signer.sign(signed_message(envelope)))
+    assert command(envelope, registry=registry(signer.did))[0] == 0
+    assert command(envelope, "--trust", signer.did)[0] == 0
+    assert command(envelope, "--trust-issuer")[0] == 0
+    assert command(envelope)[0] == 7
+    assert command(envelope | {"confidence": 1}, "--trust-issuer")[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("email", "oidc", "code"),
+    [
+        (IDENTITY.name, IDENTITY.oidc_issuer, 0),
+        (IDENTITY.name, None, 0),
+        ("someone@else.example", IDENTITY.oidc_issuer, 7),
+        (IDENTITY.name, "https://else.example", 7),
+        (None, IDENTITY.oidc_issuer, 7),
+        (None, None, 7),
+    ],
+)
+def test_a_registry_names_who_may_sign_keyless(command, keyless, email, oidc, code):
+    envelope, root = keyless
+    assert command(envelope, registry=registry(email=email, oidc=oidc), anchor_trust=root)[0] == code
+
+
+def test_nothing_stands_in_for_the_identity_in_a_registry(command, keyless):
+    envelope, root = keyless
+    given = {"registry": registry(email="someone@else.example"), "anchor_trust": root}
+    assert command(envelope, trust={"keys": [JWK]}, **given)[0] == 7
+    assert command(signed(), trust={"keys": [JWK]}, **given)[0] == 7
+    assert command(envelope, "--identity", IDENTITY.name, "--oidc-issuer", IDENTITY.oidc_issuer, **given)[0] == 7
+    other_authority = root | {"certificateAuthorities": []}
+    assert command(envelope, registry=registry(email=IDENTITY.name), anchor_trust=other_authority)[0] == 7
+
+
+def test_each_override_waives_its_own_check_and_no_other(command, keyless):
+    envelope, root = keyless
+    unrooted = {"registry": registry(email=IDENTITY.name), "anchor_trust": root | {"tlogs": []}}
+    assert command(envelope, "--allow-stub", "--trust-issuer", **unrooted)[0] == 6
+    code, printed = command(envelope, "--allow-unrooted", **unrooted)
+    assert (code, "WARNING: --allow-unrooted" in printed) == (0, True)
+    assert command(envelope, "--allow-stub", "--allow-unrooted", anchor_trust=root)[0] == 7
+    code, printed = command(envelope, "--trust-issuer", registry=[], anchor_trust=root)
+    assert (code, "WARNING: --trust-issuer" in printed) == (0, True)
+    assert command(envelope, "--trust-issuer", "--allow-unrooted")[0] == 0
+
+    every = "--allow-stub", "--trust-issuer", "--allow-unrooted"
+    proofs = envelope["anchor_proof"]
+    moved = json.dumps(json.loads(proofs["rekor_inclusion_proof"]) | {"log_index": 4})
+    assert command(envelope | {"confidence": 1}, *every)[0] == 3
+    assert command(envelope | {"anchor_proof": proofs | {"rekor_inclusion_proof": moved}}, *every)[0] == 4
+    assert command(envelope | {"verdict": "TRUE"}, *every)[0] == 5
+    assert command({"type": "truthlock.bundle"}, "--allow-stub", trust={"keys": [JWK]})[0] == 64
+
+
+def test_a_stub_passes_only_when_allowed_and_unedited(command):
+    stub = signed(rekor_uuid="stub-1") | {"signature": f"stub://{sha256(envelope_hash(signed()).encode())}"}
+    assert command(stub, "--trust-issuer", "--allow-unrooted")[0] == 2
+    code, printed = command(stub, "--allow-stub")
+    assert (code, printed.startswith("NOT SIGNED")) == (0, True)
+    assert command(stub | {"confidence": 1}, "--allow-stub")[0] == 3
+    assert command(stub, "--allow-stub", registry=[])[0] == 7
+    assert command(stub, "--allow-stub", registry=registry(email=IDENTITY.name))[0] == 7
+    with_stub_token = signed(tsa_token=to_base64(b"stub-primary:1"))
+    assert command(with_stub_token, "--allow-stub", trust={"keys": [JWK]})[0] == 0
+    assert command(with_stub_token | {"confidence": 1}, "--allow-stub", trust={"keys": [JWK]})[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("option", "content", "message"),
+    [
+        ("registry", b"[{", "is not JSON"),
+        ("registry", [{"did": "issuer.example", "trust_tier": "TIER_1"}], "[0].did"),
+        ("trust", registry(), "as --registry"),
+        ("trust", {"id": "did:web:issuer.example", "assertionMethod": 1}, "not a DID document"),
+    ],
+)
+def test_a_file_of_trust_that_cannot_be_read_says_why(command, option, content, message):
+    code, printed = command(signed(), **{option: content})
+    assert (code, message in printed) == (5, True)

@@ -7,6 +7,7 @@ from allauth.mfa.totp.internal.auth import TOTP
 
 from attestations import signing
 from attestations.federation.questions import submit_for_peer
+from claims.submission import Submission
 from connectors import reading
 from hierarchies.spec import SourceFacts
 from hierarchies.uploads import start_upload
@@ -173,4 +174,4 @@ class Office:
         store.answer = lambda request: (503, {})
         self.records["refused"] = graded(tenant, RENT)
         with tenant.scope():
-            submit_for_peer(NOTICE, actor=COMMAND_LINE, verification_id=uuid4())
+            submit_for_peer(Submission(response=NOTICE), actor=COMMAND_LINE, verification_id=uuid4())

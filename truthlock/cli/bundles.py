@@ -1,10 +1,10 @@
 """Checking an export or an envelope, offline."""
 
-from collections import Counter
 from pathlib import Path
 
 import click
 
+from truthlock.cli import envelopes as envelope_checks
 from truthlock.cli.offline import FILE, read, read_trust, trust_option
 from truthlock.core.errors import UnavailableError
 from truthlock.core.reasons import Reason
@@ -14,12 +14,15 @@ from truthlock.proofs.anchors.entries import refuse_unchecked, require_confirmed
 from truthlock.proofs.anchors.findings import Finding, MissingLibraryError, Outcome
 from truthlock.proofs.anchors.roots import Identity, Roots
 from truthlock.proofs.canonical import parse_json
-from truthlock.proofs.keys import Trust
+from truthlock.proofs.signers import Overrides
 
 
 @click.command()
 @click.argument("file", type=FILE)
-@trust_option()
+@trust_option(
+    metavar="FILE",
+    help="The issuer's JWKS, from a source that you trust. For an envelope, its DID document or did:key will do.",
+)
 @click.option(
     "--anchor-trust",
     type=FILE,
@@ -31,6 +34,7 @@ from truthlock.proofs.keys import Trust
 @click.option("--identity", help="Who may sign keyless, as the certificate names them.")
 @click.option("--oidc-issuer", metavar="URL", help="The provider that vouches for --identity.")
 @click.option("--require-anchor", is_flag=True, help="Fail unless an outside anchor confirms the latest attestation.")
+@envelope_checks.envelope_options
 def check_bundle(
     file: Path,
     trust: Path | None,
@@ -38,6 +42,8 @@ def check_bundle(
     identity: str | None,
     oidc_issuer: str | None,
     require_anchor: bool,
+    registry: Path | None,
+    **waived: bool,
 ) -> None:
     """Check an export or a gtv envelope, offline. An export needs --trust.
 
@@ -48,22 +54,28 @@ def check_bundle(
     roots, raw = _roots(anchor_trust, identity, oidc_issuer), parse_json(read(file))
     if trust is None and not envelopes.is_envelope(raw):
         raise click.UsageError("Missing option '--trust': the issuer's public keys, from its /orgs/SLUG/jwks.json.")
-    trusted = read_trust(trust) if trust else Trust(())
+    overrides = Overrides(**waived)
+    if (registry or any(waived.values())) and not envelopes.is_envelope(raw):
+        raise click.UsageError("--registry, --allow-stub, --trust-issuer and --allow-unrooted are for envelopes only.")
     try:
-        if envelopes.is_envelope(raw):
-            envelope = envelopes.check_envelope(raw, trusted, roots)
-            lines, latest = _describe_envelope(envelope), envelope.anchors
+        if trust is None or envelopes.is_envelope(raw):
+            envelope = envelope_checks.check(raw, trust, roots, registry, overrides)
+            lines, latest = envelope_checks.describe(envelope, overrides), envelope.anchors
             # An anchor of its attestation is listed under one name in both, and is checked in the second.
             carried = envelope.anchors | envelope.attestation_anchors
         else:
-            bundle = bundles.check_bundle(raw, trusted, roots)
+            bundle = bundles.check_bundle(raw, read_trust(trust), roots)
             lines, latest = _describe_bundle(bundle), bundle.anchors[-1]
             carried = latest
     except MissingLibraryError as error:
         raise UnavailableError(str(error)) from None
     if require_anchor:
         require_confirmed(latest)
-    refuse_unchecked(carried, roots_given=bool(anchor_trust))
+    excused = overrides.allow_unrooted and "rekor" in carried and not carried["rekor"].confirmed
+    refuse_unchecked(
+        {name: finding for name, finding in carried.items() if not (excused and name == "rekor")},
+        roots_given=bool(anchor_trust),
+    )
     if unchecked := [name for name, finding in carried.items() if finding.outcome == Outcome.UNCHECKED]:
         lines[0] += f" Anchors NOT CHECKED: {', '.join(unchecked)}."
     click.echo("\n".join(map(printable, lines)))
@@ -76,26 +88,6 @@ def _roots(files: tuple[Path, ...], identity: str | None, oidc_issuer: str | Non
     for each in files:
         roots.add(read(each), str(each))
     return roots
-
-
-def _describe_envelope(checked: envelopes.CheckedEnvelope) -> list[str]:
-    envelope, signed = checked.envelope, checked.graph.verdict
-    stances = Counter(each.stance for each in envelope.evidence)
-    lines = [
-        f"Valid: an envelope signed by {checked.signer}. It names its issuer as {envelope.issuer_did}.",
-        f"This is the standing at {signed.generated_at}. The record may have been superseded since."
-        if signed.attestation
-        else "Its id and its time of issue are not signed.",
-        *_describe_anchors(checked.anchors),
-        *_describe_anchors(checked.attestation_anchors, " of the attestation that it names"),
-        "",
-        *([f"Claim: {each}" for each in sorted(checked.graph.claims)] or ["It names no claim."]),
-        f"Verdict: {envelope.verdict}. Evidence: {stances['SUPPORTS']} supporting, {stances['REFUTES']} refuting.",
-        *([f"Rationale: {envelope.rationale}"] if envelope.rationale else []),
-    ]
-    if envelope.verdict == "VERIFIED" and (stances["REFUTES"] or not stances["SUPPORTS"]):
-        lines.append("WARNING: its own evidence does not bear that verdict out.")
-    return lines
 
 
 def _describe_anchors(findings: dict[str, Finding], of: str = "") -> list[str]:

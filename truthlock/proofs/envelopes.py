@@ -1,38 +1,35 @@
 """gtv's envelopes: their canonical hash, and their offline check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from truthlock.proofs import dids
 from truthlock.proofs.anchors import embedded
 from truthlock.proofs.anchors.entries import check_anchors
+from truthlock.proofs.anchors.fields import INNER_FIELDS, OUTER_FIELDS, gtv_fields
 from truthlock.proofs.anchors.findings import Finding, Outcome, reading
-from truthlock.proofs.anchors.keyless import certifier_of
 from truthlock.proofs.anchors.rekor import Logged
 from truthlock.proofs.anchors.roots import Roots
-from truthlock.proofs.canonical import Json, digest, from_base64
+from truthlock.proofs.attested import CheckpointProof, check_attested
+from truthlock.proofs.canonical import Json, digest, from_base64, sha256
 from truthlock.proofs.dids import VerificationKey
-from truthlock.proofs.errors import (
-    SignatureError,
-    StubProofError,
-    UnreadableError,
-    UntrustedIssuerError,
-    UntrustedLogError,
-    require,
-)
+from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, require
 from truthlock.proofs.keys import Trust, with_low_s
 from truthlock.proofs.provenance import Node, Provenance
-from truthlock.proofs.shapes import Anchor, Hash, Shape, Statement
+from truthlock.proofs.shapes import Hash, Shape
+from truthlock.proofs.signers import ExpectedIdentity, Issuer, Overrides, Signature
 
 UNSIGNED = frozenset(
     {"signature", "rekor_uuid", "rekor_log_index", "tsa_token", "anchor_proof", "envelope_id", "issued_at"}
 )
 """The members that the hash leaves out. In an envelope of gtv's, anyone can change them."""
 
-ON_CHECKPOINT = "checkpoint"
-"""In an anchor's field: the proof is not of the envelope's hash, but of a checkpoint that covers its attestation."""
+_ON_CHECKPOINT = "checkpoint"
+"""In an anchor's field, release 1.0.0 wrote this where the proof was in `anchor_proof.checkpoint`."""
 
 _OF_THE_ATTESTATION = Finding(Outcome.UNCHECKED, "it is not of this envelope: check the record's export")
 
@@ -52,18 +49,14 @@ class Evidence(Shape):
     raw_hash: Hash
 
 
-class CheckpointProof(Shape):
-    statement: Statement
-    log_index: int
-    anchors: list[Anchor]
-
-
 class AnchorProof(Shape):
-    rekor_inclusion_proof: str
-    tsa_tsr_primary: str
+    rekor_inclusion_proof: str | None = None
+    tsa_tsr_primary: str | None = None
     tsa_tsr_secondary: str | None = None
     rekor_canonical_body_b64: str | None = None
     checkpoint: CheckpointProof | None = None
+    public_key: dict[str, str] | None = None
+    """A JWK. It tells a changed envelope from a stranger's, and earns no trust."""
 
 
 class Envelope(Shape):
@@ -73,9 +66,9 @@ class Envelope(Shape):
     rationale: str = ""
     issuer_did: str
     signature: str
-    rekor_uuid: str
-    rekor_log_index: int
-    tsa_token: str
+    rekor_uuid: str | None = None
+    rekor_log_index: int | None = None
+    tsa_token: str | None = None
     prov_graph: str
     anchor_proof: AnchorProof
 
@@ -84,11 +77,20 @@ class Envelope(Shape):
 class CheckedEnvelope:
     envelope: Envelope
     signer: str
+    """Empty if the signature is a stub."""
     anchors: dict[str, Finding]
-    """Those of the envelope's own hash."""
+    """Those that date its verdict: of its own hash, or of the attestation that bears the verdict out."""
     attestation_anchors: dict[str, Finding]
-    """Those of the attestation that it names. They date no verdict, which only the issuer's word ties to that."""
+    """Those of the attestation that it names. They date no verdict unless it `is_attested`."""
     graph: Provenance
+
+    @property
+    def is_attested(self) -> bool:
+        return _is_attested(self.envelope)
+
+    @property
+    def has_stubs(self) -> bool:
+        return _has_stubs(self.envelope)
 
 
 def is_envelope(raw: Any) -> bool:
@@ -114,30 +116,53 @@ def signed_message(envelope: Json) -> bytes:
     return bytes.fromhex(envelope_hash(envelope))
 
 
-def check_envelope(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedEnvelope:
+def check_envelope(
+    raw: Any,
+    trust: Trust,
+    roots: Roots | None = None,
+    *,
+    documents: Sequence[dids.Identity] = (),
+    registry: Mapping[str, ExpectedIdentity] | None = None,
+    overrides: Overrides | None = None,
+) -> CheckedEnvelope:
     """Return what an envelope says, or raise the ProofError of the first step that fails.
 
-    An anchor's field holds a proof of the envelope's own hash, or the word "off", "pending" or "checkpoint".
+    A key may be in `trust` or in its issuer's DID document. With a `registry`, only the issuers in it are trusted.
     """
-    raw, roots = _unwrapped(raw), roots or Roots()
-    envelope, message = read_envelope(raw), signed_message(raw)  # 1. Is it an envelope?
-    signature = _signature(envelope)  # 2. Is it really signed?
-    body = _rekor_body(envelope)
-    logged = Logged.of(body) if body else None
-    if logged:  # 3. Is this what was signed and logged?
-        logged.check(message, signature)
-    anchors = _check_embedded(envelope, message, body, roots)  # 4. Who else vouches for it?
-    signer = _trusted_signer(envelope, message, signature, trust)  # 5. Who signed?
-    if signer is None and logged:
-        signer = _keyless_signer(logged, anchors, roots)
-    if signer is None:
-        # An envelope names no key, so a changed one cannot be told from a stranger's.
-        error = SignatureError if trust.keys else UntrustedIssuerError
-        raise error("No trusted key has signed this envelope: it has been changed, or it is another issuer's.")
+    raw = _unwrapped(raw)
+    roots = roots or Roots()
+    envelope = read_envelope(raw)  # 1. Is it an envelope?
+    issuer = Issuer(envelope.issuer_did, trust, documents, registry, overrides or Overrides())
+    signature = _signature(envelope, signed_message(raw), issuer.overrides)  # 2. Is this what was signed and logged?
+    anchors = {} if _is_attested(envelope) else _check_embedded(envelope, signature.message, roots)  # 3. Who vouches?
+    issuer.require_known()  # 4. Who signed?
+    signer = issuer.signer(signature, anchors, roots) if signature.value else ""
     graph = _graph(envelope)
-    _check_unhashed(raw, signature, graph.verdict)  # 6. Are its id, time and anchors the signed ones?
-    of_attestation = _check_checkpoint(raw, envelope, graph.verdict, trust, roots)  # 7. Who dates its attestation?
-    return CheckedEnvelope(envelope, signer, anchors, of_attestation, graph)
+    _check_unhashed(raw, signature.value, graph.verdict)  # 5. Are its id, time and anchors the signed ones?
+    check_against_attestation(raw, envelope, graph)  # 6. Does its attestation bear it out?
+    of_attestation = _check_checkpoint(raw, envelope, issuer, signature, roots)  # 7. Who signed and dates that?
+    if issuer.expected and not (signature.logged and signature.logged.certificate):  # 8. Is the identity among them?
+        proof = envelope.anchor_proof.checkpoint if _is_attested(envelope) else None
+        of_attestation |= issuer.check_anchoring_identity(proof.anchors if proof else (), roots)
+    return CheckedEnvelope(envelope, signer, anchors or of_attestation, of_attestation, graph)
+
+
+def check_against_attestation(raw: Json, envelope: Envelope, graph: Provenance) -> None:
+    """The attestation is outside the hash, and is tied to the envelope by its digest in the signed graph."""
+    if (proof := envelope.anchor_proof.checkpoint) is None:
+        return
+    carried = raw["anchor_proof"]["checkpoint"]
+    require(
+        digest(carried["statement"]) == graph.verdict.statement_sha256,
+        "The envelope's anchors are of another attestation.",
+    )
+    if not _is_attested(envelope):
+        return
+    check_attested(raw, proof, graph)
+    shown = {name: raw[name] for name in OUTER_FIELDS if name in raw}
+    shown |= {name: raw["anchor_proof"][name] for name in INNER_FIELDS if name in raw["anchor_proof"]}
+    with reading("An anchor's proof"):
+        require(shown == gtv_fields(carried["anchors"]), "The envelope's Rekor entry or timestamp is not its anchors'.")
 
 
 def signer_among(keys: Iterable[VerificationKey], raw: Json) -> VerificationKey | None:
@@ -160,21 +185,27 @@ def _unwrapped(raw: Any) -> Any:
     return inner if isinstance(inner, dict) and "issuer_did" not in raw else raw
 
 
-def _check_embedded(envelope: Envelope, message: bytes, body: bytes | None, roots: Roots) -> dict[str, Finding]:
+def _is_attested(envelope: Envelope) -> bool:
+    """Whether it carries its attestation's leaves. Its anchor fields are then of a checkpoint, and not of its hash."""
+    proof = envelope.anchor_proof.checkpoint
+    return proof is not None and proof.leaves is not None
+
+
+def _check_embedded(envelope: Envelope, message: bytes, roots: Roots) -> dict[str, Finding]:
     proofs = envelope.anchor_proof
     tokens = {"rfc3161_primary": proofs.tsa_tsr_primary, "rfc3161_secondary": proofs.tsa_tsr_secondary}
     if envelope.tsa_token != proofs.tsa_tsr_primary:
         tokens["tsa_token"] = envelope.tsa_token
-    carried = {each.name for each in proofs.checkpoint.anchors} if proofs.checkpoint else set()
+    carried = {anchor.name for anchor in proofs.checkpoint.anchors} if proofs.checkpoint else set()
     for name, field in (tokens | {"rekor": proofs.rekor_inclusion_proof}).items():
-        require(field != ON_CHECKPOINT or name in carried, f"The envelope lacks the proof of its anchor {name}.")
+        require(field != _ON_CHECKPOINT or name in carried, f"The envelope lacks the proof of its anchor {name}.")
     found = {
-        name: _OF_THE_ATTESTATION if token == ON_CHECKPOINT else embedded.check_token(token, message.hex(), roots)
+        name: _OF_THE_ATTESTATION if token == _ON_CHECKPOINT else embedded.check_token(token, message.hex(), roots)
         for name, token in tokens.items()
     }
-    logged = proofs.rekor_inclusion_proof
-    found["rekor"] = _OF_THE_ATTESTATION if logged == ON_CHECKPOINT else embedded.check_logged(logged, body, roots)
-    return found
+    if proofs.rekor_inclusion_proof == _ON_CHECKPOINT:
+        return found | {"rekor": _OF_THE_ATTESTATION}
+    return found | {"rekor": embedded.check_logged(proofs.rekor_inclusion_proof, _rekor_body(envelope), roots)}
 
 
 def _graph(envelope: Envelope) -> Provenance:
@@ -189,56 +220,60 @@ def _check_unhashed(raw: Json, signature: bytes, verdict: Node) -> None:
     """Only an envelope of TruthLock's can be held to the last value, since its graph vouches for the rest."""
     if not verdict.attestation:
         return
-    if signature != with_low_s(signature):
+    if not _has_low_s(signature):
         raise SignatureError("The signature of the envelope has been changed.")
     require(unhashed_digest(raw) == verdict.unhashed_sha256, "The envelope's id, time or anchors have been changed.")
 
 
-def _check_checkpoint(raw: Json, envelope: Envelope, verdict: Node, trust: Trust, roots: Roots) -> dict[str, Finding]:
-    """The proof is outside the hash, and is tied to the envelope by the statement's digest in the signed graph."""
+def _has_low_s(signature: bytes) -> bool:
+    with suppress(ValueError):
+        return signature == with_low_s(signature)
+    return False
+
+
+def _check_checkpoint(
+    raw: Json, envelope: Envelope, issuer: Issuer, signature: Signature, roots: Roots
+) -> dict[str, Finding]:
     if (proof := envelope.anchor_proof.checkpoint) is None:
         return {}
     statement = raw["anchor_proof"]["checkpoint"]["statement"]
-    require(digest(statement) == verdict.statement_sha256, "The envelope's anchors are of another attestation.")
-    return check_anchors(proof.anchors, statement, proof.log_index, trust, roots)
+    keys = issuer.attesting_keys(signature)
+    if _is_attested(envelope) and not issuer.overrides.trust_issuer:  # It may be signed by a key since retired.
+        keys.check(statement, proof.signature)
+    return check_anchors(proof.anchors, statement, proof.log_index, keys, roots)
 
 
-def _signature(envelope: Envelope) -> bytes:
-    proofs = envelope.anchor_proof.model_dump(exclude={"checkpoint"}).values()
-    fields = [envelope.signature, envelope.rekor_uuid, envelope.tsa_token, *proofs]
-    if not envelope.signature or any(map(embedded.is_stub, fields)):
+def _has_stubs(envelope: Envelope) -> bool:
+    proofs = [getattr(envelope.anchor_proof, name) for name in INNER_FIELDS]
+    return any(map(embedded.is_stub, [envelope.signature, envelope.rekor_uuid, envelope.tsa_token, *proofs]))
+
+
+def _signature(envelope: Envelope, message: bytes, overrides: Overrides) -> Signature:
+    """Its value is empty if it is a stub, and those are allowed."""
+    if not envelope.signature or (_has_stubs(envelope) and not overrides.allow_stub):
         raise StubProofError("The envelope has a stub in place of its signature or a proof.")
-    try:
-        signature = from_base64(envelope.signature)
-        with_low_s(signature)
-    except ValueError:
-        raise SignatureError("The signature of the envelope is malformed.") from None
-    return signature
+    if embedded.is_stub(envelope.signature):
+        if envelope.signature != f"stub://{sha256(message.hex().encode())}":
+            raise SignatureError("The envelope has been changed: its stub signature holds another hash.")
+        value = b""
+    else:
+        try:
+            value = from_base64(envelope.signature)
+        except ValueError:
+            raise SignatureError("The signature of the envelope is malformed.") from None
+    body = _rekor_body(envelope)
+    logged = Logged.of(body) if body else None
+    if logged:
+        logged.check(message, value)
+    with reading("The envelope's public key"):
+        jwk = envelope.anchor_proof.public_key
+        return Signature(message, value, logged, VerificationKey.from_jwk(jwk) if jwk else None)
 
 
 def _rekor_body(envelope: Envelope) -> bytes | None:
+    """Return the Rekor entry of the envelope's own signature, if it has one."""
+    body = envelope.anchor_proof.rekor_canonical_body_b64
+    if not body or _is_attested(envelope) or embedded.is_stub(body):
+        return None
     with reading("The envelope's Rekor entry"):
-        return from_base64(envelope.anchor_proof.rekor_canonical_body_b64 or "") or None
-
-
-def _trusted_signer(envelope: Envelope, message: bytes, signature: bytes, trust: Trust) -> str | None:
-    """A JWKS names its issuer by an id that no envelope holds, so the answer says whose key it was."""
-    for key, issuer in trust.keys:
-        is_another_did = (issuer or "").startswith("did:") and issuer != envelope.issuer_did
-        # Other signers than TruthLock leave s as it comes.
-        if key.kid not in trust.revoked and not is_another_did and key.signed(message, with_low_s(signature)):
-            return f"the key {key.kid}" + (f" of {issuer}" if issuer else "")
-    return None
-
-
-def _keyless_signer(logged: Logged, anchors: dict[str, Finding], roots: Roots) -> str:
-    if logged.certificate is None:
-        raise UntrustedIssuerError("The key that signed this envelope is not trusted.")
-    if not anchors["rekor"].confirmed:
-        raise UntrustedLogError("A keyless signature counts only in a Rekor log that is trusted.")
-    time = min((each.time for each in anchors.values() if each.confirmed and each.time), default=None)
-    if roots.identity is None or certifier_of(logged.certificate, roots, time) is None:
-        raise UntrustedIssuerError(
-            "A keyless signature needs its identity, its certificate authority and a timestamp authority to be trusted."
-        )
-    return roots.identity.name
+        return from_base64(body)

@@ -24,6 +24,7 @@ class Node(Shape):
     attestation: str | None = Field(None, alias="tl:attestation", pattern=r"^[0-9a-f-]{36}$")
     statement_sha256: str | None = Field(None, alias="tl:statementSha256")
     unhashed_sha256: str | None = Field(None, alias="tl:unhashedSha256")
+    grade: str | None = Field(None, alias="tl:grade")
     reasons: list[str] = Field([], alias="tl:reason")
 
     first_hand: bool = Field(True, alias="tl:firstHand")

@@ -11,8 +11,10 @@ from orgs.roles import COMMAND_LINE, Capability
 from tests.mcp.conftest import working
 from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, SWITCH, UNKNOWN, problem, source
+from truthlock.core.errors import InvalidInputError
 from truthlock.mcp.tool import Caller, Tool
 from truthlock.mcp.tools.claim import verify_claim
+from truthlock.proofs.anchors.fields import OUTER_FIELDS
 from truthlock.proofs.envelopes import check_envelope
 from truthlock.proofs.errors import MismatchError
 from truthlock.proofs.keys import Trust
@@ -56,15 +58,13 @@ def test_a_claim_is_verified_by_the_one_pipeline(tenant):
     [record] = map(tenant.standing, tenant.get("verifications")["results"])
     assert envelope["envelope_id"] == record["attestation"]["id"]
     assert envelope["evidence"][0]["raw_hash"] == record["claims"][0]["evidence"][0]["sha256"]
-    assert (envelope["rekor_uuid"], envelope["tsa_token"]) == ("off", "off")
+    assert not {"rekor_uuid", "rekor_log_index", "tsa_token"} & envelope.keys()
+    assert envelope["anchor_proof"].keys() == {"checkpoint", "public_key"}
 
 
-def test_each_of_the_six_classes(newcomer):
-    types = [{"name": "fact"}, {"name": "opinion", "verifiable": False}, {"name": "conversation", "verifiable": False}]
-    types.append({"name": "creative", "verifiable": False, "keywords": ["dragon"]})
-    newcomer.apply([source()], claim_types=types)
-    claims = CHARGE, UNKNOWN, WRONG, "I think it is beautiful.", "I think the dragon is beautiful.", "Thank you!"
-    assert [summary(ask(newcomer, each)) for each in claims] == [
+def test_each_of_the_six_classes(tenant):
+    claims = CHARGE, UNKNOWN, WRONG, "I think it is beautiful.", "Write a poem about chillers.", "Thank you!"
+    assert [summary(ask(tenant, claim)) for claim in claims] == [
         ("VERIFIED", 0.99, ["SUPPORTS"]),
         ("UNVERIFIED", 0, []),
         ("CONTESTED", 0, ["REFUTES"]),
@@ -72,6 +72,28 @@ def test_each_of_the_six_classes(newcomer):
         ("CREATIVE", 0, []),
         ("OUT_OF_SCOPE", 0, []),
     ]
+
+
+def test_the_domain_chooses_the_sources(newcomer, server):
+    server.answer = lambda request: (200, [])
+    store = {"id": "kb", "type": "rest", "url": server.url}
+    physics = source(applies_to={"domain": ["physics", "materials"]})
+    computing = {"id": "kb", "connector": "kb", "applies_to": {"domain": "cs"}}
+    newcomer.apply([physics, source("switch", SWITCH)], [computing], connectors=[store])
+    envelope = ask(newcomer, CHARGE, domain="physics")
+    assert (envelope["verdict"], "one domain" in envelope["rationale"]) == ("VERIFIED", True)
+    assert summary(ask(newcomer, CHARGE, domain="math")) == ("UNVERIFIED", 0, [])
+    assert ask(newcomer, SWITCH, domain="math")["verdict"] == "VERIFIED"
+    assert server.requests == []
+    assert summary(ask(newcomer, CHARGE)) == ("UNVERIFIED", 0.75, ["SUPPORTS"])
+    assert server.requests
+
+    later = newcomer.get(f"attestations/{envelope['envelope_id']}/envelope?domain=cs")
+    assert newcomer.get(f"verifications/{later['verification']}")["scope"] == {"domain": "physics"}
+    assert '"gtv:domain":"physics"' in later["envelope"]["prov_graph"]
+    with working(newcomer):
+        for_a_peer = post(newcomer, {"claim": CHARGE, "domain": "math"}, **{"TruthLock-Peer": "1"}).json()
+    assert summary(for_a_peer["envelope"]) == ("UNVERIFIED", 0, [])
 
 
 def test_the_weakest_part_of_a_claim_decides_and_what_refutes_is_shown_first(tenant):
@@ -175,8 +197,10 @@ def test_the_graph_expands_offline_and_leads_from_the_verdict_to_its_source(tena
 
 
 @needs_shared
-def test_envelopes_are_valid_against_gtvs_schema(newcomer):
+def test_envelopes_are_valid_against_gtvs_schema_but_for_the_anchors_that_they_lack(newcomer):
     schema = json.loads((SHARED / "samples/gtv/schemas/Envelope.gen.json").read_bytes())
+    schema["required"] = [name for name in schema["required"] if name not in OUTER_FIELDS]
+    schema["$defs"]["AnchorProof"]["required"] = []
     long = "The R5 " + "very " * 300 + "long hose is blue."
     newcomer.apply([source(url="not an address"), source("hose", long, url="https://a.example/é d")])
     records = [newcomer.verify(each) for each in (CHARGE, WRONG, UNKNOWN, long, "Thank you!", SWITCH)]
@@ -216,3 +240,8 @@ def test_the_mcp_tool_takes_gtvs_request_or_only_a_claim(tenant):
         assert checked(tenant, call(claim=CHARGE))["verdict"] == "VERIFIED"
         result = call(claim=f"{SWITCH} {WRONG}", domain="physics", max_sources=1, min_confidence=0.8, context=None)
     assert (result["claim"]["text"], checked(tenant, result)["verdict"]) == (WRONG, "CONTESTED")
+    scoped = call(claim=CHARGE, domain="physics", scope={"model": "R5"}, wait=0)
+    tenant.work()
+    assert tenant.get(f"verifications/{scoped['verification']}")["scope"] == {"domain": "physics", "model": "R5"}
+    with pytest.raises(InvalidInputError, match="another domain"):
+        call(claim=CHARGE, domain="physics", scope={"domain": "cs"})

@@ -10,9 +10,9 @@ from attestations.envelopes.building import envelope_of
 from attestations.envelopes.request import ClaimRequest
 from attestations.envelopes.verdicts import deciding_claims
 from claims.models import Verification
-from claims.submission import Message
+from claims.submission import Message, Submission
 from hierarchies.applicability import Scope
-from truthlock.core.schema import Day
+from truthlock.core.schema import Day, MisplacedError, parse
 from truthlock.mcp.retries import submit_once
 from truthlock.mcp.tool import USUAL_WAIT, Caller, Seconds
 
@@ -24,6 +24,13 @@ class OneClaim(ClaimRequest):
     as_of: Day | None = Field(None, description="Grade against the sources in force on this UTC date.")
     scope: Scope | None = Field(None, description="The case that it is about, for sources that apply to some only.")
     wait: Seconds = USUAL_WAIT
+
+    def submission(self) -> Submission:
+        scope = self.domain_scope | (self.scope or {})
+        if not self.domain_scope.items() <= scope.items():
+            raise MisplacedError(("domain",), "`scope` names another domain")
+        asked = {"response": self.claim, "question": self.context, "history": self.history, "as_of": self.as_of}
+        return parse(Submission, asked | {"scope": scope})
 
 
 class GradedClaim(BaseModel):
@@ -39,8 +46,7 @@ def verify_claim(asked: OneClaim, caller: Caller) -> GradedClaim:
 
     Only `verified` and `supported` pass. For a text of several statements, use verify_answer.
     """
-    submission = asked.submission(asked.as_of).model_copy(update={"history": asked.history, "scope": asked.scope})
-    shown = shapes.Verification.awaited(submit_once(submission, caller.actor), caller.site, asked.wait)
+    shown = shapes.Verification.awaited(submit_once(asked.submission(), caller.actor), caller.site, asked.wait)
     return GradedClaim(
         verification=shown.id,
         status=shown.status,

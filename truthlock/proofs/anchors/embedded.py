@@ -12,6 +12,7 @@ from truthlock.proofs.anchors.timestamps import check_timestamp
 from truthlock.proofs.errors import require
 
 _WITHOUT_PROOF = {None: Outcome.OFF, "": Outcome.OFF, "off": Outcome.OFF, "pending": Outcome.PENDING}
+_STUB = Finding(Outcome.OFF, "a stub")
 
 
 def is_stub(field: str | None) -> bool:
@@ -21,14 +22,18 @@ def is_stub(field: str | None) -> bool:
 
 def check_token(field: str | None, envelope_hash: str, roots: Roots) -> Finding:
     """The timestamp is of the hash's 64 hex characters."""
+    if is_stub(field):
+        return _STUB
     if field in _WITHOUT_PROOF:
         return Finding(_WITHOUT_PROOF[field])
     with reading("A timestamp"):
         return check_timestamp(b64decode(field or "", validate=True), envelope_hash.encode(), roots)
 
 
-def check_logged(field: str, body: bytes | None, roots: Roots) -> Finding:
-    if field in _WITHOUT_PROOF:
+def check_logged(field: str | None, body: bytes | None, roots: Roots) -> Finding:
+    if is_stub(field):
+        return _STUB
+    if field is None or field in _WITHOUT_PROOF:
         return Finding(_WITHOUT_PROOF[field])
     if body is None:
         return Finding(Outcome.UNCHECKED, "the envelope lacks the Rekor entry that its proof is of")

@@ -15,7 +15,7 @@ _OIDC_ISSUER = x509.ObjectIdentifier("1.3.6.1.4.1.57264.1.1")
 
 def certifier_of(certificate: x509.Certificate, roots: Roots, time: datetime | None) -> Certified | None:
     """Return the trusted authority that certified the identity that the user expects, for signing at that time."""
-    if time is None or roots.identity not in _identities(certificate):
+    if time is None or roots.identity not in identities_in(certificate):
         return None
     if not certificate.not_valid_before_utc <= time <= certificate.not_valid_after_utc:
         raise SignatureError("A keyless certificate was not valid at the time of signing.")
@@ -40,7 +40,7 @@ def check_with_sigstore(bundle: Json, message: bytes, certifier: Certified, iden
             raise SignatureError(f"Sigstore rejects a keyless signature: {error}") from error
 
 
-def _identities(certificate: x509.Certificate) -> list[Identity]:
+def identities_in(certificate: x509.Certificate) -> list[Identity]:
     with reading("A keyless certificate"):
         try:
             issuer = certificate.extensions.get_extension_for_oid(_OIDC_ISSUER).value.public_bytes().decode()

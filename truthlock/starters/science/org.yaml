@@ -12,12 +12,12 @@ hierarchy:
     - name: Journals
       max_grade: supported
       sources:
-        - {id: pubmed, title: PubMed, connector: pubmed}
+        - {id: pubmed, title: PubMed, connector: pubmed, applies_to: {domain: [biology, medicine, materials]}}
         - {id: crossref, title: Crossref, connector: crossref}
     - name: Indexes of papers and preprints
       max_grade: supported
       sources:
-        - {id: inspire-hep, title: INSPIRE-HEP, connector: inspire-hep}
+        - {id: inspire-hep, title: INSPIRE-HEP, connector: inspire-hep, applies_to: {domain: [physics, astronomy]}}
         - {id: openalex, title: OpenAlex, connector: openalex}
         - {id: semantic-scholar, title: Semantic Scholar, connector: semantic-scholar}
     - name: Preprints

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PositiveInt
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FilePath, PositiveInt
 
 from truthlock.core.destinations import Opening
 from truthlock.core.errors import InvalidInputError
@@ -111,6 +111,7 @@ class Environment(BaseModel):
     oidc_name: str = "Single sign-on"
     connector_folders: Folders = ()
     repo_roots: Folders = ()
+    peer_trust_roots: Annotated[tuple[FilePath, ...], BeforeValidator(_split)] = ()
     run_code: bool = False
     activity_days: int = Field(730, ge=1, le=36_500)
     limits: Limits = Limits()

@@ -55,7 +55,10 @@ class EditIssuer(SpecPage):
             "trust_tier": Hint(choices={"": "Choose a tier"} | tiers),
             "display_name": Hint("Name"),
             "expected_fulcio_oidc": Hint("OIDC issuer of its Sigstore identity"),
-            "expected_issuer_email": Hint("Email address of its Sigstore identity"),
+            "expected_issuer_email": Hint(
+                "Email address of its Sigstore identity",
+                help="With either of these, only its keyless answers count. Leave both empty for a TruthLock server.",
+            ),
             "notes": Hint(last=True),
         }
 

@@ -9,7 +9,8 @@ from pydantic import Field
 
 from attestations.federation import following, identity, registry
 from attestations.federation.answers import Answer, hits_in, ties_of
-from attestations.federation.entries import WEIGHTS, Did
+from attestations.federation.entries import WEIGHTS, Did, Entry
+from attestations.federation.keyless import check_keyless
 from attestations.models import Issuer, Revocation, SigningKey
 from connectors.base import ConnectorUnavailableError
 from connectors.embedder import Embedder
@@ -18,7 +19,7 @@ from connectors.outside.service import Service, expected_shape
 from connectors.outside.spec import Credential, OutsideSpec, StoreUrl, Timeout
 from connectors.passages import Hit, Testimony
 from truthlock.core.reasons import Reason
-from truthlock.proofs import dids, envelopes
+from truthlock.proofs import envelopes
 from truthlock.proofs.canonical import Json, parse_json
 from truthlock.proofs.errors import ProofError, SignatureError, require
 from truthlock.proofs.provenance import Provenance
@@ -84,10 +85,12 @@ class Peer:
 
     def _hits(self, issuer: Issuer, raw: Any, claim: str) -> list[Hit]:
         envelope, now = envelopes.read_envelope(raw), timezone.now()
-        key, graph = self._signer(issuer, raw), Provenance.of(envelope.prov_graph)
-        answer = Answer(issuer.did, graph.verdict.attestation or envelopes.envelope_hash(raw), issuer.tier, key.kid)
+        kid = self._signer(issuer, raw)
+        graph = Provenance.of(envelope.prov_graph)
+        answer = Answer(issuer.did, graph.verdict.attestation or envelopes.envelope_hash(raw), issuer.tier, kid)
         require(envelope.issuer_did == issuer.did, "Its answer names another issuer.")
-        require(not SigningKey.objects.filter(kid=key.kid).exists(), "It is this organization itself.")
+        require(not SigningKey.objects.filter(kid=kid).exists(), "It is this organization itself.")
+        envelopes.check_against_attestation(raw, envelope, graph)
         require(graph.claims == {claim.strip()}, "Its answer is about another claim.")
         require(graph.started_at and abs(now - graph.started_at) <= OLDEST_ANSWER, "Its answer is not of this hour.")
         require(not Revocation.objects.filter(issuer=issuer, subject=answer.id).exists(), "It has revoked its answer.")
@@ -99,10 +102,14 @@ class Peer:
         backing = Testimony(issuer.name, False, WEIGHTS[issuer.tier], self._spec.quorum, ties)
         return hits_in(envelope, answer, backing, self._other_verifiers(), now.date())
 
-    def _signer(self, issuer: Issuer, raw: Json) -> dids.VerificationKey:
+    def _signer(self, issuer: Issuer, raw: Json) -> str:
+        """Return the id of the key, or of the keyless identity, that signed."""
+        if expected := Entry(**issuer.entry).identity:
+            check_keyless(raw, issuer.did, expected)
+            return expected.kid
         for afresh in (False, True):  # It may have rotated its key within the minute.
             if key := envelopes.signer_among(following.keys_of(issuer, afresh=afresh), raw):
-                return key
+                return key.kid
         raise SignatureError("Its answer is not signed by a key that it publishes and that is not revoked.")
 
     def _other_verifiers(self) -> set[str]:

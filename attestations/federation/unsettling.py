@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from attestations.federation.answers import Answer
+from attestations.federation.entries import Entry
 from attestations.models import Citation, Issuer, Revocation
 from attestations.standing import ClaimStanding
 from attestations.unsettling import unsettle
@@ -46,11 +47,16 @@ def _answers_behind(claim: ClaimStanding) -> set[Answer]:
     return {answer for each in cited if (answer := Answer.named_by(each["document"]))}
 
 
+def _signers(issuer: Issuer) -> list[str]:
+    expected = Entry(**issuer.entry).identity
+    return [expected.kid] if expected else list(issuer.keys or {})
+
+
 def _stands(answer: Answer) -> bool:
     issuer = Issuer.objects.filter(did=answer.did, revoked_at=None).first()
     return (
         issuer is not None
         and issuer.tier == answer.tier
-        and answer.kid in (issuer.keys or {})
+        and answer.kid in _signers(issuer)
         and not Revocation.objects.filter(issuer=issuer, subject__in=[answer.kid, answer.id]).exists()
     )

@@ -1,4 +1,6 @@
-"""The managed store's index, and what it refused. A document's own bytes are a blob."""
+"""The managed stores' index and what they refused, and the indexes of S3 buckets. A document's own bytes are a blob."""
+
+import uuid
 
 import numpy as np
 from django.db import models
@@ -13,6 +15,8 @@ class IndexedDocument(TenantRow):
     """Written once with its passages. Indexing a document again makes a new row."""
 
     key = models.CharField(max_length=64)
+    store = models.TextField(db_default="")
+    """The id of its managed store, or blank for the default one."""
     title = models.TextField()
     indexer = models.CharField(max_length=64)
     """A hash of the reader's version and the embedding model."""
@@ -94,3 +98,50 @@ class Refusal(TenantRow):
         error = TruthLockError(self.job.message, code=self.code)
         error.status = self.status
         return error
+
+
+class BucketIndex(TenantRow):
+    """What is known of the bucket of an S3 connector. Its words are in a table of their own."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    connector = models.TextField()
+    reader = models.CharField(max_length=64)
+    """A hash of all that decides what is read from a key: the bucket, the connector's fields and the release."""
+    lister = models.CharField(max_length=64, default="")
+    """A hash of the connector's settings at the last listing."""
+    listed_at = models.DateTimeField(null=True)
+    """When the last listing began."""
+    edition = models.PositiveBigIntegerField(default=0)
+    """Raised whenever an object is added, replaced or removed."""
+    is_whole = models.BooleanField(default=False)
+    """Whether every object of the last listing has been read."""
+    documents = models.PositiveIntegerField(default=0)
+    passages = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["org", "connector", "reader"], name="one_bucket_index")]
+
+
+class BucketObject(TenantRow):
+    """Points at one document in a bucket. When the object changes, another row takes this one's place."""
+
+    class State(models.TextChoices):
+        UNREAD = "unread"
+        READ = "read"
+        UNREADABLE = "unreadable"
+
+    index = models.ForeignKey(BucketIndex, on_delete=models.CASCADE, related_name="+", db_index=False)
+    key = models.TextField()
+    etag = models.TextField()
+    modified = models.TextField()
+    size = models.PositiveBigIntegerField()
+    state = models.CharField(max_length=10, choices=State.choices, default=State.UNREAD)
+    sha256 = models.CharField(max_length=64, default="")
+    metadata = models.JSONField(default=dict)
+    passages = models.PositiveIntegerField(default=0)
+    effective = models.DateField(null=True)
+    expires = models.DateField(null=True)
+    superseded_on = models.DateField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["index", "state", "id"], name="bucket_objects_by_state")]

@@ -94,8 +94,8 @@ def shelves_of(
     shelves, unasked = [], list[int]()
     for rank, tier in enumerate(hierarchy.tiers, 1):
         place = (tier.name, rank, Grade(tier.max_grade))
-        for limit, keys, by_key in _managed(version, rank, on, ruled_out):
-            shelves.append(Shelf(*place, ManagedStore(keys, embedder), limit, by_key, may_not_apply=unsure))
+        for store_id, limit, keys, by_key in _managed(version, rank, on, ruled_out):
+            shelves.append(Shelf(*place, ManagedStore(keys, embedder, store_id), limit, by_key, may_not_apply=unsure))
         for source in _outside(tier, stamps, on):
             spec = None if source.id in ruled_out else hierarchy.connector(source.connector)
             if spec and spec.type == PEER and not may_ask_peers():
@@ -130,17 +130,19 @@ def _limited(version: Version[Hierarchy]) -> list[Source]:
 @lru_cache(maxsize=512)
 def _managed(
     version: Version[Hierarchy], rank: int, on: date, ruled_out: frozenset[str]
-) -> list[tuple[int, frozenset[str], Mapping[str, Sources]]]:
-    """A tier's documents in force are searched apart from the rest, so that old revisions never crowd them out."""
+) -> list[tuple[str, int, frozenset[str], Mapping[str, Sources]]]:
+    """Each store is searched alone, and its documents in force apart from the rest, so that none crowds out another."""
     hierarchy, stamps = version.spec, survey(version, on).stamps
-    current, others = (defaultdict[str, list[tuple[Source, Stamp]]](list) for _ in range(2))
+    groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Stamp]]]] = defaultdict(dict)
     for source in hierarchy.tiers[rank - 1].sources:
         currency = stamps[source.id].currency(on)
         if source.content and source.id not in ruled_out and currency != Currency.NOT_YET_EFFECTIVE:
-            group = current if hierarchy.rules.counts_as_current(currency) else others
-            group[source.content.key(source.title)].append((source, stamps[source.id]))
-    groups = [(ranking.PASSAGES_PER_SEARCH, current), (_PASSAGES_OUT_OF_FORCE, others)]
-    return [(limit, frozenset(group), dict(group)) for limit, group in groups if group]
+            group = groups[not hierarchy.rules.counts_as_current(currency), source.content.store]
+            group.setdefault(source.content.key(source.title), []).append((source, stamps[source.id]))
+    return [
+        (store_id, _PASSAGES_OUT_OF_FORCE if is_out_of_force else ranking.PASSAGES_PER_SEARCH, frozenset(group), group)
+        for (is_out_of_force, store_id), group in sorted(groups.items())
+    ]
 
 
 def _outside(tier: Tier, stamps: Mapping[str, Stamp], on: date) -> Iterator[Source]:

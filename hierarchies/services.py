@@ -7,29 +7,39 @@ from connectors.managed.documents import Document
 from connectors.outside import breaker
 from connectors.outside.spec import OutsideSpec
 from connectors.reading import Content
-from hierarchies.spec import HIERARCHY, Hierarchy, Source, SourceFacts, Tier, Weighing
+from hierarchies import indexes
+from hierarchies.spec import DEFAULT_STORE, HIERARCHY, Hierarchy, Source, SourceFacts, Store, Tier, Weighing, stored_as
 from orgs import availability
 from orgs.events import EventType, emit
 from orgs.organizations import org_lock
 from orgs.roles import Actor
 from orgs.secrets import forget_unused_secrets
-from truthlock.core.errors import ConflictError, InvalidInputError
+from truthlock.core.errors import ConflictError, InvalidInputError, NotFoundError
 from truthlock.core.schema import MisplacedError, parse
 
 
 def publish_hierarchy(hierarchy: Hierarchy, *, actor: Actor) -> bool:
     """Return whether it made a new version. Its documents must be indexed already."""
     with org_lock():
+        earlier = HIERARCHY.current().spec
         if is_new := HIERARCHY.publish(hierarchy, actor=actor):
+            indexes.follow(earlier, hierarchy)
             emit(EventType.HIERARCHY_CHANGED)
     return is_new
 
 
 def save_source(
-    facts: SourceFacts, content: Content, *, tier: str, supersedes: Sequence[str] = (), replace: bool, actor: Actor
+    facts: SourceFacts,
+    content: Content,
+    *,
+    tier: str,
+    store: str | None = None,
+    supersedes: Sequence[str] = (),
+    replace: bool,
+    actor: Actor,
 ) -> None:
     """Add a source to a tier, or replace the one with its id, and have it supersede others in the same step."""
-    document = Document(content, facts.title)
+    document = Document(content, facts.title, stored_as(store))
     source = parse(Source, facts.facts() | {"content": document.ref})
     change = placing(source, tier, supersedes, replace=replace)
     change(HIERARCHY.current().spec)  # So that a mistake is reported before a long file is read.
@@ -54,6 +64,8 @@ def placing(
             raise ConflictError(f"There is a source {source.id!r} already.", code="source_exists")
         if tier not in [each.name for each in hierarchy.tiers]:
             raise MisplacedError(("tier",), f"there is no tier {tier!r}")
+        if source.store and source.store not in hierarchy.store_titles:
+            raise MisplacedError(("store",), f"there is no store {source.store!r}")
         if unknown := [each for each in supersedes if each not in hierarchy.sources]:
             raise MisplacedError(("supersedes",), f"there is no source {unknown[0]!r}")
         return _with_tiers(
@@ -121,6 +133,29 @@ def remove_connector(connector_id: str, *, actor: Actor) -> None:
     with org_lock():
         _edit(change, actor)
         forget_unused_secrets()
+
+
+def add_store(store: Store, *, actor: Actor) -> None:
+    def change(hierarchy: Hierarchy) -> Hierarchy:
+        if store.id in hierarchy.store_titles:
+            raise ConflictError(f"There is a store {store.id!r} already.", code="store_exists")
+        return parse(Hierarchy, dict(hierarchy) | {"stores": [*hierarchy.stores, store]})
+
+    _edit(change, actor)
+
+
+def remove_store(store_id: str, *, actor: Actor) -> None:
+    def change(hierarchy: Hierarchy) -> Hierarchy:
+        if store_id not in hierarchy.store_titles:
+            raise NotFoundError("There is no such store.")
+        if store_id == DEFAULT_STORE:
+            raise ConflictError("The default store cannot be removed.", code="store_in_use")
+        if held := [source.id for source in hierarchy.sources.values() if source.store == store_id]:
+            raise ConflictError(f"It holds the source {held[0]!r}. Move or remove that first.", code="store_in_use")
+        kept = [store for store in hierarchy.stores if store.id != store_id]
+        return parse(Hierarchy, dict(hierarchy) | {"stores": kept})
+
+    _edit(change, actor)
 
 
 def _edit(change: Callable[[Hierarchy], Hierarchy], actor: Actor) -> bool:

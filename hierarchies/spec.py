@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from connectors.managed.documents import ContentRef
 from connectors.outside.registry import ConnectorSpec
@@ -12,12 +12,45 @@ from hierarchies.applicability import AppliesTo
 from hierarchies.rules import Rules, Thresholds
 from orgs.config import Section
 from truthlock.core.errors import NotFoundError
-from truthlock.core.schema import Day, Identifier, Line, MisplacedError, Name, Path, Spec, refuse_repeats
+from truthlock.core.schema import (
+    Day,
+    Identifier,
+    Line,
+    MisplacedError,
+    Name,
+    Path,
+    Spec,
+    refuse_repeated_ids,
+    refuse_repeats,
+)
 
 REQUEST_SOURCE = "request"
 REQUEST_TIER = "Sent with the request"
 
+DEFAULT_STORE = "default"
+"""What users call the managed store that every organization has. In a ContentRef it is blank."""
+MOST_STORES = 20
+"""Beside the default one. Each that a tier draws on adds to the passages that a grader reads."""
+
 Cap = Literal["verified", "supported", "unconfirmed"]
+
+
+def stored_as(store_id: str | None) -> str:
+    """Return how a ContentRef names the store that a user has named, or left out."""
+    return "" if store_id is None or store_id == DEFAULT_STORE else store_id
+
+
+def _not_the_default(store_id: str) -> str:
+    if store_id == DEFAULT_STORE:
+        raise ValueError(f"the id {DEFAULT_STORE!r} is kept for the store that every organization has")
+    return store_id
+
+
+class Store(Spec):
+    """A managed store: documents that TruthLock hosts, with an index of their own."""
+
+    id: Annotated[Identifier, AfterValidator(_not_the_default)]
+    title: Annotated[Line, Field(max_length=200)] = ""
 
 
 class SourceFacts(Spec):
@@ -47,6 +80,11 @@ class SourceFacts(Spec):
 class Source(SourceFacts):
     content: ContentRef | None = None
     connector: Identifier | None = None
+
+    @property
+    def store(self) -> str | None:
+        """The id of the managed store that holds its document, if it has one."""
+        return (self.content.store or DEFAULT_STORE) if self.content else None
 
 
 class Tier(Spec):
@@ -78,6 +116,13 @@ class Weighing(Spec):
 class Hierarchy(Weighing):
     tiers: tuple[Tier, ...] = ()
     connectors: tuple[ConnectorSpec, ...] = ()
+    stores: tuple[Store, ...] = Field((), exclude_if=lambda stores: not stores)
+    """Beside the default one. With none, the key is not written, so that it does not change the hash."""
+
+    @property
+    def store_titles(self) -> dict[str, str]:
+        """Of every managed store, by id, the default one first."""
+        return {DEFAULT_STORE: "Default store"} | {store.id: store.title for store in self.stores}
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -113,8 +158,14 @@ class Hierarchy(Weighing):
     def _check_references(self) -> Self:
         refuse_repeats("tier name", ((("tiers", rank, "name"), tier.name) for rank, tier in enumerate(self.tiers)))
         refuse_repeats("source id", (((*path, "id"), source.id) for path, source in self._placed()))
+        refuse_repeated_ids("store id", self.stores, at=("stores",))
+        if len(self.stores) > MOST_STORES:
+            raise MisplacedError(("stores",), f"there may be at most {MOST_STORES} stores beside the default one")
         places = {source.id: path for path, source in self._placed()}
+        stores = self.store_titles
         for path, source in self._placed():
+            if source.store and source.store not in stores:
+                raise MisplacedError((*path, "store"), f"there is no store {source.store!r}")
             if source.connector and not self.connector(source.connector):
                 raise MisplacedError((*path, "connector"), f"there is no connector {source.connector!r}")
             for index, successor in enumerate(source.superseded_by):

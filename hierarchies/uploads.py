@@ -8,8 +8,8 @@ from connectors.managed import handover, ingest
 from connectors.managed.documents import Document
 from connectors.models import Refusal
 from connectors.reading import Content
-from hierarchies import services
-from hierarchies.spec import HIERARCHY, Hierarchy, Source, SourceFacts
+from hierarchies import indexes, services
+from hierarchies.spec import HIERARCHY, Hierarchy, Source, SourceFacts, stored_as
 from orgs import watched_jobs
 from orgs.jobs.queue import Lease
 from orgs.models import WatchedJob
@@ -23,21 +23,25 @@ READ_UPLOAD = "read_upload"
 """The job's kind when it has a source to save. The Uploads page lists these."""
 
 
-def start_upload(facts: SourceFacts, content: Content, *, tier: str, replace: bool, actor: Actor) -> None:
-    start_uploads([(facts, content)], tier=tier, replace=replace, actor=actor)
+def start_upload(
+    facts: SourceFacts, content: Content, *, tier: str, store: str | None = None, replace: bool, actor: Actor
+) -> None:
+    start_uploads([(facts, content)], tier=tier, store=store, replace=replace, actor=actor)
 
 
 def start_uploads(
     uploads: Sequence[tuple[SourceFacts, Content]],
     *,
     tier: str,
+    store: str | None = None,
     supersedes: Sequence[str] = (),
     replace: bool,
     actor: Actor,
 ) -> None:
     """`save_source`, as a job for each. All are started, or none."""
     version = HIERARCHY.current().number
-    with handover.put_aside([Document(content, facts.title) for facts, content in uploads]) as kept:
+    documents = [Document(content, facts.title, stored_as(store)) for facts, content in uploads]
+    with handover.put_aside(documents) as kept:
         for (facts, _), arguments in zip(uploads, kept, strict=True):
             watched_jobs.start(
                 READ_UPLOAD,
@@ -72,8 +76,9 @@ def _attempt(run: Run) -> None:
 def _take_in(run: Run) -> None:
     given = run.watched.arguments
     facts = parse(SourceFacts, given["facts"]) if run.watched.kind == READ_UPLOAD else None
-    document = Document(handover.content_for(run.watched), facts.title if facts else given["title"])
+    document = handover.document_for(run.watched, facts.title if facts else given["title"])
     ingest.ingest(document, run)
+    indexes.drop_if_removed(document.store)
     with org_lock():
         if facts:
             _save(parse(Source, facts.facts() | {"content": document.ref}), run)

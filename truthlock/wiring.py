@@ -8,6 +8,9 @@ JOBS = {
     "follow_place": "attestations.places.follow_place_job",
     "index_document": "hierarchies.uploads.ingest_job",
     "read_upload": "hierarchies.uploads.ingest_job",
+    "drop_store": "hierarchies.indexes.drop_store_job",
+    "follow_buckets": "hierarchies.indexes.follow_buckets_job",
+    "index_bucket": "hierarchies.indexes.index_bucket_job",
     "anchor": "attestations.anchors.jobs.anchor_job",
     "complete_anchor": "attestations.anchors.jobs.complete_job",
     "catch_up_anchors": "attestations.anchors.jobs.catch_up_job",
@@ -31,6 +34,7 @@ JOBS = {
 
 HOURLY_JOBS = [
     "follow_sources",
+    "follow_buckets",
     "follow_retractions",
     "follow_peers",
     "catch_up_anchors",

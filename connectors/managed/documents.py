@@ -1,6 +1,6 @@
-"""The managed store's documents, and their index. `ingest` is the way in.
+"""The managed stores' documents, and their index. `ingest` is the way in.
 
-A document is never changed: other content is another document.
+A document is never changed: other content, or the same in another store, is another document.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ import numpy as np
 from django.conf import settings
 from django.db.models import Min
 from django.utils import timezone
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from connectors import ranking, reading
 from connectors.embedder import Vectors
@@ -26,7 +26,6 @@ from orgs import database, quotas
 from orgs.blobs import BlobStore
 from orgs.jobs import turns
 from orgs.jobs.queue import enqueue
-from orgs.organizations import org_lock
 from orgs.scope import current_org_id
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import Spec
@@ -42,10 +41,16 @@ class ContentRef(Spec):
 
     sha256: str
     format: str
+    store: str = Field("", exclude_if=lambda store: not store)
+    """Blank for the default store, and then not written, so that the hierarchy hashes as it does with no stores."""
 
     def key(self, title: str) -> str:
         """A title is searched along with the text, so the same content under two titles is two documents."""
-        return sha256(f"{self.sha256} {self.format} {title}".encode())
+        within = f"{self.store}/" if self.store else ""
+        return sha256(f"{within}{self.sha256} {self.format} {title}".encode())
+
+    def document(self, title: str) -> "Document":
+        return Document(self.load(), title, self.store)
 
     def load(self) -> reading.Content:
         return reading.Content(self.format, ORIGINALS.get(self.sha256))
@@ -55,10 +60,11 @@ class ContentRef(Spec):
 class Document:
     content: reading.Content
     title: str
+    store: str = ""
 
     @cached_property
     def ref(self) -> ContentRef:
-        return ContentRef(sha256=sha256(self.content.data), format=self.content.format)
+        return ContentRef(sha256=sha256(self.content.data), format=self.content.format, store=self.store)
 
     @property
     def key(self) -> str:
@@ -126,11 +132,10 @@ def index(
     found = Reading(list(passages), tuple(notices))
     vectors = _embedded(document, found, advance)
     ORIGINALS.put(document.content.data)
-    with org_lock():
-        search_index().prepare()
     with index_lock():
         if is_current(document.key):
             return
+        search_index(document.store).prepare()
         is_read_otherwise = _is_read_otherwise(document, found)
         _replace(document, found, vectors)
         if is_read_otherwise:
@@ -140,12 +145,20 @@ def index(
 
 def rebuild_search_index() -> None:
     """Fill an organization's new search tables from its rows. No model is needed."""
-    with org_lock():
-        search_index().prepare()
+    with index_lock():
+        for store in set(IndexedDocument.objects.values_list("store", flat=True)):
+            search_index(store).prepare()
         for document in IndexedDocument.objects.order_by("pk"):
             rows = IndexedPassage.objects.filter(document=document).order_by("pk")
             entries = [Entry(row.pk, ranking.index_terms(row.passage, document.title), row.embedding) for row in rows]
-            search_index().add(document.pk, entries)
+            search_index(document.store).add(document.pk, entries)
+
+
+def drop_store(store: str) -> None:
+    """Delete a store's passages, vectors and search tables. The originals stay, since old hierarchies name them."""
+    with index_lock():
+        search_index(store).drop()
+        IndexedDocument.objects.filter(store=store).delete()
 
 
 @cache
@@ -201,11 +214,12 @@ def _replace(document: Document, found: Reading, vectors: Sequence[Vectors]) -> 
     if encoding := document.content.guessed_encoding:
         GuessedEncoding.objects.get_or_create(sha256=document.ref.sha256, defaults={"encoding": encoding})
     if old := IndexedDocument.objects.filter(key=document.key).first():
-        search_index().remove(old.pk)
+        search_index(document.store).remove(old.pk)
         old.delete()
     terms = [ranking.index_terms(each, document.title) for each in passages]
     row = IndexedDocument.objects.create(
         key=document.key,
+        store=document.store,
         title=document.title,
         indexer=indexer(),
         passages=len(passages),
@@ -230,6 +244,6 @@ def _replace(document: Document, found: Reading, vectors: Sequence[Vectors]) -> 
         ),
         batch_size=500,
     )
-    search_index().add(row.pk, list(map(Entry, [each.pk for each in rows], terms, vectors)))
+    search_index(document.store).add(row.pk, list(map(Entry, [each.pk for each in rows], terms, vectors)))
     if old is None:
         quotas.charge(document.size)  # Last, since the organization's submissions wait from here to the commit.

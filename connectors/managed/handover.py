@@ -75,6 +75,7 @@ def _keep(upload: Document) -> dict[str, Any]:
         "blob": blob,
         "sha256": upload.ref.sha256,
         "size": upload.size,
+        "store": upload.store,
         "format": content.format,
         "guessed_encoding": content.guessed_encoding,
     }
@@ -97,11 +98,12 @@ def _queue_full(message: str) -> NoRoomError:
     return NoRoomError(message, code="queue_full", retry_after=_RETRY_SECONDS)
 
 
-def content_for(watched: WatchedJob) -> Content:
+def document_for(watched: WatchedJob, title: str) -> Document:
     given = watched.arguments
-    if "blob" in given:
-        return Content(given["format"], _UPLOADS.get(given["blob"])[_SALT_BYTES:], given.get("guessed_encoding", ""))
-    return ContentRef(**given["content"]).load()
+    if "blob" not in given:
+        return ContentRef(**given["content"]).document(title)
+    content = Content(given["format"], _UPLOADS.get(given["blob"])[_SALT_BYTES:], given.get("guessed_encoding", ""))
+    return Document(content, title, given.get("store", ""))
 
 
 def clear_away(watched: WatchedJob) -> None:

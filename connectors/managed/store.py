@@ -25,10 +25,11 @@ _TRIES_WITHOUT_LOCK = 3
 
 
 class ManagedStore:
-    """A connector over the documents with the given keys. A hit's `document` is its key."""
+    """A connector over the documents of one store that have the given keys. A hit's `document` is its key."""
 
-    def __init__(self, keys: frozenset[str], embedder: Embedder) -> None:
+    def __init__(self, keys: frozenset[str], embedder: Embedder, store: str = "") -> None:
         self._keys, self._embedder = keys, embedder
+        self._store = store
         self._edition: Edition | None = None
 
     def health(self) -> None:
@@ -36,7 +37,7 @@ class ManagedStore:
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
         vector = self._embedder.embed([query])[0]
-        return self._read(lambda selection: _search(selection, query, vector, limit))
+        return self._read(lambda selection: _search(self._store, selection, query, vector, limit))
 
     def around(self, hits: Sequence[Hit], *, reach: int) -> list[Hit]:
         return self._read(lambda selection: _around(hits, reach)) if hits else []
@@ -45,7 +46,7 @@ class ManagedStore:
         """If a document is replaced meanwhile, the search would miss it without a word, so it is made again."""
 
         def search(edition: Edition) -> list[Hit]:
-            return find(_select(current_org_id(), self._keys, searchable_indexers(), edition))
+            return find(_select(current_org_id(), self._store, self._keys, searchable_indexers(), edition))
 
         for _ in range(_TRIES_WITHOUT_LOCK):
             hits = search(edition := self._edition or _edition())
@@ -62,8 +63,8 @@ def _edition() -> Edition:
     return edition
 
 
-def _search(selection: Selection, query: str, vector: Vectors, limit: int) -> list[Hit]:
-    index = search_index()
+def _search(store: str, selection: Selection, query: str, vector: Vectors, limit: int) -> list[Hit]:
+    index = search_index(store)
     lexical = index.matching(selection, ranking.query_terms(query), 20 * ranking.CANDIDATES)
     nearest = index.nearest(selection, vector, ranking.CANDIDATES)
     found = {*nearest, *islice(lexical, ranking.CANDIDATES)}
@@ -90,8 +91,8 @@ def _around(hits: Sequence[Hit], reach: int) -> list[Hit]:
 
 
 @cached(LRUCache(256), lock=threading.Lock())
-def _select(org_id: UUID, keys: frozenset[str], indexers: frozenset[str], edition: Edition) -> Selection:
-    documents = list(IndexedDocument.objects.order_by("pk").defer("title"))
+def _select(org_id: UUID, store: str, keys: frozenset[str], indexers: frozenset[str], edition: Edition) -> Selection:
+    documents = list(IndexedDocument.objects.filter(store=store).order_by("pk").defer("title"))
     chosen = [each for each in documents if each.key in keys and each.indexer in indexers]
     if len(chosen) != len(keys):
         raise ConnectorUnavailableError(

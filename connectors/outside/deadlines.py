@@ -12,6 +12,7 @@ from typing import TypeVar
 from django.db import connections
 
 from connectors.base import ConnectorUnavailableError
+from orgs import database
 
 T = TypeVar("T")
 
@@ -85,6 +86,8 @@ def begin(call: Callable[[], T], seconds: float) -> Callable[[], T]:
             outcome.set_exception(error)
 
     def finish() -> T:
+        if not outcome.done():
+            database.rest()  # The call may need a connection, and the pool may have no other.
         if not wait([outcome], max(ends - time.monotonic(), 0)).done:
             raise ConnectorUnavailableError(f"The search did not end within {seconds:.0f} seconds.")
         return outcome.result()

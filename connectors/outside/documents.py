@@ -48,9 +48,10 @@ class Document:
         return 1 + sum(len(each.text) for each in self.passages)
 
     def hits(self) -> list[Hit]:
-        return [
-            Hit(each, self.id, self.title, self.stamp, self.url, self.names, self.retracted) for each in self.passages
-        ]
+        return [self.hit(place) for place in range(len(self.passages))]
+
+    def hit(self, place: int) -> Hit:
+        return Hit(self.passages[place], self.id, self.title, self.stamp, self.url, self.names, self.retracted)
 
 
 class DocumentSpec(OutsideSpec):

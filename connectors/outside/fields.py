@@ -83,6 +83,11 @@ class Facts(Spec):
             superseded_on=superseded_on,
         )
 
+    @property
+    def names_an_ending(self) -> bool:
+        """If not, `check_endings` has nothing to check."""
+        return any(getattr(self, name) for name in _ENDINGS)
+
     def check_endings(self, results: Sequence[Any]) -> None:
         """A misspelt name would let an expired document pass. But many stores leave out what is not set."""
         for name in _ENDINGS:

@@ -29,7 +29,7 @@ _BUILT_IN = {
     "chroma": "connectors.outside.vector.chroma:ChromaSpec",
     "sparql": "connectors.outside.graph.sparql:SparqlSpec",
     "neo4j": "connectors.outside.graph.neo4j:Neo4jSpec",
-    "s3": "connectors.outside.s3:S3Spec",
+    "s3": "connectors.outside.s3.spec:S3Spec",
     "brave": "connectors.outside.web.brave:BraveSpec",
     "searxng": "connectors.outside.web.searxng:SearxngSpec",
     "arxiv": "connectors.outside.scholarly.arxiv:ArxivSpec",

@@ -71,6 +71,8 @@ class OutsideSpec(Spec):
     label: ClassVar[str]
     third_party: ClassVar[str | None] = None
     """The outside party that every connector of this kind sends claim text to."""
+    keeps: ClassVar[str | None] = None
+    """What TruthLock stores of such a store, beside the passages that a grader saw, in words for the console."""
 
     id: Identifier
     type: str

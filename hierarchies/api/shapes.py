@@ -19,6 +19,7 @@ class NewSource(SourceFacts):
     text: AnyText | None = Field(None, description="Or, in a multipart form, a `file`.")
     format: str = Field("markdown", description="Of `text`: markdown, text, html, csv or json.")
     supersedes: tuple[Identifier, ...] = ()
+    store: Identifier | None = Field(None, description="The managed store to hold it. For a new source, `default`.")
 
 
 class Successors(Spec):
@@ -34,6 +35,7 @@ class ListedSource(SourceFacts):
     tier: str
     currency: Currency = Field(description="Whether it is in force today, and if not, why.")
     connector: str | None
+    store: str | None = Field(description="The managed store that holds it. Null for a connector's source.")
     format: str | None
     sha256: str | None
     notices: list[SourceNotice] = Field(description="What was left unread or guessed when its file was read.")
@@ -49,6 +51,7 @@ class ListedSource(SourceFacts):
             "tier": tier.name,
             "currency": survey(version, on).stamps[source.id].currency(on),
             "connector": source.connector,
+            "store": source.store,
             "notices": [SourceNotice(page=notice.page, message=notice.message) for notice in own],
         }
         return cls.model_validate(source.facts() | content | listed)

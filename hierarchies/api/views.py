@@ -1,4 +1,4 @@
-"""Sources, and the hierarchy that ranks them."""
+"""Sources, the managed stores that hold them, and the hierarchy that ranks them."""
 
 from typing import Any
 
@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from connectors import reading
 from connectors.managed.documents import notices_by_key
-from hierarchies import services
+from hierarchies import services, stores
 from hierarchies.api.shapes import HierarchyVersion, ListedSource, NewSource, Successors
-from hierarchies.spec import HIERARCHY
+from hierarchies.spec import HIERARCHY, Store
+from hierarchies.stores import StoreReport
 from orgs.api import bodies
 from orgs.api.base import OrgView, reply
 from orgs.api.paging import Page, Paging, page_of_items
@@ -61,7 +62,7 @@ class _SourceWriter(OrgView):
             raise MisplacedError(("id",), "this must be the id in the address")
         if source_id:  # Leaving these out must not put a source back in force, for any case.
             _, old = HIERARCHY.current().spec.find(source_id)
-            kept = {"superseded_by", "expires", "applies_to"} - new.model_fields_set
+            kept = {"superseded_by", "expires", "applies_to", "store"} - new.model_fields_set
             new = new.model_copy(update={name: getattr(old, name) for name in kept})
         if upload is not None and new.text is None:
             content = reading.load(upload.name or "", upload.read())
@@ -70,7 +71,13 @@ class _SourceWriter(OrgView):
         else:
             raise MisplacedError(("text",), "send either text or a file")
         services.save_source(
-            new, content, tier=new.tier, supersedes=new.supersedes, replace=source_id is not None, actor=self.actor
+            new,
+            content,
+            tier=new.tier,
+            store=new.store,
+            supersedes=new.supersedes,
+            replace=source_id is not None,
+            actor=self.actor,
         )
         return _shown(new.id, 200 if source_id else 201)
 
@@ -102,7 +109,7 @@ class SourceView(_SourceWriter):
 
     @documented("Replace a source", {200: ListedSource}, body=_JSON_OR_FORM)
     def put(self, request: Request, source_id: str) -> Response:
-        """Corrects a source. `superseded_by`, `expires` and `applies_to` stay as they are unless you give them.
+        """Corrects a source. `superseded_by`, `expires`, `applies_to` and `store` stay unless you give them.
 
         For a new revision, add a source that `supersedes` this one instead.
         """
@@ -123,6 +130,37 @@ class SupersedeView(OrgView):
         """The source leaves force on the day that the first of its successors is effective."""
         services.supersede_source(source_id, by=self.body(Successors).by, actor=self.actor)
         return _shown(source_id)
+
+
+class StoresView(OrgView):
+    needs = {"GET": Capability.READ, "POST": Capability.ADMINISTER}
+
+    @documented("List managed stores", {200: Page[StoreReport]}, query=(Paging,))
+    def get(self, request: Request) -> Response:
+        """Each with its health and its counts. The default store is first."""
+        return page_of_items(request, stores.reports(), lambda report: report)
+
+    @documented("Provision a managed store", {201: StoreReport}, body=Store)
+    def post(self, request: Request) -> Response:
+        """To put a document in it, name it as the `store` of a source."""
+        store = self.body(Store)
+        services.add_store(store, actor=self.actor)
+        return reply(stores.report(store.id), 201)
+
+
+class StoreView(OrgView):
+    needs = {"GET": Capability.READ, "DELETE": Capability.ADMINISTER}
+
+    @documented("Get a managed store", {200: StoreReport})
+    def get(self, request: Request, store_id: str) -> Response:
+        """Its health and its counts."""
+        return reply(stores.report(store_id))
+
+    @documented("Remove a managed store", {204: None})
+    def delete(self, request: Request, store_id: str) -> Response:
+        """It must hold no source. Its index is then deleted in the background."""
+        services.remove_store(store_id, actor=self.actor)
+        return Response(status=204)
 
 
 class HierarchyView(OrgView):

@@ -8,6 +8,8 @@ from django.http import HttpRequest, HttpResponse
 
 from connectors.outside import breaker
 from connectors.outside.registry import kinds
+from connectors.outside.s3.index import progress_of
+from connectors.outside.s3.spec import S3Spec
 from connectors.outside.spec import OutsideSpec
 from hierarchies import services
 from hierarchies.console.jobs import TRY_CONNECTOR
@@ -43,6 +45,11 @@ _HINTS = {
     "contact": Hint(help="An email address, for which Crossref allows more requests."),
     "layers": Hint(placeholder="layer"),
     "prefix": Hint(verbatim=True),
+    "relist_seconds": Hint(
+        "Seconds within which a change is noticed",
+        "Left blank, it is at once for up to 1,000 documents, and 60 for more.",
+        last=True,
+    ),
     "domains": Hint(help="Pages of other sites are ignored.", commas=True),
     "fields": Hint(help="Where each part of a document is, within one result, in JMESPath.", last=True),
 } | dict.fromkeys(("api_key", "password", "access_key_id", "secret_access_key"), Hint(placeholder="${NAME}"))
@@ -97,6 +104,7 @@ class ConnectorPage(_OneConnector):
         name = self.connector.id
         return super().context() | {
             "health": breaker.state(name),
+            "index": progress_of(self.connector) if isinstance(self.connector, S3Spec) else None,
             "sources": [each for each in HIERARCHY.current().spec.sources.values() if each.connector == name],
             "trial": WatchedJob.objects.filter(kind=TRY_CONNECTOR, subject=name).order_by("-created_at").first(),
         }
@@ -122,7 +130,12 @@ class EditConnector(SpecPage):
 
     def context(self) -> dict[str, Any]:
         parties = self.connector.third_parties if self.connector else filter(None, [self.spec.third_party])
-        return {"connector": self.connector, "kind": self.spec.label, "third_parties": list(parties)}
+        return {
+            "connector": self.connector,
+            "kind": self.spec.label,
+            "third_parties": list(parties),
+            "keeps": self.spec.keeps,
+        }
 
     def save(self, value: OutsideSpec) -> HttpResponse:
         is_new = services.save_connector(value, replace=bool(self.connector), actor=self.actor)

@@ -46,6 +46,7 @@ class _Files(forms.Field):
 class FactsForm(Form):
     title = forms.CharField()
     tier = forms.ChoiceField()
+    store = forms.ChoiceField(required=False, help_text="The managed store that holds the document.")
     revision = forms.CharField(max_length=200, required=False, help_text="Without one, its claims may be flagged.")
     effective = Day(required=False, help_text="Its first day in force.")
     expires = Day(required=False, help_text="Its last day in force, if it has one.")
@@ -57,7 +58,11 @@ class FactsForm(Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.offer("tier", {each.name: each.name for each in HIERARCHY.current().spec.tiers})
+        hierarchy = HIERARCHY.current().spec
+        self.offer("tier", {each.name: each.name for each in hierarchy.tiers})
+        if "store" in self.fields:
+            self.offer("store", {store_id: store_id for store_id in hierarchy.store_titles})
+        self.has_stores = bool(hierarchy.stores)
 
     def clean_url(self) -> str:
         link: str = self.cleaned_data["url"]
@@ -94,6 +99,7 @@ class ConnectedForm(FactsForm):
     connector = forms.ChoiceField()
     effective = Day(required=False, help_text="For documents that the store gives no date.")
     undated = None  # type: ignore[assignment]
+    store = None  # type: ignore[assignment]
 
 
 class EditForm(FactsForm):
@@ -158,11 +164,12 @@ class AddSources(_Adding):
 
     def load(self) -> None:
         asked = self.request.GET
-        self.initial: dict[str, Any] = {"tier": asked.get("tier")}
+        self.initial: dict[str, Any] = {"tier": asked.get("tier"), "store": asked.get("store")}
         self.older: Source | None = None
         if "supersedes" in asked:
             tier, self.older = HIERARCHY.current().spec.find(asked["supersedes"])
             self.initial = {"tier": tier.name, "title": self.older.title, "applies_to": self.older.applies_to}
+            self.initial["store"] = self.older.store
 
     def form(self, *posted: Any) -> Form:
         return UploadForm(*posted, initial=self.initial)
@@ -184,7 +191,9 @@ class AddSources(_Adding):
             facts = _facts(data, id=free_id(f"{title} {data['revision']}", taken), title=title)
             taken.add(facts.id)
             uploads.append((facts, content))
-        start_uploads(uploads, tier=data["tier"], supersedes=supersedes, replace=False, actor=self.actor)
+        start_uploads(
+            uploads, tier=data["tier"], store=data["store"], supersedes=supersedes, replace=False, actor=self.actor
+        )
         return self.go("uploads")
 
     def _documents(self, data: dict[str, Any]) -> list[tuple[str, reading.Content]]:
@@ -222,12 +231,12 @@ class EditSource(OneSource, FormPage):
 
     def form(self, *posted: Any) -> Form:
         source = self.source
-        initial = source.facts() | {"tier": self.tier.name, "undated": not source.effective}
+        initial = source.facts() | {"tier": self.tier.name, "store": source.store, "undated": not source.effective}
         form = EditForm(*posted, initial=initial)
         form.offer("superseded_by", {each: each for each in source.superseded_by})
         form.fields["title"].required = False
         if source.connector:
-            del form.fields["upload"], form.fields["undated"]
+            del form.fields["upload"], form.fields["undated"], form.fields["store"]
         return form
 
     def context(self) -> dict[str, Any]:
@@ -239,9 +248,11 @@ class EditSource(OneSource, FormPage):
     def save(self, data: dict[str, Any]) -> HttpResponse:
         old, uploads = self.source, data.get("upload")
         facts = _facts(data, id=old.id, superseded_by=data["superseded_by"])
-        if old.content and (uploads or facts.title != old.title):  # A title is indexed with the text.
+        store = data.get("store") or old.store
+        is_indexed_otherwise = facts.title != old.title or store != old.store  # A title is indexed with the text.
+        if old.content and (uploads or is_indexed_otherwise):
             content = _loaded(uploads[0], "upload") if uploads else old.content.load()
-            start_upload(facts, content, tier=data["tier"], replace=True, actor=self.actor)
+            start_upload(facts, content, tier=data["tier"], store=store, replace=True, actor=self.actor)
             return self.go("uploads")
         source = parse(Source, dict(old) | facts.facts())
         services.place_source(source, tier=data["tier"], replace=True, actor=self.actor)

@@ -28,6 +28,7 @@ MANAGERS_ONLY = {"GET": Capability.MANAGE_SOURCES, "POST": Capability.MANAGE_SOU
 class SourceFilter(Filter):
     q = forms.CharField(label="Search", widget=forms.SearchInput({"placeholder": "Title or id"}))
     tier = forms.ChoiceField()
+    store = forms.ChoiceField()
     currency = forms.ChoiceField(label="Currency", choices=[("", "Any"), *((each, words(each)) for each in Currency)])
 
     def admits(self, source: ListedSource) -> bool:
@@ -35,6 +36,7 @@ class SourceFilter(Filter):
         return (
             asked["q"].casefold() in f"{source.title} {source.id}".casefold()
             and asked["tier"] in ("", source.tier)
+            and asked.get("store", "") in ("", source.store)
             and asked["currency"] in ("", source.currency)
         )
 
@@ -45,6 +47,9 @@ class Sources(OrgPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         version, today, asked = HIERARCHY.current(), timezone.now().date(), SourceFilter(request.GET)
         asked.offer("tier", {"": "Any"} | {each.name: each.name for each in version.spec.tiers})
+        asked.offer("store", {"": "Any"} | {store_id: store_id for store_id in version.spec.store_titles})
+        if not version.spec.stores:
+            del asked.fields["store"]
         notices = notices_by_key()
         listed = [
             ListedSource.of(version, tier, source, today, notices)

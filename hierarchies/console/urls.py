@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from hierarchies.console import connectors, originals, source_forms, sources, tiers
+from hierarchies.console import connectors, originals, source_forms, sources, stores, tiers
 
 urlpatterns = [
     path("hierarchy", tiers.HierarchyPage.as_view(), name="hierarchy"),
@@ -16,6 +16,9 @@ urlpatterns = [
     path("sources/<str:source_id>/file", sources.Download.as_view(), name="source-file"),
     path("sources/<str:source_id>/pages/<int:number>", originals.Comparison.as_view(), name="source-page"),
     path("sources/<str:source_id>/pages/<int:number>/picture", originals.Picture.as_view(), name="source-picture"),
+    path("connectors/stores", stores.Stores.as_view(), name="stores"),
+    path("connectors/new-store", stores.AddStore.as_view(), name="new-store"),
+    path("connectors/stores/<str:store_id>/remove", stores.RemoveStore.as_view(), name="remove-store"),
     path("connectors", connectors.Connectors.as_view(), name="connectors"),
     path("connectors/new", connectors.Kinds.as_view(), name="connector-kinds"),
     path("connectors/<str:kind>/new", connectors.EditConnector.as_view(), name="new-connector"),

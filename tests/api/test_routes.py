@@ -61,6 +61,10 @@ ROLES_BESIDE_ADMIN = {
     "DELETE sources/{source_id}": "operator",
     "POST sources/{source_id}/supersede": "operator",
     "GET sources/{source_id}/impact": READERS,
+    "GET stores": READERS,
+    "POST stores": "",
+    "GET stores/{store_id}": READERS,
+    "DELETE stores/{store_id}": "",
     "GET audit-log": "auditor",
     "GET webhook-deliveries": "auditor",
     "POST webhook-deliveries/{delivery_id}/replay": "",
@@ -94,7 +98,7 @@ def schema(database):
 def furnished(database):
     """An organization, and the id of one of each thing in it."""
     tenant = Tenant()
-    tenant.apply([source()])
+    tenant.apply([source()], stores=[{"id": "archive"}])
     record = tenant.verify(UNKNOWN)
     tenant.decision("display", record)
     with tenant.scope():
@@ -106,6 +110,7 @@ def furnished(database):
         "review_id": tenant.open_reviews()[0]["id"],
         "receipt_id": tenant.post("receipts", {"content_sha256": "0" * 64})["statement"]["id"],
         "source_id": "manual",
+        "store_id": "archive",
         "delivery_id": delivery.id,
     }
 

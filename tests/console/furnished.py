@@ -7,6 +7,7 @@ from attestations.federation import registry
 from attestations.federation.entries import Entry
 from attestations.models import Issuer
 from hierarchies.rules import Thresholds
+from hierarchies.spec import MOST_STORES
 from orgs import invitations
 from orgs.models import ApiKey, Delivery, Invitation, Membership
 from orgs.roles import COMMAND_LINE, Role
@@ -81,6 +82,9 @@ ROUTES = {
     "new-connector": ("kind", ADMIN, ADMIN),
     "edit-connector": ("connector", ADMIN, ADMIN),
     "remove-connector": ("connector", ADMIN, ADMIN),
+    "stores": ("", EVERYONE, None),
+    "new-store": ("", ADMIN, ADMIN),
+    "remove-store": ("store", ADMIN, ADMIN),
     "issuers": ("", EVERYONE, None),
     "trust-log": ("", AUDITOR, None),
     "new-issuer": ("", OPERATOR, OPERATOR),
@@ -145,6 +149,7 @@ def furnish(tenant, store, rows=1, text=""):
         connectors=[
             {"id": each, "type": "rest", "url": store, "headers": {"Authorization": "${KB}"}} for each in names
         ],
+        stores=[{"id": name, "title": f"Archive{text}"} for name in names[:MOST_STORES]],
         webhooks=[{"id": each, "url": store, "secret": "${HOOK}"} for each in names],
         agents={
             "presets": {
@@ -186,7 +191,7 @@ def furnish(tenant, store, rows=1, text=""):
             source="manual",
             scan="plate",
             kind="postgresql",
-            **dict.fromkeys(("connector", "preset", "prompt", "webhook"), "main"),
+            **dict.fromkeys(("connector", "store", "preset", "prompt", "webhook"), "main"),
             member=Membership.objects.get(person=member).id,
             invitation=Invitation.objects.first().id,
             key=ApiKey.objects.filter(role="application").first().id,

@@ -7,7 +7,6 @@ import click
 
 from attestations import regrading
 from connectors.managed import ingest, reindexing
-from connectors.managed.documents import Document
 from hierarchies.spec import HIERARCHY
 from orgs.models import Organization
 from orgs.organizations import find_org
@@ -99,7 +98,7 @@ def reindex() -> None:
         progress.begin("Indexing documents", len(due))
         for source, content in due.values():
             try:
-                ingest.ingest(Document(content.load(), source.title))
+                ingest.ingest(content.document(source.title))
             except ModelUnavailableError:
                 raise  # It is no fault of this document, and the rest would fare no better.
             except TruthLockError as error:

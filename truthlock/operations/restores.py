@@ -17,6 +17,7 @@ from django.db import DEFAULT_DB_ALIAS
 from attestations import erasure, signing
 from attestations.models import SigningKey
 from connectors.managed.documents import rebuild_search_index
+from connectors.outside.s3.index import drop_indexes
 from orgs import database, storage
 from orgs.models import Organization
 from orgs.roles import COMMAND_LINE
@@ -104,6 +105,7 @@ def _install(held: Secrets | None, erased: Mapping[UUID, UUID]) -> None:
         for org_id in losses.organizations(DEFAULT_DB_ALIAS):
             with org_scope(org_id):
                 rebuild_search_index()
+                drop_indexes()  # Their words are not restored, so the buckets are read again.
                 _follow_signer(held)
                 _erase_again([record for record, owner in erased.items() if owner == org_id])
         if held is None:

@@ -85,10 +85,10 @@ def _arrival(wanted: Wanted, content: ContentRef, title: str) -> ingest.Arrival:
     """A title is indexed with the text, and either may be the file's or the console's."""
     listed = wanted.documents.get(content)
     if listed is None:
-        return ingest.Arrival(lambda: Document(content.load(), title))
+        return ingest.Arrival(lambda: content.document(title))
 
     def fetch() -> Document:
-        document = Document(listed.content(), title)
+        document = Document(listed.content(), title, content.store)
         if document.ref != content:
             raise ConflictError(f"{listed.source.file} changed while it was being loaded. Apply the file again.")
         return document

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hierarchies.spec import Hierarchy, Weighing
+from hierarchies.spec import Hierarchy, Source, Weighing
 
 
 def hierarchy_changes(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
@@ -10,11 +10,18 @@ def hierarchy_changes(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
     if [(each.name, each.max_grade) for each in old.tiers] != [(each.name, each.max_grade) for each in new.tiers]:
         yield f"~ tiers: {', '.join(each.name for each in new.tiers) or 'none'}"
     yield from _differences("connector", *({each.id: dict(each) for each in side.connectors} for side in (old, new)))
+    yield from _differences("store", *({store.id: dict(store) for store in side.stores} for side in (old, new)))
     yield from _differences("source", _sources(old), _sources(new))
 
 
 def _sources(hierarchy: Hierarchy) -> dict[str, dict[str, object]]:
-    return {each.id: dict(each) | {"tier": tier.name} for tier in hierarchy.tiers for each in tier.sources}
+    return {source.id: _fields(source) | {"tier": tier.name} for tier in hierarchy.tiers for source in tier.sources}
+
+
+def _fields(source: Source) -> dict[str, object]:
+    """A document that has only moved to another store has the same content."""
+    content = source.content.model_dump(exclude={"store"}) if source.content else None
+    return dict(source) | {"content": content, "store": source.content.store if source.content else ""}
 
 
 def _differences(kind: str, old: dict[str, dict[str, object]], new: dict[str, dict[str, object]]) -> Iterator[str]:

@@ -27,6 +27,7 @@ def export_config(documents: Path | None = None) -> str:
         "hierarchy": hierarchy.model_dump(mode="json", include=set(Weighing.model_fields), exclude_none=True)
         | {"tiers": tiers},
         "connectors": [each.model_dump(mode="json", exclude_defaults=True) for each in hierarchy.connectors],
+        "stores": [store.model_dump(mode="json", exclude_defaults=True) for store in hierarchy.stores],
         "claim_types": TAXONOMY.current().spec.model_dump(mode="json", exclude_defaults=True).get("types"),
     } | {
         key: section.current().spec.model_dump(mode="json", exclude_defaults=True) for key, section in SECTIONS.items()
@@ -40,6 +41,8 @@ def _source(source: Source, folder: Path | None) -> dict[str, Any]:
     facts = source.model_dump(mode="json", include={*SourceFacts.model_fields, "connector"}, exclude_defaults=True)
     if source.content is None:
         return facts
+    if source.content.store:
+        facts["store"] = source.content.store
     content, kind = source.content.load(), FORMATS[source.content.format]
     if folder:
         name = f"{re.sub(r'[^A-Za-z0-9]+', '-', source.id)[:60]}-{source.content.sha256[:12]}{kind.suffixes[0]}"

@@ -32,7 +32,8 @@ def sources_in(entry: Folder, base: FilePath) -> list[FileSource]:
     entries = _entries(manifest) if manifest else {}
     if missing := [name for name in entries if name not in files]:
         raise InvalidInputError(f"{manifest} lists {missing[0]}, which is not among the folder's files.")
-    defaults, sources = entry.model_dump(include={"revision", "effective", "expires"}), dict[str, FileSource]()
+    defaults = entry.model_dump(include={"revision", "effective", "expires", "store"})
+    sources = dict[str, FileSource]()
     for name, path in files.items():
         if _STRAY_MANIFEST.fullmatch(path.name) and name not in entries:  # Its dates would be ignored without a word.
             raise InvalidInputError(

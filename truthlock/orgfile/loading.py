@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from connectors import reading
 from connectors.managed.documents import ContentRef, Document
-from hierarchies.spec import HIERARCHY, Hierarchy, Source, Tier
+from hierarchies.spec import HIERARCHY, Hierarchy, Source, Tier, stored_as
 from orgs.config import Section
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import MisplacedError, Path, parse
@@ -114,17 +114,21 @@ def _hierarchy(file: OrgFile, listed: list[list[Listed]]) -> tuple[Hierarchy, di
     for tier, entries in zip(file.hierarchy.tiers, listed, strict=True):
         sources = []
         for entry in entries:
+            store = stored_as(entry.source.store)
             with entry.blamed():
-                content = None if entry.source.connector else Document(entry.content(), entry.source.title).ref
+                content = None if entry.source.connector else Document(entry.content(), entry.source.title, store).ref
             holder = {"content": content, "connector": entry.source.connector}
             sources.append(Source.model_validate(entry.source.facts() | holder))
             if content:
                 documents.setdefault(content, entry)
         tiers.append(Tier(name=tier.name, max_grade=tier.max_grade, sources=tuple(sources)))
+    parts = {"tiers": tiers, "connectors": file.connectors, "stores": file.stores}
     try:
-        return parse(Hierarchy, dict(file.hierarchy) | {"tiers": tiers, "connectors": file.connectors}), documents
+        return parse(Hierarchy, dict(file.hierarchy) | parts), documents
     except MisplacedError as error:
         match error.path:
             case ("tiers", int(rank), "sources", int(index), *rest):  # A folder makes many sources of one entry.
                 raise MisplacedError((*listed[rank][index].place, *rest), error.problem) from None
+            case ("stores", *_):
+                raise
         raise MisplacedError(("hierarchy", *error.path), error.problem) from None

@@ -11,7 +11,7 @@ from claims.sections import AGENTS, TAXONOMY, Agents
 from claims.taxonomy import DEFAULT_TYPES, ClaimType, Taxonomy
 from connectors.outside.registry import ConnectorSpec
 from grading.checks.sections import CHECKS, Checks
-from hierarchies.spec import Cap, SourceFacts, Weighing
+from hierarchies.spec import Cap, SourceFacts, Store, Weighing
 from orgs.config import Section
 from orgs.labels import LABELS, Labels
 from orgs.sign_in import SIGN_IN, SignInRules
@@ -52,11 +52,14 @@ class FileSource(SourceFacts):
     base64: str | None = None
     connector: Identifier | None = None
     format: str | None = None
+    store: Identifier | None = None
 
     @model_validator(mode="after")
     def _check_holder(self) -> Self:
         if sum(each is not None for each in (self.text, self.file, self.base64, self.connector)) != 1:
             raise ValueError("give exactly one of text, file, base64 and connector")
+        if self.connector and self.store:
+            raise MisplacedError(("store",), "a connector's documents stay where they are, so it takes no store")
         return self
 
 
@@ -69,6 +72,7 @@ class Folder(Spec):
     revision: Name | None = None
     effective: Day | None = None
     expires: Day | None = None
+    store: Identifier | None = None
 
 
 class FileTier(Spec):
@@ -86,6 +90,7 @@ class OrgFile(Spec):
     org: Identity
     hierarchy: FileHierarchy
     connectors: tuple[ConnectorSpec, ...] = ()
+    stores: tuple[Store, ...] = ()
     claim_types: tuple[ClaimType, ...] = DEFAULT_TYPES
     agents: Agents = Agents()
     checks: Checks = Checks()

@@ -15,6 +15,8 @@ from truthlock.core.schema import parse
 from truthlock.orgfile.merging import Cells, Listing, Ranking
 from truthlock.proofs.canonical import Json
 
+_HOLDERS = ("connectors", "stores")
+
 
 def as_tree(spec: BaseModel) -> Json:
     data: Any = spec.model_dump(mode="json")
@@ -48,7 +50,8 @@ def _hierarchy_as_tree(data: Json) -> Json:
     for name, tier in tiers.items():
         for source in tier.pop("sources"):
             sources[source["id"]] = source | {"tier": name, "content": _whole(source["content"])}
-    return data | {"tiers": tiers, "sources": sources, "connectors": Listing(_by("id", data["connectors"]))}
+    holders = {key: Listing(_by("id", data.get(key, []))) for key in _HOLDERS}
+    return data | {"tiers": tiers, "sources": sources} | holders
 
 
 def _hierarchy_from_tree(tree: Json) -> Json:
@@ -62,7 +65,7 @@ def _hierarchy_from_tree(tree: Json) -> Json:
             )
         tiers[tier]["sources"].append(source)
     others = {key: value for key, value in tree.items() if key != "sources"}
-    return others | {"tiers": list(tiers.values()), "connectors": list(tree["connectors"].values())}
+    return others | {"tiers": list(tiers.values())} | {key: list(tree[key].values()) for key in _HOLDERS}
 
 
 def _whole(content: Json | None) -> list[tuple[str, Any]] | None:

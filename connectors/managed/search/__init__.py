@@ -1,8 +1,10 @@
 """Finding passages by their words and by their meaning, with what each database offers.
 
-Each organization has search tables of its own, so nobody else's passages sway its ranking or crowd out its results.
+Each store of each organization has search tables of its own, so no other's passages sway or crowd out its results.
 They hold nothing that is not in its rows, and can be built again from them.
 """
+
+from uuid import uuid5
 
 from connectors.managed.search.base import Entry, SearchIndex, Selection
 from connectors.managed.search.postgres import PostgresIndex
@@ -13,5 +15,6 @@ from orgs.scope import current_org_id
 __all__ = ["Entry", "Selection", "search_index"]
 
 
-def search_index() -> SearchIndex:
-    return (PostgresIndex if database.is_postgres() else SqliteIndex)(current_org_id())
+def search_index(store: str = "") -> SearchIndex:
+    owner = uuid5(current_org_id(), store) if store else current_org_id()
+    return (PostgresIndex if database.is_postgres() else SqliteIndex)(owner)

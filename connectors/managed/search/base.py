@@ -24,13 +24,16 @@ class Selection:
     document_ids: tuple[int, ...]
     passages: int
     all_passages: int
-    """In the whole organization, as is the next."""
+    """In the whole store, as is the next."""
     mean_terms: float
 
 
 class SearchIndex(Protocol):
     def prepare(self) -> None:
-        """Create the tables if they are new. Call it under the organization's lock."""
+        """Create the tables if they are new. Call it under the index's lock."""
+
+    def drop(self) -> None:
+        """Delete the tables, if there are any."""
 
     def add(self, document_id: int, entries: Sequence[Entry]) -> None: ...
 

@@ -17,8 +17,8 @@ _LONGEST_TERM = 200
 
 
 class PostgresIndex:
-    def __init__(self, org_id: UUID) -> None:
-        self._passages, self._terms = f"passages_{org_id.hex}", f"terms_{org_id.hex}"
+    def __init__(self, owner: UUID) -> None:
+        self._passages, self._terms = f"passages_{owner.hex}", f"terms_{owner.hex}"
 
     def prepare(self) -> None:
         if _rows("SELECT to_regclass(%s)", self._passages) == [(None,)]:
@@ -31,6 +31,9 @@ class PostgresIndex:
                 CREATE INDEX ON {self._passages} USING gin (terms) WITH (gin_pending_list_limit = 256);
                 CREATE TABLE {self._terms} (term text PRIMARY KEY, passages integer NOT NULL)"""
             )
+
+    def drop(self) -> None:
+        _run(f"DROP TABLE IF EXISTS {self._passages}, {self._terms}")
 
     def add(self, document_id: int, entries: Sequence[Entry]) -> None:
         counts = Counter[str]()

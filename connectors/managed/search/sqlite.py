@@ -19,8 +19,8 @@ _CACHED_BYTES = 256_000_000
 
 
 class SqliteIndex:
-    def __init__(self, org_id: UUID) -> None:
-        self._table = f"passage_terms_{org_id.hex}"
+    def __init__(self, owner: UUID) -> None:
+        self._table = f"passage_terms_{owner.hex}"
 
     def prepare(self) -> None:
         with connection.cursor() as cursor:
@@ -28,6 +28,10 @@ class SqliteIndex:
             cursor.execute(
                 f'CREATE VIRTUAL TABLE IF NOT EXISTS {self._table} USING fts5(terms, tokenize="{tokenizer}")'
             )
+
+    def drop(self) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"DROP TABLE IF EXISTS {self._table}")
 
     def add(self, document_id: int, entries: Sequence[Entry]) -> None:
         rows = [(each.passage_id, " ".join(each.terms)) for each in entries]

@@ -119,21 +119,22 @@ def nist_constants(request, found=True):
     return 200, (TABLE if found else TABLE.replace("electron mass", "muon lifetime")).encode()
 
 
-def bucket(objects):
-    """`objects` maps each key to its bytes and headers. A page of the listing holds one of them."""
+def bucket(objects, page=1):
+    """`objects` maps each key to its bytes and headers. A page of the listing holds `page` of them."""
 
     def answer(request):
         if "list-type" not in asked(request):
-            return 200, *objects[unquote(request.path).split("/", 2)[2]]
+            held = objects.get(unquote(request.path).split("/", 2)[2])
+            return (200, *held) if held else (404, b"")
         start = int(asked(request).get("continuation-token", 0))
         entries = [
             f"<Contents><Key>{key.replace(' ', '+')}</Key><ETag>{hash(str(held))}</ETag><Size>{len(held[0])}</Size>"
             "<LastModified>2025-04-05T06:07:08.000Z</LastModified></Contents>"
             for key, held in objects.items()
         ]
-        more = f"<IsTruncated>{str(start + 1 < len(entries)).lower()}</IsTruncated>"
-        more += f"<NextContinuationToken>{start + 1}</NextContinuationToken>"
-        return 200, f"<ListBucketResult>{''.join(entries[start : start + 1])}{more}</ListBucketResult>".encode()
+        more = f"<IsTruncated>{str(start + page < len(entries)).lower()}</IsTruncated>"
+        more += f"<NextContinuationToken>{start + page}</NextContinuationToken>"
+        return 200, f"<ListBucketResult>{''.join(entries[start : start + page])}{more}</ListBucketResult>".encode()
 
     return answer
 

@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from connectors.outside import doubts, s3
+from connectors.outside import doubts
+from connectors.outside.s3 import client
 from orgs.roles import COMMAND_LINE
 from orgs.secrets import set_secrets
 from tests.connectors.outside import rigs
@@ -32,9 +33,10 @@ def test_only_what_has_changed_is_read_again(org, server):
     search(config)
     objects["b.md"] = (SWITCH.encode(), {"x-amz-meta-superseded-by": "a.md"})
     del objects["c.md"]
+    server.requests.clear()
     found = {each.document: (each.passage.text, each.stamp.superseded_on) for each in search(config)}
     assert found == {"a.md": (CHARGE, None), "b.md": (SWITCH, date.min)}
-    assert fetched(server) == ["a.md", "b.md", "c.md", "b.md"]
+    assert set(fetched(server)) == {"b.md"}
 
 
 def test_a_document_that_cannot_be_read_is_named(org, server):
@@ -49,7 +51,7 @@ def test_a_document_in_another_format_is_not_passed_over(org, server):
 
 
 def test_a_bucket_that_is_too_large_is_refused_rather_than_sampled(org, server, monkeypatch):
-    monkeypatch.setattr(s3, "MOST_RESULTS", 1)
+    monkeypatch.setattr(client, "MOST_DOCUMENTS", 1)
     assert "Narrow `prefix`" in refusal(rigs.playing("s3", server, bucket({"a.md": HELD, "b.md": HELD})))
 
 

@@ -61,6 +61,8 @@ FORMS = {
     "remove-connector": Sending("Remove"),
     "new-connector": Sending("Save", {"f.id": "kb", "f.url": "https://kb.example"}),
     "connect-source": Sending("Add as a source", {"title": "Store"}),
+    "remove-store": Sending("Remove"),
+    "new-store": Sending("Save", {"f.id": "archive"}),
     "read-revocations": Sending("Read their revocations", on="issuers"),
     "new-issuer": Sending("Save", {"f.did": "did:web:new.example", "f.trust_tier": "TIER_3"}),
     "issuer": Sending("Save", {"f.trust_tier": "TIER_1"}),

@@ -43,6 +43,7 @@ bench: production-servers
 	$(BIN)/python -m benchmarks.costly_inputs
 	$(BIN)/python -m benchmarks.loading
 	$(BIN)/python -m benchmarks.records
+	$(BIN)/python -m benchmarks.buckets
 	$(BIN)/python -m benchmarks.production
 	$(BIN)/python -m benchmarks.streaming
 	$(BIN)/python -m benchmarks.remarks

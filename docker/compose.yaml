@@ -1,9 +1,7 @@
 # The whole stack on one machine, for a trial:
 #
-#   echo "TRUTHLOCK_SECRET_KEY=$(openssl rand -hex 32)" > docker/.env    # once
-#   echo "STACK_PASSWORD=$(openssl rand -hex 16)" >> docker/.env
-#   echo "TRUTHLOCK_BACKUP_PASSPHRASE=$(openssl rand -hex 16)" >> docker/.env
-#   docker build -f docker/Dockerfile -t truthlock . && docker compose -f docker/compose.yaml up
+#   cp .env.example .env    # once, in this folder; then fill it in
+#   docker compose up --build
 #
 # The KMS here is an emulator, which forgets its keys when it restarts: run `truthlock signing-keys rotate` then.
 # For real use, remove it and its endpoint.
@@ -15,12 +13,16 @@ x-truthlock: &truthlock
   stop_grace_period: 70s
   restart: unless-stopped
   environment:
-    TRUTHLOCK_SECRET_KEY: ${TRUTHLOCK_SECRET_KEY:?see the top of compose.yaml}
+    TRUTHLOCK_SECRET_KEY: ${TRUTHLOCK_SECRET_KEY:?copy .env.example to .env and fill it in}
     # For backups. One that a container made for itself would be lost with it.
     TRUTHLOCK_BACKUP_PASSPHRASE: ${TRUTHLOCK_BACKUP_PASSPHRASE:-}
-    TRUTHLOCK_PUBLIC_URL: http://localhost:8000
+    TRUTHLOCK_PUBLIC_URL: ${TRUTHLOCK_PUBLIC_URL:-http://localhost:8000}
+    TRUTHLOCK_PROXIES: ${TRUTHLOCK_PROXIES:-}
+    TRUTHLOCK_ALLOWED_PRIVATE_HOSTS: ${TRUTHLOCK_ALLOWED_PRIVATE_HOSTS:-}
+    TRUTHLOCK_OUTBOUND_PROXY: ${TRUTHLOCK_OUTBOUND_PROXY:-}
+    TRUTHLOCK_METRICS_TOKEN: ${TRUTHLOCK_METRICS_TOKEN:-}
     TRUTHLOCK_ALLOWED_HOSTS: localhost,127.0.0.1
-    TRUTHLOCK_DATABASE_URL: postgresql://truthlock:${STACK_PASSWORD:?see the top of compose.yaml}@postgres/truthlock
+    TRUTHLOCK_DATABASE_URL: postgresql://truthlock:${STACK_PASSWORD:?copy .env.example to .env and fill it in}@postgres/truthlock
     TRUTHLOCK_REDIS_URL: redis://redis
     TRUTHLOCK_S3_BUCKET: truthlock
     TRUTHLOCK_S3_ENDPOINT_URL: http://s3:9000
@@ -56,6 +58,7 @@ services:
 
   models:
     <<: *truthlock
+    build: {context: .., dockerfile: docker/Dockerfile}  # Once, for all four services that run the image.
     command: [models, fetch]
     restart: "no"
     depends_on: {}

@@ -1,4 +1,4 @@
-"""What only the live form of a test uses, checked with no outside request: the opt-ins, the variables and the claims."""
+"""What only the live form of a test uses, checked with no outside request."""
 
 from unittest import mock
 

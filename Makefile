@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
-.PHONY: demo test test-slow test-postgres test-services lint format stack faults bench train servers production-servers install
+.PHONY: demo test test-slow test-postgres test-services test-live image lint format stack faults bench train servers production-servers install
 
 demo: .venv/.runnable
 	$(BIN)/truthlock demo --port $(PORT)
@@ -21,6 +21,13 @@ test-postgres: production-servers
 
 test-services: servers
 	TRUTHLOCK_TEST_SERVICES=1 $(PYTEST) -m service
+
+# It calls outside services, and only if TRUTHLOCK_TEST_LIVE=1. A short traceback shows no key among a call's arguments.
+test-live: install
+	$(BIN)/pytest tests/live -m live --verbose --tb=short
+
+image: .venv/.runnable
+	$(BIN)/python -m tests.production.image
 
 lint: install
 	$(BIN)/ruff check .

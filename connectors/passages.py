@@ -58,7 +58,7 @@ class Passage:
     position: int = 0
     """Its place in its document. Neighbours differ by one."""
     place: PlaceRecord | None = field(default=None, hash=False)
-    """The official record that the text tells of. Only the grader of places is shown such a passage."""
+    """The official record that the text tells of. A grader of text is shown it only as retold in plain words."""
     in_doubt: bool = False
     """Whether the reader may have misread a word, or put a figure in the wrong row or column. It backs no value."""
 

@@ -25,6 +25,7 @@ from grading.checks.sections import CHECKS
 from grading.gather import Gathering, gather
 from grading.places import resolving as places
 from grading.places.grader import PlaceGrader
+from grading.places.retelling import cross_checked, retell, retell_opposite
 from grading.remarks.markers import citables
 from grading.remarks.remarker import Remarker
 from grading.resolver import refuse, resolve
@@ -55,6 +56,14 @@ class Graded:
     gathering: Gathering
     attempt: Attempt | None
     """None if there was nothing to ask the graders of text."""
+    retelling: Attempt | None = None
+    """Theirs on the records of places, told in plain words."""
+    opposite: Attempt | None = None
+    """Theirs on the opposite of those records, if they passed the claim."""
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [attempt for attempt in (self.retelling, self.opposite, self.attempt) if attempt]
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,7 @@ class GradingService:
     ) -> None:
         self.hierarchy, self.on = hierarchy, on
         self.chain = grader_chain(agents)
+        self._places = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
         self.checks = CHECKS.current()
         self._taxonomy = taxonomy or Taxonomy()
         self._inspector = Inspector(self.checks.spec)
@@ -124,7 +134,7 @@ class GradingService:
             return Judgement(refuse(case, Reason.CLAIM_TOO_LONG, TOO_LONG))
         if missing := graded.gathering.missing_model:
             return Judgement(refuse(case, Reason.MODEL_UNAVAILABLE, missing))
-        calls = tuple(graded.attempt.calls) if graded.attempt else ()
+        calls = tuple(call for attempt in graded.attempts for call in attempt.calls)
         try:
             verdict, agent = self._verdict(graded)
         except Exception:
@@ -141,7 +151,8 @@ class GradingService:
 
         verdict = replace(verdict, remarks=tuple(self.remarker.remarks(case, verdict, passes)))
         calls += tuple(call for attempt in further for call in attempt.calls)
-        return Judgement(verdict, agent, calls, graded.attempt.failures if graded.attempt else {})
+        failures = {place: error for attempt in graded.attempts for place, error in attempt.failures.items()}
+        return Judgement(verdict, agent, calls, failures)
 
     def verdict_on(self, case: Case) -> Verdict:
         """Grade a claim on evidence that is at hand, with no checks and no remarks."""
@@ -174,20 +185,37 @@ class GradingService:
 
     @timed(Stage.GRADE)
     def _grade_part(self, part: list[tuple[T, Gathering]]) -> list[tuple[T, Graded]]:
-        cases = [_for_text_graders(gathering) for _, gathering in part]
-        attempts = iter(ask_chain([case for case in cases if case], self.chain))
+        cases = [None if found.is_too_long or found.missing_model else found.case for _, found in part]
+        retellings = self._ask([retell(case) if case and self._places is not None else None for case in cases])
+        opposites = self._ask(
+            [
+                retell_opposite(case, _resolved(retelling)) if case and retelling else None
+                for case, retelling in zip(cases, retellings, strict=True)
+            ]
+        )
+        verdicts = map(_retold, retellings, opposites)
+        attempts = self._ask(
+            [case and places.for_text_graders(case, retold) for case, retold in zip(cases, verdicts, strict=True)]
+        )
         return [
-            (item, Graded(gathering, next(attempts) if case else None))
-            for (item, gathering), case in zip(part, cases, strict=True)
+            (item, Graded(gathering, *asked))
+            for (item, gathering), *asked in zip(part, attempts, retellings, opposites, strict=True)
         ]
 
+    def _ask(self, cases: Sequence[Case | None]) -> list[Attempt | None]:
+        attempts = iter(ask_chain([case for case in cases if case], self.chain))
+        return [next(attempts) if case else None for case in cases]
+
     def _verdict(self, graded: Graded) -> tuple[Verdict, int | None]:
-        attempt = graded.attempt
+        case, attempt, retelling = graded.gathering.case, graded.attempt, graded.retelling
         of_text = _resolved(attempt) if attempt else None
-        if attempt and of_text and places.text_prevails(of_text, graded.gathering.case):
+        retold = _retold(retelling, graded.opposite)
+        if retelling and retold and places.is_left_ungraded(retold, of_text, case):
+            return retold, retelling.agent
+        if attempt and of_text and places.text_prevails(of_text, case, retold):
             return of_text, attempt.agent
-        agent = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
-        return places.verdict_on(graded.gathering.case, of_text, has_grader=agent is not None), agent
+        verdict = places.verdict_on(case, of_text, retold, has_grader=self._places is not None)
+        return verdict, retelling.agent if retelling and places.rests_on_retelling(case, retold) else self._places
 
 
 def _resolved(attempt: Attempt) -> Verdict:
@@ -196,5 +224,7 @@ def _resolved(attempt: Attempt) -> Verdict:
     return refuse(attempt.case, attempt.failure.reason, attempt.failure.message)
 
 
-def _for_text_graders(gathering: Gathering) -> Case | None:
-    return None if gathering.is_too_long or gathering.missing_model else places.for_text_graders(gathering.case)
+def _retold(retelling: Attempt | None, opposite: Attempt | None) -> Verdict | None:
+    if retelling is None:
+        return None
+    return cross_checked(_resolved(retelling), _resolved(opposite)) if opposite else _resolved(retelling)

@@ -67,7 +67,7 @@ class Shelf:
         """Return what gives the hits. An outside store starts on its search now, and any other when that is called."""
         if isinstance(self.connector, breaker.Breaker) and self.places:
             claim = place_claim(query.claim, query.answer, query.span)
-            return begin_lookup(self.places, self.connector, claim.query)
+            return begin_lookup(self.places, self.connector, claim)
         if isinstance(self.connector, breaker.Breaker):
             return self.connector.begin(query.for_outside_store, limit=self.limit)
         assert isinstance(self.connector, PassageIndex)

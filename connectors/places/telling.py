@@ -36,6 +36,50 @@ def account(record: PlaceRecord) -> str:
     return " ".join(filter(None, (finding(record), alias, uncertainty(record))))
 
 
+def in_plain_words(record: PlaceRecord, address: str) -> str:
+    """Return all that a record with an answer says of its point, for a grader of text to hold a claim against."""
+    question, outcome = record.question, record.outcome
+    if question.within_miles:
+        return _of_things_nearby(record, address)
+    term, *synonyms = question.wording.terms
+    inside = "is inside a" if outcome.answer else "is outside, and not in, any"
+    sentences = [f"The point at {address} {inside} {term}."]
+    names = _listed(outcome.names)
+    if names and question.wording.codes:
+        sentences += [f"Its zone is Zone {names}{_description(record)}."]
+        sentences += [f"Zone {names} is {'a' if outcome.answer else 'not a'} {term} ({', '.join(synonyms)})."]
+    elif names:
+        sentences += [f"It lies within the {names}, {len(outcome.found)} in all, and no other."]
+    elif not outcome.answer and not question.wording.codes:
+        sentences += [f"No listed {term} intersects it, so there are none to name."]
+    return " ".join(sentences)
+
+
+def _of_things_nearby(record: PlaceRecord, address: str) -> str:
+    question, found = record.question, record.outcome.found
+    count, term = len(found), question.wording.terms[0]
+    there = f"is 1 {term} (program record)" if count == 1 else f"are {count or 'no'} {term}s (program records)"
+    sentences = [f"There {there} within {question.within_miles} miles of the point at {address}."]
+    sentences += [f"The count is {count}." if count else "None were found, and the count is 0."]
+    for layer in question.layers if count else ():
+        names = [name.title() if name.isupper() else name for own, name in found if own == layer]
+        named = f": {_listed(names)}" * any(names)
+        there = f"is 1 {layer} site" if len(names) == 1 else f"are {len(names) or 'no'} {layer} sites"
+        sentences += [f"There {there}{named}."]
+    return " ".join(sentences)
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, names))
+
+
+def _description(record: PlaceRecord) -> str:
+    """A zone's record may say in words what kind it is, as FEMA's "area of minimal flood hazard" does."""
+    rows = [row for query in record.queries for row in query.records]
+    phrases = [value.lower() for row in rows for value in row.values() if value and " " in value.strip()]
+    return f" ({'; '.join(phrases)})" if phrases and len(rows) == 1 else ""
+
+
 def _displaced(test: Displacement) -> str:
     return {
         Stability.UNAVAILABLE: f"The point could not be tested for displacement. {test.note}",

@@ -8,13 +8,15 @@ from connectors.passages import Hit
 from connectors.places.lookup import as_hit
 from connectors.places.spec import ArcgisSpec
 from grading.places import history
+from grading.places.replies import PlaceClaim
 
 
-def begin_lookup(spec: ArcgisSpec, connector: Breaker, claim: str) -> Callable[[], list[Hit]]:
+def begin_lookup(spec: ArcgisSpec, connector: Breaker, claim: PlaceClaim) -> Callable[[], list[Hit]]:
     """A claim about anything else does not meet the breaker, so an outage of the layer cannot refuse it."""
-    if not (address := spec.address_in(claim)):
+    query = f"{claim.address} | {spec.wording.terms[0]}"
+    if not claim.may_be_about(spec.wording) or not (address := spec.address_in(query)):
         return list
-    searching = connector.begin(claim, limit=1)
+    searching = connector.begin(query, limit=1)
 
     def finish() -> list[Hit]:
         try:

@@ -7,16 +7,19 @@ from claims.agents import AgentCard
 from connectors.passages import Currency
 from connectors.places.records import Certainty, PlaceRecord, Stability
 from connectors.places.telling import account, finding
-from grading.case import Case, Evidence, Finding, Proposal
+from grading.case import Case, Evidence, Finding, Proposal, Verdict
 from grading.places.reading import Assertion, adds_nothing, read
 from grading.places.replies import PlaceClaim, place_claim
+from grading.places.values import has_count, names_in, stray_value
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Reason
 
-VERSION = "3"
+VERSION = "4"
 """Raise it with any change that can change a grade."""
 
-_UNREAD = "The claim says more than this record answers, or is worded in a way that cannot be read exactly."
+_UNREAD = "The claim says more than this record answers, or is worded in a way that could not be read."
+_WIDER = "The claim's term also covers what this layer does not map."
+_RETOLD = "A grader of text read the claim against this record."
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,9 @@ class Opinion:
     explanation: str
     quote: str
     is_read: bool
-    """Whether every word of the claim was accounted for."""
+    """Whether code accounted for every word of the claim, or found its yes or no to be wrong."""
+    is_retold: bool = False
+    """Whether it rests on what a grader of text made of the record."""
 
     @property
     def speaks(self) -> bool:
@@ -49,27 +54,38 @@ class PlaceGrader:
     def grade(self, cases: Sequence[Case]) -> list[Proposal]:
         return [self.propose(case) for case in cases]
 
-    def propose(self, case: Case) -> Proposal:
+    def propose(self, case: Case, retold: Verdict | None = None) -> Proposal:
         """Only the records of places are read. Text is for the other graders."""
-        heard = opinions(case)
+        heard = opinions(case, retold)
         findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence}
         findings |= {opinion.evidence.id: opinion.finding for opinion in heard}
         if not heard:
             return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No record was found.", 0, tuple(findings.values()))
         first = deciding(heard)[0]
+        support = (retold.support or 0) if retold and first.is_retold else 1
         return Proposal(
-            first.grade, first.reason, first.explanation, float(first.grade.passes), tuple(findings.values())
+            first.grade, first.reason, first.explanation, float(support * first.grade.passes), tuple(findings.values())
         )
 
 
-def opinions(case: Case) -> list[Opinion]:
-    """Of the records in force. A claim with none is not this grader's."""
+def records_in(case: Case) -> list[tuple[Evidence, PlaceRecord]]:
     in_force = (evidence for evidence in case.evidence if case.currency(evidence) == Currency.IN_FORCE)
-    records = [(evidence, evidence.passage.place) for evidence in in_force if evidence.passage.place]
-    if not records:
+    return [(evidence, evidence.passage.place) for evidence in in_force if evidence.passage.place]
+
+
+def opinions(case: Case, retold: Verdict | None = None) -> list[Opinion]:
+    """Of the records in force. `retold` is the verdict of the graders of text on those records, told in plain words.
+
+    A record that was fetched only for the claim's context counts if it has an answer to the claim. A claim with no
+    opinion is not this grader's.
+    """
+    if not (records := records_in(case)):
         return []
     claim = place_claim(case.claim, case.answer, case.span)
-    return [_opinion(claim, evidence, record) for evidence, record in records]
+    answered = [record for _, record in records if record.outcome.answer is not None]
+    stray = _stray(claim, answered) if retold and retold.grade.passes else ""
+    heard = [(_opinion(claim, evidence, record, retold, stray), record) for evidence, record in records]
+    return [opinion for opinion, record in heard if opinion.speaks or claim.is_about(record.question.wording)]
 
 
 def deciding(heard: list[Opinion]) -> list[Opinion]:
@@ -82,34 +98,68 @@ def deciding(heard: list[Opinion]) -> list[Opinion]:
     return sorted((opinion for opinion in heard if place(opinion) == best), key=lambda opinion: strength(opinion.grade))
 
 
-def _opinion(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord) -> Opinion:
-    remark, assertions = "", _assertions(claim, record)
+def _opinion(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retold: Verdict | None, stray: str) -> Opinion:
+    assertions = _read_exactly(claim, record)
+    is_read, remark = bool(assertions), ""
+    if retold and not is_read and not stray:
+        assertions = _as_retold(claim, evidence, record, retold)
     if record.identity.doubt:
         grade, reason = Grade.UNCONFIRMED, Reason(record.identity.doubt)
     elif record.outcome.answer is None:
         grade, reason = Grade.UNCONFIRMED, Reason.RECORD_UNRESOLVED
     elif not assertions or any(assertion.holds(record.outcome) is None for assertion in assertions):
-        grade, reason, remark = Grade.UNCONFIRMED, Reason.BEYOND_RECORD, _UNREAD
+        grade, reason = Grade.UNCONFIRMED, Reason.BEYOND_RECORD
+        remark = f"The record does not have “{stray}”." if stray else _UNREAD
     else:
-        weighed = [_weigh(assertion, record) for assertion in assertions]
+        weighed = [_weigh(assertion, record, of_point=claim.of_point) for assertion in assertions]
         grade, reason = min(weighed, key=lambda pair: strength(pair[0]))
-        remark = "The claim's term also covers what this layer does not map." * (reason == Reason.WEAK_SUPPORT)
+        remark = _WIDER * (reason == Reason.WEAK_SUPPORT) if is_read else _RETOLD
+    if grade == Grade.VERIFIED and not is_read:  # The words that a model read are ours, and not the source's.
+        grade, reason = Grade.SUPPORTED, Reason.WEAK_SUPPORT
     explanation = f"{remark} “{evidence.title or evidence.source}”: {account(record)}".strip()
-    return Opinion(evidence, grade, reason, explanation, finding(record), is_read=bool(assertions))
+    return Opinion(evidence, grade, reason, explanation, finding(record), is_read, is_retold=remark == _RETOLD)
 
 
-def _assertions(claim: PlaceClaim, record: PlaceRecord) -> list[Assertion]:
-    """Return one for each statement, or none at all if any word of the claim or of its leads is left over."""
+def _read_exactly(claim: PlaceClaim, record: PlaceRecord) -> list[Assertion]:
+    """Return one for each statement. If any word is left over, return only what is false whatever that word means."""
+    if not all(adds_nothing(lead, record) for lead in claim.leads):
+        return []
     assertions = [assertion for statement in claim.statements if (assertion := read(statement, record))]
-    is_whole = len(assertions) == len(claim.statements) and all(adds_nothing(lead, record) for lead in claim.leads)
-    return assertions if is_whole else []
+    if len(assertions) == len(claim.statements):
+        return assertions
+    return _wrong_replies(claim.replies[:1], record) if claim.opens_with_reply else []
 
 
-def _weigh(assertion: Assertion, record: PlaceRecord) -> tuple[Grade, Reason]:
+def _wrong_replies(replies: Sequence[str], record: PlaceRecord) -> list[Assertion]:
+    assertions = [read(reply, record) for reply in replies]
+    return [assertion for assertion in assertions if assertion and assertion.holds(record.outcome) is False]
+
+
+def _stray(claim: PlaceClaim, records: Sequence[PlaceRecord]) -> str:
+    """Return a value of the claim that keeps it from passing, whatever a grader of text makes of it."""
+    for record in records:
+        if _wrong_replies(claim.replies, record):
+            return "no" if record.outcome.answer else "yes"
+    return stray_value(claim, records)
+
+
+def _as_retold(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retold: Verdict) -> list[Assertion]:
+    """Return what a grader of text took the claim to assert, so that the record's uncertainty is weighed as usual."""
+    stance = next((found.stance for found in retold.findings if found.evidence == evidence.id), Stance.NEUTRAL)
+    words = " | ".join(claim.texts)
+    if retold.grade == Grade.CONTRADICTED and stance == Stance.CONTRADICTS:
+        return [Assertion(answer=not record.outcome.answer)]
+    if retold.grade.passes and (stance == Stance.SUPPORTS or claim.is_about(record.question.wording)):
+        count = len(record.outcome.found) if has_count(words, record) else None
+        return [Assertion(answer=record.outcome.answer, names=names_in(words, record), count=count)]
+    return []
+
+
+def _weigh(assertion: Assertion, record: PlaceRecord, *, of_point: bool) -> tuple[Grade, Reason]:
     is_true, test, review = assertion.holds(record.outcome), record.displacement, record.review
     on_property = {assertion.holds(each) for each in review.outcomes} if review else set()
     if (not is_true) in on_property:
-        if is_true and assertion.of_point:
+        if is_true and of_point:
             return Grade.SUPPORTED, Reason.UNCERTAIN_LOCATION
         return Grade.UNCONFIRMED, Reason.PROPERTY_DIFFERS
     if review and any(each.answer is not None and assertion.holds(each) is None for each in review.outcomes):

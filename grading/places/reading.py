@@ -1,4 +1,4 @@
-"""What a claim asserts about an address. Every word must be accounted for, or the claim is not read at all. Pure."""
+"""What a claim asserts about an address. Every word must be accounted for, or it is left to a grader of text. Pure."""
 
 import re
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ _LONGEST = 600
 _HERE = "\ue000"
 """Stands for the address."""
 _PLACE = (
-    r"(?:(?:the )?(?:(?P<point>geocoded point (?:for|of|at))|(?:property|house|home|building)(?: located)? at|address) "
+    r"(?:(?:the )?(?:geocoded point (?:for|of|at)|(?:property|house|home|building)(?: located)? at|address) "
     rf")?{_HERE},?"
 )
 _IS = r"(?:is|are|lies|lie|sits|sit|falls|fall|stands|stand|exists|exist)"
@@ -26,11 +26,13 @@ _NOUN = r"(?: program)?(?: (?:sites?|records?|property|properties))"
 _UNITS = {"mile": METRES_IN_A_MILE, "mi": METRES_IN_A_MILE, "feet": 0.3048, "foot": 0.3048, "ft": 0.3048}
 _UNITS |= {"yard": 0.9144, "meter": 1, "metre": 1, "m": 1, "kilometer": 1000, "kilometre": 1000, "km": 1000}
 _AMOUNTS = {"quarter": "1/4", "half": "1/2", "a": "1"} | {word: str(at) for at, word in enumerate(_NUMBERS)}
-_WITHIN = (
-    r"within (?:a |one (?![0-9.]))?"
+NUMBER = rf"(?:[0-9]+|{any_of(_NUMBERS)})"
+DISTANCE = (
+    r"(?:a |one (?![0-9.]))?"
     r"(?P<amount>quarter|half|[0-9]{0,5}\.[0-9]{1,6}|[0-9]/[1-9]|[0-9]{1,2},[0-9]{3}|[0-9]{1,5}"
     rf"|a|{any_of(_NUMBERS)})(?: of a| a)? ?(?P<unit>{any_of(_UNITS)})s?(?: radius)?"
 )
+_WITHIN = f"within {DISTANCE}"
 _REPLY = re.compile(
     r"the answer to the question (?P<asked>(?:is|are|does) [^?]+)\?"
     r"(?: answer yes or no(?: and (?:give|name) (?:the|(?P<every>every))(?: \w+){1,2})?)?"
@@ -63,8 +65,6 @@ class Assertion:
     denies_names: bool = False
     is_wider: bool = False
     """Whether its term means more than the layer maps."""
-    of_point: bool = False
-    """Whether it speaks of the geocoded point, and not of the property."""
 
     def holds(self, outcome: Outcome) -> bool | None:
         """None where the outcome does not tell."""
@@ -152,13 +152,19 @@ def _replied(reply: re.Match[str], record: PlaceRecord) -> Assertion | None:
     detail = re.sub(r"^\((.+)\)$", r"\1", detail)
     if record.question.within_miles:
         count = re.fullmatch(rf"(?:count:? |there (?:is|are) )?(\w+){_NOUN}?", detail)
-        return replace(said, count=_count(count[1])) if count and _count(count[1]) is not None else None
+        return replace(said, count=count_of(count[1])) if count and count_of(count[1]) is not None else None
     names = _names(detail, record) or _names(f"zone {detail}", record)
     return replace(said, names=names, count=len(names) if reply["every"] else None) if names else None
 
 
-def _count(word: str) -> int | None:
-    return int(word) if re.fullmatch("[0-9]{1,4}", word) else _NUMBERS.index(word) if word in _NUMBERS else None
+def count_of(word: str) -> int | None:
+    return int(word) if re.fullmatch("[0-9]{1,9}", word) else _NUMBERS.index(word) if word in _NUMBERS else None
+
+
+def is_the_radius(distance: re.Match[str], question: Question) -> bool:
+    amount = Fraction(_AMOUNTS.get(distance["amount"], distance["amount"].replace(",", "")))
+    radius = float(question.within_miles or 0) * METRES_IN_A_MILE
+    return abs(amount * _UNITS[distance["unit"]] - radius) <= _SAME_RADIUS
 
 
 def _modifiers(question: Question) -> str:
@@ -172,10 +178,10 @@ def _inside(text: str, record: PlaceRecord) -> Assertion | None:
     )
     if not said or (said["no"] and said["out"]):
         return None
-    denied, base = bool(said["no"] or said["out"]), Assertion(of_point=bool(said["point"]))
+    denied = bool(said["no"] or said["out"])
     if names := _names(said["what"], record):
         # "Not in A and B" may deny either one or both.
-        return None if denied and len(names) > 1 else replace(base, names=names, denies_names=denied)
+        return None if denied and len(names) > 1 else Assertion(names=names, denies_names=denied)
     term = rf"(?:{any_of(wording.terms, plural=True)}|(?P<wider>{any_of(wording.wider_terms, plural=True)}))"
     detail = r"(?:(?:[,:]| ?[—–]) ?(?:namely |specifically |in )?(?P<after>.+)| \((?P<within>.+)\))?"
     what = re.fullmatch(rf"(?:(?:an?|any|the) )?{modifiers}{term}{detail}", said["what"])
@@ -186,7 +192,7 @@ def _inside(text: str, record: PlaceRecord) -> Assertion | None:
     # After a denial, a name may be where the address is or where it is not. Only a zone's code is plain.
     if named and (not names or (denied and not wording.codes)):
         return None
-    return replace(base, answer=not denied, names=names, is_wider=bool(what["wider"]))
+    return Assertion(answer=not denied, names=names, is_wider=bool(what["wider"]))
 
 
 def _names(text: str, record: PlaceRecord) -> frozenset[str]:
@@ -218,20 +224,16 @@ def _near(text: str, question: Question) -> Assertion | None:
         rf"{_PLACE} (?:has|(?P<no>does not have)) {_HOW_MANY}?{things} {_WITHIN}(?: of it)?",
     )
     said = next(filter(None, (re.fullmatch(form, text) for form in forms)), None)
-    if not said:
-        return None
-    metres = Fraction(_AMOUNTS.get(said["amount"], said["amount"].replace(",", ""))) * _UNITS[said["unit"]]
-    if abs(metres - float(question.within_miles or 0) * METRES_IN_A_MILE) > _SAME_RADIUS:
+    if not said or not is_the_radius(said, question):
         return None
     how_many = (said["how_many"] or "any").removeprefix("exactly ")
     if said["no"] and how_many not in ("a", "an", "any"):
         return None
-    count = _count(how_many)
+    count = count_of(how_many)
     named = [each for each in question.layers if re.search(rf"\b{any_of([each], plural=True)}\b", said["kinds"] or "")]
     return Assertion(
         answer=not (said["no"] or how_many == "no" or count == 0),
         layers=frozenset(named),
         count=count,
         is_wider=bool(said["wider"]),
-        of_point=bool(said["point"]),
     )

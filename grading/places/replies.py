@@ -10,10 +10,11 @@ from claims.extraction.base import Answer
 from claims.extraction.blocks import Kind
 from claims.extraction.segments import Segment, read_segments
 from connectors.places.addresses import find_address, tidy
+from connectors.places.wording import Wording
 from grading.places.reading import ZONE, reply_to, subject_of
 from truthlock.core.text import Span
 
-_YES_OR_NO = re.compile(r"(yes\b|no(?=$|[.,:;!—–]| [—–(-]| it\b| there\b))[ .,:;!—–-]*", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"\b(yes\b|no(?=$|[.,:;!—–]| [—–(-]| it\b| there\b))[ .,:;!—–-]*", re.IGNORECASE)
 _ECHO = re.compile(r"(?:it|there) (?:is|are|does)(?P<denial> not|n['’]t)?(?:[.!]+ ?|$)", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:it|(?:the|this) (?:property|house|home|building|address))(?= )", re.IGNORECASE)
 _TERSE = re.compile(r"\S+(?: \S+){0,2}(?:$|(?<=[.!]) )")
@@ -30,12 +31,32 @@ class PlaceClaim:
     """The claim holds only if all of these do. "No. It is in zone X." has two."""
     leads: tuple[str, ...] = ()
     """The headings and lead-ins above it. Any of them may qualify it."""
-    hint: str = ""
-    """The address or the topic, where only the text around it has that. It is looked up, though it cannot be read."""
+    texts: tuple[str, ...] = ()
+    """The claim as it is written, and the answer's own words if an extractor reworded it."""
+    replies: tuple[str, ...] = ()
+    """Each yes or no in it, wherever it stands, alone with its question."""
+    opens_with_reply: bool = False
+    question: str = ""
+    """The user's, or a later one that the answer puts itself."""
+    address: str = ""
+    """As it is written in the claim, or else in the nearest text that has one."""
+    names_its_place: bool = False
+    """Whether the claim or its leads have the address, or it has a pronoun for it."""
+    is_ambiguous: bool = False
+    """Whether the address comes from a text that names another too."""
 
     @property
-    def query(self) -> str:
-        return " | ".join(filter(None, (*self.statements, self.hint)))
+    def of_point(self) -> bool:
+        """Whether it, or the question that it answers, speaks of the geocoded point and not of the property."""
+        return any("geocoded point" in text.lower() for text in (*self.texts, self.question))
+
+    def is_about(self, wording: Wording) -> bool:
+        """Whether it puts a layer's question itself, so that no document below the map may pass it."""
+        return self.names_its_place and wording.is_mentioned(" | ".join((*self.statements, *self.leads)))
+
+    def may_be_about(self, wording: Wording) -> bool:
+        """Whether the layer is asked. "The count is 3" has neither an address nor a topic, but its question has."""
+        return wording.is_mentioned(" | ".join((*self.statements, *self.leads, self.question)))
 
 
 @dataclass(frozen=True)
@@ -71,7 +92,7 @@ def place_claim(claim: str, answer: Answer, span: Span | None) -> PlaceClaim:
     first = bisect_right(segments, span[0], key=lambda segment: segment.end) if span else 0
     end = bisect_left(segments, span[1], key=lambda segment: segment.start) if span else 0
     if not span or first >= end:
-        return PlaceClaim(_statements(claim, _Setting(question)))
+        return _in_setting([claim], (), _Setting(question))
 
     start, whole_end = _with_its_details(segments, first, end)
     wording = _text_of(segments[start:whole_end])
@@ -82,10 +103,7 @@ def place_claim(claim: str, answer: Answer, span: Span | None) -> PlaceClaim:
     else:  # An extractor reworded it, perhaps wrongly.
         texts = [claim, wording]
     earlier = [_brief(segment.text) for segment in segments[max(0, start - _REACH) : start]]
-    setting = _Setting(question, tuple(reversed(earlier)))
-    statements = tuple(statement for text in texts for statement in _statements(text, setting))
-    leads = _leads(segments, first)
-    return PlaceClaim(statements, leads, _hint(statements, leads, setting))
+    return _in_setting(texts, _leads(segments, first), _Setting(question, tuple(reversed(earlier))))
 
 
 def _statements(text: str, setting: _Setting) -> tuple[str, ...]:
@@ -152,13 +170,30 @@ def _open_lead_ins(segments: Sequence[Segment], index: int) -> Iterator[Segment]
             yield segment
 
 
-def _hint(statements: Sequence[str], leads: Sequence[str], setting: _Setting) -> str:
-    """With it, a document below the map cannot pass a claim only because the claim's words are spread out."""
-    if any(map(find_address, statements)):
-        return " | ".join(leads)
-    has_pronoun = any(map(_PRONOUN.match, statements))
-    around = (*leads, *setting.earlier, setting.question) if has_pronoun else leads
-    return next((text[found[1] : found[2]] for text in around if (found := find_address(text))), "")
+def _in_setting(texts: Sequence[str], leads: tuple[str, ...], setting: _Setting) -> PlaceClaim:
+    statements = tuple(statement for text in texts for statement in _statements(text, setting))
+    question = setting.last_question
+    said = [found[1].lower() for text in texts for found in _YES_OR_NO.finditer(text)]
+    own = (*texts, *statements, *reversed(leads))
+    address, source = _nearest_address((*own, *setting.earlier, setting.question))
+    return PlaceClaim(
+        statements,
+        leads,
+        texts=tuple(texts),
+        replies=tuple(reply_to(question, word) for word in said if question),
+        opens_with_reply=bool(_YES_OR_NO.match(texts[0])),
+        question=question,
+        address=address,
+        names_its_place=any(map(find_address, own)) or any(map(_PRONOUN.match, statements)),
+        is_ambiguous=bool(address and source not in texts and find_address(source.replace(address, "|"))),
+    )
+
+
+def _nearest_address(texts: Sequence[str]) -> tuple[str, str]:
+    """Return the first address and the text that has it. "12 Main St" is made whole by a later text, if one can."""
+    found = [(place[0], text[place[1] : place[2]], text) for text in texts if (place := find_address(text))]
+    fuller = [entry for entry in found if entry[0].is_whole and not entry[0].difference(found[0][0])]
+    return (fuller or found)[0][1:] if found else ("", "")
 
 
 def _text_of(segments: Iterable[Segment]) -> str:

@@ -4,28 +4,27 @@ import math
 from dataclasses import replace
 
 from grading.case import Case, Proposal, Verdict
-from grading.places.grader import PlaceGrader, deciding, opinions
+from grading.places.grader import PlaceGrader, deciding, opinions, records_in
 from grading.resolver.verdicts import may_go_unscored, refusal_for_outage
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Flag, Reason
 
 
-def place_rank(case: Case) -> int | None:
+def place_rank(case: Case, retold: Verdict | None) -> int | None:
     """Return the rank of the record that a claim about a place is held against. Another claim has none in force."""
-    heard = opinions(case)
+    heard = opinions(case, retold)
     return deciding(heard)[0].evidence.rank if heard else None
 
 
-def for_text_graders(case: Case) -> Case | None:
-    """Return what the other graders are shown, or None if the record alone decides.
+def for_text_graders(case: Case, retold: Verdict | None) -> Case | None:
+    """Return the documents that the other graders are shown, or None if the record alone decides.
 
-    A record's sentences are for people, and no model may rely on them. Text that ranks as high still counts, such as a
-    letter that takes one house off the flood map.
+    Text that ranks as high as the record still counts, such as a letter that takes one house off the flood map.
     """
-    rank = place_rank(case)
+    rank = place_rank(case, retold)
     lowest = math.inf if rank is None else rank
     shown = tuple(evidence for evidence in case.evidence if not evidence.passage.place and evidence.rank <= lowest)
-    if rank is not None and not shown and not _may_state_no_fact(case):
+    if not shown and (retold or (rank is not None and not _may_state_no_fact(case))):
         return None
     return replace(case, evidence=shown, outages=tuple(outage for outage in case.outages if outage.rank <= lowest))
 
@@ -35,18 +34,25 @@ def _may_state_no_fact(case: Case) -> bool:
     return may_go_unscored(case) and not any(opinion.is_read for opinion in opinions(case))
 
 
-def verdict_on(case: Case, of_text: Verdict | None, *, has_grader: bool) -> Verdict:
+def verdict_on(case: Case, of_text: Verdict | None, retold: Verdict | None, *, has_grader: bool) -> Verdict:
     """Return the record's verdict, given that of any documents that do not outrank it."""
     if has_grader:
-        of_place = settle(PlaceGrader().propose(case), case)
+        of_place = settle(PlaceGrader().propose(case, retold), case, retold)
     else:
         advice = "An official record bears on this, but no grader reads it. Add {type: places} to the graders."
         of_place = Verdict(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, advice)
     return _beside(of_place, of_text) if of_text else of_place
 
 
-def settle(proposal: Proposal, case: Case) -> Verdict:
-    heard = opinions(case)
+def rests_on_retelling(case: Case, retold: Verdict | None) -> bool:
+    heard = opinions(case, retold)
+    return bool(heard) and deciding(heard)[0].is_retold
+
+
+def settle(proposal: Proposal, case: Case, retold: Verdict | None) -> Verdict:
+    if not (heard := opinions(case, retold)):
+        unbacked = Verdict(proposal.grade, proposal.reason, "No source in force states this.", proposal.grade, 0)
+        return refusal_for_outage(proposal, case, None) or unbacked
     first, *peers = deciding(heard)
     rank = first.evidence.rank if first.speaks else None
     if refusal := refusal_for_outage(proposal, case, rank):
@@ -72,12 +78,20 @@ def settle(proposal: Proposal, case: Case) -> Verdict:
     return verdict
 
 
-def text_prevails(of_text: Verdict, case: Case) -> bool:
+def is_left_ungraded(retold: Verdict, of_text: Verdict | None, case: Case) -> bool:
+    """Whether the records could not be read, and no document above them decides, or the claim states no fact."""
+    if retold.grade == Grade.REFUSED:
+        rank = min(evidence.rank for evidence, _ in records_in(case))
+        return not (of_text and of_text.deciding_rank is not None and of_text.deciding_rank < rank)
+    return retold.grade == Grade.NOT_APPLICABLE and of_text is None
+
+
+def text_prevails(of_text: Verdict, case: Case, retold: Verdict | None) -> bool:
     """Whether there is no record or no fact, or the documents decide from above it, or could not be weighed at all."""
-    if (rank := place_rank(case)) is None:
+    if (rank := place_rank(case, retold)) is None:
         return True
     if of_text.grade == Grade.NOT_APPLICABLE:
-        return _may_state_no_fact(case)
+        return _may_state_no_fact(case) and not rests_on_retelling(case, retold)
     is_above = of_text.deciding_rank is not None and of_text.deciding_rank < rank
     return is_above or of_text.grade == Grade.REFUSED
 

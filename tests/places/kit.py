@@ -4,6 +4,8 @@ from importlib.resources import files
 from urllib.parse import parse_qsl, urlsplit
 
 import yaml
+from cryptography.hazmat.primitives import serialization as pem
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from connectors.outside.registry import kinds
 from connectors.places.census import GEOCODER
@@ -36,6 +38,20 @@ def graded(tenant, *claims, **more):
 
 def verdicts(tenant, *claims, **more):
     return [(each["grade"], each["reason"]) for each in graded(tenant, *claims, **more)["claims"]]
+
+
+def passes(tenant, question, answer):
+    return tenant.verify(answer, question=question)["grade"] in ("verified", "supported")
+
+
+def key_pair(folder, name, passphrase=None):
+    """Write a person's private and public keys, as openssl would."""
+    key = Ed25519PrivateKey.generate()
+    lock = pem.BestAvailableEncryption(passphrase) if passphrase else pem.NoEncryption()
+    private, public = folder / f"{name}.key", folder / f"{name}.pub"
+    private.write_bytes(key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, lock))
+    public.write_bytes(key.public_key().public_bytes(pem.Encoding.PEM, pem.PublicFormat.SubjectPublicKeyInfo))
+    return private, public
 
 
 def place_of(tenant, claim):

@@ -41,7 +41,7 @@ def test_three_questions_affirmed_and_denied(office, grader):
         f"There are no EPA sites within a mile of {DRY}.": ("unconfirmed", "beyond_record"),
     }
     assert dict(zip(expected, verdicts(office, *expected), strict=True)) == expected
-    assert grader.graded == []
+    assert grader.graded == list(expected)[-1:]  # Only what code could not read.
 
 
 def test_an_answer_is_split_into_claims_that_are_read(office):
@@ -276,7 +276,7 @@ def test_other_claims_fall_through_and_are_sent_nowhere(newcomer, server, town):
     assert server.requests == []
 
 
-def test_no_text_grader_sees_a_record_or_passes_a_claim_over_one(newcomer, server, town, grader):
+def test_no_lower_document_passes_a_claim_over_a_record(newcomer, server, town, grader):
     false, padded = f"{WET} is not in a flood zone.", f"{WET} is probably not in a flood zone."
     brochure = [source(text=f"{false}\n\n{padded}")]
     apply_starter(newcomer, server.url, below=[brochure])

@@ -160,7 +160,7 @@ def test_a_reply_is_to_the_answers_own_question_if_it_puts_one():
 
 def test_a_reply_is_not_joined_to_an_earlier_question():
     answer = Answer("Yes.", "Is it for sale?", (Turn("user", f"Is {HOME} in a flood zone?"),))
-    assert HOME not in place_claim("Yes.", answer, (0, 4)).query
+    assert not place_claim("Yes.", answer, (0, 4)).address
 
 
 @pytest.mark.parametrize(

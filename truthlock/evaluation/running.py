@@ -125,8 +125,8 @@ class _Evaluation:
             judgement = self._service.resolve(graded)
             self._verdicts[claim.row].append((claim.draft, judgement.verdict))
             self._spend(judgement.usage)
-            if graded.attempt and graded.attempt.fell_back:
-                self._run.fallbacks.append(graded.attempt.failure.message)
+            if fallback := next((attempt for attempt in graded.attempts if attempt.fell_back), None):
+                self._run.fallbacks.append(fallback.failure.message)
         self._run.seconds = time.monotonic() - started
         for row, example in enumerate(self._trial.examples):
             if not isinstance(example, SplitAnswer):

@@ -6,6 +6,7 @@ JOBS = {
     "follow_sources": "attestations.impact.follow_sources_job",
     "follow_retractions": "attestations.retractions.follow_retractions_job",
     "follow_place": "attestations.places.follow_place_job",
+    "follow_removed_places": "attestations.places.follow_removed_places_job",
     "index_document": "hierarchies.uploads.ingest_job",
     "read_upload": "hierarchies.uploads.ingest_job",
     "drop_store": "hierarchies.indexes.drop_store_job",
@@ -45,7 +46,7 @@ HOURLY_JOBS = [
 """Run for every organization on the hour, and when the workers start."""
 
 LISTENERS = {
-    "hierarchy.changed": ["attestations.impact.on_hierarchy_changed"],
+    "hierarchy.changed": ["attestations.impact.on_hierarchy_changed", "attestations.places.on_hierarchy_changed"],
     "verification.completed": [
         "reliance.shadow.on_completed",
         "attestations.federation.unsettling.on_attested",

@@ -13,6 +13,7 @@ class Change(StrEnum):
     """The first that fits is the one."""
 
     ADDED = "case_added"
+    REMOVED = "case_removed"
     UNAVAILABLE = "source_unavailable"
     ANSWER = "classification_change"
     IDENTITY = "property_identity_change"

@@ -27,6 +27,8 @@ def observe(record: PlaceRecord) -> PlaceRecord:
         record = record.model_copy(update={"salt": history.salt})
         before, now = Marks.model_validate(history.marks), Marks.of(record)
         change = classify(before, now)
+        if _is_removed(history):
+            _append(history, Change.ADDED, now)
         _append(history, change, now)
         if before.whole != now.whole:
             history.marks, history.since = now.model_dump(), record.retrieved_at
@@ -40,6 +42,20 @@ def observe_outage(subject: str) -> None:
     with org_lock():
         for history in PlaceHistory.objects.filter(subject=subject):
             _append(history, Change.UNAVAILABLE, None)
+
+
+def open_histories() -> list[tuple[int, str, str]]:
+    """Return the id, the subject and one snapshot of each history whose question has not been removed."""
+    snapshots = dict(PlaceUse.objects.values_list("history", "snapshot"))
+    histories = (history for history in PlaceHistory.objects.all() if history.pk in snapshots)
+    return [(history.pk, history.subject, snapshots[history.pk]) for history in histories if not _is_removed(history)]
+
+
+def observe_removal(history_id: int) -> None:
+    with org_lock():
+        for history in PlaceHistory.objects.filter(pk=history_id):
+            if not _is_removed(history):
+                _append(history, Change.REMOVED, None)
 
 
 def watch(verification_id: UUID, snapshot: str, record: PlaceRecord) -> None:
@@ -74,6 +90,12 @@ def snapshots_of(verification_id: UUID, *, only_outdated: bool = False) -> set[s
     return {each.snapshot for each in uses if not only_outdated or each.bearing != each.history.marks["bearing"]}
 
 
+def subjects_of(verification_id: UUID) -> dict[str, str]:
+    """Return the subject of each history that a verification rests on, with one of its snapshots."""
+    uses = PlaceUse.objects.filter(verification=verification_id).order_by("pk")
+    return dict(uses.values_list("history__subject", "snapshot"))
+
+
 def entries(subject: str) -> list[PlaceEntry]:
     return sorted(PlaceEntry.objects.filter(history__subject=subject), key=lambda each: each.content["number"])
 
@@ -86,8 +108,18 @@ def is_intact(chain: Sequence[PlaceEntry]) -> bool:
     )
 
 
+def _last_entry(history: PlaceHistory) -> PlaceEntry | None:
+    return PlaceEntry.objects.filter(history=history).order_by("-pk").first()
+
+
+def _is_removed(history: PlaceHistory) -> bool:
+    last = _last_entry(history)
+    return last is not None and last.content["change"] == Change.REMOVED
+
+
 def _append(history: PlaceHistory, change: Change, marks: Marks | None) -> None:
-    last, now = PlaceEntry.objects.filter(history=history).order_by("-pk").first(), timezone.now()
+    last = _last_entry(history)
+    now = timezone.now()
     is_repeat = last and last.content["change"] == change and change in (Change.NONE, Change.UNAVAILABLE)
     if last and is_repeat and now - datetime.fromisoformat(last.content["at"]) < _QUIET:
         return

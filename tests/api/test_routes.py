@@ -19,6 +19,8 @@ ROLES_BESIDE_ADMIN = {
     "PUT verifications/{verification_id}/legal-hold": "",
     "DELETE verifications/{verification_id}/legal-hold": "",
     "POST verifications/{verification_id}/regrade": "",
+    "GET verifications/{verification_id}/source-history": READERS,
+    "GET source-history": READERS,
     "GET regrades": READERS,
     "POST regrades": "",
     "GET attestations/{attestation_id}": READERS,
@@ -83,6 +85,7 @@ PUBLIC = [
     "GET /orgs/{slug}/federation/keys/{kid}",
     "GET /orgs/{slug}/federation/attestations/{attestation_id}",
 ]
+QUERIES = {"consistency": {"from": 1, "to": 2}, "source-history": {"address": "12 Main St, Eastwick, MA"}}
 BODIES = {
     "PUT sources/{source_id}": {"id": "manual", "tier": "Tier 1", "text": "Other words."},
     "POST sources/{source_id}/supersede": {"by": ["terms"]},
@@ -148,7 +151,7 @@ def test_what_each_route_reads_fits_the_schema(schema, furnished):
     for route, operation in operations(schema).items():
         method, path = route.format(**names).split()
         if method == "GET":
-            reply = client.get(path, {"from": 1, "to": 2} if path.endswith("consistency") else {})
+            reply = client.get(path, QUERIES.get(path.rpartition("/")[2], {}))
             assert reply.status_code == 200, route
             kind = reply["Content-Type"].partition(";")[0]
             shape = operation["responses"]["200"]["content"][kind]["schema"] | {"components": schema["components"]}

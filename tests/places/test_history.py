@@ -1,5 +1,6 @@
 """A place's record over time: refreshing, source history, erasure, the MCP tools and the record's page."""
 
+import json
 from datetime import timedelta
 
 import pytest
@@ -12,10 +13,11 @@ from orgs.roles import COMMAND_LINE
 from tests.console.visitors import Visitor
 from tests.places.kit import apply_starter, graded, place_of
 from tests.places.town import DRY, EDGE, FLOOD, MILL, UNMAPPED, outline, zone
-from tests.tenants import grades
+from tests.tenants import grades, source
 from truthlock.core.errors import NotFoundError
 from truthlock.mcp.registry import TOOLS
 from truthlock.mcp.tool import Caller
+from truthlock.proofs.canonical import digest
 
 IS_DRY = f"{DRY} is not in a flood zone."
 
@@ -97,6 +99,47 @@ def test_erasing_the_last_record_of_an_address_erases_its_history(office):
         with office.scope():
             assert (PlaceHistory.objects.count(), PlaceEntry.objects.exists()) == (left, bool(left))
     assert graded(office, IS_DRY)["claims"][0]["evidence"][0]["sha256"] != first["claims"][0]["evidence"][0]["sha256"]
+
+
+def kinds_in(shown):
+    return [[entry["change"] for entry in chain["entries"]] for chain in shown["chains"]]
+
+
+def test_the_api_and_the_command_give_the_history(office, town, outsider, truthlock):
+    record = graded(office, IS_DRY)
+    flood_the_town(town)
+    graded(office, IS_DRY)
+    by_address = "source-history?address=12 Main Street, Eastwick, MA"
+    shown = office.get(f"verifications/{record['id']}/source-history", role="auditor")
+    assert kinds_in(shown) == [["case_added", "classification_change"]]
+    assert office.get(by_address) == shown
+    last = shown["chains"][0]["entries"][-1]
+    assert last["sha256"] == digest({name: value for name, value in last.items() if name != "sha256"})
+    assert kinds_in(office.get(f"{by_address}&latest=1")) == [["classification_change"]]
+    assert outsider.get(by_address) == {"chains": []}
+    assert office.call("GET", "source-history?address=City Hall").status_code == 422
+
+    command = "source-history", "--org", office.slug
+    assert json.loads(truthlock(*command, "--verification", record["id"], "--json")[1]) == shown
+    assert "classification_change" in truthlock(*command, "--address", DRY)[1]
+    assert truthlock(*command)[0] == 64
+    with office.scope():
+        PlaceEntry.objects.filter(sha256=last["previous"]).delete()
+    assert truthlock(*command, "--address", DRY)[0] == 4
+
+
+def test_a_question_that_no_source_asks_any_more_is_entered_as_removed(office, server):
+    record = graded(office, IS_DRY)
+    apply_starter(office, server.url, timeout=20)
+    office.work("follow_removed_places")
+    assert changes(office, record) == ["case_added"]
+    for text in ("One manual.", "Another."):
+        office.apply([source(text=text)])
+        office.work("follow_removed_places")
+    assert kinds_in(office.get(f"verifications/{record['id']}/source-history")) == [["case_added", "case_removed"]]
+    apply_starter(office, server.url)
+    graded(office, IS_DRY)
+    assert changes(office, record) == ["case_added", "case_removed", "case_added", "unchanged"]
 
 
 def test_a_property_is_looked_up_and_checked_again(office, town, outsider):

@@ -32,6 +32,7 @@ COMMANDS = {
     "mcp": ("mcp", "Serve the MCP tools on standard input and output."),
     "eval": ("evaluating", "Measure a configuration on labelled claims, signing nothing."),
     "challenge": ("challenges", "Build, check and score a blind challenge."),
+    "source-history": ("source_history", "Show how the official records of an address have changed."),
     "keys": ("access", "Create, list and revoke API keys."),
     "members": ("access", "Add, list and remove people, and make sign-in links."),
     "signing-keys": ("signing_keys", "List, show, rotate, retire and revoke signing keys."),

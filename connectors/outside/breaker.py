@@ -2,7 +2,8 @@
 
 import logging
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -75,6 +76,17 @@ def admit_next(connector_id: str) -> None:
     )
 
 
+@contextmanager
+def within_limits(spec: OutsideSpec) -> Iterator[None]:
+    """Hold one search to its connector's time limit and pace."""
+    with deadlines.time_limit(spec.timeout):
+        if rate := spec.searches_per_minute:
+            with pacing.turn(f"{current_org_id()}:{dependency(spec.id)}", pacing.Pace(60 / rate)):
+                yield
+        else:
+            yield
+
+
 def _position(outage: Availability) -> Position:
     if outage.failures < FAILURES_TO_OPEN:
         return Position.CLOSED
@@ -133,11 +145,8 @@ class Breaker:
         return finish
 
     def _limited(self, call: Callable[[], T]) -> T:
-        with deadlines.time_limit(self._spec.timeout):
-            if not (rate := self._spec.searches_per_minute):
-                return call()
-            with pacing.turn(f"{current_org_id()}:{self._name}", pacing.Pace(60 / rate)):
-                return call()
+        with within_limits(self._spec):
+            return call()
 
     def _explain(self, error: Exception) -> str:
         if isinstance(error, TruthLockError):

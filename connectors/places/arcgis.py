@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside.service import Service, expected_shape, listed
@@ -20,6 +20,11 @@ class Feature:
     layer: str
     attributes: dict[str, str | None]
     geometry: Any = None
+
+    @classmethod
+    def of(cls, layer: str, sent: Any) -> Self:
+        attributes = {name: None if value is None else str(value) for name, value in sent["attributes"].items()}
+        return cls(layer, attributes, sent.get("geometry"))
 
     def value(self, field: str) -> str:
         """Raise KeyError if there is no such field, so that a renamed one is never taken for an empty one."""
@@ -58,8 +63,4 @@ class LayerService:
             reference = body.get("spatialReference", {})
             if "outSR" in params and reference.get("latestWkid", reference.get("wkid", 4326)) != 4326:
                 raise ConnectorUnavailableError(f"{name} did not give longitudes and latitudes.")
-            return [self._feature(each) for each in listed(body["features"])], query
-
-    def _feature(self, sent: Any) -> Feature:
-        attributes = {name: None if value is None else str(value) for name, value in sent["attributes"].items()}
-        return Feature(self.name, attributes, sent.get("geometry"))
+            return [Feature.of(self.name, feature) for feature in listed(body["features"])], query

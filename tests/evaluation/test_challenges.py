@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from tests.places.kit import key_pair
 from truthlock.cli.challenges import challenge
 from truthlock.core.errors import InvalidInputError
 from truthlock.proofs.errors import MismatchError, SignatureError, UntrustedIssuerError
@@ -132,3 +133,34 @@ def test_another_organizers_keys_do_not_vouch_for_it(built, outsider):
     built.trust.write_text(json.dumps(outsider.jwks()))
     with pytest.raises(UntrustedIssuerError):
         built.score()
+
+
+def attest(built, name, *more):
+    private, public = key_pair(built.folder, name)
+    out = built.folder / f"{name}.json"
+    signer = "--name", name, "--key", private, "--independent"
+    run("attest", built.public, built.submit(built.rows), out, "--trust", built.trust, *signer, *more)
+    return "--attestation", out, public
+
+
+def test_a_participant_and_a_reviewer_attest_a_submission(built):
+    answers = "--answers", built.folder / "private" / "answers.json"
+    given = *attest(built, "Ada"), *attest(built, "Bo", *answers, "--qualification", "Land surveyor")
+    attested = json.loads(run("score", built.folder, built.file, "--json", *given))["attestations"]
+    assert [(one["name"], one["role"]) for one in attested] == [("Ada", "participant"), ("Bo", "reviewer")]
+    assert "The reviewer Bo (Land surveyor)" in run("check", built.public, built.file, "--trust", built.trust, *given)
+    assert "No outside attestation" in run("score", built.folder, built.file)
+    with pytest.raises(InvalidInputError, match="a reviewer must state one"):
+        attest(built, "Cy", *answers)
+    assert not (built.folder / "Cy.json").exists()
+
+
+def test_an_attestation_holds_only_for_its_signer_its_words_and_its_submission(built):
+    option, file, public = attest(built, "Ada")
+    with pytest.raises(UntrustedIssuerError):
+        run("score", built.folder, built.file, option, file, key_pair(built.folder, "other")[1])
+    with pytest.raises(MismatchError, match="another challenge or submission"):
+        run("score", built.folder, built.submit(built.rows[::-1]), option, file, public)
+    file.write_text(file.read_text().replace('"Ada"', '"Eve"'))
+    with pytest.raises(SignatureError):
+        run("score", built.folder, built.submit(built.rows), option, file, public)

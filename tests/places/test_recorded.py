@@ -2,14 +2,22 @@
 
 import json
 import math
+import shutil
 from collections import Counter
 from functools import cache
 
 import pytest
+import time_machine
 
+from connectors.embedder import LocalEmbedder
+from connectors.managed.embedding import CachingEmbedder
 from connectors.places.addresses import read_address
+from connectors.places.lookup import PlaceConnector
+from grading.local.grader import LocalGrader
+from tests import doubles
 from tests.doubles import Server
-from tests.places.kit import apply_starter, asked, graded, place_of
+from tests.places.kit import apply_starter, asked, graded, passes, place_of
+from tests.places.wordings import HELD_OUT, WORDINGS, Facts
 from tests.shared import SHARED, needs_shared
 from tests.tenants import Tenant
 
@@ -133,6 +141,71 @@ def test_a_bare_reply_to_a_published_question_is_graded(office):
         right, wrong = ("Yes.", "No.") if any(each is True for each in row["answer"].values()) else ("No.", "Yes.")
         replies = [office.verify(each, question=row["question"])["grade"] for each in (right, wrong)]
         assert replies == ["verified", "contradicted"]
+
+
+def facts_of(row):
+    answer, queries = row["answer"], json.loads((DATA / row["evidence_path"]).read_bytes())["official_queries"]
+    if row["task"] == "contamination_nearby":
+        names = [site["primary_name"].title() for query in queries for site in query["qualifying_records"]]
+    else:
+        names = answer["districts"] if "districts" in answer else [answer["zone"]]
+    return Facts(row["task"], address_of(row), any(value is True for value in answer.values()), tuple(names))
+
+
+@pytest.fixture(scope="module")
+def local_grader():
+    return LocalGrader(CachingEmbedder(LocalEmbedder(), owner=lambda: None))
+
+
+@pytest.fixture(scope="module")
+def looked_up():
+    return {}
+
+
+@pytest.fixture
+def with_the_model(monkeypatch, local_grader, looked_up):
+    """Each address is also looked up only once, since FEMA's shapes are megabytes."""
+
+    def remembering(connector, query, *, limit, search=PlaceConnector.search):
+        key = connector._spec.id, connector._spec.address_in(query)
+        if key not in looked_up:
+            looked_up[key] = search(connector, query, limit=limit)
+        return looked_up[key]
+
+    monkeypatch.setattr(doubles, "GRADER", local_grader)
+    monkeypatch.setattr(PlaceConnector, "search", remembering)
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("wording", range(3))
+@pytest.mark.parametrize(("wordings", "most_stopped"), [(WORDINGS, 0), (HELD_OUT, 3)], ids=["first", "held_out"])
+def test_true_answers_in_sentences_pass_and_false_ones_never(office, with_the_model, wordings, most_stopped, wording):
+    stopped, passed, falsehoods = [], [], 0
+    for row in rows():
+        [true], false = facts_of(row).answers({row["task"]: [wordings[row["task"]][wording]]})
+        stopped += [true] * (not passes(office, row["question"], true))
+        passed += [answer for answer in false if passes(office, row["question"], answer)]
+        falsehoods += len(false)
+    print(f"True: {33 - len(stopped)} of 33 pass. False: {len(passed)} of {falsehoods} pass.", stopped, passed)
+    assert passed == []
+    assert len(stopped) <= most_stopped
+
+
+@time_machine.travel("2026-09-01")
+def test_the_published_set_is_valid_and_passes_the_review(truthlock):
+    assert truthlock("questions", "validate", DATA / "groundtruth_geo.jsonl")[0] == 0
+    code, printed, _ = truthlock("questions", "review", DATA / "groundtruth_geo.jsonl", "--json")
+    report = json.loads(printed)
+    assert (code, report["agreed"], report["mutations_rejected"], report["independent_review"]) == (0, 33, 264, False)
+
+
+def test_a_refresh_from_the_same_replies_changes_nothing(newcomer, services, truthlock, tmp_path):
+    apply_starter(newcomer, services.url)
+    shutil.copytree(DATA / "evidence", tmp_path / "evidence", copy_function=shutil.copyfile)
+    (tmp_path / "evidence" / "records").chmod(0o700)
+    file = shutil.copyfile(DATA / "groundtruth_geo.jsonl", tmp_path / "set.jsonl")
+    assert truthlock("questions", "refresh", file, "--org", newcomer.slug, "--yes")[1].startswith("33 unchanged\n")
+    assert truthlock("questions", "review", file, "--mirror", "127.0.0.1")[0] == 0
 
 
 def test_the_queries_and_their_hashes_are_the_published_ones(results):

@@ -21,6 +21,10 @@ from truthlock.core.reasons import Reason
 _SECOND_BUDGET = 2 * BUDGET
 _BETTER = 0.8
 """Another column's figure fits better if it leaves the model at most this share of its doubt."""
+_CLEAR_COVERAGE = 0.5
+"""The share of a claim's terms from which some sentences are plainly on its subject."""
+_BELIEVED = 0.5
+"""The support, with no evidence at all, from which the model is taken to believe a claim anyway."""
 _MOST_RIVALS = 3
 _LEAST_GAIN = 0.15
 """The share of a claim's terms that a further sentence must add to be quoted."""
@@ -79,9 +83,27 @@ class Reader:
         support = self._calibration.support(probabilities)
         if support >= self._case.thresholds.supported and not failed:
             others = with_other_columns(self._case.claim, checks, relied_on)
-            support = 0 if any(self._fits_better(chosen, claim, probabilities) for claim in others) else support
+            is_misplaced = any(self._fits_better(chosen, claim, probabilities) for claim in others)
+            has_matched_value = any(check.value.essential for check in checks)
+            if is_misplaced or not (has_matched_value or self._rests_on_evidence(selector, chosen, relied_on)):
+                support = 0
         closest = next(iter(chosen), None)
         return Reading(probabilities, support, closest, relied_on, calculations, not failed, has_other_value)
+
+    def _rests_on_evidence(self, selector: Selector, chosen: list[Statement], relied_on: list[Statement]) -> bool:
+        """Shown passages on another subject, the model falls back on what it believes, such as that iron is a metal.
+
+        So where they have few of the claim's terms, it is asked again: with no evidence, and with the quotes alone.
+        """
+        coverage = selector.subject_coverage(chosen)
+        if coverage >= _CLEAR_COVERAGE or self._case.context.introduced:
+            return True
+        if self._support([]) >= _BELIEVED:
+            return False
+        return coverage > 0 or self._support(relied_on) >= self._case.thresholds.supported
+
+    def _support(self, chosen: list[Statement]) -> float:
+        return self._calibration.support(self._ask(chosen)[0])
 
     def _backs(self, chosen: list[Statement], claim: str) -> bool:
         """The model often overlooks a changed number, but it can tell whether two sentences are of the same thing."""

@@ -91,6 +91,11 @@ class Selector:
         """Return the share of the claim's terms that these have."""
         return _share(self._claim, {term for statement in chosen for term in statement.terms | statement.setting})
 
+    def subject_coverage(self, chosen: Iterable[Statement]) -> float:
+        """As `coverage`, but a claim such as "Yes." takes its terms from its context."""
+        wanted = self._claim if len(self._claim) > 1 else self._context or self._claim
+        return _share(wanted, {term for statement in chosen for term in statement.terms | statement.setting})
+
     def touches(self, statement: Statement) -> bool:
         """Whether it has any term of the claim or its context."""
         return not (statement.terms | statement.setting).isdisjoint(self._claim.keys() | self._context.keys())

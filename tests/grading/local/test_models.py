@@ -106,3 +106,11 @@ def test_a_notice_that_fits_the_manual_lets_it_decide(grader):
 )
 def test_a_bulletin_that_changes_only_a_number_overrules_the_manual(grader, claim, bulletin):
     assert grade_under(bulletin, claim, grader) is Grade.CONTRADICTED
+
+
+@pytest.mark.parametrize("before", ["", "A kiln is an oven. "])
+def test_what_the_model_believes_does_not_pass_on_a_handbook_that_is_silent_on_it(grader, before):
+    handbook = source(POTTERY["handbook"], title=POTTERY["title"])
+    for claim in ("Iron is a metal.", "Whales are mammals.", "Rome is the capital of Italy.", "Oxygen is a gas."):
+        case = case_of(claim, handbook, **within(before + claim, claim))
+        assert not resolve(grader.grade([case])[0], case).grade.passes, claim

@@ -293,9 +293,14 @@ def test_columns_stack_under_a_round_top():
     assert [round_up(each) for each in (0, 0.013, 10, 81)] == [1, 0.02, 10, 100]
 
 
-def test_the_monitor_counts_the_claims_of_an_invalidated_record_as_refused(tenant, admin):
+@pytest.mark.parametrize("is_erased", [False, True])
+def test_the_monitor_counts_the_claims_of_an_invalidated_record_as_refused(tenant, admin, is_erased):
     tenant.verify(CHARGE)
-    tenant.invalidate(tenant.verify(f"{CHARGE} {WRONG} {UNKNOWN}"))
+    record = tenant.verify(f"{CHARGE} {WRONG} {UNKNOWN}")
+    if is_erased:
+        admin.open("erase", record["id"]).press("Erase", {"understood": "on"})
+    else:
+        tenant.invalidate(record)
     page = admin.open("monitor")
     assert "Verified 25% Supported 0% Unconfirmed 0% Contradicted 0% Refused 75%" in page.text
     assert "No claim stands refused" not in page.text

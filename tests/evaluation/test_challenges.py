@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.places.kit import key_pair
+from tests.proofs.test_schemas import mistakes
 from truthlock.cli.challenges import challenge
 from truthlock.core.errors import InvalidInputError
 from truthlock.proofs.errors import MismatchError, SignatureError, UntrustedIssuerError
@@ -45,6 +46,10 @@ class Built:
 @pytest.fixture
 def built(tenant, tmp_path):
     return Built(tenant, tmp_path)
+
+
+def test_its_commitment_fits_the_published_schema(built):
+    assert mistakes("challenge", json.loads((built.public / "commitment.json").read_bytes())) == []
 
 
 def test_the_public_half_gives_nothing_away(built, tenant, tmp_path):

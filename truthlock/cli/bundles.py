@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from truthlock.cli import envelopes as envelope_checks
+from truthlock.cli.anchor_trust import anchor_trust_options, read_roots
 from truthlock.cli.offline import FILE, read, read_trust, trust_option
 from truthlock.core.errors import UnavailableError
 from truthlock.core.reasons import Reason
@@ -12,7 +13,6 @@ from truthlock.core.terminal import printable
 from truthlock.proofs import bundles, envelopes
 from truthlock.proofs.anchors.entries import refuse_unchecked, require_confirmed
 from truthlock.proofs.anchors.findings import Finding, MissingLibraryError, Outcome
-from truthlock.proofs.anchors.roots import Identity, Roots
 from truthlock.proofs.canonical import parse_json
 from truthlock.proofs.signers import Overrides
 
@@ -23,16 +23,7 @@ from truthlock.proofs.signers import Overrides
     metavar="FILE",
     help="The issuer's JWKS, from a source that you trust. For an envelope, its DID document or did:key will do.",
 )
-@click.option(
-    "--anchor-trust",
-    type=FILE,
-    multiple=True,
-    metavar="FILE",
-    help="A timestamp authority's certificates, a Rekor key, a Sigstore trusted root, or Bitcoin block headers. "
-    "Give it once for each file. The keys of Sigstore's public Rekor logs are built in.",
-)
-@click.option("--identity", help="Who may sign keyless, as the certificate names them.")
-@click.option("--oidc-issuer", metavar="URL", help="The provider that vouches for --identity.")
+@anchor_trust_options
 @click.option("--require-anchor", is_flag=True, help="Fail unless an outside anchor confirms the latest attestation.")
 @envelope_checks.envelope_options
 def check_bundle(
@@ -51,7 +42,8 @@ def check_bundle(
     6 log key not trusted, or no anchor that --anchor-trust vouches for; 7 issuer not trusted, 64 usage;
     1 if a library that an anchor needs is missing.
     """
-    roots, raw = _roots(anchor_trust, identity, oidc_issuer), parse_json(read(file))
+    roots = read_roots(anchor_trust, identity, oidc_issuer)
+    raw = parse_json(read(file))
     if trust is None and not envelopes.is_envelope(raw):
         raise click.UsageError("Missing option '--trust': the issuer's public keys, from its /orgs/SLUG/jwks.json.")
     overrides = Overrides(**waived)
@@ -79,15 +71,6 @@ def check_bundle(
     if unchecked := [name for name, finding in carried.items() if finding.outcome == Outcome.UNCHECKED]:
         lines[0] += f" Anchors NOT CHECKED: {', '.join(unchecked)}."
     click.echo("\n".join(map(printable, lines)))
-
-
-def _roots(files: tuple[Path, ...], identity: str | None, oidc_issuer: str | None) -> Roots:
-    if bool(identity) != bool(oidc_issuer):
-        raise click.UsageError("Give --identity and --oidc-issuer together.")
-    roots = Roots(identity=Identity(identity, oidc_issuer) if identity and oidc_issuer else None)
-    for each in files:
-        roots.add(read(each), str(each))
-    return roots
 
 
 def _describe_anchors(findings: dict[str, Finding], of: str = "") -> list[str]:

@@ -49,7 +49,7 @@ class Statement(Spec):
     answers_sha256: str
 
 
-class _Commitment(Spec):
+class SignedChallenge(Spec):
     statement: Statement
     signature: str
 
@@ -161,7 +161,8 @@ class Challenge:
     @classmethod
     def open(cls, public: Path, trust: Trust | None) -> Self:
         """Check that the questions are those committed to, and with `trust`, who committed to them."""
-        commitment, questions = _read(_Commitment, public / "commitment.json"), read_file(public / "questions.jsonl")
+        commitment = _read(SignedChallenge, public / "commitment.json")
+        questions = read_file(public / "questions.jsonl")
         if trust:
             trust.check(commitment.statement.model_dump(), commitment.signature)
         require(sha256(questions) == commitment.statement.questions_sha256, "The questions have been changed.")

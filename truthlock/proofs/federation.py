@@ -8,7 +8,7 @@ from pydantic import Field
 from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.errors import require
 from truthlock.proofs.keys import Trust
-from truthlock.proofs.shapes import Hash, Shape, Version
+from truthlock.proofs.shapes import Actor, Hash, Shape, Time, Version, Word
 
 REVOCATION_SERVICE = "TruthLockRevocationList"
 """The type of the service, in a DID document, whose address gives the list."""
@@ -33,15 +33,28 @@ class _ListStatement(Shape):
     revoked_sha256: Hash
 
 
-class _RevocationList(Shape):
+class SignedRevocations(Shape):
     statement: _ListStatement
     signature: str
     revoked: Revoked
     """Outside the statement, which must stay short enough for KMS to sign."""
 
 
+class TrustUpdateStatement(Shape):
+    type: Literal["truthlock.trust_update"]
+    version: Version
+    issuer: str
+    key_id: str
+    number: int
+    previous: Hash
+    at: Time
+    by: Actor
+    action: Word
+    did: str
+
+
 def check_revocations(raw: Any, did: str, trust: Trust) -> Revoked:
-    listed = _RevocationList.read(raw, "a revocation list")
+    listed = SignedRevocations.read(raw, "a revocation list")
     trust.check(raw["statement"], listed.signature)
     require(listed.statement.did == did, "The revocation list is another issuer's.")
     require(digest(raw["revoked"]) == listed.statement.revoked_sha256, "The revocation list has been changed.")
@@ -54,10 +67,8 @@ def check_trust_log(entries: Sequence[Json], trust: Trust) -> str:
     for number, entry in enumerate(entries, 1):
         statement = entry["statement"]
         trust.check(statement, entry["signature"])
-        require(
-            (statement["type"], statement["number"], statement["previous"])
-            == ("truthlock.trust_update", number, previous),
-            f"Update {number} of the trust registry has been changed or removed.",
-        )
+        update = TrustUpdateStatement.read(statement, "an update of a trust registry")
+        is_next = update.number == number and update.previous == previous
+        require(is_next, f"Update {number} of the trust registry has been changed or removed.")
         previous = digest(statement)
     return previous

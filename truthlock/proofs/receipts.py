@@ -58,7 +58,7 @@ class _Anchor(Anchor):
         return self
 
 
-class _Receipt(Shape):
+class SignedReceipt(Shape):
     model_config = ConfigDict(extra="forbid")
 
     statement: ReceiptStatement
@@ -160,13 +160,13 @@ def open_receipt(
     return OpenedReceipt(statement, shaped.salt, anchors, now)
 
 
-def _read(receipt: Any) -> tuple[Json, _Receipt]:
+def _read(receipt: Any) -> tuple[Json, SignedReceipt]:
     if not receipt:
         raise UnreadableError("There is no receipt.")
     if isinstance(receipt, str):
         receipt = receipt.encode(errors="surrogatepass")
     raw = parse_json(receipt) if isinstance(receipt, bytes) else receipt
-    shaped = _Receipt.read(raw, "a receipt")
+    shaped = SignedReceipt.read(raw, "a receipt")
     try:
         canonical(raw)
     except (ValueError, RecursionError) as error:
@@ -174,7 +174,7 @@ def _read(receipt: Any) -> tuple[Json, _Receipt]:
     return raw, shaped
 
 
-def _check_log(raw: Json, receipt: _Receipt, trust: Trust) -> None:
+def _check_log(raw: Json, receipt: SignedReceipt, trust: Trust) -> None:
     checkpoint = open_checkpoint(receipt.checkpoint, trust)
     require(checkpoint.issuer == receipt.statement.issuer, "The checkpoint is of another issuer's log.")
     require(checkpoint.holds(raw["statement"], receipt.log), "The receipt is not in the log.")

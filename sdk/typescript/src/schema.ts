@@ -575,6 +575,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/source-history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the source history of an address
+         * @description One hash chain for each question about the address that a record rests on and a source still asks.
+         *
+         *     Needs the capability `read`.
+         */
+        get: operations["read_the_source_history_of_an_address"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/verifications/{verification_id}/source-history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the source history of a verification
+         * @description One hash chain for each question about an address that the verification rests on, or once did.
+         *
+         *     Needs the capability `read`.
+         */
+        get: operations["read_the_source_history_of_a_verification"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/hierarchy": {
         parameters: {
             query?: never;
@@ -641,7 +685,7 @@ export interface paths {
         get: operations["get_a_source"];
         /**
          * Replace a source
-         * @description Corrects a source. `superseded_by`, `expires` and `applies_to` stay as they are unless you give them.
+         * @description Corrects a source. `superseded_by`, `expires`, `applies_to` and `store` stay unless you give them.
          *
          *     For a new revision, add a source that `supersedes` this one instead.
          *
@@ -678,6 +722,62 @@ export interface paths {
          */
         post: operations["supersede_a_source"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List managed stores
+         * @description Each with its health and its counts. The default store is first.
+         *
+         *     Needs the capability `read`.
+         */
+        get: operations["list_managed_stores"];
+        put?: never;
+        /**
+         * Provision a managed store
+         * @description To put a document in it, name it as the `store` of a source.
+         *
+         *     Needs the capability `administer`.
+         */
+        post: operations["provision_a_managed_store"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stores/{store_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a managed store
+         * @description Its health and its counts.
+         *
+         *     Needs the capability `read`.
+         */
+        get: operations["get_a_managed_store"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove a managed store
+         * @description It must hold no source. Its index is then deleted in the background.
+         *
+         *     Needs the capability `administer`.
+         */
+        delete: operations["remove_a_managed_store"];
         options?: never;
         head?: never;
         patch?: never;
@@ -976,7 +1076,7 @@ export interface paths {
         };
         /**
          * Get a receipt
-         * @description As it was first given out.
+         * @description As it was first given out, or with its outside timestamps.
          *
          *     Needs the capability `read`.
          */
@@ -1286,6 +1386,24 @@ export interface components {
             reason: components["schemas"]["Reason"];
             explanation: string | null;
         };
+        /**
+         * Anchor
+         * @description One that is pending has only a name, a kind and a state.
+         */
+        Anchor: {
+            name: string;
+            kind: string;
+            /** @enum {string} */
+            state: "pending" | "confirmed";
+            /** @default  */
+            checkpoint?: string;
+            /** @default [] */
+            path?: string[];
+            /** @default {} */
+            proof?: {
+                [key: string]: unknown;
+            };
+        };
         /** Attestation */
         Attestation: {
             /** Format: uuid */
@@ -1352,6 +1470,29 @@ export interface components {
          * @enum {string}
          */
         Cause: "refreshed" | "ruling" | "invalidated" | "erased";
+        /** Chain */
+        Chain: {
+            address: string;
+            /** @description What the layer maps. */
+            question: string;
+            length: number;
+            /** @description Whether every entry, given or not, has its own hash and that of the one before. */
+            intact: boolean;
+            /** @description The latest, oldest first. */
+            entries: components["schemas"]["ChainEntry"][];
+        };
+        /** ChainEntry */
+        ChainEntry: {
+            number: number;
+            /** Format: date-time */
+            at: string;
+            change: components["schemas"]["Change"];
+            /** @description A salted hash of each part of the record. */
+            marks: components["schemas"]["Marks"] | null;
+            previous: string | null;
+            /** @description Of the RFC 8785 form of this entry's other fields. */
+            sha256: string;
+        };
         /** ChainLink */
         ChainLink: {
             /** Format: uuid */
@@ -1365,6 +1506,12 @@ export interface components {
             regradings: components["schemas"]["Regrading"][];
             has_this_code: boolean;
         };
+        /**
+         * Change
+         * @description The first that fits is the one.
+         * @enum {string}
+         */
+        Change: "case_added" | "case_removed" | "source_unavailable" | "classification_change" | "property_identity_change" | "geometry_change" | "record_change" | "metadata_only_change" | "unchanged";
         /**
          * Check
          * @enum {string}
@@ -1393,6 +1540,8 @@ export interface components {
             organization: string;
             slug: string;
             receipt: components["schemas"]["Receipt"];
+            /** @description How each outside anchor stands, on this server's word. */
+            anchors: components["schemas"]["PublicAnchor"][];
         };
         /** CitationCheck */
         CitationCheck: {
@@ -1483,7 +1632,7 @@ export interface components {
         /** ClaimRequest */
         ClaimRequest: {
             /**
-             * @description Noted in the graph. The organization's sources are the same for all.
+             * @description Leaves out the sources whose `applies_to` names other domains. `general` asks all.
              * @default general
              * @enum {string}
              */
@@ -1842,6 +1991,8 @@ export interface components {
             /** @description Whether it is in force today, and if not, why. */
             currency: components["schemas"]["Currency"];
             connector: string | null;
+            /** @description The managed store that holds it. Null for a connector's source. */
+            store: string | null;
             format: string | null;
             sha256: string | null;
             /** @description What was left unread or guessed when its file was read. */
@@ -1863,6 +2014,19 @@ export interface components {
         LogProof: {
             index: number;
             path: string[];
+        };
+        /**
+         * Marks
+         * @description A salted hash of each part of a record. They tell what changed, and hold no address.
+         */
+        Marks: {
+            available: boolean;
+            answer: string;
+            identity: string;
+            geometry: string;
+            records: string;
+            whole: string;
+            bearing: string;
         };
         /** MathCheck */
         MathCheck: {
@@ -1916,6 +2080,11 @@ export interface components {
             format?: string;
             /** @default [] */
             supersedes?: string[];
+            /**
+             * @description The managed store to hold it. For a new source, `default`.
+             * @default null
+             */
+            store?: string | null;
         };
         /**
          * Operation
@@ -2083,6 +2252,11 @@ export interface components {
             signature: string;
             log: components["schemas"]["LogProof"];
             checkpoint: string;
+            /**
+             * @description Its outside timestamps, if they were asked for and its checkpoint has been anchored.
+             * @default []
+             */
+            anchors?: components["schemas"]["Anchor"][];
         };
         /** ReceiptSummary */
         ReceiptSummary: {
@@ -2342,6 +2516,10 @@ export interface components {
             log_index: number;
             value: string;
         };
+        /** SourceHistory */
+        SourceHistory: {
+            chains: components["schemas"]["Chain"][];
+        };
         /** SourceNotice */
         SourceNotice: {
             /** @description Null if it is about the whole file, or the file has no pages. */
@@ -2354,6 +2532,37 @@ export interface components {
          * @enum {string}
          */
         Stance: "supports" | "contradicts" | "neutral";
+        /**
+         * Store
+         * @description A managed store: documents that TruthLock hosts, with an index of their own.
+         */
+        Store: {
+            id: string;
+            /** @default  */
+            title?: string;
+        };
+        /** StoreReport */
+        StoreReport: {
+            id: string;
+            title: string;
+            /**
+             * @description While it needs indexing, the claims that depend on its unsearchable sources are refused.
+             * @enum {string}
+             */
+            health: "ready" | "needs_indexing";
+            sources: number;
+            /** @description How many of its sources are in force today. */
+            in_force: number;
+            /** @description How many of its sources wait to be indexed again. */
+            unsearchable: number;
+            /** @description How many passages of its sources can be searched. */
+            passages: number;
+        };
+        /** StoreReportPage */
+        StoreReportPage: {
+            results: components["schemas"]["StoreReport"][];
+            next: string | null;
+        };
         /** Submission */
         Submission: {
             /** @description The AI's answer. Markdown is understood. */
@@ -3847,6 +4056,90 @@ export interface operations {
             };
         };
     };
+    read_the_source_history_of_an_address: {
+        parameters: {
+            query: {
+                /** @description A US street address, with or without its ZIP code as claims had it. */
+                address: string;
+                /** @description How many of each chain's entries to give. */
+                latest?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceHistory"];
+                };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_the_source_history_of_a_verification: {
+        parameters: {
+            query?: {
+                /** @description How many of each chain's entries to give. */
+                latest?: number;
+            };
+            header?: never;
+            path: {
+                verification_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceHistory"];
+                };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_the_hierarchy: {
         parameters: {
             query?: {
@@ -4005,6 +4298,12 @@ export interface operations {
                      * @default []
                      */
                     supersedes?: string[];
+                    /**
+                     * Store
+                     * @description The managed store to hold it. For a new source, `default`.
+                     * @default null
+                     */
+                    store?: string | null;
                     /** Format: binary */
                     file: Blob;
                 };
@@ -4154,6 +4453,12 @@ export interface operations {
                      * @default []
                      */
                     supersedes?: string[];
+                    /**
+                     * Store
+                     * @description The managed store to hold it. For a new source, `default`.
+                     * @default null
+                     */
+                    store?: string | null;
                     /** Format: binary */
                     file: Blob;
                 };
@@ -4251,6 +4556,168 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListedSource"];
                 };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_managed_stores: {
+        parameters: {
+            query?: {
+                /** @description Opaque. Follow `next` rather than building it. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoreReportPage"];
+                };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    provision_a_managed_store: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat gets the first reply, but is never allowed what the record no longer allows. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Store"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoreReport"];
+                };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_a_managed_store: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                store_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoreReport"];
+                };
+            };
+            /** @description Something is out of reach, or not finished. Try again later. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A mistake in the request, named by `code`. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_a_managed_store: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                store_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Something is out of reach, or not finished. Try again later. */
             503: {
@@ -4908,7 +5375,10 @@ export interface operations {
     };
     get_a_receipt: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Have the receipt carry the outside timestamps that it has so far. */
+                anchors?: boolean;
+            };
             header?: never;
             path: {
                 receipt_id: string;
@@ -4948,6 +5418,8 @@ export interface operations {
     check_a_receipt: {
         parameters: {
             query?: {
+                /** @description Have the receipt carry the outside timestamps that it has so far. */
+                anchors?: boolean;
                 content_sha256?: string;
             };
             header?: never;
@@ -5036,7 +5508,7 @@ export interface operations {
     get_a_record_as_an_envelope: {
         parameters: {
             query?: {
-                /** @description Noted in the graph. The organization's sources are the same for all. */
+                /** @description Noted in the graph, unless the record was graded for a domain. */
                 domain?: "physics" | "math" | "cs" | "astronomy" | "materials" | "general";
                 /** @description Below this, a claim that passes is UNVERIFIED. 0.5 admits `supported` too. */
                 min_confidence?: number;

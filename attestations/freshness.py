@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from pydantic import BaseModel, ConfigDict
 
-from hierarchies.survey import Survey
+from hierarchies.survey import HierarchyState
 from truthlock.proofs.canonical import Json, digest
 
 UNKNOWN_STANDARD = "unknown"
@@ -54,7 +54,7 @@ class Freshness(BaseModel):
     """The cap on the request's own documents, if the claim depends on them."""
     grading: Grading = Grading()
 
-    def is_stale(self, survey: Survey, now: datetime, max_age: timedelta, down: Collection[str]) -> bool:
+    def is_stale(self, survey: HierarchyState, now: datetime, max_age: timedelta, down: Collection[str]) -> bool:
         # Looking among all ranks lets the deciding tier move up or down, so long as what is above it stays the same.
         same_sources = (
             self.deciding.sources in survey.bases if self.deciding else self.whole.sources == survey.bases[-1]
@@ -67,7 +67,7 @@ class Freshness(BaseModel):
             or any(name not in down for name in self.awaiting)
         )
 
-    def predates(self, survey: Survey, key: str, reread_at: datetime) -> bool:
+    def predates(self, survey: HierarchyState, key: str, reread_at: datetime) -> bool:
         """Whether it was gathered before a document that it depends on came to be read otherwise."""
         if self.gathered_at > reread_at:
             return False
@@ -78,7 +78,9 @@ class Freshness(BaseModel):
         return self.model_copy(update={"deciding": None})
 
 
-def dependencies_by_rank(survey: Survey, citations: Sequence[Json], outside_rank: int | None) -> list[Dependencies]:
+def dependencies_by_rank(
+    survey: HierarchyState, citations: Sequence[Json], outside_rank: int | None
+) -> list[Dependencies]:
     """Count from 0. The last rank, one past the hierarchy's tiers, is that of the request's documents."""
     found, evidence = [], digest([])
     for rank, sources in enumerate([*survey.bases, survey.bases[-1]]):

@@ -10,7 +10,7 @@ from claims.models import Claim, Verification
 from claims.texts import NewTexts
 from grading import resolver
 from grading.case import Case, Evidence, Verdict
-from grading.checks.result import Inspection
+from grading.checks.result import CheckRun
 from grading.service import GradingService, Judgement
 from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
@@ -131,7 +131,7 @@ def claim_leaf(claim: Claim, judgement: Judgement, cited: Sequence[tuple[str, Js
     }
 
 
-def _inspection(inspection: Inspection, texts: NewTexts) -> Json:
+def _inspection(inspection: CheckRun, texts: NewTexts) -> Json:
     """What may hold a page's words goes under `quote` and `explanation`, which an export can withhold."""
     result = inspection.result
     return {

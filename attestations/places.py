@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from attestations.unsettling import unsettle
+from attestations.unsettling import mark_stale
 from connectors.places.addresses import read_address
 from grading import snapshots
 from grading.places import history
@@ -14,7 +14,7 @@ from orgs.models import Event
 
 def follow_place_job(lease: Lease) -> None:
     for verification_id in history.users_of(int(lease.subject)):
-        unsettle_if_outdated(verification_id)
+        mark_stale_if_outdated(verification_id)
 
 
 def on_hierarchy_changed(event: Event) -> None:
@@ -31,6 +31,6 @@ def follow_removed_places_job(lease: Lease) -> None:
             history.observe_removal(history_id)
 
 
-def unsettle_if_outdated(verification_id: UUID) -> None:
+def mark_stale_if_outdated(verification_id: UUID) -> None:
     if outdated := history.snapshots_of(verification_id, only_outdated=True):
-        unsettle(verification_id, lambda claim: any(each["sha256"] in outdated for each in claim.leaf["evidence"]))
+        mark_stale(verification_id, lambda claim: any(each["sha256"] in outdated for each in claim.leaf["evidence"]))

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from attestations.leaves import relied_on
 from attestations.models import Citation
 from attestations.standing import ClaimStanding, signed_standing
-from attestations.unsettling import unsettle
+from attestations.unsettling import mark_stale
 from connectors.outside.scholarly.spec import PaperSearchSpec
 from connectors.passages import Currency
 from hierarchies.spec import HIERARCHY
@@ -48,7 +48,7 @@ def _follow(source_id: str, spec: PaperSearchSpec) -> None:
         except Exception as error:  # What another register has said still holds.
             failures.append(error)
     for verification_id in {relier for document in retracted for relier in relying[document]}:
-        unsettle(verification_id, lambda claim: bool(_documents_in_force(claim, source_id) & retracted))
+        mark_stale(verification_id, lambda claim: bool(_documents_in_force(claim, source_id) & retracted))
     if failures:
         raise failures[0]
 

@@ -6,7 +6,7 @@ from datetime import date
 from attestations.leaves import relied_on
 from connectors.outside.scholarly.papers import is_paper
 from connectors.passages import Currency
-from hierarchies.survey import Survey
+from hierarchies.survey import HierarchyState
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Worded
 from truthlock.proofs.canonical import Json
@@ -27,7 +27,7 @@ class Trigger(Worded):
 _ENDINGS = {Currency.SUPERSEDED: Trigger.SOURCE_SUPERSEDED, Currency.EXPIRED: Trigger.SOURCE_EXPIRED}
 
 
-def triggers_of(earlier: Json, citations: Sequence[Json], survey: Survey, on: date) -> set[Trigger]:
+def triggers_of(earlier: Json, citations: Sequence[Json], survey: HierarchyState, on: date) -> set[Trigger]:
     if earlier["resolved_grade"] == Grade.REFUSED:
         return {Trigger.RETRIED}
     found = set()

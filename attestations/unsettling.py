@@ -12,7 +12,7 @@ from orgs.jobs.queue import enqueue
 
 
 @rebuilt_on_lost_race
-def unsettle(verification_id: UUID, is_affected: Callable[[ClaimStanding], bool]) -> None:
+def mark_stale(verification_id: UUID, is_affected: Callable[[ClaimStanding], bool]) -> None:
     """Note that these claims' evidence leaves force today. They are then stale, whenever the refresh runs."""
     standing = standing_of(verification_id)
     if standing is None or standing.invalidated or standing.historical:

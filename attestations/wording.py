@@ -11,7 +11,7 @@ from truthlock.core.text import terms
 _LEFT_OUT = "…"
 
 
-class Wording:
+class AnswerWording:
     """An answer's own words. It is never given the conversation, so nothing that it returns can disclose that."""
 
     def __init__(self, response: str | None) -> None:

@@ -34,7 +34,7 @@ def _in_turn() -> Iterator[None]:
     """An organization's burst waits here, and not at the database, where every other would wait behind it."""
     turn = _turns.setdefault(current_org_id(), threading.Lock())
     if turn.locked():
-        database.rest()
+        database.release_connection()
     # A caller that is in a transaction may hold what the turn's holder is waiting for.
     has_turn = not connection.in_atomic_block and turn.acquire(timeout=_LONGEST_WAIT_SECONDS)
     try:

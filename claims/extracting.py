@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from claims.extraction.base import Answer, Draft, Extractor
+from claims.extraction.base import Answer, ExtractedClaim, Extractor
 from claims.extraction.coverage import add_missed_claims, listed_claims
 from claims.extraction.local import LocalExtractor
 from claims.extraction.segments import read_segments
@@ -19,7 +19,7 @@ from truthlock.core.stages import Stage, timed
 
 @dataclass(frozen=True)
 class Extraction:
-    drafts: list[Draft]
+    drafts: list[ExtractedClaim]
     agent: int | None
     """Which of the chain made them, or None if the caller listed them."""
     failures: Mapping[int, AgentError] = field(default_factory=dict)
@@ -50,7 +50,7 @@ def extract(
 ) -> Extraction:
     """Whoever makes the claims, code then checks that they account for the whole answer."""
 
-    def checked(drafts: Sequence[Draft]) -> list[Draft]:
+    def checked(drafts: Sequence[ExtractedClaim]) -> list[ExtractedClaim]:
         return add_missed_claims(answer, drafts, taxonomy)
 
     segments = read_segments(answer.response)

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 from claims.llm.presets import Preset, without_secrets
 from claims.taxonomy import Taxonomy
 from orgs.config import Section
-from truthlock.core.schema import Identifier, MisplacedError, SomeText, Spec
+from truthlock.core.schema import FieldError, Identifier, SomeText, Spec
 
 Prompt = Annotated[SomeText, Field(max_length=20_000), AfterValidator(without_secrets)]
 
@@ -41,7 +41,7 @@ class Link(Spec):
                 "or the type of a grader that a package adds"
             )
         if self.prompt and not self.preset:
-            raise MisplacedError(("prompt",), f"the {self.type} agent takes no prompt")
+            raise FieldError(("prompt",), f"the {self.type} agent takes no prompt")
         return self
 
 
@@ -73,22 +73,22 @@ class Agents(Spec):
             for place, link in enumerate(links):
                 for key, name, known in (("preset", link.preset, self.presets), ("prompt", link.prompt, self.prompts)):
                     if name and name not in known:
-                        raise MisplacedError((chain, place, key), f"there is no {key} {name!r}")
+                        raise FieldError((chain, place, key), f"there is no {key} {name!r}")
         return self
 
     @model_validator(mode="after")
     def _check_roles(self) -> Self:
         for place, link in enumerate(self.extractors):
             if link.type not in (None, "local"):
-                raise MisplacedError(("extractors",), f"{{type: {link.type}}} is a grader, and extracts nothing")
+                raise FieldError(("extractors",), f"{{type: {link.type}}} is a grader, and extracts nothing")
             if link.escalate_below:
-                raise MisplacedError(("extractors", place, "escalate_below"), "only a grader escalates")
+                raise FieldError(("extractors", place, "escalate_below"), "only a grader escalates")
         last = max((place for place, link in enumerate(self.graders) if link.type != PLACES), default=0)
         for place, link in enumerate(self.graders):
             if link.escalate_below and (place >= last or link.type == PLACES):
-                raise MisplacedError(("graders", place, "escalate_below"), "no later grader would take these claims")
+                raise FieldError(("graders", place, "escalate_below"), "no later grader would take these claims")
         if all(link.type == PLACES for link in self.graders):
-            raise MisplacedError(("graders",), "add {type: local} or an LLM, for claims that are not about a place")
+            raise FieldError(("graders",), "add {type: local} or an LLM, for claims that are not about a place")
         return self
 
     def specs(self, chain: Sequence[Link]) -> list[AgentSpec]:

@@ -25,7 +25,7 @@ from orgs.jobs.queue import enqueue
 from orgs.roles import Actor
 from truthlock.core.errors import ConflictError, InvalidInputError
 from truthlock.core.operations import Operation
-from truthlock.core.schema import AnyText, Day, MisplacedError, SomeText, Spec
+from truthlock.core.schema import AnyText, Day, FieldError, SomeText, Spec
 from truthlock.proofs.canonical import Json, canonical
 
 _MAY_END_A_CLAIM = re.compile(r"[\n\r.!?;,)>•…。！？]")
@@ -157,7 +157,7 @@ def _check_claim_count(response: str) -> None:
     if len(_MAY_END_A_CLAIM.findall(response)) < most or not _counting.acquire(blocking=False):
         return
     try:
-        database.rest()
+        database.release_connection()
         if has_more_segments(response, most):
             raise settings.LIMITS.exceeded("claims")
     finally:
@@ -166,7 +166,7 @@ def _check_claim_count(response: str) -> None:
 
 def check_as_of(as_of: date | None, today: date) -> None:
     if as_of and as_of > today:
-        raise MisplacedError(("as_of",), f"this is in the future; today is {today} in UTC")
+        raise FieldError(("as_of",), f"this is in the future; today is {today} in UTC")
 
 
 def submitted_answer(request: Json, texts: Texts) -> Answer:

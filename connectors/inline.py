@@ -10,7 +10,7 @@ import numpy as np
 
 from connectors import ranking, reading
 from connectors.embedder import Embedder, Vectors
-from connectors.passages import Hit, Passage, Stamp
+from connectors.passages import Hit, Passage, Validity
 from connectors.ranking import LENGTH_WEIGHT, SATURATION
 from truthlock.core.errors import LimitExceededError
 from truthlock.core.hub import Lazy
@@ -26,7 +26,7 @@ class InlineDocument:
     id: str
     title: str
     text: str
-    stamp: Stamp = field(default_factory=Stamp)
+    stamp: Validity = field(default_factory=Validity)
     url: str = ""
 
 

@@ -18,7 +18,7 @@ class Currency(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Stamp:
+class Validity:
     effective: date | None = None
     expires: date | None = None
     """The last day in force."""
@@ -68,7 +68,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Testimony:
+class PeerVote:
     """The side that another verifier takes, in citing a passage."""
 
     peer: str
@@ -88,11 +88,11 @@ class Hit:
     document: str
     """The id of the passage's document, within its store."""
     title: str = ""
-    stamp: Stamp = Stamp()
+    stamp: Validity = Validity()
     """What the store itself knows of the document. The source's own stamp fills the gaps."""
     url: str = ""
     names: frozenset[str] = frozenset()
     """What its document is called in every store, such as `doi:10.1000/x`. Hits that share one are of one source."""
     retracted: bool = False
     """Whether its document has been retracted, and so supports nothing on any date."""
-    testimony: Testimony | None = None
+    testimony: PeerVote | None = None

@@ -14,7 +14,7 @@ from claims.sections import Agents, AgentSpec, installed_graders
 from connectors.embedder import LocalEmbedder
 from connectors.managed.embedding import CachingEmbedder, embedder, local_embedder
 from grading.case import Case, Grader, Proposal
-from grading.chain import Link
+from grading.chain import ChainedGrader
 from grading.local.grader import LocalGrader
 from grading.places.grader import PlaceGrader
 from truthlock.core.errors import ModelUnavailableError
@@ -42,8 +42,8 @@ def place_grader(spec: AgentSpec) -> Grader:
     return PlaceGrader()
 
 
-def grader_chain(agents: Agents) -> list[Link]:
-    return [Link(_build(spec), spec.escalate_below) for spec in agents.specs(agents.graders)]
+def grader_chain(agents: Agents) -> list[ChainedGrader]:
+    return [ChainedGrader(_build(spec), spec.escalate_below) for spec in agents.specs(agents.graders)]
 
 
 def _build(spec: AgentSpec) -> Grader:

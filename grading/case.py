@@ -9,8 +9,8 @@ from claims.agents import AgentCard
 from claims.extraction.base import Answer
 from claims.extraction.context import Context
 from claims.taxonomy import Taxonomy
-from connectors.passages import Currency, Passage, Stamp
-from grading.checks.result import Inspection
+from connectors.passages import Currency, Passage, Validity
+from grading.checks.result import CheckRun
 from hierarchies.rules import Rules, Thresholds
 from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
@@ -32,7 +32,7 @@ class Evidence:
     tier: str
     rank: int
     """1 is the highest tier."""
-    stamp: Stamp
+    stamp: Validity
     max_grade: Grade = Grade.VERIFIED
     supplied: bool = False
     """Whether the caller sent it with the request."""
@@ -138,7 +138,7 @@ class Verdict:
     flags: tuple[Flag, ...] = ()
     deciding_rank: int | None = None
     """None where no tier decides, so that the claim depends on all of them."""
-    inspections: tuple[Inspection, ...] = ()
+    inspections: tuple[CheckRun, ...] = ()
     """The checks with no model in them that were run on it."""
     claim_type: str = ""
     """Set where the grader found that the claim states no fact. It replaces the extractor's."""

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Link:
+class ChainedGrader:
     grader: Grader
     escalate_below: float | None = None
     """If set, the grader settles only the claims that pass with this much support, and those that state no fact."""
@@ -63,7 +63,7 @@ class Attempt:
         return (passing or errors or [ModelUnavailableError("No grader is configured.")])[-1]
 
 
-def ask_chain(cases: Sequence[Case], chain: Sequence[Link]) -> list[Attempt]:
+def ask_chain(cases: Sequence[Case], chain: Sequence[ChainedGrader]) -> list[Attempt]:
     """Never raises. The cases are of one answer."""
     attempts = [Attempt(case) for case in cases]
     for place, link in enumerate(chain):
@@ -81,7 +81,7 @@ def ask_chain(cases: Sequence[Case], chain: Sequence[Link]) -> list[Attempt]:
     return attempts
 
 
-def _ask(link: Link, cases: Sequence[Case]) -> Sequence[Proposal | AgentError | None]:
+def _ask(link: ChainedGrader, cases: Sequence[Case]) -> Sequence[Proposal | AgentError | None]:
     """Return None for a claim that is escalated. Another package's grader may raise or return anything."""
     try:
         results = link.grader.grade(cases)
@@ -95,7 +95,7 @@ def _ask(link: Link, cases: Sequence[Case]) -> Sequence[Proposal | AgentError | 
         return [AgentError("The grader met an error, which has been logged.")] * len(cases)
 
 
-def _checked(result: Proposal | AgentError, case: Case, link: Link) -> Proposal | AgentError | None:
+def _checked(result: Proposal | AgentError, case: Case, link: ChainedGrader) -> Proposal | AgentError | None:
     if isinstance(result, AgentError):
         return result
     if fault := fault_in(result, case):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from connectors.passages import Hit, Testimony
+from connectors.passages import Hit, PeerVote
 from truthlock.core.grades import Grade
 
 
@@ -37,7 +37,7 @@ class Consensus:
         reservation = hit.testimony and self._reservation(hit.testimony)
         return f"{own} [{reservation}]".lstrip() if reservation else own
 
-    def _reservation(self, testimony: Testimony) -> str:
+    def _reservation(self, testimony: PeerVote) -> str:
         if testimony.refutes:
             return f"cited against the claim by {testimony.peer}"
         if self.dissenters:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import groupby, zip_longest
 
-from connectors.passages import Currency, Hit, Stamp
+from connectors.passages import Currency, Hit, Validity
 from grading.case import Case, Evidence, Outage
 from grading.consensus import Consensus
 from grading.resolver.verdicts import LONGEST_CLAIM
 from grading.retrieval import Query
-from grading.shelves import LOCAL_INDEX, Shelf
+from grading.shelves import LOCAL_INDEX, SearchTarget
 from hierarchies.spec import Weighing
 from truthlock.core.errors import ModelUnavailableError, UnavailableError
 from truthlock.core.grades import weakest
@@ -34,12 +34,12 @@ class Gathering:
         return len(self.case.claim) > LONGEST_CLAIM
 
 
-def gather(query: Query, shelves: Sequence[Shelf], weighing: Weighing, on: date) -> Gathering:
+def gather(query: Query, shelves: Sequence[SearchTarget], weighing: Weighing, on: date) -> Gathering:
     if len(query.alone) > LONGEST_CLAIM:
         shelves = ()
     answers, failures = _ask(query, shelves)
     retracted = {name for _, hits in answers for hit in hits if hit.retracted for name in hit.names}
-    found, unlisted, named_above = list[Evidence](), list[Stamp](), set[str]()
+    found, unlisted, named_above = list[Evidence](), list[Validity](), set[str]()
     consensus = Consensus()
     for tier in [list(group) for _, group in groupby(answers, lambda answer: answer[0].rank)]:
         consensus = consensus.among(hit for shelf, hits in tier for hit in hits if _has_a_say(hit, shelf, on))
@@ -68,8 +68,8 @@ def gather(query: Query, shelves: Sequence[Shelf], weighing: Weighing, on: date)
 
 
 def _ask(
-    query: Query, shelves: Sequence[Shelf]
-) -> tuple[list[tuple[Shelf, list[Hit]]], list[tuple[Shelf, UnavailableError]]]:
+    query: Query, shelves: Sequence[SearchTarget]
+) -> tuple[list[tuple[SearchTarget, list[Hit]]], list[tuple[SearchTarget, UnavailableError]]]:
     """Every outside store is asked at once, so a claim waits for the slowest of them and not for their sum."""
     answers, failures = [], []
     for shelf, finish in [(shelf, shelf.begin(query)) for shelf in shelves]:
@@ -87,13 +87,13 @@ def _is_shown(hit: Hit, currency: Currency, retracted: set[str]) -> bool:
     return currency != Currency.NOT_YET_EFFECTIVE
 
 
-def _has_a_say(hit: Hit, shelf: Shelf, on: date) -> bool:
+def _has_a_say(hit: Hit, shelf: SearchTarget, on: date) -> bool:
     """A peer whose source has left force adds no weight, though its dissent is still shown."""
     currencies = {stamp.currency(on) for _, stamp in shelf.sources_of(hit.document)}
     return hit.testimony is not None and (hit.testimony.refutes or currencies <= {Currency.IN_FORCE, Currency.UNDATED})
 
 
-def _evidence(hit: Hit, shelf: Shelf, consensus: Consensus) -> Iterator[Evidence]:
+def _evidence(hit: Hit, shelf: SearchTarget, consensus: Consensus) -> Iterator[Evidence]:
     for source, stamp in shelf.sources_of(hit.document):
         yield Evidence(
             id="",
@@ -111,9 +111,9 @@ def _evidence(hit: Hit, shelf: Shelf, consensus: Consensus) -> Iterator[Evidence
         )
 
 
-def _narrower(own: Stamp, source: Stamp) -> Stamp:
+def _narrower(own: Validity, source: Validity) -> Validity:
     """A document of an outside store is in force only while both it and its source are."""
-    return Stamp(
+    return Validity(
         effective=max(filter(None, (own.effective, source.effective)), default=None),
         expires=min(filter(None, (own.expires, source.expires)), default=None),
         revision=own.revision or source.revision,
@@ -122,7 +122,7 @@ def _narrower(own: Stamp, source: Stamp) -> Stamp:
     )
 
 
-def _next_turn(stamps: Sequence[Stamp], on: date) -> date | None:
+def _next_turn(stamps: Sequence[Validity], on: date) -> date | None:
     days = [day for stamp in stamps for day in (stamp.effective, stamp.superseded_on) if day]
     days += [stamp.expires + timedelta(days=1) for stamp in stamps if stamp.expires and stamp.expires < date.max]
     return min((day for day in days if day > on), default=None)

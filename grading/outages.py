@@ -9,10 +9,10 @@ from django.utils import timezone
 from claims.extracting import extract, extractor_chain
 from claims.extraction.base import Answer
 from claims.sections import AGENTS, TAXONOMY
-from connectors.passages import Passage, Stamp
+from connectors.passages import Passage, Validity
 from grading.agents import grader_chain
 from grading.case import Case, Evidence, Verdict
-from grading.chain import Link, ask_chain
+from grading.chain import ChainedGrader, ask_chain
 from grading.gather import Gathering
 from grading.service import GradingService
 from grading.shelves import LOCAL_INDEX
@@ -42,8 +42,8 @@ def watch(names: list[str]) -> None:
             enqueue("probe_models", name)
 
 
-def graders_work(chain: Sequence[Link], on: date) -> bool:
-    evidence = Evidence("e1", Passage(_PROBE), "probe", "", "", "Probe", 1, Stamp(on, revision="1"))
+def graders_work(chain: Sequence[ChainedGrader], on: date) -> bool:
+    evidence = Evidence("e1", Passage(_PROBE), "probe", "", "", "Probe", 1, Validity(on, revision="1"))
     [attempt] = ask_chain([Case(_PROBE, (evidence,), on)], chain)
     return attempt.proposal is not None or attempt.failure.reason not in AGENT_FAILURES
 

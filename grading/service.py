@@ -19,7 +19,7 @@ from connectors.managed.embedding import CachingEmbedder, embedder
 from grading.agents import grader_chain
 from grading.case import Case, Verdict
 from grading.chain import Attempt, ask_chain
-from grading.checks.inspector import Inspector
+from grading.checks.inspector import CheckRunner
 from grading.checks.lowering import lowered
 from grading.checks.sections import CHECKS
 from grading.gather import Gathering, gather
@@ -31,7 +31,7 @@ from grading.remarks.remarker import Remarker
 from grading.resolver import refuse, resolve
 from grading.resolver.verdicts import TOO_LONG
 from grading.retrieval import Query
-from grading.shelves import shelves_of
+from grading.shelves import search_targets_of
 from hierarchies.applicability import Scope
 from hierarchies.spec import HIERARCHY, Hierarchy
 from orgs.config import Version
@@ -95,9 +95,9 @@ class GradingService:
         self._places = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
         self.checks = CHECKS.current()
         self._taxonomy = taxonomy or Taxonomy()
-        self._inspector = Inspector(self.checks.spec)
+        self._inspector = CheckRunner(self.checks.spec)
         vectors = CachingEmbedder(embedder())
-        self._shelves = shelves_of(hierarchy, on, documents, vectors, scope or {})
+        self._shelves = search_targets_of(hierarchy, on, documents, vectors, scope or {})
         self.remarker = Remarker(self._shelves, citables(hierarchy.spec, documents), vectors)
         llm = next((spec.preset for spec in agents.specs(agents.graders) if spec.preset), None)
         self._at_once = llm.concurrency if llm else _LOCAL_AT_ONCE

@@ -17,7 +17,7 @@ from connectors.managed.store import ManagedStore
 from connectors.outside import breaker
 from connectors.outside.peers import PEER, may_ask_peers
 from connectors.outside.registry import connect
-from connectors.passages import Currency, Hit, Passage, Stamp
+from connectors.passages import Currency, Hit, Passage, Validity
 from connectors.places.spec import ArcgisSpec
 from grading.case import Evidence
 from grading.places.asking import begin_lookup
@@ -35,11 +35,11 @@ LOCAL_INDEX = "index"
 _PASSAGES_OUT_OF_FORCE = 3
 """Enough to say why a claim is unconfirmed."""
 
-Sources = Sequence[tuple[Source, Stamp]]
+Sources = Sequence[tuple[Source, Validity]]
 
 
 @dataclass(frozen=True)
-class Shelf:
+class SearchTarget:
     tier: str
     rank: int
     max_grade: Grade
@@ -85,9 +85,9 @@ class Shelf:
         return self.sources[document] if isinstance(self.sources, Mapping) else self.sources
 
 
-def shelves_of(
+def search_targets_of(
     version: Version[Hierarchy], on: date, documents: Sequence[SuppliedDocument], embedder: Embedder, scope: Scope
-) -> list[Shelf]:
+) -> list[SearchTarget]:
     hierarchy, stamps = version.spec, survey(version, on).stamps
     fits = {source.id: fit(source.applies_to, scope) for source in _limited(version)}
     ruled_out, unsure = (frozenset(name for name in fits if fits[name] is each) for each in (Fit.OUT, Fit.UNKNOWN))
@@ -95,14 +95,16 @@ def shelves_of(
     for rank, tier in enumerate(hierarchy.tiers, 1):
         place = (tier.name, rank, Grade(tier.max_grade))
         for store_id, limit, keys, by_key in _managed(version, rank, on, ruled_out):
-            shelves.append(Shelf(*place, ManagedStore(keys, embedder, store_id), limit, by_key, may_not_apply=unsure))
+            shelves.append(
+                SearchTarget(*place, ManagedStore(keys, embedder, store_id), limit, by_key, may_not_apply=unsure)
+            )
         for source in _outside(tier, stamps, on):
             spec = None if source.id in ruled_out else hierarchy.connector(source.connector)
             if spec and spec.type == PEER and not may_ask_peers():
                 unasked.append(rank)
             elif spec:
                 owner, name = [(source, stamps[source.id])], breaker.dependency(spec.id)
-                shelf = Shelf(
+                shelf = SearchTarget(
                     *place, connect(spec, embedder), ranking.PASSAGES_PER_SEARCH, owner, name, may_not_apply=unsure
                 )
                 shelves.append(replace(shelf, places=spec) if isinstance(spec, ArcgisSpec) else shelf)
@@ -112,10 +114,10 @@ def shelves_of(
         owner = [
             (
                 Source.model_construct(id=REQUEST_SOURCE),
-                Stamp(is_vouched_for=hierarchy.request_documents.assume_current),
+                Validity(is_vouched_for=hierarchy.request_documents.assume_current),
             )
         ]
-        shelves.append(Shelf(*place, store, ranking.PASSAGES_PER_SEARCH, owner, supplied=True))
+        shelves.append(SearchTarget(*place, store, ranking.PASSAGES_PER_SEARCH, owner, supplied=True))
     # A peer that was not asked might have disagreed, so nothing passes at its rank or below.
     return [
         replace(each, max_grade=Grade.UNCONFIRMED) if unasked and each.rank >= unasked[0] else each for each in shelves
@@ -133,7 +135,7 @@ def _managed(
 ) -> list[tuple[str, int, frozenset[str], Mapping[str, Sources]]]:
     """Each store is searched alone, and its documents in force apart from the rest, so that none crowds out another."""
     hierarchy, stamps = version.spec, survey(version, on).stamps
-    groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Stamp]]]] = defaultdict(dict)
+    groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Validity]]]] = defaultdict(dict)
     for source in hierarchy.tiers[rank - 1].sources:
         currency = stamps[source.id].currency(on)
         if source.content and source.id not in ruled_out and currency != Currency.NOT_YET_EFFECTIVE:
@@ -145,12 +147,12 @@ def _managed(
     ]
 
 
-def _outside(tier: Tier, stamps: Mapping[str, Stamp], on: date) -> Iterator[Source]:
+def _outside(tier: Tier, stamps: Mapping[str, Validity], on: date) -> Iterator[Source]:
     return (
         each for each in tier.sources if each.connector and stamps[each.id].currency(on) != Currency.NOT_YET_EFFECTIVE
     )
 
 
 def _inline(index: int, document: SuppliedDocument) -> InlineDocument:
-    stamp = Stamp(effective=document.effective, revision=document.revision or None)
+    stamp = Validity(effective=document.effective, revision=document.revision or None)
     return InlineDocument(str(index), document.title or "", document.text, stamp, document.url or "")

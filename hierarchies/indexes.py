@@ -49,7 +49,7 @@ def index_bucket_job(lease: Lease) -> None:
     except ConnectorUnavailableError:  # A search or a test meets the same failure, and reports it.
         raise RetryLaterError(min(backoff(lease.job.attempts), OPEN_FOR)) from None
     if not is_done:
-        turns.give_way()
+        turns.yield_worker()
 
 
 def _is_removed(store_id: str) -> bool:

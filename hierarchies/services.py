@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from connectors.managed import handover
-from connectors.managed.documents import Document
+from connectors.managed.documents import ManagedDocument
 from connectors.outside import breaker
 from connectors.outside.spec import OutsideSpec
 from connectors.reading import Content
@@ -15,7 +15,7 @@ from orgs.organizations import org_lock
 from orgs.roles import Actor
 from orgs.secrets import forget_unused_secrets
 from truthlock.core.errors import ConflictError, InvalidInputError, NotFoundError
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 
 
 def publish_hierarchy(hierarchy: Hierarchy, *, actor: Actor) -> bool:
@@ -39,7 +39,7 @@ def save_source(
     actor: Actor,
 ) -> None:
     """Add a source to a tier, or replace the one with its id, and have it supersede others in the same step."""
-    document = Document(content, facts.title, stored_as(store))
+    document = ManagedDocument(content, facts.title, stored_as(store))
     source = parse(Source, facts.facts() | {"content": document.ref})
     change = placing(source, tier, supersedes, replace=replace)
     change(HIERARCHY.current().spec)  # So that a mistake is reported before a long file is read.
@@ -63,11 +63,11 @@ def placing(
         elif source.id in hierarchy.sources:
             raise ConflictError(f"There is a source {source.id!r} already.", code="source_exists")
         if tier not in [each.name for each in hierarchy.tiers]:
-            raise MisplacedError(("tier",), f"there is no tier {tier!r}")
+            raise FieldError(("tier",), f"there is no tier {tier!r}")
         if source.store and source.store not in hierarchy.store_titles:
-            raise MisplacedError(("store",), f"there is no store {source.store!r}")
+            raise FieldError(("store",), f"there is no store {source.store!r}")
         if unknown := [each for each in supersedes if each not in hierarchy.sources]:
-            raise MisplacedError(("supersedes",), f"there is no source {unknown[0]!r}")
+            raise FieldError(("supersedes",), f"there is no source {unknown[0]!r}")
         return _with_tiers(
             hierarchy, [_succeeded(_placed(each, source, tier), supersedes, [source.id]) for each in hierarchy.tiers]
         )
@@ -113,7 +113,7 @@ def set_weighing(weighing: Weighing, *, actor: Actor) -> bool:
 def save_connector(spec: OutsideSpec, *, replace: bool, actor: Actor) -> bool:
     def change(hierarchy: Hierarchy) -> Hierarchy:
         if replace != (hierarchy.connector(spec.id) is not None):
-            raise MisplacedError(("id",), "there is no such connector" if replace else "another connector has this id")
+            raise FieldError(("id",), "there is no such connector" if replace else "another connector has this id")
         connectors = {each.id: each for each in hierarchy.connectors} | {spec.id: spec}
         return parse(Hierarchy, dict(hierarchy) | {"connectors": list(connectors.values())})
 
@@ -166,7 +166,7 @@ def _edit(change: Callable[[Hierarchy], Hierarchy], actor: Actor) -> bool:
 def _with_tiers(hierarchy: Hierarchy, tiers: list[Tier]) -> Hierarchy:
     try:
         return parse(Hierarchy, dict(hierarchy) | {"tiers": tiers})
-    except MisplacedError as error:  # The place is in a file that this caller has never seen.
+    except FieldError as error:  # The place is in a file that this caller has never seen.
         raise InvalidInputError(f"{error.problem[0].upper()}{error.problem[1:]}.") from None
 
 

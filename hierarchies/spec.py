@@ -14,9 +14,9 @@ from orgs.config import Section
 from truthlock.core.errors import NotFoundError
 from truthlock.core.schema import (
     Day,
+    FieldError,
     Identifier,
     Line,
-    MisplacedError,
     Name,
     Path,
     Spec,
@@ -68,9 +68,9 @@ class SourceFacts(Spec):
     @model_validator(mode="after")
     def _check_facts(self) -> Self:
         if self.id == REQUEST_SOURCE:
-            raise MisplacedError(("id",), f"the id {REQUEST_SOURCE!r} is kept for documents sent with a request")
+            raise FieldError(("id",), f"the id {REQUEST_SOURCE!r} is kept for documents sent with a request")
         if self.effective and self.expires and self.expires < self.effective:
-            raise MisplacedError(("expires",), f"it expires on {self.expires}, before it is effective")
+            raise FieldError(("expires",), f"it expires on {self.expires}, before it is effective")
         return self
 
     def facts(self) -> dict[str, object]:
@@ -160,23 +160,23 @@ class Hierarchy(Weighing):
         refuse_repeats("source id", (((*path, "id"), source.id) for path, source in self._placed()))
         refuse_repeated_ids("store id", self.stores, at=("stores",))
         if len(self.stores) > MOST_STORES:
-            raise MisplacedError(("stores",), f"there may be at most {MOST_STORES} stores beside the default one")
+            raise FieldError(("stores",), f"there may be at most {MOST_STORES} stores beside the default one")
         places = {source.id: path for path, source in self._placed()}
         stores = self.store_titles
         for path, source in self._placed():
             if source.store and source.store not in stores:
-                raise MisplacedError((*path, "store"), f"there is no store {source.store!r}")
+                raise FieldError((*path, "store"), f"there is no store {source.store!r}")
             if source.connector and not self.connector(source.connector):
-                raise MisplacedError((*path, "connector"), f"there is no connector {source.connector!r}")
+                raise FieldError((*path, "connector"), f"there is no connector {source.connector!r}")
             for index, successor in enumerate(source.superseded_by):
                 if successor not in places:
-                    raise MisplacedError((*path, "superseded_by", index), f"there is no source {successor!r}")
+                    raise FieldError((*path, "superseded_by", index), f"there is no source {successor!r}")
         try:
             self.successors_first()
         except CycleError as error:
             cycle = error.args[1][::-1]
             problem = f"these sources supersede each other in a cycle: {' -> '.join(cycle)}"
-            raise MisplacedError((*places[cycle[0]], "superseded_by"), problem) from None
+            raise FieldError((*places[cycle[0]], "superseded_by"), problem) from None
         return self
 
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
-from connectors.passages import Stamp
+from connectors.passages import Validity
 from hierarchies.spec import Hierarchy
 from orgs.config import Version
 from truthlock.proofs.canonical import digest
 
 
 @dataclass(frozen=True)
-class Survey:
-    stamps: dict[str, Stamp]
+class HierarchyState:
+    stamps: dict[str, Validity]
     marks: dict[str, str]
     """For each source, a hash that changes when it does, or when it enters or leaves force."""
     bases: tuple[str, ...]
@@ -22,13 +22,13 @@ class Survey:
     holders: dict[str, dict[str, int]]
     """For the key of each managed document, the sources that hold it, each with its rank."""
 
-    def changed_since(self, earlier: "Survey") -> set[str]:
+    def changed_since(self, earlier: "HierarchyState") -> set[str]:
         """Return the sources of the earlier survey that are gone, or no longer as they were."""
         return {source for source, mark in earlier.marks.items() if self.marks.get(source) != mark}
 
 
 @lru_cache(maxsize=512)
-def survey(version: Version[Hierarchy], on: date) -> Survey:
+def survey(version: Version[Hierarchy], on: date) -> HierarchyState:
     hierarchy = version.spec
     stamps, marks, bases = stamp_sources(hierarchy), {}, [digest([])]
     holders: dict[str, dict[str, int]] = {}
@@ -49,15 +49,15 @@ def survey(version: Version[Hierarchy], on: date) -> Survey:
         held = sorted(marks[source.id] for source in tier.sources)
         bases.append(digest([bases[-1], held]) if held else bases[-1])
     admitted = hierarchy.request_documents
-    return Survey(stamps, marks, tuple(bases), admitted.max_grade if admitted else None, holders)
+    return HierarchyState(stamps, marks, tuple(bases), admitted.max_grade if admitted else None, holders)
 
 
-def stamp_sources(hierarchy: Hierarchy) -> dict[str, Stamp]:
+def stamp_sources(hierarchy: Hierarchy) -> dict[str, Validity]:
     """A source is superseded once a successor, or a successor's successor, is effective. An undated one always is."""
-    sources, stamps = hierarchy.sources, dict[str, Stamp]()
+    sources, stamps = hierarchy.sources, dict[str, Validity]()
     for source_id in hierarchy.successors_first():
         source = sources[source_id]
         successors = [stamps[each] for each in source.superseded_by]
         ends = [min(each.effective or date.min, each.superseded_on or date.max) for each in successors]
-        stamps[source_id] = Stamp(source.effective, source.expires, source.revision, min(ends, default=None))
+        stamps[source_id] = Validity(source.effective, source.expires, source.revision, min(ends, default=None))
     return stamps

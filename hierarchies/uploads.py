@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from connectors.managed import handover, ingest
-from connectors.managed.documents import Document
+from connectors.managed.documents import ManagedDocument
 from connectors.models import Refusal
 from connectors.reading import Content
 from hierarchies import indexes, services
@@ -15,7 +15,7 @@ from orgs.jobs.queue import Lease
 from orgs.models import WatchedJob
 from orgs.organizations import org_lock
 from orgs.roles import Actor
-from orgs.watched_jobs import Run, Status
+from orgs.watched_jobs import Status, WatchedRun
 from truthlock.core.errors import ConflictError, TruthLockError
 from truthlock.core.schema import parse
 
@@ -40,7 +40,7 @@ def start_uploads(
 ) -> None:
     """`save_source`, as a job for each. All are started, or none."""
     version = HIERARCHY.current().number
-    documents = [Document(content, facts.title, stored_as(store)) for facts, content in uploads]
+    documents = [ManagedDocument(content, facts.title, stored_as(store)) for facts, content in uploads]
     with handover.put_aside(documents) as kept:
         for (facts, _), arguments in zip(uploads, kept, strict=True):
             watched_jobs.start(
@@ -63,7 +63,7 @@ def ingest_job(lease: Lease) -> None:
 
 
 @watched_jobs.job
-def _attempt(run: Run) -> None:
+def _attempt(run: WatchedRun) -> None:
     try:
         _take_in(run)
     except TruthLockError as error:
@@ -73,7 +73,7 @@ def _attempt(run: Run) -> None:
             Refusal.keep(run.watched, error)
 
 
-def _take_in(run: Run) -> None:
+def _take_in(run: WatchedRun) -> None:
     given = run.watched.arguments
     facts = parse(SourceFacts, given["facts"]) if run.watched.kind == READ_UPLOAD else None
     document = handover.document_for(run.watched, facts.title if facts else given["title"])
@@ -85,7 +85,7 @@ def _take_in(run: Run) -> None:
         run.end(Status.DONE, "Searchable")
 
 
-def _save(source: Source, run: Run) -> None:
+def _save(source: Source, run: WatchedRun) -> None:
     given = run.watched.arguments
     then, now = HIERARCHY.version(given["version"]).spec, HIERARCHY.current().spec
     if given["replace"] and then.sources.get(source.id) != now.sources.get(source.id):

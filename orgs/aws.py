@@ -19,7 +19,7 @@ def using(service: Service, *, code: str | None = None) -> Iterator[Any]:
     """Yield a client, and turn its errors into UnavailableError."""
     from botocore.exceptions import BotoCoreError, ClientError
 
-    database.rest()
+    database.release_connection()
     try:
         yield _client(service, settings.AWS_ENDPOINTS[service], os.getpid())
     except ClientError as error:

@@ -51,7 +51,7 @@ class BlobStore:
         if len(files) < 2:
             list(map(write, keys, files))
             return names
-        database.rest()
+        database.release_connection()
         with ThreadPoolExecutor(_AT_ONCE, thread_name_prefix="blob") as pool:
             list(pool.map(write, keys, files))
         return names

@@ -92,7 +92,7 @@ def as_id(value: UUID | str) -> UUID:
     return value if isinstance(value, UUID) else UUID(value)
 
 
-def rest() -> None:
+def release_connection() -> None:
     """Before a long wait, hand this thread's connection back to the pool."""
     if is_postgres() and not connection.in_atomic_block:
         connection.close()
@@ -106,7 +106,7 @@ def disconnect() -> None:
 
 
 @contextmanager
-def long_turn(name: str) -> Iterator[None]:
+def advisory_lock(name: str) -> Iterator[None]:
     """A transaction that waits for any other of its name, and is spared the usual time limits."""
     with transaction.atomic():
         if is_postgres():

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, RootModel
 
 from orgs.config import Section
 from truthlock.core.grades import Grade
-from truthlock.core.schema import MisplacedError, Name, Spec, matching
+from truthlock.core.schema import FieldError, Name, Spec, matching
 
 DEFAULT_COLOURS = {
     Grade.VERIFIED: "#1a8f4c",
@@ -19,21 +19,21 @@ DEFAULT_COLOURS = {
 }
 
 
-class Label(Spec):
+class GradeLabel(Spec):
     text: Name | None = None
     colour: Annotated[str, *matching("#[0-9a-fA-F]{6}", "write a colour as #rrggbb")] | None = None
 
 
-class Labels(RootModel[dict[Grade, Label]]):
+class Labels(RootModel[dict[Grade, GradeLabel]]):
     model_config = ConfigDict(frozen=True)
 
-    root: dict[Grade, Label] = {}
+    root: dict[Grade, GradeLabel] = {}
 
     def text(self, grade: Grade) -> str:
-        return self.root.get(grade, Label()).text or grade.replace("_", " ").capitalize()
+        return self.root.get(grade, GradeLabel()).text or grade.replace("_", " ").capitalize()
 
     def colour(self, grade: Grade) -> str:
-        return self.root.get(grade, Label()).colour or DEFAULT_COLOURS[grade]
+        return self.root.get(grade, GradeLabel()).colour or DEFAULT_COLOURS[grade]
 
 
 class _LabelsSection(Section[Labels]):
@@ -43,7 +43,7 @@ class _LabelsSection(Section[Labels]):
             taken = {_plain(spec.text(other)), _plain(other)}
             is_own_word = _plain(spec.text(grade)) != _plain(grade)
             if is_own_word and grade.passes != other.passes and _plain(spec.text(grade)) in taken:
-                raise MisplacedError((str(grade), "text"), f"this would read as the grade {other}")
+                raise FieldError((str(grade), "text"), f"this would read as the grade {other}")
 
 
 def _plain(text: str) -> str:

@@ -19,7 +19,7 @@ _POSTGRES_PORT = 5432
 
 class _RestingGuard(Guard):
     def route(self, host: str, port: int, *, is_https: bool = False) -> Route:
-        database.rest()  # A slow host must not keep a connection from the pool.
+        database.release_connection()  # A slow host must not keep a connection from the pool.
         return super().route(host, port, is_https=is_https)
 
 

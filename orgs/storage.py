@@ -29,11 +29,11 @@ class Storage(Protocol):
 
 
 def installed() -> Storage:
-    return Bucket(settings.S3_BUCKET) if settings.S3_BUCKET else Folder(settings.HOME)
+    return S3Storage(settings.S3_BUCKET) if settings.S3_BUCKET else FolderStorage(settings.HOME)
 
 
 @dataclass(frozen=True)
-class Folder:
+class FolderStorage:
     root: Path
 
     def __str__(self) -> str:
@@ -74,7 +74,7 @@ class Folder:
 
 
 @dataclass(frozen=True)
-class Bucket:
+class S3Storage:
     name: str
 
     def __str__(self) -> str:

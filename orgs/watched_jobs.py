@@ -32,7 +32,7 @@ def start(kind: str, subject: str, *, actor: Actor, interactive: bool = False, *
     return watched
 
 
-class Run:
+class WatchedRun:
     """One attempt at a watched job."""
 
     def __init__(self, watched: WatchedJob, lease: Lease) -> None:
@@ -66,7 +66,7 @@ def raise_if_passing(error: TruthLockError) -> None:
         raise error
 
 
-def job(work: Callable[[Run], None]) -> Callable[[Lease], None]:
+def job(work: Callable[[WatchedRun], None]) -> Callable[[Lease], None]:
     """Make a job's handler. An error that a person can act on ends the job, and is shown to them."""
 
     @wraps(work)
@@ -74,7 +74,7 @@ def job(work: Callable[[Run], None]) -> Callable[[Lease], None]:
         watched = WatchedJob.objects.filter(pk=lease.subject, status=Status.WAITING).first()
         if watched is None:
             return
-        run = Run(watched, lease)
+        run = WatchedRun(watched, lease)
         if lease.is_last_chance:
             run.end(Status.FAILED, GAVE_UP)
             return

@@ -12,14 +12,14 @@ from claims.extraction.segments import read_segments
 from connectors import ranking, reading
 from connectors.embedder import LocalEmbedder, Vectors
 from connectors.inline import MemoryStore
-from connectors.passages import Hit, Stamp
+from connectors.passages import Hit, Validity
 from grading.case import Evidence
-from grading.local.selection import Selector
-from grading.local.statements import Statement, statements
+from grading.local.selection import SentenceSelector
+from grading.local.statements import EvidenceSentence, statements
 from grading.retrieval import Query, search_index
 from training.fields import LabelledAnswer, Line, bare, document_paths, read_answers
 
-IN_FORCE = Stamp(effective=date.min, revision="1")
+IN_FORCE = Validity(effective=date.min, revision="1")
 
 _OWN_LINE = re.compile(r"\s*(?:[-*|#>]\s|\d+[.)]\s|```)")
 
@@ -73,13 +73,13 @@ class Library:
             documents.append((headings[0], content))
         return cls(documents)
 
-    def search(self, query: Query) -> list[Statement]:
+    def search(self, query: Query) -> list[EvidenceSentence]:
         return statements(self.evidence(query))
 
     def evidence(self, query: Query) -> list[Evidence]:
         return _evidence(search_index(self._store, query, ranking.PASSAGES_PER_SEARCH))
 
-    def pointed_at(self, pointer: str) -> list[Statement]:
+    def pointed_at(self, pointer: str) -> list[EvidenceSentence]:
         """Return the statements that a pointer is in, or else those that stand under it."""
         wanted = bare(pointer)
         found = statements(_evidence([hit for hit in self._hits if wanted in bare(hit.passage.text)]))
@@ -88,8 +88,8 @@ class Library:
         return own or found or statements(_evidence(list(under)))
 
 
-def selector(query: Query, pool: Sequence[Statement]) -> Selector:
-    return Selector(query, pool, EMBEDDER)
+def selector(query: Query, pool: Sequence[EvidenceSentence]) -> SentenceSelector:
+    return SentenceSelector(query, pool, EMBEDDER)
 
 
 def _evidence(hits: Sequence[Hit]) -> list[Evidence]:

@@ -15,7 +15,7 @@ from claims.extraction.base import Turn
 from claims.extraction.context import Context
 from grading.local.premises import hypothesis, premise
 from grading.local.selection import BUDGET, written
-from grading.local.statements import Statement
+from grading.local.statements import EvidenceSentence
 from grading.retrieval import Query
 from training.claims import LabelledClaim, Library, labelled_claims, selector
 from training.dataset import Example
@@ -52,7 +52,9 @@ def field_examples(name: str) -> Iterator[Example]:
             yield from _copies(claim, evidence, chosen, chance)
 
 
-def _with_evidence(chosen: list[Statement], pointed: list[list[Statement]], budget: int) -> list[Statement]:
+def _with_evidence(
+    chosen: list[EvidenceSentence], pointed: list[list[EvidenceSentence]], budget: int
+) -> list[EvidenceSentence]:
     """The label holds only with its evidence, so that is put in wherever the search missed it."""
     places = {statement.place for statement in chosen}
     needed = [next((statement for statement in found if statement.place in places), found[0]) for found in pointed]
@@ -63,7 +65,7 @@ def _with_evidence(chosen: list[Statement], pointed: list[list[Statement]], budg
     return list(kept.values())
 
 
-def _without_evidence(claim: LabelledClaim, rest: list[Statement], chance: random.Random) -> Example:
+def _without_evidence(claim: LabelledClaim, rest: list[EvidenceSentence], chance: random.Random) -> Example:
     """Some have the claim in the conversation instead, which must not pass for evidence."""
     context, text = claim.query.context, claim.query.claim
     echoes = (
@@ -78,7 +80,7 @@ def _without_evidence(claim: LabelledClaim, rest: list[Statement], chance: rando
 
 
 def _copies(
-    claim: LabelledClaim, evidence: Statement, chosen: list[Statement], chance: random.Random
+    claim: LabelledClaim, evidence: EvidenceSentence, chosen: list[EvidenceSentence], chance: random.Random
 ) -> Iterator[Example]:
     """Yield the source's own sentence as a claim, and a twin with another number. Some follow a second copy."""
     if not evidence.text.endswith(".") or any(evidence.needs(other) for other in chosen):
@@ -95,7 +97,7 @@ def _copies(
         yield _example(replace(copy, id=f"{claim.id}~", query=Query(changed, context), label="contradicted"), chosen)
 
 
-def _example(claim: LabelledClaim, chosen: Sequence[Statement]) -> Example:
+def _example(claim: LabelledClaim, chosen: Sequence[EvidenceSentence]) -> Example:
     query = claim.query
     return Example(claim.id, [claim.label], claim.kind, premise(chosen, query.context), hypothesis(query.claim, chosen))
 

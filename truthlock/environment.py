@@ -17,7 +17,7 @@ from truthlock.core.errors import InvalidInputError
 from truthlock.core.grants import OWN_FOLDER, split_owner
 from truthlock.core.limits import Limits
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 
 PREFIX = "TRUTHLOCK_"
 SECRET_KEY_FILE = "secret-key"
@@ -125,7 +125,7 @@ class Environment(BaseModel):
         }
         try:
             environment = parse(cls, values)
-        except MisplacedError as error:
+        except FieldError as error:
             name = "_".join(map(str, error.path)).replace("limits_", "max_")
             raise InvalidInputError(f"{PREFIX}{name.upper()}: {error.problem}.") from None
         for name, needed in _NEEDS.items():

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from orgs.config import Section
 from orgs.secrets import SecretReference
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import AnyText, MisplacedError, Spec
+from truthlock.core.schema import AnyText, FieldError, Spec
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.errors import UnreadableError
 
@@ -65,7 +65,7 @@ class Rekor(Spec):
     @model_validator(mode="after")
     def _check_time(self) -> Self:
         if self.version == 2 and self.timestamps is None:
-            raise MisplacedError(("timestamps",), "this is required, since version 2 of Rekor signs no time")
+            raise FieldError(("timestamps",), "this is required, since version 2 of Rekor signs no time")
         return self
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from attestations.api import shapes
-from attestations.console.marking import Piece, Span, around, pieces
+from attestations.console.marking import ClaimSpan, MarkedText, around, pieces
 from grading import snapshots
 from orgs.console.listing import names_of
 from truthlock.core.errors import UnavailableError
@@ -23,8 +23,8 @@ class ShownPassage:
         return around(self.snapshot["text"] if self.snapshot else "", self.cited.quote)
 
 
-def marked_answer(record: shapes.Verification) -> list[Piece]:
-    spans = [Span(number, each.start, each.end, each.grade) for number, each in enumerate(record.claims, 1)]
+def marked_answer(record: shapes.Verification) -> list[MarkedText]:
+    spans = [ClaimSpan(number, each.start, each.end, each.grade) for number, each in enumerate(record.claims, 1)]
     return pieces(record.response, spans) if record.response else []
 
 

@@ -19,7 +19,7 @@ from orgs.console.pages import OrgPage
 from orgs.console.spec_fields import Hint
 from orgs.roles import Capability
 from truthlock.core.errors import ConflictError
-from truthlock.core.schema import MisplacedError
+from truthlock.core.schema import FieldError
 from truthlock.proofs.canonical import Json
 
 _WHOLE_ISSUER = "issuer"
@@ -72,7 +72,7 @@ class EditIssuer(SpecPage):
         if self.issuer:
             value = value.model_copy(update={"did": self.issuer.did})
         elif Issuer.objects.filter(did=value.did).exists():
-            raise MisplacedError(("did",), "this issuer is in the registry already")
+            raise FieldError(("did",), "this issuer is in the registry already")
         outcome = registry.trust(value, actor=self.actor)
         return self.go("issuers", saying="Nothing had changed." if outcome == "unchanged" else "The issuer is saved.")
 

@@ -18,7 +18,7 @@ WORST_FIRST = (
 
 
 @dataclass(frozen=True)
-class Span:
+class ClaimSpan:
     number: int
     start: int
     end: int
@@ -26,27 +26,27 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Piece:
+class MarkedText:
     text: str
-    within: tuple[Span, ...]
+    within: tuple[ClaimSpan, ...]
     """Worst first, so that words that two claims share never look better than the weaker claim."""
-    ending: tuple[Span, ...]
+    ending: tuple[ClaimSpan, ...]
 
     @property
     def numbers(self) -> list[int]:
         return [each.number for each in self.within]
 
 
-def pieces(text: str, spans: Sequence[Span]) -> list[Piece]:
+def pieces(text: str, spans: Sequence[ClaimSpan]) -> list[MarkedText]:
     """Return pieces that join to the text again."""
     cuts = sorted({0, len(text), *(edge for each in spans for edge in (each.start, each.end))})
-    waiting, within, found = sorted(spans, key=lambda each: -each.start), list[Span](), []
+    waiting, within, found = sorted(spans, key=lambda each: -each.start), list[ClaimSpan](), []
     for start, end in pairwise(cuts):
         while waiting and waiting[-1].start <= start:
             within.append(waiting.pop())
         within = sorted((each for each in within if each.end > start), key=lambda each: WORST_FIRST.index(each.grade))
         ending = sorted((each for each in within if each.end == end), key=lambda each: each.number)
-        found.append(Piece(text[start:end], tuple(within), tuple(ending)))
+        found.append(MarkedText(text[start:end], tuple(within), tuple(ending)))
     return found
 
 

@@ -8,14 +8,14 @@ from claims.submission import Submission, submit
 from hierarchies.console.cases import ScopeField
 from hierarchies.spec import HIERARCHY
 from orgs.console.form_pages import FormPage
-from orgs.console.forms import Day, Form, Prose
+from orgs.console.forms import Day, Form, TextAreaField
 from orgs.roles import Capability
 from truthlock.core.schema import parse
 
 
 class AnswerForm(Form):
-    question = Prose(label="Question (optional)", rows=2, required=False, placeholder="What was the AI asked?")
-    response = Prose(rows=10, placeholder="Paste what it answered. Markdown is understood.")
+    question = TextAreaField(label="Question (optional)", rows=2, required=False, placeholder="What was the AI asked?")
+    response = TextAreaField(rows=10, placeholder="Paste what it answered. Markdown is understood.")
     scope = ScopeField()
     as_of = Day(label="As of (optional)", required=False, help_text="Grade against the sources in force on a past day.")
 

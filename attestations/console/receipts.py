@@ -24,7 +24,7 @@ from truthlock.core.schema import parse
 from truthlock.proofs.receipts import plain_sha256
 
 
-class ReceiptFilter(DatedFilter):
+class ReceiptFilterForm(DatedFilter):
     field_order = ["q"]
 
     q = forms.CharField(label="Search", max_length=200, widget=forms.SearchInput({"placeholder": "A whole hash or id"}))
@@ -46,7 +46,7 @@ class Receipts(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        asked = ReceiptFilter(request.GET)
+        asked = ReceiptFilterForm(request.GET)
         listing = paged(request, asked.receipts().order_by("-created_at"))
         names = names_of(receipt.asked_by for receipt in listing.rows)
         return self.page("receipts/list", filter=asked, listing=listing, names=names)

@@ -21,7 +21,7 @@ from claims.submission import submitted_answer
 from claims.texts import Texts
 from orgs.api.base import public_url
 from orgs.console.form_pages import FormPage
-from orgs.console.forms import Form, Prose
+from orgs.console.forms import Form, TextAreaField
 from orgs.console.listing import names_of, paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.roles import Capability
@@ -109,7 +109,7 @@ class Export(_OneRecord, FormPage):
 
 
 class InvalidationForm(Form):
-    reason = Prose()
+    reason = TextAreaField()
 
     def __init__(self, *posted: Any) -> None:
         super().__init__(*posted)
@@ -143,7 +143,7 @@ class Erase(_OneRecord, FormPage):
         return self.go("record", self.row.id, saying="The record's texts are erased.")
 
 
-class Regrade(_OneRecord):
+class RegradePage(_OneRecord):
     needs = {"POST": Capability.ADMINISTER}
 
     def post(self, request: HttpRequest) -> HttpResponse:

@@ -54,7 +54,7 @@ class RecordFilter(DatedFilter):
         return searched(rows, asked["q"])
 
 
-class Records(OrgPage):
+class RecordsPage(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:

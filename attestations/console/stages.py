@@ -12,19 +12,19 @@ _PER_CLAIM = (Stage.GATHER, Stage.GRADE, Stage.RESOLVE)
 
 
 @dataclass(frozen=True)
-class Step:
+class StageStatus:
     name: Stage
     status: Literal["waiting", "running", "done"]
     seconds: float | None
 
 
-def stages_of(row: Verification, *, is_signed: bool = False) -> list[Step]:
+def stages_of(row: Verification, *, is_signed: bool = False) -> list[StageStatus]:
     """Claims go through the middle three stages one after another, so those run side by side."""
     seconds = dict(StageTime.objects.filter(verification=row).values_list("stage", "seconds"))
     if is_signed:
-        return [Step(each, "done", seconds.get(each)) for each in Stage]
+        return [StageStatus(each, "done", seconds.get(each)) for each in Stage]
     if row.run is None and Job.objects.filter(kind="verify", subject=str(row.id), lease=None).exists():
-        return [Step(each, "waiting", None) for each in Stage]
+        return [StageStatus(each, "waiting", None) for each in Stage]
     if row.run is None:
         running = [Stage.EXTRACT]
     elif GradedClaim.objects.filter(claim__verification=row).count() < Claim.objects.filter(verification=row).count():
@@ -33,6 +33,6 @@ def stages_of(row: Verification, *, is_signed: bool = False) -> list[Step]:
         running = [Stage.ATTEST]
     done = list(Stage)[: list(Stage).index(running[0])]
     return [
-        Step(each, "done" if each in done else "running" if each in running else "waiting", seconds.get(each))
+        StageStatus(each, "done" if each in done else "running" if each in running else "waiting", seconds.get(each))
         for each in Stage
     ]

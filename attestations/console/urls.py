@@ -4,9 +4,9 @@ from attestations.console import audit, impact, issuers, playground, receipts, r
 
 urlpatterns = [
     path("playground", playground.Playground.as_view(), name="playground"),
-    path("records", records.Records.as_view(), name="records"),
+    path("records", records.RecordsPage.as_view(), name="records"),
     path("records/regrade", records.RegradeAll.as_view(), name="regrade-all"),
-    path("records/<uuid:verification_id>/regrade", record.Regrade.as_view(), name="regrade"),
+    path("records/<uuid:verification_id>/regrade", record.RegradePage.as_view(), name="regrade"),
     path("records/<uuid:verification_id>/export", record.Export.as_view(), name="export"),
     path("records/<uuid:verification_id>/invalidate", record.Invalidate.as_view(), name="invalidate"),
     path("records/<uuid:verification_id>/erase", record.Erase.as_view(), name="erase"),

@@ -10,7 +10,7 @@ from attestations.api import shapes
 from attestations.envelopes.building import standing_to_sign
 from attestations.envelopes.verdicts import counts_as, grade_of
 from attestations.federation.identity import home, own_did
-from attestations.wording import Wording
+from attestations.wording import AnswerWording
 from claims.submission import has_conversation
 from truthlock.core.grades import Grade, Stance
 from truthlock.proofs import credentials
@@ -52,7 +52,7 @@ def credential_of(verification_id: UUID, site: str) -> Json:
 
 
 def _claim(claim: shapes.Claim, record: shapes.Verification) -> Json:
-    leads = Wording(record.response).around(claim.start, claim.end).leads
+    leads = AnswerWording(record.response).around(claim.start, claim.end).leads
     return {
         "id": claim.id.urn,
         "type": "GradedClaim",

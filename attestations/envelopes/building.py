@@ -9,7 +9,7 @@ from attestations.anchors.coverage import anchors_covering
 from attestations.api import shapes
 from attestations.envelopes import verdicts
 from attestations.envelopes.graph import graph_of
-from attestations.envelopes.passages import ShownPassage, passages_of
+from attestations.envelopes.passages import EnvelopePassage, passages_of
 from attestations.envelopes.request import DOMAIN, Presentation
 from attestations.federation.identity import own_did
 from attestations.federation.revocations import require_unrevoked_key
@@ -64,7 +64,7 @@ def is_up_to_date(envelope: Json, verification_id: UUID, site: str, asked: Prese
     )
 
 
-def _item(passage: ShownPassage, standing: Standing, issuer_did: str, site: str) -> Json:
+def _item(passage: EnvelopePassage, standing: Standing, issuer_did: str, site: str) -> Json:
     freshness = standing.freshness.get(str(passage.claim))
     return {
         "evidence_id": str(passage.id),

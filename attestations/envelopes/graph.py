@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from attestations.api import shapes
-from attestations.envelopes.passages import ShownPassage
+from attestations.envelopes.passages import EnvelopePassage
 from attestations.envelopes.verdicts import counts_as, deciding_claims, grade_of
 from attestations.models import Attestation
-from attestations.wording import Wording
+from attestations.wording import AnswerWording
 from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json, canonical, timestamp
 from truthlock.proofs.envelopes import unhashed_digest
@@ -29,7 +29,7 @@ def graph_of(
     envelope: Json,
     record: shapes.Verification,
     head: Attestation,
-    passages: Sequence[ShownPassage],
+    passages: Sequence[EnvelopePassage],
     *,
     left_out: int,
     domain: str,
@@ -76,7 +76,7 @@ def graph_of(
 
 
 def _claim(claim: shapes.Claim, record: shapes.Verification, domain: str) -> Json:
-    context = Wording(record.response).around(claim.start, claim.end)
+    context = AnswerWording(record.response).around(claim.start, claim.end)
     return {
         "@id": f"gtv:claim-{claim.id}",
         "@type": "prov:Entity",
@@ -90,7 +90,7 @@ def _claim(claim: shapes.Claim, record: shapes.Verification, domain: str) -> Jso
     }
 
 
-def _evidence(passage: ShownPassage, item: Json) -> Json:
+def _evidence(passage: EnvelopePassage, item: Json) -> Json:
     cited, snapshot = passage.cited, passage.snapshot
     return {
         "@id": f"gtv:evidence-{passage.id}",

@@ -8,7 +8,7 @@ import httpx
 
 from attestations.api import shapes
 from attestations.envelopes.verdicts import stance_of
-from attestations.federation.answers import Answer
+from attestations.federation.answers import PeerAnswer
 from grading import snapshots
 from truthlock.proofs.canonical import Json
 
@@ -18,7 +18,7 @@ _ORDER = ("REFUTES", "SUPPORTS", "QUALIFIES")
 
 
 @dataclass(frozen=True)
-class ShownPassage:
+class EnvelopePassage:
     id: UUID
     claim: UUID
     stance: str
@@ -34,7 +34,7 @@ class ShownPassage:
 
     @property
     def peer(self) -> str | None:
-        answer = Answer.named_by(self.cited.document)
+        answer = PeerAnswer.named_by(self.cited.document)
         return answer.did if answer else None
 
     def source_did(self, issuer_did: str) -> str:
@@ -49,7 +49,7 @@ class ShownPassage:
         return str(url) if is_usable else otherwise
 
 
-def passages_of(record: shapes.Verification, most: int | None) -> tuple[list[ShownPassage], int]:
+def passages_of(record: shapes.Verification, most: int | None) -> tuple[list[EnvelopePassage], int]:
     """Return those that took a side, and how many more there are. What refutes comes first, and is the last to go."""
     claims = [] if record.invalidated else record.claims
     sided = [
@@ -59,4 +59,4 @@ def passages_of(record: shapes.Verification, most: int | None) -> tuple[list[Sho
         if (stance := stance_of(cited, claim, record)) != "NEUTRAL"
     ]
     shown = sorted(sided, key=lambda each: _ORDER.index(each[2]))[:most]
-    return [ShownPassage(*each, snapshots.load(each[3].sha256)) for each in shown], len(sided) - len(shown)
+    return [EnvelopePassage(*each, snapshots.load(each[3].sha256)) for each in shown], len(sided) - len(shown)

@@ -8,14 +8,14 @@ from typing import Self
 
 import httpx
 
-from connectors.passages import Currency, Hit, Passage, Stamp, Testimony
+from connectors.passages import Currency, Hit, Passage, PeerVote, Validity
 from truthlock.proofs import dids
 from truthlock.proofs.envelopes import Envelope, Evidence
 from truthlock.proofs.provenance import Provenance
 
 
 @dataclass(frozen=True)
-class Answer:
+class PeerAnswer:
     """Who gave an answer, and under what trust. Written as a DID URL, it is the `document` of the evidence."""
 
     did: str
@@ -32,7 +32,7 @@ class Answer:
         return cls(*found.groups()) if found else None
 
 
-def ties_of(answer: Answer, url: str) -> frozenset[str]:
+def ties_of(answer: PeerAnswer, url: str) -> frozenset[str]:
     """Return a peer's key, and the hosts of its route and its DID. Only on loopback is another port another host."""
     addresses = [url, *([dids.web_address(answer.did)] if answer.did.startswith("did:web:") else [])]
     hosts = (
@@ -42,7 +42,9 @@ def ties_of(answer: Answer, url: str) -> frozenset[str]:
     return frozenset({answer.kid, *hosts})
 
 
-def hits_in(envelope: Envelope, answer: Answer, backing: Testimony, others: Collection[str], today: date) -> list[Hit]:
+def hits_in(
+    envelope: Envelope, answer: PeerAnswer, backing: PeerVote, others: Collection[str], today: date
+) -> list[Hit]:
     """`backing` is the peer's testimony if it backs the claim. `others` are the verifiers that it must not echo."""
     graph = Provenance.of(envelope.prov_graph)
 
@@ -51,12 +53,12 @@ def hits_in(envelope: Envelope, answer: Answer, backing: Testimony, others: Coll
         is_relayed = not node.first_hand or evidence.source_did.partition("#")[0] in others
         return not is_relayed and node.currency == Currency.IN_FORCE and bool(evidence.excerpt.strip())
 
-    def hit(evidence: Evidence, testimony: Testimony) -> Hit:
+    def hit(evidence: Evidence, testimony: PeerVote) -> Hit:
         node = graph.evidence(evidence.evidence_id)
         passage = Passage(evidence.excerpt, tuple(node.headings), tuple(node.table_header), node.lead_in)
         revision = " ".join(evidence.source_version.replace("\0", " ").split())  # PostgreSQL cannot store a null.
         # The answer is of today, so a record that is backdated cannot rest on it.
-        stamp = Stamp(effective=today, revision=revision[:200] or None)
+        stamp = Validity(effective=today, revision=revision[:200] or None)
         url = evidence.url if evidence.url.startswith(("https://", "http://")) else ""
         return Hit(passage, str(answer), node.title, stamp, url, testimony=testimony)
 

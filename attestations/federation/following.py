@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from attestations.federation import identity, registry
-from attestations.federation.unsettling import unsettle_all
+from attestations.federation.unsettling import mark_all_stale
 from attestations.models import Issuer, Revocation
 from orgs.audit import audit
 from orgs.jobs.queue import Lease
@@ -41,7 +41,7 @@ def catch_up(issuer: Issuer) -> None:
         dropped, issuer.keys, issuer.resolved_at = (issuer.keys or {}).keys() - keys.keys(), keys, None
         issuer.save(update_fields=["keys", "resolved_at"])
         if dropped:
-            unsettle_all()
+            mark_all_stale()
     subjects = []
     if url := found.services.get(REVOCATION_SERVICE):
         trust = Trust.from_jwks({"keys": list(keys.values()), "revoked": _revoked_keys(issuer)})
@@ -52,7 +52,7 @@ def catch_up(issuer: Issuer) -> None:
         issuer.save(update_fields=["resolved_at"])
         if news := registry.note_revoked(issuer, subjects):
             audit("issuer.revocations_learned", SYSTEM, did=issuer.did, count=len(news))
-            unsettle_all()
+            mark_all_stale()
 
 
 def catch_up_with_all() -> dict[str, str | None]:

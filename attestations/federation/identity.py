@@ -34,10 +34,10 @@ def own_document(site: str) -> Json:
     return dids.document_of(did, keys) | {"alsoKnownAs": [signing.issuer()], "service": [service]}
 
 
-def resolve(did: str) -> dids.Identity:
+def resolve(did: str) -> dids.DidDocument:
     """Raise UnavailableError if the document cannot be had, and a ProofError if it is not this DID's."""
     document = dids.key_document(did) if did.startswith("did:key:") else fetch(dids.web_address(did), "DID document")
-    return dids.Identity.of(did, document)
+    return dids.DidDocument.of(did, document)
 
 
 def fetch(url: str, what: str) -> Any:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from attestations.federation import following, identity, registry
-from attestations.federation.answers import Answer, hits_in, ties_of
+from attestations.federation.answers import PeerAnswer, hits_in, ties_of
 from attestations.federation.entries import WEIGHTS, Did, Entry
 from attestations.federation.keyless import check_keyless
 from attestations.models import Issuer, Revocation, SigningKey
@@ -17,7 +17,7 @@ from connectors.embedder import Embedder
 from connectors.outside.documents import UnreadDocumentError
 from connectors.outside.service import Service, expected_shape
 from connectors.outside.spec import Credential, OutsideSpec, StoreUrl, Timeout
-from connectors.passages import Hit, Testimony
+from connectors.passages import Hit, PeerVote
 from truthlock.core.reasons import Reason
 from truthlock.proofs import envelopes
 from truthlock.proofs.canonical import Json, parse_json
@@ -87,7 +87,7 @@ class Peer:
         envelope, now = envelopes.read_envelope(raw), timezone.now()
         kid = self._signer(issuer, raw)
         graph = Provenance.of(envelope.prov_graph)
-        answer = Answer(issuer.did, graph.verdict.attestation or envelopes.envelope_hash(raw), issuer.tier, kid)
+        answer = PeerAnswer(issuer.did, graph.verdict.attestation or envelopes.envelope_hash(raw), issuer.tier, kid)
         require(envelope.issuer_did == issuer.did, "Its answer names another issuer.")
         require(not SigningKey.objects.filter(kid=kid).exists(), "It is this organization itself.")
         envelopes.check_against_attestation(raw, envelope, graph)
@@ -99,7 +99,7 @@ class Peer:
         if _COULD_NOT_READ.intersection(graph.verdict.reasons):  # The breaker stays closed for other claims.
             raise UnreadDocumentError("The peer's grader declined the claim, or found it too long.")
         ties = ties_of(answer, self._spec.url)
-        backing = Testimony(issuer.name, False, WEIGHTS[issuer.tier], self._spec.quorum, ties)
+        backing = PeerVote(issuer.name, False, WEIGHTS[issuer.tier], self._spec.quorum, ties)
         return hits_in(envelope, answer, backing, self._other_verifiers(), now.date())
 
     def _signer(self, issuer: Issuer, raw: Json) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from attestations import signing
 from attestations.federation.entries import Entry
 from attestations.federation.revocations import RevokedError
-from attestations.federation.unsettling import unsettle_all
+from attestations.federation.unsettling import mark_all_stale
 from attestations.models import Issuer, Revocation, TrustUpdate
 from orgs.audit import audit
 from orgs.organizations import org_lock
@@ -40,7 +40,7 @@ def trust_all(entries: Sequence[Entry], *, actor: Actor) -> list[Outcome]:
     with org_lock():
         outcomes = [_enter(each, actor) for each in entries]
         if "changed" in outcomes:
-            unsettle_all()
+            mark_all_stale()
     return outcomes
 
 
@@ -56,7 +56,7 @@ def revoke(did: str, kid: str | None = None, *, actor: Actor) -> None:
             issuer.revoked_at = timezone.now()
             issuer.save(update_fields=["revoked_at"])
             _log("revoked", actor, did=did)
-        unsettle_all()
+        mark_all_stale()
 
 
 def note_revoked(issuer: Issuer, subjects: Iterable[str]) -> set[str]:

@@ -54,7 +54,7 @@ def verify_job(lease: Lease) -> None:
     except LimitExceededError as error:
         _fail(verification, error.message, lease)
         return
-    pulse.beat(lease.subject)
+    pulse.notify(lease.subject)
     refresh_if_stale(signed_standing(verification.id))  # A source may have changed while it ran.
 
 
@@ -70,7 +70,7 @@ def run_stages(verification: Verification, lease: Lease, stopwatch: Stopwatch) -
     resolved = run.resolve(graded)  # 4. Resolve
     saved = _save(resolved, verification, run, lease, stopwatch)
     if saved < len(claims):
-        turns.give_way()
+        turns.yield_worker()
     _attest(verification, run, lease, stopwatch)  # 5. Attest
 
 

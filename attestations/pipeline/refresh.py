@@ -91,7 +91,7 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
             new.save()
             turns.save(name, done.model_dump_json().encode())
         if turns.is_over():
-            turns.give_way()
+            turns.yield_worker()
     _conclude(work, standing, grading, new, lease)
 
 

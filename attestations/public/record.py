@@ -18,7 +18,7 @@ from attestations.public.anchors import PublicAnchor, public_anchors
 from attestations.sections import RECORDS
 from attestations.standing import ClaimStanding, chain_of, refresh_if_stale, standing_of
 from attestations.tree import RecordTree
-from attestations.wording import Wording
+from attestations.wording import AnswerWording
 from claims.submission import has_conversation
 from claims.texts import Texts
 from orgs.labels import LABELS, Labels
@@ -140,7 +140,7 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         refresh_if_stale(standing)
     org, labels, head, texts = current_org(), LABELS.current().spec, standing.head, Texts(attestation.verification_id)
     shown, chain = texts if visibility == "full" else None, chain_of(head)
-    wording = Wording(shown.get(head.header["response"]) if shown else None)
+    wording = AnswerWording(shown.get(head.header["response"]) if shown else None)
     signature = _signature(chain, texts)
     if signature.state != "valid":  # No grade may rest on a signature that proves nothing.
         standing = replace(standing, revoked=True)
@@ -192,7 +192,7 @@ def compare(pasted: str, attested: str | None) -> Match:
 
 
 def _claim(
-    claim: ClaimStanding, under_code: Grade, texts: Texts | None, wording: Wording, labels: Labels
+    claim: ClaimStanding, under_code: Grade, texts: Texts | None, wording: AnswerWording, labels: Labels
 ) -> PublicClaim:
     text = texts.get(claim.leaf["text"]) if texts else None
     span = claim.leaf["start"], claim.leaf["end"]

@@ -43,7 +43,7 @@ class CheckedReceipt(BaseModel):
     anchors: list[PublicAnchor] = Field(description="How each outside anchor stands, on this server's word.")
 
 
-class CheckView(PublicView):
+class ReceiptCheckView(PublicView):
     @documented("Check a receipt", {200: CheckedReceipt}, query=(Expected,))
     def get(self, request: Request, receipt_id: str) -> Response:
         """The server's copy, against the organization's keys as they are now, and against the hash if one is given."""

@@ -5,5 +5,5 @@ from attestations.receipts import api, public
 urlpatterns = [
     path("api/v1/receipts", api.ReceiptsView.as_view()),
     path("api/v1/receipts/<uuid:receipt_id>", api.ReceiptView.as_view()),
-    path("receipts/<str:receipt_id>", public.CheckView.as_view()),
+    path("receipts/<str:receipt_id>", public.ReceiptCheckView.as_view()),
 ]

@@ -59,7 +59,9 @@ def _passages(count):
     facts = SourceFacts(id="catalogue", title="Catalogue", revision="1", effective="2025-01-01")
     content = reading.from_text("\n\n".join(texts))
     documents.embedder = lambda: stand_in
-    documents.index(documents.Document(content, facts.title), [Passage(t, position=n) for n, t in enumerate(texts)])
+    documents.index(
+        documents.ManagedDocument(content, facts.title), [Passage(t, position=n) for n, t in enumerate(texts)]
+    )
     services.save_source(facts, content, tier="Tier 1", replace=False, actor=COMMAND_LINE)
 
 

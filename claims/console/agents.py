@@ -18,7 +18,7 @@ from orgs.organizations import org_lock
 from orgs.roles import Capability
 from orgs.secrets import forget_unused_secrets
 from truthlock.core.errors import ConflictError, NotFoundError
-from truthlock.core.schema import Identifier, MisplacedError, Spec, parse
+from truthlock.core.schema import FieldError, Identifier, Spec, parse
 
 _TYPE = "type:"
 """Marks a type of grader, as a choice among the presets. No preset can have such a name."""
@@ -47,7 +47,7 @@ _PARTS: dict[str, tuple[Any, dict[str, Hint]]] = {
 }
 
 
-class Step(Spec):
+class LinkFields(Spec):
     """A link as the form has it: one choice of agent, which is blank for the local one."""
 
     preset: str | None = None
@@ -65,18 +65,18 @@ class Step(Spec):
         return self.model_dump() | {"type": (self.preset or "local").removeprefix(_TYPE), "preset": None}
 
 
-class GraderStep(Step):
+class GraderStep(LinkFields):
     escalate_below: float | None = Field(None, gt=0, le=1)
 
 
 class Chains(Spec):
-    extractors: tuple[Step, ...] = Field(min_length=1, max_length=5)
+    extractors: tuple[LinkFields, ...] = Field(min_length=1, max_length=5)
     graders: tuple[GraderStep, ...] = Field(min_length=1, max_length=5)
 
     @staticmethod
     def fields_for(extractors: Sequence[Link], graders: Sequence[Link]) -> dict[str, Any]:
         return {
-            "extractors": [Step.of(link).model_dump() for link in extractors],
+            "extractors": [LinkFields.of(link).model_dump() for link in extractors],
             "graders": [GraderStep.of(link).model_dump() for link in graders],
         }
 
@@ -157,7 +157,7 @@ class EditPart(SpecPage):
     def save(self, value: Any) -> HttpResponse:
         held = _held(self.part)
         if not self.name and value.name in held:
-            raise MisplacedError(("name",), f"another {self.part} has this name")
+            raise FieldError(("name",), f"another {self.part} has this name")
         if isinstance(value.value, Preset):
             value.value.require_limit(at=("value",))
         is_new = publish_agents({f"{self.part}s": held | {self.name or value.name: value.value}}, self.actor)

@@ -29,7 +29,7 @@ ESCALATE_BELOW = 0.9
 
 
 @dataclass(frozen=True)
-class Provider:
+class ProviderChoice:
     label: str
     type: str
     model: str
@@ -37,12 +37,12 @@ class Provider:
 
 
 PROVIDERS = {
-    "anthropic": Provider("Anthropic", "anthropic", "claude-sonnet-4-6"),
-    "openai": Provider("OpenAI", "openai", "gpt-4.1"),
-    "gemini": Provider(
+    "anthropic": ProviderChoice("Anthropic", "anthropic", "claude-sonnet-4-6"),
+    "openai": ProviderChoice("OpenAI", "openai", "gpt-4.1"),
+    "gemini": ProviderChoice(
         "Google Gemini", "openai", "gemini-flash-latest", "https://generativelanguage.googleapis.com/v1beta/openai"
     ),
-    "mistral": Provider("Mistral", "openai", "mistral-large-latest", "https://api.mistral.ai/v1"),
+    "mistral": ProviderChoice("Mistral", "openai", "mistral-large-latest", "https://api.mistral.ai/v1"),
 }
 
 

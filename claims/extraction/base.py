@@ -37,7 +37,7 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class ExtractedClaim:
     """A claim before it is stored."""
 
     text: str
@@ -51,5 +51,5 @@ class Extractor(Protocol):
     @property
     def card(self) -> AgentCard: ...
 
-    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[Draft]:
+    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[ExtractedClaim]:
         """Return the response's claims in order, or raise AgentError."""

@@ -31,7 +31,7 @@ _BEFORE_RUN_IN = re.compile(r"(?:[.:;,!?)*]|[,;] and) {1,3}$")
 _CELL = re.compile(r"(?:\\.|`[^`]{1,200}`|[^|])+")
 
 
-class Kind(Enum):
+class BlockKind(Enum):
     HEADING = auto()
     PARAGRAPH = auto()
     ITEM = auto()
@@ -41,12 +41,12 @@ class Kind(Enum):
     CODE = auto()
 
 
-TABLE = (Kind.HEADER, Kind.ROW)
+TABLE = (BlockKind.HEADER, BlockKind.ROW)
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    kind: Kind
+    kind: BlockKind
     start: int
     end: int
     """Bullets, list numbers and heading marks are left out. Fences are not."""
@@ -79,15 +79,15 @@ def read_blocks(response: str) -> list[Block]:
         if fence := _FENCE.fullmatch(line.text):
             blocks.append(_code(response, line, fence, lines))
         elif _TABLE_RULE.fullmatch(line.text):
-            if last and (last.kind is Kind.PARAGRAPH or _ends_with_first_row(blocks)):
+            if last and (last.kind is BlockKind.PARAGRAPH or _ends_with_first_row(blocks)):
                 blocks[-1:] = _with_header(response, last)
         elif not line.text or _RULE.fullmatch(line.text):
             after_gap = True
-        elif (not last or last.kind is Kind.PARAGRAPH) and _opens_with_figure(line, numbers):
-            blocks.append(Block(Kind.PARAGRAPH, line.start, line.end))
+        elif (not last or last.kind is BlockKind.PARAGRAPH) and _opens_with_figure(line, numbers):
+            blocks.append(Block(BlockKind.PARAGRAPH, line.start, line.end))
         else:
             block = _block(line, last)
-            if block.kind is Kind.PARAGRAPH and last and _runs_on(last, line):
+            if block.kind is BlockKind.PARAGRAPH and last and _runs_on(last, line):
                 blocks[-1] = replace(last, end=line.end)
             else:
                 blocks.append(block)
@@ -129,7 +129,7 @@ def _opens_with_figure(line: _Line, numbers: set[int]) -> bool:
 
 def _ends_with_first_row(blocks: list[Block]) -> bool:
     last = blocks[-1]
-    if last.kind is not Kind.ROW or last.header:
+    if last.kind is not BlockKind.ROW or last.header:
         return False
     follows_row = len(blocks) > 1 and blocks[-2].kind in TABLE and last.start - blocks[-2].end <= len("\r\n")
     return not follows_row
@@ -137,32 +137,34 @@ def _ends_with_first_row(blocks: list[Block]) -> bool:
 
 def _block(line: _Line, last: Block | None) -> Block:
     if heading := _HEADING.match(line.text):
-        return Block(Kind.HEADING, line.start + heading.end(), line.end, len(heading[1]))
+        return Block(BlockKind.HEADING, line.start + heading.end(), line.end, len(heading[1]))
     in_table = last is not None and last.kind in TABLE
     if (in_table and "|" in line.text) or (line.text.startswith("|") and line.text.count("|") > 1):
         # Until a rule says otherwise, a first row with a figure in it is data.
         is_data = in_table or re.search(r"\b\d", line.text)
-        header = last if last and last.kind is Kind.HEADER else last and last.header
-        return Block(Kind.ROW if is_data else Kind.HEADER, line.start, line.end, header=header)
+        header = last if last and last.kind is BlockKind.HEADER else last and last.header
+        return Block(BlockKind.ROW if is_data else BlockKind.HEADER, line.start, line.end, header=header)
     marker = _MARKER.match(line.text)
     if _BOLD_LINE.fullmatch(line.text) and not marker:
-        return Block(Kind.HEADING, line.start, line.end, PARAGRAPH_DEPTH - 1)
+        return Block(BlockKind.HEADING, line.start, line.end, PARAGRAPH_DEPTH - 1)
     if marker:
         # Bullets under a numbered item belong to it even when they are not indented.
         depth = PARAGRAPH_DEPTH + 1 + min(line.indent, 12) // 2 * 2 + bool(marker[1])
         opens_bold = marker[0].count("**") == 1
-        return Block(Kind.ITEM, line.start + (0 if opens_bold else marker.end()), line.end, depth)
-    return Block(Kind.PARAGRAPH, line.start, line.end)
+        return Block(BlockKind.ITEM, line.start + (0 if opens_bold else marker.end()), line.end, depth)
+    return Block(BlockKind.PARAGRAPH, line.start, line.end)
 
 
 def _runs_on(last: Block, line: _Line) -> bool:
-    return last.kind is Kind.PARAGRAPH or (last.kind is Kind.ITEM and (line.indent > 0 or line.text[0].islower()))
+    return last.kind is BlockKind.PARAGRAPH or (
+        last.kind is BlockKind.ITEM and (line.indent > 0 or line.text[0].islower())
+    )
 
 
 def _with_header(response: str, paragraph: Block) -> list[Block]:
     """A table's rule shows that the line before it was a header."""
     start = max(paragraph.start, *(response.rfind(mark, paragraph.start, paragraph.end) + 1 for mark in "\r\n"))
-    return [replace(paragraph, end=start), Block(Kind.HEADER, start, paragraph.end)]
+    return [replace(paragraph, end=start), Block(BlockKind.HEADER, start, paragraph.end)]
 
 
 def _code(response: str, opening: _Line, fence: re.Match[str], lines: Iterator[_Line]) -> Block:
@@ -176,27 +178,28 @@ def _code(response: str, opening: _Line, fence: re.Match[str], lines: Iterator[_
         if line.text:
             last = end = line.end
     code = "\n".join(response[first:last].splitlines()).strip()
-    return Block(Kind.CODE, opening.start, end, code=code)
+    return Block(BlockKind.CODE, opening.start, end, code=code)
 
 
 def _run_in_items(response: str, block: Block) -> list[Block]:
     """Cut "Do this: 1. Open it. 2. Close it." at its numbers, which must count up."""
-    if block.kind not in (Kind.PARAGRAPH, Kind.ITEM):
+    if block.kind not in (BlockKind.PARAGRAPH, BlockKind.ITEM):
         return [block]
     own_number = re.search(r"(\d+)[.)]\s+$", response[max(0, block.start - 8) : block.start])
-    counted = int(own_number[1]) if own_number and block.kind is Kind.ITEM else 0
+    counted = int(own_number[1]) if own_number and block.kind is BlockKind.ITEM else 0
     markers = []
     for marker in _RUN_IN_MARKER.finditer(response, block.start, block.end):
         before = response[max(block.start, marker.start() - 8) : marker.start()]
         if not marker[1] or (int(marker[1]) == counted + 1 and _BEFORE_RUN_IN.search(before)):
             markers.append(marker)
             counted += bool(marker[1])
-    continues = block.kind is Kind.ITEM and (own_number or not counted)
+    continues = block.kind is BlockKind.ITEM and (own_number or not counted)
     if len(markers) < (1 if continues else 2):
         return [block]
     depth = block.depth if continues else block.depth + 1
     ends = [marker.start() for marker in markers] + [block.end]
     items = [
-        Block(Kind.ITEM, marker.end(), end, depth) for marker, (_, end) in zip(markers, pairwise(ends), strict=True)
+        Block(BlockKind.ITEM, marker.end(), end, depth)
+        for marker, (_, end) in zip(markers, pairwise(ends), strict=True)
     ]
     return [replace(block, end=ends[0]), *items]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from claims.extraction import kinds
-from claims.extraction.base import Answer, Draft
+from claims.extraction.base import Answer, ExtractedClaim
 from claims.extraction.listed import listed_spans
 from claims.extraction.local import LocalExtractor
 from claims.extraction.segments import Segment, read_segments, segments_at
@@ -20,7 +20,7 @@ _DISPENSABLE = frozenset("a an the also it its they their them he his she her th
 _JOINTS = ("and", "but")
 
 
-def add_missed_claims(answer: Answer, drafts: Sequence[Draft], taxonomy: Taxonomy) -> list[Draft]:
+def add_missed_claims(answer: Answer, drafts: Sequence[ExtractedClaim], taxonomy: Taxonomy) -> list[ExtractedClaim]:
     """Return the drafts with sound types, and with each segment that no one of them accounts for, in order.
 
     Parts never add up to a whole: "Do not" and "run it dry" do not say "Do not run it dry".
@@ -41,20 +41,20 @@ def holds_words(text: str, wording: str) -> bool:
     return all(token in remaining for token in islice(wanted, first, None) if token not in _DISPENSABLE)
 
 
-def listed_claims(response: str, texts: Sequence[str], *, taxonomy: Taxonomy) -> list[Draft]:
+def listed_claims(response: str, texts: Sequence[str], *, taxonomy: Taxonomy) -> list[ExtractedClaim]:
     """Return a caller's claims as they are, in the caller's order."""
     placed = zip(texts, listed_spans(response, texts), strict=True)
-    return [Draft(text, start, end, kinds.scored_type(text, taxonomy)) for text, (start, end) in placed]
+    return [ExtractedClaim(text, start, end, kinds.scored_type(text, taxonomy)) for text, (start, end) in placed]
 
 
-def _typed(draft: Draft, answer: Answer, taxonomy: Taxonomy) -> Draft:
+def _typed(draft: ExtractedClaim, answer: Answer, taxonomy: Taxonomy) -> ExtractedClaim:
     is_known = any(kind.name == draft.type for kind in taxonomy.types)
     if is_known and (taxonomy.is_scored(draft.type) or not kinds.must_be_scored(draft.text, answer.user_words)):
         return draft
     return replace(draft, type=kinds.scored_type(draft.text, taxonomy))
 
 
-def _accounted_for(draft: Draft, answer: Answer, taxonomy: Taxonomy) -> Iterator[Segment]:
+def _accounted_for(draft: ExtractedClaim, answer: Answer, taxonomy: Taxonomy) -> Iterator[Segment]:
     is_scored = taxonomy.is_scored(draft.type)
     is_verbatim = draft.text == answer.response[draft.start : draft.end]
     for segment in segments_at(answer.response, (draft.start, draft.end)):
@@ -63,7 +63,7 @@ def _accounted_for(draft: Draft, answer: Answer, taxonomy: Taxonomy) -> Iterator
             yield segment
 
 
-def _spans(draft: Draft, segment: Segment, response: str) -> bool:
+def _spans(draft: ExtractedClaim, segment: Segment, response: str) -> bool:
     """Whether a draft's span leaves out nothing of a segment but markup and punctuation."""
     first = segment.block.header or segment  # A row's words include its table's header.
     if draft.start <= first.start and segment.end <= draft.end:

@@ -1,7 +1,7 @@
 """The extractor that needs no model. Each segment of the response is a claim."""
 
 from claims.agents import AgentCard
-from claims.extraction.base import Answer, Draft
+from claims.extraction.base import Answer, ExtractedClaim
 from claims.extraction.kinds import type_of
 from claims.extraction.segments import read_segments
 from claims.taxonomy import Taxonomy
@@ -13,8 +13,8 @@ VERSION = "2"
 class LocalExtractor:
     card = AgentCard(name="local-extractor", kind="local", version=VERSION)
 
-    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[Draft]:
+    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[ExtractedClaim]:
         return [
-            Draft(segment.text, segment.start, segment.end, type_of(segment.text, answer.user_words, taxonomy))
+            ExtractedClaim(segment.text, segment.start, segment.end, type_of(segment.text, answer.user_words, taxonomy))
             for segment in read_segments(answer.response)
         ]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, repeat
 
-from claims.extraction.blocks import TABLE, Block, Kind, cells, read_blocks
+from claims.extraction.blocks import TABLE, Block, BlockKind, cells, read_blocks
 from claims.extraction.markup import Prose
 from truthlock.core.text import Span
 
@@ -41,7 +41,7 @@ class Segment:
 
     @property
     def introduces(self) -> bool:
-        return self.block.kind is Kind.HEADING or self.text.endswith((":", "："))
+        return self.block.kind is BlockKind.HEADING or self.text.endswith((":", "："))
 
 
 @lru_cache(maxsize=16)
@@ -59,7 +59,7 @@ def _segments(response: str, enough: float = math.inf) -> list[Segment]:
     segments: list[Segment] = []
     lead = None
     blocks = read_blocks(response)
-    names = {block: cell_texts(response, block) for block in blocks if block.kind is Kind.HEADER}
+    names = {block: cell_texts(response, block) for block in blocks if block.kind is BlockKind.HEADER}
     filled = filled_columns(response, blocks)
     for block in blocks:
         if len(segments) >= enough:
@@ -69,14 +69,14 @@ def _segments(response: str, enough: float = math.inf) -> list[Segment]:
         if block.code and segments and segments[-1].text.endswith(":"):
             introduction = segments.pop()
             segments.append(replace(introduction, text=f"{introduction.text}\n{_code(block)}", end=block.end))
-            lead = segments[-1] if introduction.block.kind is Kind.HEADING else introduction.lead
+            lead = segments[-1] if introduction.block.kind is BlockKind.HEADING else introduction.lead
             continue
         while lead and not _governs(lead, block):
             lead = lead.lead
         own = [Segment(text, start, end, block, lead) for text, (start, end) in _read(response, block, names)]
         own = [segment for segment in own if any(map(str.isalnum, segment.text)) or block.code]
         segments += own if segments else _with_opener_joined(own)
-        if own and block.kind not in (*TABLE, Kind.CODE):
+        if own and block.kind not in (*TABLE, BlockKind.CODE):
             lead = segments[-1]
     return segments
 
@@ -108,11 +108,11 @@ def _is_held_by_rows(names: list[str], filled: set[int]) -> bool:
 
 
 def _governs(lead: Segment, block: Block) -> bool:
-    return block.depth > lead.block.depth or (block.kind in TABLE and lead.block.kind is Kind.PARAGRAPH)
+    return block.depth > lead.block.depth or (block.kind in TABLE and lead.block.kind is BlockKind.PARAGRAPH)
 
 
 def _read(response: str, block: Block, names: Mapping[Block, list[str]]) -> Iterator[tuple[str, Span]]:
-    if block.kind is Kind.CODE:
+    if block.kind is BlockKind.CODE:
         yield _code(block), (block.start, block.end)
     elif block.kind in TABLE:
         own_names = names[block.header] if block.header else []
@@ -152,6 +152,6 @@ def _with_opener_joined(segments: list[Segment]) -> list[Segment]:
         return segments
     opener, explanation, *rest = segments
     is_brief = len(opener.text.split()) <= _LONGEST_OPENER and re.fullmatch(r"\D+\.", opener.text)
-    if not is_brief or opener.block.kind is not Kind.PARAGRAPH or explanation.introduces:
+    if not is_brief or opener.block.kind is not BlockKind.PARAGRAPH or explanation.introduces:
         return segments
     return [replace(opener, text=f"{opener.text} {explanation.text}", end=explanation.end), *rest]

@@ -13,9 +13,9 @@ from claims.agents import AgentCard
 from claims.llm import failures, overflow
 from claims.llm.presets import MODEL_NAME
 from claims.llm.providers import PROVIDERS
-from claims.llm.providers.base import Completion, Ending, Question
-from claims.llm.replies import FormT, UnusableReplyError, read_reply, schema_of
-from claims.llm.usage import Call, Outcome, Usage, note
+from claims.llm.providers.base import Completion, Ending, Prompt
+from claims.llm.replies import ReplyT, UnusableReplyError, read_reply, schema_of
+from claims.llm.usage import Call, CallOutcome, Usage, note
 from claims.sections import AgentSpec
 from orgs.outbound import guard
 from orgs.secrets import reveal
@@ -47,10 +47,10 @@ class _SetbackError(Exception):
         self.final, self.reply, self.correction = final, reply, correction
 
 
-class Client(Generic[FormT]):
+class Client(Generic[ReplyT]):
     """Serves one run, from any number of threads."""
 
-    def __init__(self, spec: AgentSpec, task: str, form: type[FormT]) -> None:
+    def __init__(self, spec: AgentSpec, task: str, form: type[ReplyT]) -> None:
         assert spec.preset is not None
         self.preset, self._name, self._form = spec.preset, spec.name, form
         self._provider, self._schema = PROVIDERS[spec.preset.type], schema_of(form)
@@ -71,12 +71,12 @@ class Client(Generic[FormT]):
         }
         return AgentCard(self._name, "llm", version, (self.preset.model,), parameters)
 
-    def ask(self, data: Json, accept: Callable[[FormT], T], schema: Json | None = None) -> T:
+    def ask(self, data: Json, accept: Callable[[ReplyT], T], schema: Json | None = None) -> T:
         """Return what `accept` makes of the reply, or raise AgentError. It may raise UnusableReplyError for another.
 
         What is declined or too long is not asked again, since it would end the same way.
         """
-        question = Question(self._instructions, json.dumps(data, ensure_ascii=False), schema or self._schema)
+        question = Prompt(self._instructions, json.dumps(data, ensure_ascii=False), schema or self._schema)
         if (size := len(question.data)) > (most := self.preset.input_limit):
             raise self._too_long(
                 f"it may be sent {most:,} characters, and this needs {size:,}. "
@@ -100,7 +100,7 @@ class Client(Generic[FormT]):
             if self._outages >= FAILURES_TO_REST:
                 self._rest_until = time.monotonic() + SECONDS_OF_REST
 
-    def _persist(self, question: Question, try_once: Callable[[Question], T]) -> T:
+    def _persist(self, question: Prompt, try_once: Callable[[Prompt], T]) -> T:
         asked = question
         for attempt in range(1, self.preset.attempts):
             try:
@@ -118,18 +118,18 @@ class Client(Generic[FormT]):
         except _SetbackError as setback:
             raise setback.final from None
 
-    def _attempt(self, question: Question, *, accept: Callable[[FormT], T]) -> T:
+    def _attempt(self, question: Prompt, *, accept: Callable[[ReplyT], T]) -> T:
         reply, call = self._deliver(question)
         try:
             completion = self._provider.completion(reply.body)
         except ValueError:
-            note(call(Outcome.UNAVAILABLE))
+            note(call(CallOutcome.UNAVAILABLE))
             raise _SetbackError(self._unavailable(f"its reply is not in the {self.preset.type} format")) from None
-        outcome = Outcome.UNUSABLE
+        outcome = CallOutcome.UNUSABLE
         try:
             self._check_whole(question, completion)
             result = accept(read_reply(completion.text, self._form))
-            outcome = Outcome.ANSWERED
+            outcome = CallOutcome.ANSWERED
         except UnusableReplyError as error:
             final = AgentError(f"The reply of the model “{self._name}” was discarded, because {error}.")
             raise _SetbackError(final, correction=str(error)) from None
@@ -138,7 +138,7 @@ class Client(Generic[FormT]):
             note(call(outcome, model, self._usage(completion)))
         return result
 
-    def _deliver(self, question: Question) -> tuple[Reply, Callable[..., Call]]:
+    def _deliver(self, question: Prompt) -> tuple[Reply, Callable[..., Call]]:
         """Return a successful reply. Each concession is made at most once, and is kept only if it helped."""
         concessions = self.preset.learnt.concessions
         while True:
@@ -148,7 +148,7 @@ class Client(Generic[FormT]):
             try:
                 reply = self._post(request.url, json.dumps(request.body).encode())
             except OutboundError as error:
-                note(call(Outcome.UNAVAILABLE))
+                note(call(CallOutcome.UNAVAILABLE))
                 raise _SetbackError(self._unavailable(error.message)) from None
             if reply.ok:
                 self.preset.learnt.concessions = concessions
@@ -156,9 +156,9 @@ class Client(Generic[FormT]):
             problem = failures.describe(reply, list(self._secrets.values()))
             unavailable = self._unavailable(problem, summary=failures.summarize(reply))
             if failures.is_passing(reply):
-                note(call(Outcome.UNAVAILABLE))
+                note(call(CallOutcome.UNAVAILABLE))
                 raise _SetbackError(unavailable, reply)
-            note(call(Outcome.REJECTED))
+            note(call(CallOutcome.REJECTED))
             if failures.is_declined(reply):
                 raise self._declined()
             if failures.is_too_long(reply):
@@ -179,7 +179,7 @@ class Client(Generic[FormT]):
                 raise self._unavailable(error.message) from None
         return self._secrets[reference]
 
-    def _check_whole(self, question: Question, completion: Completion) -> None:
+    def _check_whole(self, question: Prompt, completion: Completion) -> None:
         """Raise unless the model read all of the question, and wrote all of its reply."""
         if completion.ending is Ending.DECLINED:
             raise self._declined()

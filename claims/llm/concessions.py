@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Concessions:
+class RequestFallbacks:
     no_temperature: bool = False
     no_schema: bool = False
     """The schema is in the instructions too, and every reply is checked against it."""
@@ -12,7 +12,7 @@ class Concessions:
 
 
 @dataclass
-class Learnt:
+class LearntFallbacks:
     """The concessions with which a model last answered."""
 
-    concessions: Concessions = Concessions()
+    concessions: RequestFallbacks = RequestFallbacks()

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from claims.agents import AgentCard
-from claims.extraction.base import Answer, Draft
+from claims.extraction.base import Answer, ExtractedClaim
 from claims.extraction.blocks import reasoning_end
 from claims.extraction.context import recent_turns
 from claims.extraction.segments import read_segments
 from claims.llm.client import Client
 from claims.llm.concurrency import map_in_order
-from claims.llm.replies import Form, UnusableReplyError
+from claims.llm.replies import ReplyModel, UnusableReplyError
 from claims.sections import AgentSpec
 from claims.taxonomy import Taxonomy
 from truthlock.core.text import Span, terms
@@ -32,13 +32,13 @@ number, unit, condition and negation with its claim, even where you believe it t
 - `type`: the name of the one among `types` that fits it best. In doubt, choose a verifiable one."""
 
 
-class _Claim(Form):
+class _Claim(ReplyModel):
     snippet: str
     claim: str
     type: str
 
 
-class _Claims(Form):
+class _Claims(ReplyModel):
     claims: list[_Claim]
 
 
@@ -50,7 +50,7 @@ class LlmExtractor:
     def card(self) -> AgentCard:
         return self._client.card(VERSION)
 
-    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[Draft]:
+    def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[ExtractedClaim]:
         response, turns = answer.response, recent_turns(answer)
         answer_start = reasoning_end(response)
         conversation = [{"role": turn.role, "content": turn.content} for turn in turns]
@@ -59,7 +59,7 @@ class LlmExtractor:
         # A reply holds each sentence about twice, and a token is about four characters, so this leaves it room.
         size = self._client.preset.max_tokens // 2
 
-        def ask(part: Span) -> list[Draft]:
+        def ask(part: Span) -> list[ExtractedClaim]:
             start, end = part
             earlier, text = response[max(answer_start, start - size) : start], response[start:end]
             data = {"types": types, "conversation": conversation, "earlier": earlier, "text": text}
@@ -81,8 +81,8 @@ def _parts(response: str, size: int) -> Iterator[Span]:
         yield start, len(response)
 
 
-def _drafts(reply: _Claims, *, text: str, offset: int, known: set[str]) -> list[Draft]:
-    drafts: list[Draft] = []
+def _drafts(reply: _Claims, *, text: str, offset: int, known: set[str]) -> list[ExtractedClaim]:
+    drafts: list[ExtractedClaim] = []
     at = 0
     for listed in reply.claims:
         snippet, claim = listed.snippet.strip(), listed.claim.strip()
@@ -93,7 +93,7 @@ def _drafts(reply: _Claims, *, text: str, offset: int, known: set[str]) -> list[
         is_repeat = bool(drafts) and (drafts[-1].text, drafts[-1].start) == (claim, offset + at)
         onward = text.find(snippet, at + is_repeat)
         at = onward if onward >= 0 else text.find(snippet)
-        drafts.append(Draft(claim, offset + at, offset + at + len(snippet), listed.type))
+        drafts.append(ExtractedClaim(claim, offset + at, offset + at + len(snippet), listed.type))
     return drafts
 
 

@@ -5,7 +5,7 @@ import random
 import re
 from dataclasses import replace
 
-from claims.llm.concessions import Concessions
+from claims.llm.concessions import RequestFallbacks
 from truthlock.core.outbound import Reply
 
 LONGEST_WAIT = 30
@@ -35,7 +35,7 @@ def is_declined(reply: Reply) -> bool:
     return _is_invalid(reply) and (code in _FILTER_CODES or bool(_FILTER_WORDS.search(_message(reply))))
 
 
-def conceded(reply: Reply, so_far: Concessions) -> Concessions | None:
+def conceded(reply: Reply, so_far: RequestFallbacks) -> RequestFallbacks | None:
     """Return what to send instead, if the reply objects to something that can be done without."""
     message = _message(reply) if _is_invalid(reply) else ""
     if "temperature" in message.lower() and not so_far.no_temperature:

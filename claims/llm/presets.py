@@ -7,11 +7,11 @@ from typing import Annotated, Literal, Self
 import httpx
 from pydantic import AfterValidator, Field, model_validator
 
-from claims.llm.concessions import Learnt
+from claims.llm.concessions import LearntFallbacks
 from claims.llm.overflow import rejects_overflow
 from connectors.outside.spec import Credential, StoreUrl
 from orgs.secrets import REFERENCE
-from truthlock.core.schema import MisplacedError, Spec, matching
+from truthlock.core.schema import FieldError, Spec, matching
 
 ProviderName = Literal["openai", "anthropic", "bedrock"]
 
@@ -76,27 +76,27 @@ class Preset(Spec):
     def require_limit(self, at: tuple[str, ...]) -> None:
         """No default suits such a server: a small one refuses ordinary claims, and a large one lets it cut them."""
         if self.may_drop_input and not self.max_input_characters:
-            raise MisplacedError(
+            raise FieldError(
                 (*at, "max_input_characters"),
                 "this is required with this url, since some servers cut a long request and do not say so. "
                 "Give what the model's context holds, such as 80000 for 32,768 tokens",
             )
 
     @cached_property
-    def learnt(self) -> Learnt:
+    def learnt(self) -> LearntFallbacks:
         """A process holds one object for each version of an organization's preset, so all its answers share this."""
-        return Learnt()
+        return LearntFallbacks()
 
     @model_validator(mode="after")
     def _check_fit(self) -> Self:
         for name, owner in (("aws", "bedrock"), ("region", "bedrock"), ("seed", "openai")):
             if getattr(self, name) is not None and self.type != owner:
-                raise MisplacedError((name,), f"this is only for the type {owner}")
+                raise FieldError((name,), f"this is only for the type {owner}")
         if self.type == "bedrock":
             if not self.region:
-                raise MisplacedError(("region",), "this is required")
+                raise FieldError(("region",), "this is required")
             if bool(self.api_key) == bool(self.aws):
                 raise ValueError("give exactly one of api_key and aws; the server's own AWS credentials are never used")
         elif not self.api_key and not self.url:
-            raise MisplacedError(("api_key",), "this is required, unless url names a server that needs none")
+            raise FieldError(("api_key",), "this is required, unless url names a server that needs none")
         return self

@@ -16,14 +16,14 @@ class UnusableReplyError(Exception):
     """Its message goes back to the model as an instruction, so it never quotes the model or the data."""
 
 
-class Form(BaseModel):
+class ReplyModel(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
 
 
-FormT = TypeVar("FormT", bound=Form)
+ReplyT = TypeVar("FormT", bound=ReplyModel)
 
 
-def schema_of(form: type[Form]) -> Json:
+def schema_of(form: type[ReplyModel]) -> Json:
     """Return the form's JSON Schema, in the plain subset that every provider can enforce."""
     whole = form.model_json_schema()
 
@@ -40,7 +40,7 @@ def schema_of(form: type[Form]) -> Json:
     return plain(whole)
 
 
-def read_reply(text: str, form: type[FormT]) -> FormT:
+def read_reply(text: str, form: type[ReplyT]) -> ReplyT:
     """Accept one JSON object, bare or in one code fence. Prose around it might take back what it says."""
     text = text[thoughts.end() :] if (thoughts := _THOUGHTS.match(text)) else text
     text = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text

@@ -30,7 +30,7 @@ class Usage:
         )
 
 
-class Outcome(StrEnum):
+class CallOutcome(StrEnum):
     """How a request ended. These codes are signed, so none is ever renamed."""
 
     ANSWERED = "answered"
@@ -46,7 +46,7 @@ class Call:
     preset: str
     parameters: Mapping[str, str]
     """As they were really sent."""
-    outcome: Outcome
+    outcome: CallOutcome
     model: str | None = None
     """As the provider named it in its reply."""
     usage: Usage = Usage()

@@ -49,15 +49,15 @@ class ContentRef(Spec):
         within = f"{self.store}/" if self.store else ""
         return sha256(f"{within}{self.sha256} {self.format} {title}".encode())
 
-    def document(self, title: str) -> "Document":
-        return Document(self.load(), title, self.store)
+    def document(self, title: str) -> "ManagedDocument":
+        return ManagedDocument(self.load(), title, self.store)
 
     def load(self) -> reading.Content:
         return reading.Content(self.format, ORIGINALS.get(self.sha256))
 
 
 @dataclass(frozen=True)
-class Document:
+class ManagedDocument:
     content: reading.Content
     title: str
     store: str = ""
@@ -119,11 +119,11 @@ def notices_by_key() -> dict[str, tuple[Notice, ...]]:
 
 def index_lock() -> AbstractContextManager[None]:
     """A transaction in which nobody else changes the index. A long load must not hold the organization's lock."""
-    return database.long_turn(f"index {current_org_id()}")
+    return database.advisory_lock(f"index {current_org_id()}")
 
 
 def index(
-    document: Document,
+    document: ManagedDocument,
     passages: Sequence[Passage],
     notices: Sequence[Notice] = (),
     advance: Callable[[int], object] = int,
@@ -166,7 +166,7 @@ def _indexer(reader_version: int, model: str) -> str:
     return digest([str(reader_version), model])
 
 
-def _embedded(document: Document, found: Reading, advance: Callable[[int], object]) -> list[Vectors]:
+def _embedded(document: ManagedDocument, found: Reading, advance: Callable[[int], object]) -> list[Vectors]:
     """In a job, this gives way between batches. The next turn neither reads nor embeds anything a second time."""
     earlier = [row for part in turns.saved(_progress("vectors", document)) for row in np.load(BytesIO(part))]
     advance(len(earlier))
@@ -177,7 +177,7 @@ def _embedded(document: Document, found: Reading, advance: Callable[[int], objec
                 turns.save(_progress("reading", document), _READING.dump_json(found))
             np.save(part := BytesIO(), new)
             turns.save(_progress("vectors", document), part.getvalue())
-            turns.give_way()
+            turns.yield_worker()
         batch = found.passages[start : start + _BATCH]
         new += _vectors([ranking.index_text(each, document.title) for each in batch])
         advance(len(batch))
@@ -199,17 +199,17 @@ def _vector_name(text: str) -> str:
     return sha256(f"{embedder().model} {text}".encode())[:32]
 
 
-def _progress(what: str, document: Document) -> str:
+def _progress(what: str, document: ManagedDocument) -> str:
     return f"{what} {document.key} {indexer()}"
 
 
-def _is_read_otherwise(document: Document, found: Reading) -> bool:
+def _is_read_otherwise(document: ManagedDocument, found: Reading) -> bool:
     rows = IndexedPassage.objects.filter(document__key=document.key).defer("vector").order_by("position")
     earlier = [row.passage for row in rows]
     return bool(earlier) and earlier != found.passages
 
 
-def _replace(document: Document, found: Reading, vectors: Sequence[Vectors]) -> None:
+def _replace(document: ManagedDocument, found: Reading, vectors: Sequence[Vectors]) -> None:
     passages = found.passages
     if encoding := document.content.guessed_encoding:
         GuessedEncoding.objects.get_or_create(sha256=document.ref.sha256, defaults={"encoding": encoding})

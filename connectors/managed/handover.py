@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 
 from connectors.managed import documents, ingest
-from connectors.managed.documents import ContentRef, Document
+from connectors.managed.documents import ContentRef, ManagedDocument
 from connectors.models import Refusal
 from connectors.reading import Content
 from orgs import watched_jobs
@@ -35,7 +35,7 @@ _SALT_BYTES = 16
 """Each upload is a blob of its own, so that deleting one never takes another's bytes."""
 
 
-def ingest_and_wait(document: Document, *, actor: Actor) -> None:
+def ingest_and_wait(document: ManagedDocument, *, actor: Actor) -> None:
     """Return once it is searchable, or raise what `ingest` raised, in whichever process."""
     if not settings.REDIS_URL:  # This process is the worker.
         ingest.ingest(document)
@@ -49,7 +49,7 @@ def start(content: ContentRef, title: str, *, actor: Actor) -> WatchedJob:
 
 
 @contextmanager
-def put_aside(uploads: Sequence[Document]) -> Iterator[list[dict[str, Any]]]:
+def put_aside(uploads: Sequence[ManagedDocument]) -> Iterator[list[dict[str, Any]]]:
     """Keep all the uploads until their jobs have ended, or keep none and raise NoRoomError.
 
     Yield the arguments by which each job finds its upload. Start the jobs in the block, which holds their room.
@@ -68,7 +68,7 @@ def put_aside(uploads: Sequence[Document]) -> Iterator[list[dict[str, Any]]]:
         raise
 
 
-def _keep(upload: Document) -> dict[str, Any]:
+def _keep(upload: ManagedDocument) -> dict[str, Any]:
     content = upload.content
     blob = _UPLOADS.put(secrets.token_bytes(_SALT_BYTES) + content.data)
     return {
@@ -81,7 +81,7 @@ def _keep(upload: Document) -> dict[str, Any]:
     }
 
 
-def _require_room(uploads: Sequence[Document]) -> None:
+def _require_room(uploads: Sequence[ManagedDocument]) -> None:
     """Waiting uploads are not charged yet, and take room all the same. An empty queue takes any that can be stored."""
     jobs = WatchedJob.objects.filter(status=WatchedJob.Status.WAITING, arguments__has_key="blob")
     waiting = [arguments.get("size", 0) for arguments in jobs.values_list("arguments", flat=True)]
@@ -98,12 +98,12 @@ def _queue_full(message: str) -> NoRoomError:
     return NoRoomError(message, code="queue_full", retry_after=_RETRY_SECONDS)
 
 
-def document_for(watched: WatchedJob, title: str) -> Document:
+def document_for(watched: WatchedJob, title: str) -> ManagedDocument:
     given = watched.arguments
     if "blob" not in given:
         return ContentRef(**given["content"]).document(title)
     content = Content(given["format"], _UPLOADS.get(given["blob"])[_SALT_BYTES:], given.get("guessed_encoding", ""))
-    return Document(content, title, given.get("store", ""))
+    return ManagedDocument(content, title, given.get("store", ""))
 
 
 def clear_away(watched: WatchedJob) -> None:
@@ -111,7 +111,7 @@ def clear_away(watched: WatchedJob) -> None:
         _UPLOADS.delete(watched.arguments["blob"])
 
 
-def _job_for(document: Document, actor: Actor) -> WatchedJob:
+def _job_for(document: ManagedDocument, actor: Actor) -> WatchedJob:
     """A caller who sends the document again joins the job that has it."""
     if waiting := WatchedJob.objects.filter(kind=KIND, subject=document.key, status=WatchedJob.Status.WAITING).first():
         return waiting

@@ -11,13 +11,13 @@ from typing import Protocol
 
 from connectors import reading
 from connectors.managed import documents
-from connectors.managed.documents import Document
+from connectors.managed.documents import ManagedDocument
 from connectors.models import IndexedDocument
 from connectors.reading import Reading
 from orgs import quotas
 
 
-class Progress(Protocol):
+class ProgressReporter(Protocol):
     def begin(self, what: str, total: int) -> None: ...
 
     def advance(self, amount: float) -> None: ...
@@ -35,7 +35,7 @@ class _Unwatched:
 class Arrival:
     """A document on its way in. It is fetched for each step, so that a large folder is never all in memory."""
 
-    fetch: Callable[[], Document]
+    fetch: Callable[[], ManagedDocument]
     blamed: Callable[[], AbstractContextManager[None]] = nullcontext
     """Adds to an error which of many documents it is about."""
 
@@ -47,14 +47,14 @@ class Read:
     reading: Reading
 
 
-def ingest(document: Document, progress: Progress | None = None) -> None:
+def ingest(document: ManagedDocument, progress: ProgressReporter | None = None) -> None:
     """Make one document searchable, unless this release's reader and this embedding model have done so."""
     if not documents.is_current(document.key):
         progress = progress or _Unwatched()
         store(read([Arrival(lambda: document)], progress), progress)
 
 
-def read(arrivals: Sequence[Arrival], progress: Progress) -> list[Read]:
+def read(arrivals: Sequence[Arrival], progress: ProgressReporter) -> list[Read]:
     progress.begin("Reading documents", len(arrivals))
     found, sizes = list[Read](), dict[str, int]()
     for arrival in arrivals:
@@ -68,7 +68,7 @@ def read(arrivals: Sequence[Arrival], progress: Progress) -> list[Read]:
     return found
 
 
-def store(found: Sequence[Read], progress: Progress) -> None:
+def store(found: Sequence[Read], progress: ProgressReporter) -> None:
     progress.begin("Indexing passages", sum(len(item.reading.passages) for item in found))
     for item in found:
         with item.arrival.blamed():
@@ -76,7 +76,7 @@ def store(found: Sequence[Read], progress: Progress) -> None:
         documents.index(document, item.reading.passages, item.reading.notices, progress.advance)
 
 
-def require_room(arriving: Iterable[Document], *, promised: int) -> None:
+def require_room(arriving: Iterable[ManagedDocument], *, promised: int) -> None:
     """Raise NoRoomError if these do not fit beside the bytes that are promised to others. Nothing is charged yet."""
     _require_room({document.key: document.size for document in arriving}, promised)
 
@@ -87,7 +87,7 @@ def _require_room(sizes: Mapping[str, int], promised: int = 0) -> None:
         quotas.require_room(promised + new_bytes)
 
 
-def _page_by_page(progress: Progress) -> reading.Progress:
+def _page_by_page(progress: ProgressReporter) -> reading.Progress:
     """Return what counts the pages of one document as shares of one step."""
     reported = 0.0
 

@@ -19,7 +19,7 @@ _AT_A_TIME = 10
 _AFTER_A_FAILURE = timedelta(days=1)
 
 
-class Source(Protocol):
+class IndexedSource(Protocol):
     @property
     def content(self) -> ContentRef | None: ...
 
@@ -27,7 +27,7 @@ class Source(Protocol):
     def title(self) -> str: ...
 
 
-SourceT = TypeVar("SourceT", bound=Source)
+SourceT = TypeVar("SourceT", bound=IndexedSource)
 
 
 def outdated(sources: Iterable[SourceT]) -> dict[str, tuple[SourceT, ContentRef]]:
@@ -37,7 +37,7 @@ def outdated(sources: Iterable[SourceT]) -> dict[str, tuple[SourceT, ContentRef]
     return {key: each for key, each in named.items() if key not in current}
 
 
-def start_some(sources: Iterable[Source]) -> bool:
+def start_some(sources: Iterable[IndexedSource]) -> bool:
     """Start a job for each of the next few. Return whether more are left to start."""
     if not (due := outdated(sources)):
         return False

@@ -15,7 +15,7 @@ from django.utils import timezone
 from connectors.base import Connector, ConnectorUnavailableError
 from connectors.outside import deadlines, pacing
 from connectors.outside.documents import UnreadDocumentError, UnreadResultError
-from connectors.outside.keyring import Keyring
+from connectors.outside.keyring import ConnectorCredentials
 from connectors.outside.spec import OutsideSpec
 from connectors.passages import Hit
 from orgs import availability
@@ -38,7 +38,7 @@ GRACE = 20
 """The seconds past its timeout after which a search is abandoned. They are for reading and ranking what was found."""
 
 
-class Position(StrEnum):
+class BreakerPosition(StrEnum):
     CLOSED = "closed"
     OPEN = "open"
     """Searches are refused at once."""
@@ -47,8 +47,8 @@ class Position(StrEnum):
 
 
 @dataclass(frozen=True)
-class State:
-    position: Position = Position.CLOSED
+class BreakerState:
+    position: BreakerPosition = BreakerPosition.CLOSED
     message: str = ""
     """Why the last call failed, if it did."""
     failures: int = 0
@@ -59,9 +59,13 @@ def dependency(connector_id: str) -> str:
     return f"connector:{connector_id}"
 
 
-def state(connector_id: str) -> State:
+def state(connector_id: str) -> BreakerState:
     outage = availability.outage(dependency(connector_id))
-    return State(_position(outage), outage.message, outage.failures, outage.changed_at) if outage else State()
+    return (
+        BreakerState(_position(outage), outage.message, outage.failures, outage.changed_at)
+        if outage
+        else BreakerState()
+    )
 
 
 def awaits_results(connector_id: str) -> bool:
@@ -87,10 +91,10 @@ def within_limits(spec: OutsideSpec) -> Iterator[None]:
             yield
 
 
-def _position(outage: Availability) -> Position:
+def _position(outage: Availability) -> BreakerPosition:
     if outage.failures < FAILURES_TO_OPEN:
-        return Position.CLOSED
-    return Position.OPEN if timezone.now() < outage.changed_at + OPEN_FOR else Position.HALF_OPEN
+        return BreakerPosition.CLOSED
+    return BreakerPosition.OPEN if timezone.now() < outage.changed_at + OPEN_FOR else BreakerPosition.HALF_OPEN
 
 
 class Breaker:
@@ -109,19 +113,21 @@ class Breaker:
                 raise ConnectorUnavailableError(outage.message)
 
             return refuse
-        keyring = Keyring(self._spec)
+        keyring = ConnectorCredentials(self._spec)
         return self._watch(lambda: list(map(keyring.clean_hit, self._inner.search(query, limit=limit))), keyring)
 
     def health(self) -> None:
         """This asks the store even while the breaker is open, and so can close it."""
-        self._watch(self._inner.health, Keyring(self._spec))()
+        self._watch(self._inner.health, ConnectorCredentials(self._spec))()
 
     def _admits(self, outage: Availability) -> bool:
         position = _position(outage)
-        return position is Position.CLOSED or (position is Position.HALF_OPEN and availability.take_trial(outage))
+        return position is BreakerPosition.CLOSED or (
+            position is BreakerPosition.HALF_OPEN and availability.take_trial(outage)
+        )
 
-    def _watch(self, call: Callable[[], T], keyring: Keyring) -> Callable[[], T]:
-        watch = deadlines.Stopwatch()
+    def _watch(self, call: Callable[[], T], keyring: ConnectorCredentials) -> Callable[[], T]:
+        watch = deadlines.CallTimer()
         with keyring.at_hand():
             outcome = deadlines.begin(lambda: watch.timing(lambda: self._limited(call)), self._spec.timeout + GRACE)
 

@@ -26,7 +26,7 @@ class _Limit:
     ends: float | None = None
 
 
-class Stopwatch:
+class CallTimer:
     """Times a call in another thread, whose outcome may be collected long after it has ended."""
 
     def __init__(self) -> None:
@@ -87,7 +87,7 @@ def begin(call: Callable[[], T], seconds: float) -> Callable[[], T]:
 
     def finish() -> T:
         if not outcome.done():
-            database.rest()  # The call may need a connection, and the pool may have no other.
+            database.release_connection()  # The call may need a connection, and the pool may have no other.
         if not wait([outcome], max(ends - time.monotonic(), 0)).done:
             raise ConnectorUnavailableError(f"The search did not end within {seconds:.0f} seconds.")
         return outcome.result()

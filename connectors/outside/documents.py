@@ -16,7 +16,7 @@ from connectors.base import Connector, ConnectorUnavailableError
 from connectors.embedder import Embedder
 from connectors.inline import MemoryStore
 from connectors.outside.spec import OutsideSpec
-from connectors.passages import Currency, Hit, Passage, Stamp
+from connectors.passages import Currency, Hit, Passage, Validity
 
 PROBE = "health"
 """What a health check searches for."""
@@ -38,7 +38,7 @@ class Document:
     id: str
     title: str
     passages: Sequence[Passage]
-    stamp: Stamp = field(default_factory=Stamp)
+    stamp: Validity = field(default_factory=Validity)
     url: str = ""
     names: frozenset[str] = frozenset()
     retracted: bool = False

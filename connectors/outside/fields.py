@@ -14,7 +14,7 @@ from pydantic import AfterValidator
 from connectors.base import ConnectorUnavailableError
 from connectors.outside import doubts
 from connectors.outside.documents import Document, UnreadResultError, printable_line, read_text
-from connectors.passages import Stamp
+from connectors.passages import Validity
 from truthlock.core.schema import Spec
 from truthlock.proofs.canonical import sha256
 
@@ -72,11 +72,11 @@ class Facts(Spec):
         except JMESPathError:
             raise ConnectorUnavailableError(f"`fields.{name}` cannot be applied to a result.") from None
 
-    def stamp(self, result: Any) -> Stamp:
+    def stamp(self, result: Any) -> Validity:
         # With no day given, the successor may have been effective for any length of time.
         superseded_on = self._day("superseded_on", result) or (date.min if self.find("superseded_by", result) else None)
         effective = self._day("effective", result)
-        return Stamp(
+        return Validity(
             effective=None if effective in _ZERO_DAYS else effective,
             expires=self._day("expires", result),
             revision=self.line("revision", result) or None,

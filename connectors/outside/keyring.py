@@ -23,7 +23,7 @@ def reveal(text: str) -> str:
     return secrets.REFERENCE.sub(lambda reference: held.get(reference[1]) or secrets.reveal(reference[0]), text)
 
 
-class Keyring:
+class ConnectorCredentials:
     def __init__(self, spec: OutsideSpec) -> None:
         names = set(secrets.REFERENCE.findall(spec.model_dump_json()))
         stored = secrets.stored_secrets() if names else {}

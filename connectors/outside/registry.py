@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, SerializeAsAny
 from connectors.embedder import Embedder
 from connectors.outside.breaker import Breaker
 from connectors.outside.spec import OutsideSpec
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ def _of_its_kind(value: Any) -> Any:
     problem = "this is required" if name is None else f"there is no connector type {str(name)[:40]!r}"
     close = get_close_matches(str(name), kinds(), n=1)
     advice = f"the closest is {close[0]!r}" if close else f"use one of {', '.join(kinds())}"
-    raise MisplacedError(("type",), f"{problem}; {advice}")
+    raise FieldError(("type",), f"{problem}; {advice}")
 
 
 ConnectorSpec = Annotated[SerializeAsAny[OutsideSpec], BeforeValidator(_of_its_kind)]

@@ -13,7 +13,7 @@ from connectors.base import Connector
 from connectors.embedder import Embedder
 from orgs.secrets import REFERENCE
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import Identifier, MisplacedError, Spec, matching
+from truthlock.core.schema import FieldError, Identifier, Spec, matching
 
 _BY_REFERENCE = "give a credential as ${NAME}, and set NAME in the environment"
 _SECRET_HEADER = re.compile("auth|cookie|credential|key|passw|secret|signature|token", re.IGNORECASE)
@@ -33,9 +33,9 @@ def _credential(text: str) -> str:
 def _headers(headers: dict[str, str]) -> dict[str, str]:
     for name, value in headers.items():
         if not re.fullmatch(r"[A-Za-z0-9_-]+", name) or not (value.isascii() and value.isprintable()):
-            raise MisplacedError((name,), "this is not a valid header")
+            raise FieldError((name,), "this is not a valid header")
         if _SECRET_HEADER.search(name) and not REFERENCE.search(value):
-            raise MisplacedError((name,), _BY_REFERENCE)
+            raise FieldError((name,), _BY_REFERENCE)
     return headers
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside.service import Service, expected_shape, listed
-from connectors.places.records import Query
+from connectors.places.records import LayerQuery
 from connectors.places.replies import ask
 
 Box = tuple[float, float, float, float]
@@ -38,7 +38,7 @@ class LayerService:
     headers: Mapping[str, str]
     fields: str = "*"
 
-    def at(self, longitude: str, latitude: str, within_miles: float | None) -> tuple[list[Feature], Query]:
+    def at(self, longitude: str, latitude: str, within_miles: float | None) -> tuple[list[Feature], LayerQuery]:
         params = {"f": "json", "geometry": f"{longitude},{latitude}", "geometryType": "esriGeometryPoint", **_PLACED}
         params |= {"outFields": self.fields, "returnGeometry": "true" if within_miles else "false"}
         if within_miles:
@@ -46,13 +46,13 @@ class LayerService:
         features, query = self._query(params, "answer")
         return features, query.model_copy(update={"records": tuple(each.attributes for each in features)})
 
-    def around(self, box: Box, purpose: str) -> tuple[list[Feature], Query]:
+    def around(self, box: Box, purpose: str) -> tuple[list[Feature], LayerQuery]:
         params = {"f": "json", "geometry": ",".join(f"{each:.7f}" for each in box)}
         params |= {"geometryType": "esriGeometryEnvelope", **_PLACED, "outFields": self.fields}
         params |= {"returnGeometry": "true", "outSR": "4326", "maxAllowableOffset": "5e-07", "geometryPrecision": "8"}
         return self._query(params, purpose)
 
-    def _query(self, params: Mapping[str, str], purpose: str) -> tuple[list[Feature], Query]:
+    def _query(self, params: Mapping[str, str], purpose: str) -> tuple[list[Feature], LayerQuery]:
         name = f"The layer “{self.name}”"
         body, query = ask(Service(self.url, name, self.headers), "/query", params, purpose)
         with expected_shape(name):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from connectors.outside.service import Service, expected_shape, listed, written
 from connectors.places.addresses import Address, read_address
-from connectors.places.records import Doubt, Identity, Query
+from connectors.places.records import Doubt, GeocodedAddress, LayerQuery
 from connectors.places.replies import ask
 from connectors.places.reviewed import Alias, Position, entry_for
 from truthlock.core.schema import parse
@@ -18,17 +18,17 @@ _LONGEST_ADDRESS = 100
 
 
 @dataclass(frozen=True)
-class Match:
+class GeocoderMatch:
     text: str
     point: Position
 
 
-def geocode(url: str, address: str) -> tuple[list[Match], Query]:
+def geocode(url: str, address: str) -> tuple[list[GeocoderMatch], LayerQuery]:
     params = {"address": address, "benchmark": "Public_AR_Current", "format": "json"}
     body, query = ask(Service(url, _NAME), "", params, "address")
     with expected_shape(_NAME):
         matches = [
-            Match(
+            GeocoderMatch(
                 written(each["matchedAddress"]),
                 parse(Position, {"longitude": each["coordinates"]["x"], "latitude": each["coordinates"]["y"]}),
             )
@@ -37,13 +37,13 @@ def geocode(url: str, address: str) -> tuple[list[Match], Query]:
     return matches, query
 
 
-def identify(url: str, address: Address, aliases: Sequence[Alias]) -> tuple[Identity, list[Query]]:
+def identify(url: str, address: Address, aliases: Sequence[Alias]) -> tuple[GeocodedAddress, list[LayerQuery]]:
     if not address.is_whole or len(str(address)) > _LONGEST_ADDRESS:
         note = f"{address} cannot be placed. An address needs a town and state, or a ZIP code, in 100 characters."
-        return Identity(asked=str(address), doubt=Doubt.NOT_FOUND, note=note), []
+        return GeocodedAddress(asked=str(address), doubt=Doubt.NOT_FOUND, note=note), []
     alias = entry_for(address, aliases)
     if alias and alias.point and _reaches(alias, address, alias.matches):
-        return _placed(address, Match(alias.matches, alias.point), alias.reason), []
+        return _placed(address, GeocoderMatch(alias.matches, alias.point), alias.reason), []
     matches, query = geocode(url, str(address))
     if not alias or alias.point:
         return _judged(address, matches), [query]
@@ -64,24 +64,24 @@ def _reaches(alias: Alias, address: Address, matched: str) -> bool:
     )
 
 
-def _accepted(alias: Alias, matches: Sequence[Match]) -> list[Match]:
+def _accepted(alias: Alias, matches: Sequence[GeocoderMatch]) -> list[GeocoderMatch]:
     wanted = read_address(alias.matches)
     return [each for each in matches if wanted and (found := read_address(each.text)) and found.is_same(wanted)]
 
 
-def _judged(address: Address, matches: Sequence[Match]) -> Identity:
+def _judged(address: Address, matches: Sequence[GeocoderMatch]) -> GeocodedAddress:
     if not matches:
-        return Identity(asked=str(address), doubt=Doubt.NOT_FOUND, note=f"{_NAME} has no match for {address}.")
+        return GeocodedAddress(asked=str(address), doubt=Doubt.NOT_FOUND, note=f"{_NAME} has no match for {address}.")
     if len(matches) > 1:
         note = f"{_NAME} has {len(matches)} matches for {address}: {'; '.join(each.text for each in matches[:5])}."
-        return Identity(asked=str(address), doubt=Doubt.AMBIGUOUS, note=note)
+        return GeocodedAddress(asked=str(address), doubt=Doubt.AMBIGUOUS, note=note)
     found = read_address(matches[0].text)
     if part := address.difference(found) if found else "form":
         note = f"For {address}, the Census geocoder gives {matches[0].text}, which has another {part}."
-        return Identity(asked=str(address), matched=matches[0].text, doubt=Doubt.MISMATCH, note=note)
+        return GeocodedAddress(asked=str(address), matched=matches[0].text, doubt=Doubt.MISMATCH, note=note)
     return _placed(address, matches[0])
 
 
-def _placed(address: Address, match: Match, note: str = "") -> Identity:
+def _placed(address: Address, match: GeocoderMatch, note: str = "") -> GeocodedAddress:
     longitude, latitude = repr(match.point.longitude), repr(match.point.latitude)
-    return Identity(asked=str(address), matched=match.text, longitude=longitude, latitude=latitude, note=note)
+    return GeocodedAddress(asked=str(address), matched=match.text, longitude=longitude, latitude=latitude, note=note)

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside.service import expected_shape
-from connectors.passages import Hit, Passage, Stamp
+from connectors.passages import Hit, Passage, Validity
 from connectors.places import census
 from connectors.places.addresses import Address, read_address
-from connectors.places.records import Identity, PlaceRecord, Query
+from connectors.places.records import GeocodedAddress, LayerQuery, PlaceRecord
 from connectors.places.telling import account
 from truthlock.proofs.canonical import digest
 
@@ -24,7 +24,7 @@ _CENSUS_BUREAU = "4600 Silver Hill Rd, Washington, DC 20233", "-76.927", "38.846
 
 def as_hit(record: PlaceRecord) -> Hit:
     """A live layer says nothing of the past, so its record is in force from the day that it was first seen."""
-    stamp = Stamp(record.retrieved_at.date(), revision=digest(record.model_dump(mode="json"))[:12])
+    stamp = Validity(record.retrieved_at.date(), revision=digest(record.model_dump(mode="json"))[:12])
     telling = [each for each in record.queries if each.purpose == "answer"] or record.queries
     link = max(telling, key=lambda each: len(each.records)).url if telling else ""
     return Hit(Passage(account(record), place=record), "address", stamp=stamp, url=link)
@@ -59,7 +59,7 @@ class PlaceConnector:
         for service in self._spec.services:
             service.at(longitude, latitude, self._spec.rule.within_miles)
 
-    def _answer(self, address: Address, identity: Identity, queries: list[Query]) -> dict[str, Any]:
+    def _answer(self, address: Address, identity: GeocodedAddress, queries: list[LayerQuery]) -> dict[str, Any]:
         """Return the fields of the record that the layers decide, and add to `queries` what they were asked."""
         from connectors.places.surroundings import Surroundings
 

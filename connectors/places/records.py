@@ -12,7 +12,7 @@ class _Value(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Query(_Value):
+class LayerQuery(_Value):
     purpose: str
     url: str
     """Exactly what was asked, which opens in a browser."""
@@ -27,7 +27,7 @@ class Doubt(StrEnum):
     MISMATCH = "address_mismatch"
 
 
-class Identity(_Value):
+class GeocodedAddress(_Value):
     asked: str
     matched: str = ""
     longitude: str = ""
@@ -37,7 +37,7 @@ class Identity(_Value):
     """Why it is in doubt, or the reason of the alias that settled it."""
 
 
-class Outcome(_Value):
+class SpotAnswer(_Value):
     """The answer at one spot."""
 
     answer: bool | None
@@ -62,7 +62,7 @@ class Displacement(_Value):
     changed: int = 0
     """How many of the points have another outcome."""
     first_change_m: int | None = None
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[SpotAnswer, ...] = ()
     note: str = ""
 
 
@@ -75,14 +75,14 @@ class Certainty(StrEnum):
 
 class PropertyReview(_Value):
     result: Certainty
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[SpotAnswer, ...] = ()
     percent_yes: str = ""
     outline: str = ""
     """Where the outline is from."""
     note: str = ""
 
 
-class Shape(_Value):
+class MapFeature(_Value):
     name: str
     counts: bool
     """Whether being in it makes the answer yes."""
@@ -93,14 +93,14 @@ class Drawing(_Value):
     """SVG paths in metres from the point, with north up."""
 
     reach: int
-    shapes: tuple[Shape, ...]
+    shapes: tuple[MapFeature, ...]
     outline: str
     same: str
     changed: str
     """With `same`, the displaced points."""
 
 
-class Question(_Value):
+class LayerQuestion(_Value):
     rule: str
     wording: Wording
     layers: tuple[str, ...]
@@ -108,12 +108,12 @@ class Question(_Value):
 
 
 class PlaceRecord(_Value):
-    question: Question
-    identity: Identity
-    outcome: Outcome = Outcome(answer=None)
+    question: LayerQuestion
+    identity: GeocodedAddress
+    outcome: SpotAnswer = SpotAnswer(answer=None)
     note: str = ""
     """Why the layer gives no answer."""
-    queries: tuple[Query, ...] = ()
+    queries: tuple[LayerQuery, ...] = ()
     displacement: Displacement | None = None
     review: PropertyReview | None = None
     drawing: Drawing | None = None

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from connectors.outside.service import Service, expected_shape
-from connectors.places.records import Query
+from connectors.places.records import LayerQuery
 from truthlock.proofs.canonical import sha256
 
 _kept: ContextVar[dict[str, Any] | None] = ContextVar("kept_replies", default=None)
@@ -25,7 +25,7 @@ def kept_replies() -> Iterator[dict[str, Any]]:
         _kept.reset(token)
 
 
-def ask(service: Service, path: str, params: Mapping[str, str], purpose: str) -> tuple[Any, Query]:
+def ask(service: Service, path: str, params: Mapping[str, str], purpose: str) -> tuple[Any, LayerQuery]:
     reply = service.get(path, params)
     with expected_shape(service.name):
         body = json.loads(reply.body)
@@ -33,4 +33,4 @@ def ask(service: Service, path: str, params: Mapping[str, str], purpose: str) ->
     url = f"{service.url.rstrip('/')}{path}?{urlencode(params)}"
     if (kept := _kept.get()) is not None:
         kept[url] = body
-    return body, Query(purpose=purpose, url=url, sha256=sha256(written))
+    return body, LayerQuery(purpose=purpose, url=url, sha256=sha256(written))

@@ -52,13 +52,13 @@ class Alias(Spec):
     url: Line = ""
 
 
-class Outline(Spec):
+class PropertyOutline(Spec):
     address: WholeAddress
     source: Name = Field(description="The official record of the building or parcel.")
     geometry: Annotated[dict[str, Any], AfterValidator(_polygon)] = Field(description="A GeoJSON polygon.")
 
 
-EntryT = TypeVar("EntryT", Alias, Outline)
+EntryT = TypeVar("EntryT", Alias, PropertyOutline)
 
 
 def entry_for(address: Address, entries: Sequence[EntryT]) -> EntryT | None:

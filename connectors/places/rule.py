@@ -6,7 +6,7 @@ from contextlib import suppress
 from pydantic import Field
 
 from connectors.places.arcgis import Feature
-from connectors.places.records import Outcome
+from connectors.places.records import SpotAnswer
 from truthlock.core.schema import Name, Spec
 
 METRES_IN_A_MILE = 1609.344
@@ -50,17 +50,17 @@ class Rule(Spec):
     def name(self, feature: Feature) -> str:
         return feature.value(self.name_field) if self.name_field else ""
 
-    def outcome(self, features: Sequence[Feature]) -> Outcome:
+    def outcome(self, features: Sequence[Feature]) -> SpotAnswer:
         """Raises KeyError if a record lacks a field that the rule reads."""
         counted = {self._key(each) or place: each for place, each in enumerate(features) if self.admits(each)}
         found = tuple(sorted((each.layer, self.name(each)) for each in counted.values()))
         if not (by := self.decided_by):
-            return Outcome(answer=bool(found), found=found)
+            return SpotAnswer(answer=bool(found), found=found)
         said = [each.value(by.field) for each in counted.values()]
         is_unstudied = any(name.lower() == each.lower() for _, name in found for each in by.unstudied)
         if len(said) != 1 or said[0] not in (*by.when_yes, *by.when_no) or is_unstudied:
-            return Outcome(answer=None, found=found)
-        return Outcome(answer=said[0] in by.when_yes, found=found)
+            return SpotAnswer(answer=None, found=found)
+        return SpotAnswer(answer=said[0] in by.when_yes, found=found)
 
     def _key(self, feature: Feature) -> tuple[str, ...]:
         values = []

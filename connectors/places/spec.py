@@ -13,12 +13,12 @@ from connectors.places.addresses import STATES, Address, find_address, tidy
 from connectors.places.arcgis import LayerService
 from connectors.places.census import GEOCODER
 from connectors.places.lookup import PlaceConnector
-from connectors.places.records import Question
-from connectors.places.reviewed import Alias, Outline
+from connectors.places.records import LayerQuestion
+from connectors.places.reviewed import Alias, PropertyOutline
 from connectors.places.rule import Rule
 from connectors.places.wording import Wording
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import MisplacedError, Name, Spec, refuse_repeats
+from truthlock.core.schema import FieldError, Name, Spec, refuse_repeats
 from truthlock.proofs.canonical import digest
 
 EVERYWHERE = "US"
@@ -71,14 +71,14 @@ class ArcgisSpec(OutsideSpec):
     headers: Headers = {}
     geocoder: Link = GEOCODER
     aliases: tuple[Alias, ...] = ()
-    outlines: tuple[Outline, ...] = ()
+    outlines: tuple[PropertyOutline, ...] = ()
     parcels: Parcels | None = None
 
     @model_validator(mode="after")
     def _check_layers(self) -> Self:
         refuse_repeats("layer name", ((("layers", at, "name"), each.name) for at, each in enumerate(self.layers)))
         if self.rule.decided_by and self.rule.within_miles:
-            raise MisplacedError(("rule", "decided_by"), "this is for a layer that holds the point, with no distance")
+            raise FieldError(("rule", "decided_by"), "this is for a layer that holds the point, with no distance")
         return self
 
     def connect(self, embedder: Embedder) -> Connector:
@@ -95,10 +95,10 @@ class ArcgisSpec(OutsideSpec):
         return [LayerService(each.name, each.url, self.headers, self.out_fields) for each in self.layers]
 
     @property
-    def question(self) -> Question:
+    def question(self) -> LayerQuestion:
         miles = self.rule.within_miles
         layers = tuple(each.name for each in self.layers)
-        return Question(
+        return LayerQuestion(
             rule=self.rule.words, wording=self.wording, layers=layers, within_miles=f"{miles:g}" if miles else None
         )
 

@@ -11,7 +11,15 @@ from connectors.places import uncertainty
 from connectors.places.addresses import Address, read_address
 from connectors.places.arcgis import LayerService
 from connectors.places.geometry import Plane, area_of
-from connectors.places.records import Certainty, Displacement, Identity, Outcome, PropertyReview, Query, Stability
+from connectors.places.records import (
+    Certainty,
+    Displacement,
+    GeocodedAddress,
+    LayerQuery,
+    PropertyReview,
+    SpotAnswer,
+    Stability,
+)
 from connectors.places.reviewed import entry_for, rings_of
 from connectors.places.uncertainty import CENTRE, SURROUNDINGS, Mapped
 
@@ -24,13 +32,13 @@ _AROUND_A_PROPERTY = 25
 
 
 class Surroundings:
-    def __init__(self, spec: "ArcgisSpec", address: Address, identity: Identity) -> None:
+    def __init__(self, spec: "ArcgisSpec", address: Address, identity: GeocodedAddress) -> None:
         self._spec, self._rule = spec, spec.rule
         self._addresses = [address, *filter(None, [read_address(identity.matched)])]
         self._plane = Plane(float(identity.longitude), float(identity.latitude))
-        self.queries: list[Query] = []
+        self.queries: list[LayerQuery] = []
 
-    def examine(self, official: Outcome) -> dict[str, Any]:
+    def examine(self, official: SpotAnswer) -> dict[str, Any]:
         """Return the `displacement`, `review` and `drawing` of a record."""
         outline, review = None, None
         try:

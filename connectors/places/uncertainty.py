@@ -10,7 +10,15 @@ from shapely.geometry.base import BaseGeometry
 
 from connectors.places.arcgis import Feature
 from connectors.places.geometry import area_of, svg_area, svg_dots, zone
-from connectors.places.records import Certainty, Displacement, Drawing, Outcome, PropertyReview, Shape, Stability
+from connectors.places.records import (
+    Certainty,
+    Displacement,
+    Drawing,
+    MapFeature,
+    PropertyReview,
+    SpotAnswer,
+    Stability,
+)
 from connectors.places.rule import Rule
 
 CENTRE = shapely.Point(0, 0)
@@ -33,7 +41,7 @@ class Mapped:
     shape: BaseGeometry
 
 
-def _outcomes(rule: Rule, mapped: Sequence[Mapped]) -> list[Outcome]:
+def _outcomes(rule: Rule, mapped: Sequence[Mapped]) -> list[SpotAnswer]:
     # An empty shape's distance is NaN, and one that holds the point, even on its edge, is at zero.
     return [
         rule.outcome([each.feature for each in mapped if each.shape.distance(point) <= rule.metres])
@@ -41,7 +49,7 @@ def _outcomes(rule: Rule, mapped: Sequence[Mapped]) -> list[Outcome]:
     ]
 
 
-def displace(rule: Rule, mapped: Sequence[Mapped], official: Outcome) -> Displacement:
+def displace(rule: Rule, mapped: Sequence[Mapped], official: SpotAnswer) -> Displacement:
     """Each point, the centre too, is held against the service's own answer."""
     outcomes = _outcomes(rule, mapped)
     changed = [metres for (metres, _), outcome in zip(SAMPLES, outcomes, strict=True) if outcome != official]
@@ -65,7 +73,7 @@ def review(rule: Rule, mapped: Sequence[Mapped], outline: BaseGeometry, source: 
             for part, features in ((piece & land, [*held, each.feature]), (piece - land, held))
         ]
         pieces = [(piece, held) for piece, held in cut if not piece.is_empty]
-    areas = defaultdict[Outcome, float](float)
+    areas = defaultdict[SpotAnswer, float](float)
     for piece, held in pieces:
         areas[rule.outcome(held)] += piece.area
     outcomes = tuple(outcome for outcome, area in areas.items() if area > _SLIVER)
@@ -87,11 +95,11 @@ def reach_of(outline: BaseGeometry | None) -> int:
     return min(max(SURROUNDINGS, math.ceil(farthest) + 20), 4 * SURROUNDINGS)
 
 
-def draw(rule: Rule, mapped: Sequence[Mapped], official: Outcome, outline: BaseGeometry | None) -> Drawing:
+def draw(rule: Rule, mapped: Sequence[Mapped], official: SpotAnswer, outline: BaseGeometry | None) -> Drawing:
     reach = reach_of(outline)
     frame = shapely.box(-reach - 5, -reach - 5, reach + 5, reach + 5)
     shapes = [
-        Shape(name=rule.name(each.feature), counts=bool(rule.outcome([each.feature]).answer), path=path)
+        MapFeature(name=rule.name(each.feature), counts=bool(rule.outcome([each.feature]).answer), path=path)
         for each in mapped
         if (path := svg_area(zone(each.shape, rule.metres) & frame))
     ]

@@ -12,9 +12,9 @@ from connectors.reading.blocks import Options, Progress
 from connectors.reading.contents import without_contents
 from connectors.reading.cutting import cut
 from connectors.reading.decoding import decode_with_guess
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.formats import FORMATS, identify
-from connectors.reading.notices import Kind, Notice
+from connectors.reading.notices import Notice, NoticeKind
 from truthlock.core.limits import Limits
 
 __all__ = [
@@ -25,7 +25,7 @@ __all__ = [
     "Notice",
     "Progress",
     "Reading",
-    "UnreadableError",
+    "UnreadableFileError",
     "from_text",
     "load",
     "read",
@@ -58,18 +58,18 @@ def load(name: str, data: bytes) -> Content:
         return Content(format, data)
     text, guessed = decode_with_guess(data, is_html=format == "html")
     if text.strip() and not _has_words(text):
-        raise UnreadableError(Fault.NO_TEXT, "The file holds no letter or digit; save it again as UTF-8.")
+        raise UnreadableFileError(Fault.NO_TEXT, "The file holds no letter or digit; save it again as UTF-8.")
     return replace(from_text(text, format), guessed_encoding=guessed)
 
 
 def from_text(text: str, format: str = "markdown") -> Content:
     if format not in FORMATS or not FORMATS[format].is_text:
         names = ", ".join(name for name, known in FORMATS.items() if known.is_text)
-        raise UnreadableError(Fault.UNSUPPORTED, f"Text cannot be read as {format!r}; use one of {names}.")
+        raise UnreadableFileError(Fault.UNSUPPORTED, f"Text cannot be read as {format!r}; use one of {names}.")
     try:
         return Content(format, text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").encode())
     except UnicodeEncodeError as error:
-        raise UnreadableError(Fault.ENCODING, "The text holds a lone surrogate, which is not Unicode.") from error
+        raise UnreadableFileError(Fault.ENCODING, "The text holds a lone surrogate, which is not Unicode.") from error
 
 
 def read(content: Content, *, max_pages: int = Limits.file_pages, progress: Progress | None = None) -> list[Passage]:
@@ -84,16 +84,16 @@ def read_with_notices(
     format = FORMATS[content.format]
     options = Options(max_pages, progress or (lambda done, total: None), use_ocr=use_ocr)
     if content.guessed_encoding:
-        options.notices.add(Kind.ENCODING, detail=content.guessed_encoding)
+        options.notices.add(NoticeKind.ENCODING, detail=content.guessed_encoding)
     size = len(content.data) * (1 if format.is_text else PACKING)
     try:
         blocks = Allowance(size, TEXT_PER_BYTE).spend_on(format.read_blocks(content.data, options))
         passages = cut(without_contents(blocks), Allowance(size, PASSAGES_PER_BYTE), options.notices)
     except RecursionError as error:
-        raise UnreadableError(Fault.DAMAGED, "The document is too deeply nested to be read in full.") from error
+        raise UnreadableFileError(Fault.DAMAGED, "The document is too deeply nested to be read in full.") from error
     if not format.is_text and not any(_has_words(passage.text) for passage in passages):
         advice = "" if content.format in {"pdf", "image"} else " If it holds pictures of text, save it as a PDF."
-        raise UnreadableError(Fault.NO_TEXT, f"No text was found in the file.{advice}")
+        raise UnreadableFileError(Fault.NO_TEXT, f"No text was found in the file.{advice}")
     return Reading(passages, options.notices.summary())
 
 

@@ -1,7 +1,7 @@
 """A bound on the text that reading gives out. Merged cells, headings and headers are repeated, and so multiply."""
 
 from connectors.reading.blocks import Block, size_of
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 
 FREE = 2_000_000
 """Characters that a file of any size may give."""
@@ -21,7 +21,7 @@ class Allowance:
     def spend(self, characters: int) -> None:
         self._spent += characters
         if self._spent > self._most:
-            raise UnreadableError(
+            raise UnreadableFileError(
                 Fault.TOO_LARGE,
                 f"Repeating its headings, table headers and merged cells takes the text past {self._most:,} "
                 "characters, the limit for a document of this size; shorten them, or split it up.",

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from connectors.reading.grid import GridRow, is_amount, is_year
 from connectors.reading.headers import MOST_HEADER_ROWS
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 
 _MOST_KEYS = 3
 """The groups start at one of the first few columns."""
@@ -37,7 +37,7 @@ def _spread(banners: GridRow, names: GridRow, figures: GridRow) -> GridRow:
     # On a page, a banner may be centred over figures that come before it.
     passed_over = (cell for cell, banner in zip(figures.cells[1:], cells[1:], strict=True) if not banner)
     if is_guess and banners.page and any(map(is_amount, passed_over)):
-        banners = replace(banners, doubt=Kind.UNPLACED)
+        banners = replace(banners, doubt=NoticeKind.UNPLACED)
     merged = {at for at in range(1, len(cells)) if cells[at] == cells[at - 1] and {at, at - 1} & gaps}
     return replace(banners, cells=cells, merged=banners.merged | merged)
 

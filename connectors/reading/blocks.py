@@ -37,7 +37,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ListItem:
     text: str
     """With its number, without its bullet."""
     depth: int = 0
@@ -70,7 +70,7 @@ class SectionEnd:
     text: str = ""
 
 
-Placed = Heading | Paragraph | Item | Row | Code
+Placed = Heading | Paragraph | ListItem | Row | Code
 Block = Placed | SectionEnd
 
 

@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from connectors.passages import CELL_SEPARATOR, Passage
 from connectors.reading.allowance import Allowance
-from connectors.reading.blocks import Block, Code, Heading, Item, Paragraph, Placed, Row, SectionEnd
+from connectors.reading.blocks import Block, Code, Heading, ListItem, Paragraph, Placed, Row, SectionEnd
 from connectors.reading.characters import clean_lines, one_line, visible
 from connectors.reading.gaps import MARK, has_gap, is_all_masked, marked, whole_sentences, with_gaps
 from connectors.reading.notices import Notices
@@ -71,7 +71,7 @@ class _Cutter:
                 if pieces := _prose(self._with_question(block.text)):
                     self._emit(pieces, block, _joined(notes, self._label()))
                     self._introduce(pieces[-1])
-            case Item():
+            case ListItem():
                 self._add_item(block, notes)
             case Code():
                 lines = [line.rstrip() for line in with_gaps(visible(block.text)).expandtabs(4).split("\n")]
@@ -104,7 +104,7 @@ class _Cutter:
         self._sections.append(section)
         self._introduce("")
 
-    def _add_item(self, item: Item, notes: str) -> None:
+    def _add_item(self, item: ListItem, notes: str) -> None:
         if pieces := _prose(item.text):
             self._items = [parent for parent in self._items if parent[0] < item.depth]
             self._emit(pieces, item, _joined(notes, self._lead_in(item)))
@@ -128,12 +128,12 @@ class _Cutter:
         """Return what the paragraph just before says of this one, as "For children:" does."""
         return last_sentence(self._paragraph) if self._follower is None and self._paragraph.endswith(":") else ""
 
-    def _lead_in(self, block: Item | Row | Code) -> str:
+    def _lead_in(self, block: ListItem | Row | Code) -> str:
         if self._follower is None:
             self._follower = type(block)
             self._paragraph = _introduction(self._paragraph)
         parents = [text for _, text in self._items]
-        if not isinstance(block, Item) and not (parents and _introduction(parents[-1])):
+        if not isinstance(block, ListItem) and not (parents and _introduction(parents[-1])):
             parents = []
         if isinstance(block, Row) and parents and not (parents[-1].endswith(":") or _POINTS_AHEAD.search(parents[-1])):
             parents = []  # A list's last item has no full stop either, and says nothing of the table under the list.

@@ -4,7 +4,7 @@ import re
 
 import chardet
 
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _LEGACY = ("cp1252", "cp1251", "koi8-r", "cp1253", "cp932", "euc-jp", "gb18030", "big5", "cp949")
@@ -30,15 +30,17 @@ def decode_with_guess(data: bytes, *, is_html: bool = False) -> tuple[str, str]:
     )
     encoding, confidence = found["encoding"], found["confidence"]
     if not encoding:
-        raise UnreadableError(Fault.DAMAGED, "The file holds binary data, not text.")
+        raise UnreadableFileError(Fault.DAMAGED, "The file holds binary data, not text.")
     if encoding not in (*_UNICODE, "cp1252") and confidence < _LEAST_CONFIDENCE:
-        raise UnreadableError(Fault.ENCODING, "The text's encoding is mixed or unknown; save the file again as UTF-8.")
+        raise UnreadableFileError(
+            Fault.ENCODING, "The text's encoding is mixed or unknown; save the file again as UTF-8."
+        )
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         message = f"Line {line} is not valid {encoding.upper()} like the rest; save the file again as UTF-8."
-        raise UnreadableError(Fault.ENCODING, message) from error
+        raise UnreadableFileError(Fault.ENCODING, message) from error
     return text, "" if data.isascii() or encoding in _UNICODE or confidence > _AS_DECLARED else encoding
 
 

@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby, islice
 
 from connectors.reading.blocks import Block, Options
 from connectors.reading.decoding import unfenced
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.grid import GridRow, check_size
 from connectors.reading.tables import sheet_blocks
 
@@ -63,13 +63,13 @@ def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
     rows, line, size = [], 1, 0
     for cells in reader:
         if _holds_rows(lines[line - 1 : reader.line_num], cells, delimiter):
-            raise UnreadableError(Fault.DAMAGED, f"A quotation mark on line {line} runs on into the rows below it.")
+            raise UnreadableFileError(Fault.DAMAGED, f"A quotation mark on line {line} runs on into the rows below it.")
         rows.append((line, cells))
         line, size = reader.line_num + 1, size + len(cells)
         check_size(size)
     line, last = rows.pop()
     if last != ["\0"]:  # The end mark was swallowed, and with it every row since the quote.
-        raise UnreadableError(Fault.DAMAGED, f"A quotation mark on line {line} is never closed.")
+        raise UnreadableFileError(Fault.DAMAGED, f"A quotation mark on line {line} is never closed.")
     return rows
 
 
@@ -87,7 +87,7 @@ def _check_widths(rows: list[tuple[int, list[str]]]) -> None:
             header = next(cells for _, cells in table if len(cells) >= width)
             for line, cells in table:
                 if any(cell.strip() for cell in cells[len(header) :]):
-                    raise UnreadableError(
+                    raise UnreadableFileError(
                         Fault.DAMAGED,
                         f"Line {line} has {len(cells)} cells and its header has {len(header)}; "
                         "put quotation marks around values that hold the separator.",

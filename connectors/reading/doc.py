@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from connectors.reading import docx
 from connectors.reading.blocks import Block, Options
 from connectors.reading.doc_checks import check_doc
-from connectors.reading.errors import Fault, UnreadableError, damaged
+from connectors.reading.errors import Fault, UnreadableFileError, damaged
 
 TIMEOUT = 120
 """Seconds."""
@@ -48,7 +48,7 @@ def find_libreoffice() -> str | None:
 def read_blocks(data: bytes, options: Options) -> list[Block]:
     check_doc(data)
     if not (program := find_libreoffice()):
-        raise UnreadableError(
+        raise UnreadableFileError(
             Fault.UNSUPPORTED,
             "Word 97-2003 documents (DOC) are read with LibreOffice; install it on the server, or save it as DOCX.",
         )
@@ -67,7 +67,7 @@ def _as_docx(program: str, data: bytes, folder: Path) -> bytes:
     _run([*command, "--convert-to", "docx:MS Word 2007 XML", "--outdir", str(folder), str(source)], folder)
     result = source.with_suffix(".docx")
     if not result.is_file():
-        raise UnreadableError(
+        raise UnreadableFileError(
             Fault.DAMAGED, "LibreOffice could not open the DOC file: it is damaged, or Writer is not installed."
         )
     return result.read_bytes()
@@ -85,7 +85,7 @@ def _run(command: list[str], folder: Path) -> None:
                 raise damaged("DOC")
         except subprocess.TimeoutExpired as error:
             message = f"LibreOffice did not convert the DOC file in {TIMEOUT} seconds; save it as DOCX."
-            raise UnreadableError(Fault.TOO_LARGE, message) from error
+            raise UnreadableFileError(Fault.TOO_LARGE, message) from error
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)  # The program is only a launcher, and its child does the work.

@@ -7,7 +7,7 @@ from bisect import bisect_right
 
 import olefile
 
-from connectors.reading.errors import Fault, UnreadableError, damaged, encrypted, parsing
+from connectors.reading.errors import Fault, UnreadableFileError, damaged, encrypted, parsing
 
 _STREAMS = ("WordDocument", "0Table", "1Table", "Data")
 _VERSION, _FLAGS, _BODY_LENGTH, _PIECE_TABLE = 0x02, 0x0A, 0x4C, 0x1A2  # Places in the file's header.
@@ -30,12 +30,12 @@ def check_doc(data: bytes) -> None:
         if flags & _IS_ENCRYPTED:
             raise encrypted()
         if _INCLUDED_TEXT.search(document.replace(b"\0", b"")):
-            raise UnreadableError(Fault.UNSUPPORTED, "The DOC file includes another file's text; save it as DOCX.")
+            raise UnreadableFileError(Fault.UNSUPPORTED, "The DOC file includes another file's text; save it as DOCX.")
         if _number("H", document, _VERSION) < _WORD_97:
             return
         # Word always puts a paragraph after a table. Without one, LibreOffice joins the cells 40 and 55 as 4055.
         if _last_character(document, streams["1Table" if flags & _USES_SECOND_TABLE else "0Table"]) == _CELL_END:
-            raise UnreadableError(Fault.DAMAGED, "The DOC file ends inside a table; export it again as DOCX.")
+            raise UnreadableFileError(Fault.DAMAGED, "The DOC file ends inside a table; export it again as DOCX.")
 
 
 def _last_character(document: bytes, table: bytes) -> int:

@@ -12,8 +12,8 @@ from connectors.reading.blocks import Block, Heading, Options, Row, SectionEnd
 from connectors.reading.characters import one_line
 from connectors.reading.decoding import decode
 from connectors.reading.eml_quotes import own_html_blocks, own_text_blocks
-from connectors.reading.errors import Fault, UnreadableError, damaged, encrypted, parsing
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.errors import Fault, UnreadableFileError, damaged, encrypted, parsing
+from connectors.reading.notices import NoticeKind, Notices
 
 _BODIES = ("text/html", "text/plain")
 """HTML first: it is what the recipient saw, and it has the tables."""
@@ -37,7 +37,7 @@ _OUTERMOST = -1  # No heading in the body ends the subject's section.
 class _Policy(policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         if len(value) > _LONGEST_HEADER:
-            raise UnreadableError(Fault.TOO_LARGE, f"A header of the email is over {_LONGEST_HEADER:,} characters.")
+            raise UnreadableFileError(Fault.TOO_LARGE, f"A header of the email is over {_LONGEST_HEADER:,} characters.")
         return super().header_fetch_parse(name, value)
 
 
@@ -47,7 +47,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("EML"):
         message = cast(EmailMessage, message_from_bytes(data.lstrip(), policy=_Policy()))
         if not any(name in message for name in ("From", "Subject")):
-            raise UnreadableError(Fault.DAMAGED, "The file has no sender or subject, so it is not an email.")
+            raise UnreadableFileError(Fault.DAMAGED, "The file has no sender or subject, so it is not an email.")
         blocks = list(_envelope(message, options.notices))
         for part in _bodies(message, options.notices):
             text = _text(part, options.notices)
@@ -78,7 +78,9 @@ def _bodies(part: EmailMessage, notices: Notices) -> Iterator[EmailMessage]:
         raise damaged("EML")
     if media_type in _SEALED:
         if part.get_param("smime-type") == "signed-data":
-            raise UnreadableError(Fault.UNSUPPORTED, "The email is wrapped in an S/MIME signature; save it as text.")
+            raise UnreadableFileError(
+                Fault.UNSUPPORTED, "The email is wrapped in an S/MIME signature; save it as text."
+            )
         raise encrypted()
     if part.get_content_maintype() == "multipart":
         children = cast(list[EmailMessage], list(part.iter_parts()))
@@ -90,7 +92,7 @@ def _bodies(part: EmailMessage, notices: Notices) -> Iterator[EmailMessage]:
         yield part
     elif media_type not in _SIGNATURES:
         name = one_line(part.get_filename() or media_type)[:_LONGEST_NAME]
-        notices.add(Kind.UNREAD, detail=f"the attachment “{name}”")
+        notices.add(NoticeKind.UNREAD, detail=f"the attachment “{name}”")
 
 
 def _rank(alternative: EmailMessage) -> tuple[bool, ...]:
@@ -125,5 +127,5 @@ def _decoded(data: bytes, charset: str, notices: Notices) -> str:
 def _guessed(data: bytes, notices: Notices) -> str:
     with suppress(UnicodeError):
         return data.decode()
-    notices.add(Kind.ENCODING)
+    notices.add(NoticeKind.ENCODING)
     return decode(data)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from connectors.reading import plain
 from connectors.reading.blocks import Block, Options, Paragraph, Row, text_of
 from connectors.reading.html import html_blocks
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 
 _RULE = re.compile(
     r"-{2,40} ?(?:original|forwarded|ursprüngliche|weitergeleitete|message d['’]origine|message transféré|mensaje)"
@@ -35,7 +35,7 @@ def own_text_blocks(text: str, options: Options) -> list[Block]:
     quoted = _marked_lines(lines)
     end = _history_start([_STAND_IN if at in quoted else line for at, line in enumerate(lines)])
     if quoted or end < len(lines):
-        options.notices.add(Kind.QUOTED)
+        options.notices.add(NoticeKind.QUOTED)
     dropped = quoted | _attributions(lines, quoted)
     kept = ["" if at in dropped else line for at, line in enumerate(text.split("\n")[:end])]
     return plain.read_blocks("\n".join(kept).replace("\f", "\n").encode(), options)
@@ -49,7 +49,7 @@ def own_html_blocks(markup: str, options: Options) -> list[Block]:
     end = _history_start([_STAND_IN if at in quoted else line for at, line in enumerate(lines)])
     dropped = quoted | _attributions(lines, quoted) | set(range(end, len(lines)))
     if dropped:
-        options.notices.add(Kind.QUOTED)
+        options.notices.add(NoticeKind.QUOTED)
     left: dict[int, list[str]] = {places[at][0]: [] for at in dropped}
     for at, (block, line) in enumerate(places):
         if block in left and at not in dropped:

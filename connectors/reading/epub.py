@@ -13,7 +13,7 @@ from connectors.reading.blocks import Block, Options
 from connectors.reading.decoding import decode
 from connectors.reading.errors import encrypted, parsing
 from connectors.reading.html import html_blocks
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from connectors.reading.office import linked_name, open_archive, parse_part
 from connectors.reading.sight import is_large_picture
 
@@ -41,9 +41,9 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
                 markup = book.chapter(name)
                 blocks += html_blocks(markup, options.notices)
                 if any(book.is_large(_target(name, tag)) for tag in _PICTURE.findall(markup)):
-                    options.notices.add(Kind.PICTURE)
+                    options.notices.add(NoticeKind.PICTURE)
             else:
-                options.notices.add(Kind.UNREAD, detail="a page that is not HTML")
+                options.notices.add(NoticeKind.UNREAD, detail="a page that is not HTML")
             options.progress(done, len(chapters))
     return blocks
 

@@ -19,19 +19,19 @@ class Fault(StrEnum):
     UNCALCULATED = "uncalculated_formulas"
 
 
-class UnreadableError(InvalidInputError):
+class UnreadableFileError(InvalidInputError):
     """The message leaves the file unnamed, so that the caller can put its name in front."""
 
     def __init__(self, fault: Fault, message: str) -> None:
         super().__init__(message, code=fault.value)
 
 
-def encrypted() -> UnreadableError:
-    return UnreadableError(Fault.ENCRYPTED, "The file is encrypted; save a copy without the password.")
+def encrypted() -> UnreadableFileError:
+    return UnreadableFileError(Fault.ENCRYPTED, "The file is encrypted; save a copy without the password.")
 
 
-def damaged(kind: str) -> UnreadableError:
-    return UnreadableError(Fault.DAMAGED, f"The {kind} file is damaged or cut short; save or export it again.")
+def damaged(kind: str) -> UnreadableFileError:
+    return UnreadableFileError(Fault.DAMAGED, f"The {kind} file is damaged or cut short; save or export it again.")
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def parsing(kind: str) -> Iterator[None]:
     """Wrap a call into a parser. On a damaged file, parsers raise errors of every type."""
     try:
         yield
-    except (UnreadableError, MemoryError):
+    except (UnreadableFileError, MemoryError):
         raise
     except Exception as error:
         raise damaged(kind) from error

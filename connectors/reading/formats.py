@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from connectors.reading.blocks import Block, Options
 from connectors.reading.containers import in_compound_file, in_zip
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ def identify(name: str, data: bytes) -> str:
         if other := next((name for sign, name in _OTHER_MARKUP.items() if sign in data[:4096]), None):
             raise _unsupported(other)
     if named:
-        raise UnreadableError(Fault.DAMAGED, f"The file is empty, damaged or not really in {named.upper()} format.")
+        raise UnreadableFileError(Fault.DAMAGED, f"The file is empty, damaged or not really in {named.upper()} format.")
     if _HTML.match(data):
         return "html"
     if not suffix:
@@ -113,6 +113,6 @@ def _contained(found: str | None, container: str) -> str:
     raise _unsupported(found or container)
 
 
-def _unsupported(kind: str) -> UnreadableError:
+def _unsupported(kind: str) -> UnreadableFileError:
     suffixes = ", ".join(known.suffixes[0] for known in FORMATS.values())
-    return UnreadableError(Fault.UNSUPPORTED, f"{kind} cannot be read; save it as one of {suffixes}.")
+    return UnreadableFileError(Fault.UNSUPPORTED, f"{kind} cannot be read; save it as one of {suffixes}.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.notices import Doubt
 
 MAX_CELLS = 5_000_000
@@ -36,7 +36,7 @@ class GridRow:
 
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
-        raise UnreadableError(Fault.TOO_LARGE, f"A table has more than {MAX_CELLS:,} cells; split it up.")
+        raise UnreadableFileError(Fault.TOO_LARGE, f"A table has more than {MAX_CELLS:,} cells; split it up.")
 
 
 def is_amount(text: str) -> bool:

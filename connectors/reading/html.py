@@ -8,11 +8,11 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from connectors.reading.allowance import Allowance
-from connectors.reading.blocks import Block, Code, Heading, Item, Options, Paragraph, SectionEnd, text_of
+from connectors.reading.blocks import Block, Code, Heading, ListItem, Options, Paragraph, SectionEnd, text_of
 from connectors.reading.characters import code_span, note_mark, subscript, superscript
-from connectors.reading.errors import Fault, UnreadableError
-from connectors.reading.html_styles import Styles
-from connectors.reading.html_tables import Table, integer
+from connectors.reading.errors import Fault, UnreadableFileError
+from connectors.reading.html_styles import HtmlStyles
+from connectors.reading.html_tables import HtmlTable, integer
 from connectors.reading.html_unseen import blank_unseen
 from connectors.reading.html_widgets import WIDGETS, widget_text
 from connectors.reading.notices import Notices
@@ -42,9 +42,9 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     markup = data.decode()
     blocks = html_blocks(markup, options.notices)
     if markup.strip() and not blocks:
-        raise UnreadableError(Fault.NO_TEXT, "The page shows no text; if a script writes it, print it to PDF.")
+        raise UnreadableFileError(Fault.NO_TEXT, "The page shows no text; if a script writes it, print it to PDF.")
     if 0 < len(blocks) <= len(_IMAGE.findall(markup)) and not html_blocks(_IMAGE.sub("", markup), Notices()):
-        raise UnreadableError(Fault.SCANNED, "The page shows only pictures; load those, or print it to PDF.")
+        raise UnreadableFileError(Fault.SCANNED, "The page shows only pictures; load those, or print it to PDF.")
     return blocks
 
 
@@ -53,10 +53,10 @@ def html_blocks(markup: str, notices: Notices) -> list[Block]:
     # Browsers show what follows the closing tags; this parser would drop it.
     root = etree.fromstring(_PAGE_END.sub("", markup).replace("\0", " ").encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
-        raise UnreadableError(Fault.DAMAGED, "The markup is too broken or too deeply nested to be read in full.")
+        raise UnreadableFileError(Fault.DAMAGED, "The markup is too broken or too deeply nested to be read in full.")
     if root is None:
         return []
-    styles = Styles(root, len(markup))
+    styles = HtmlStyles(root, len(markup))
     blank_unseen(root, styles, notices)
     return _Walker(styles, Allowance(len(markup), _REREAD_PER_BYTE)).blocks_in(root)
 
@@ -64,7 +64,7 @@ def html_blocks(markup: str, notices: Notices) -> list[Block]:
 class _Walker:
     """Collects running text until a block element ends it."""
 
-    def __init__(self, styles: Styles, allowance: Allowance) -> None:
+    def __init__(self, styles: HtmlStyles, allowance: Allowance) -> None:
         self._styles = styles
         self._allowance = allowance
         self._blocks: list[Block] = []
@@ -146,7 +146,7 @@ class _Walker:
         self._children(element)
         self._flush()
         if self._marker and element.get("data-marker"):  # A number that was typed is text, even with none after it.
-            self._blocks.append(Item(self._marker, self._depth))
+            self._blocks.append(ListItem(self._marker, self._depth))
         self._depth, self._marker = self._depth - 1, ""
 
     def _inline(self, element: HtmlElement) -> None:
@@ -202,7 +202,9 @@ class _Walker:
     def _flush(self) -> None:
         text, self._text = "".join(self._text), []
         if text.strip():
-            self._blocks.append(Paragraph(text) if self._depth < 0 else Item(self._marker + text.strip(), self._depth))
+            self._blocks.append(
+                Paragraph(text) if self._depth < 0 else ListItem(self._marker + text.strip(), self._depth)
+            )
             self._marker = ""
 
     def _text_of(self, element: HtmlElement, between: str = " ") -> str:
@@ -219,7 +221,7 @@ class _Walker:
             yield child.tail or ""
 
     def _table(self, element: HtmlElement) -> None:
-        table = Table(element, self._styles)
+        table = HtmlTable(element, self._styles)
         if table.is_layout:
             self._children(element)
             self._flush()

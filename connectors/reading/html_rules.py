@@ -8,17 +8,17 @@ _ON_EVERY_SCREEN = re.compile(r"@media\s+(?:only\s+)?(?:screen|all)|@layer\b.*",
 _LONGEST_NESTED = 2000
 
 
-class Rule(NamedTuple):
+class CssRule(NamedTuple):
     selectors: str
     declarations: str
     is_conditional: bool
     """Whether it holds only for some screens."""
 
 
-def rules_in(css: str) -> Iterator[Rule]:
+def rules_in(css: str) -> Iterator[CssRule]:
     head, *commented = css.replace("<!--", "").split("/*")
     css = head + "".join(part.partition("*/")[2] for part in commented)
-    opened, text = [Rule("", "", is_conditional=False)], ""
+    opened, text = [CssRule("", "", is_conditional=False)], ""
     for token in re.split("([{}])", css):
         outer = opened[-1]
         if token == "{":
@@ -32,13 +32,13 @@ def rules_in(css: str) -> Iterator[Rule]:
             text = token
 
 
-def _within(outer: Rule, prelude: str) -> Rule:
+def _within(outer: CssRule, prelude: str) -> CssRule:
     if prelude.startswith("@"):
         return outer._replace(is_conditional=outer.is_conditional or not _ON_EVERY_SCREEN.fullmatch(prelude))
     if not outer.selectors:
         return outer._replace(selectors=prelude)
     if len(outer.selectors) * len(prelude) > _LONGEST_NESTED:  # Each level multiplies them.
-        return Rule(prelude, "", is_conditional=True)
+        return CssRule(prelude, "", is_conditional=True)
     inner = [each if "&" in each else f"& {each}" for each in prelude.split(",")]
     return outer._replace(
         selectors=",".join(each.replace("&", parent.strip()) for parent in outer.selectors.split(",") for each in inner)

@@ -16,13 +16,13 @@ Compound = frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Selector:
+class CssSelector:
     subject: Compound
     ancestors: tuple[tuple[Compound, bool], ...]
     """From the inside out, each with whether it must be the parent of the one before."""
 
     @classmethod
-    def parse(cls, text: str) -> "Selector | None":
+    def parse(cls, text: str) -> "CssSelector | None":
         """Return None for one that depends on more, as `:hover` does."""
         parts = text.replace(">", " > ").split()[::-1]
         if not _SELECTOR.fullmatch(" ".join(parts[::-1])) or not (subject := _compound(parts[0])):

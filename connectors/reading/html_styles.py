@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 
 from connectors.reading.allowance import Allowance
 from connectors.reading.html_rules import rules_in
-from connectors.reading.html_selectors import Selector, names_of
+from connectors.reading.html_selectors import CssSelector, names_of
 
 UNSURE = "?"
 """The value of a property that a rule may or may not set."""
@@ -51,13 +51,13 @@ _Declared = dict[str, tuple[tuple[int, ...], str]]
 class _Showing(NamedTuple):
     """What a rule says of one property that can hide text or strike it out."""
 
-    selector: Selector
+    selector: CssSelector
     name: str
     hides: bool
     strength: tuple[int, ...]
 
 
-class Styles:
+class HtmlStyles:
     """Knows inline styles, and the page's own rules that select by tags, classes and ids."""
 
     def __init__(self, root: HtmlElement, size: int) -> None:
@@ -113,7 +113,7 @@ class Styles:
         named = {each.partition(":")[0].strip().removesuffix("-line"): each for each in declarations.lower().split(";")}
         said = [(name, _is_hiding(named[name]), "!" in named[name]) for name in _CAN_HIDE & named.keys()]
         order = next(self._order)
-        for selector in filter(None, map(Selector.parse, selectors.split(",") if said else ())):
+        for selector in filter(None, map(CssSelector.parse, selectors.split(",") if said else ())):
             if self._present.issuperset(selector.names):
                 self._showing[min(selector.subject)] += [
                     _Showing(selector, name, hides, (is_important, *selector.weight, order))

@@ -6,15 +6,15 @@ from itertools import groupby
 from lxml.html import HtmlElement
 
 from connectors.reading.grid import GridRow, check_size
-from connectors.reading.html_styles import Styles
+from connectors.reading.html_styles import HtmlStyles
 
 _CELLS = frozenset({"td", "th"})
 _PAGE_PARTS = ("h1", "h2", "h3", "h4", "h5", "h6", "pre")
 _WIDEST_SPAN = 1000
 
 
-class Table:
-    def __init__(self, element: HtmlElement, styles: Styles) -> None:
+class HtmlTable:
+    def __init__(self, element: HtmlElement, styles: HtmlStyles) -> None:
         self._styles = styles
         self._rows: list[tuple[HtmlElement, list[HtmlElement]]] = []
         """Each row's group, such as a `tbody`, and its cells."""

@@ -11,9 +11,9 @@ from lxml.html import HtmlElement, defs
 from PIL import ImageColor
 
 from connectors.reading.gaps import masked
-from connectors.reading.html_styles import UNSURE, Styles
+from connectors.reading.html_styles import UNSURE, HtmlStyles
 from connectors.reading.html_tables import integer
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.sight import BLACK, WHITE, Colour, blends_in, is_large_picture, is_tiny
 
 _USUAL_SIZE = 12.0  # Points.
@@ -50,11 +50,11 @@ class _Look:
         return self.is_tiny or blends_in(self.ink, self.ground, self.ink_opacity * self.opacity)
 
 
-def blank_unseen(root: HtmlElement, styles: Styles, notices: Notices) -> None:
+def blank_unseen(root: HtmlElement, styles: HtmlStyles, notices: Notices) -> None:
     def blanked(text: str | None, look: _Look) -> str | None:
         if not text or not text.strip():
             return text
-        notices.add(Kind.HIDDEN)
+        notices.add(NoticeKind.HIDDEN)
         return " " if look.is_tiny else masked(text)
 
     waiting = [(root, _Look(ink=None) if styles.has_unread_rules else _Look())]
@@ -73,7 +73,7 @@ def blank_unseen(root: HtmlElement, styles: Styles, notices: Notices) -> None:
         if _has_backdrop(element, styles):
             look = replace(look, ground=None)
         if element.tag == "img" and is_large_picture(*(integer(element.get(side), 0) for side in ("width", "height"))):
-            notices.add(Kind.PICTURE)
+            notices.add(NoticeKind.PICTURE)
         if look.is_unseen:
             element.text = blanked(element.text, look)
             element.attrib.pop("alt", None)
@@ -82,7 +82,7 @@ def blank_unseen(root: HtmlElement, styles: Styles, notices: Notices) -> None:
         waiting += [(child, look) for child in element]
 
 
-def _leaves_room(concealed: HtmlElement, styles: Styles) -> bool:
+def _leaves_room(concealed: HtmlElement, styles: HtmlStyles) -> bool:
     """Tell words that leave a blank in their line from those that take no room, such as a tooltip's."""
     given = styles.declared(concealed)
     is_blank = given.get("visibility") == "hidden" or _share(given.get("opacity", "")) == 0
@@ -90,7 +90,7 @@ def _leaves_room(concealed: HtmlElement, styles: Styles) -> bool:
     return concealed.tag in _IN_LINE and is_blank and not is_gone and any(map(str.isalnum, concealed.text_content()))
 
 
-def _has_backdrop(element: HtmlElement, styles: Styles) -> bool:
+def _has_backdrop(element: HtmlElement, styles: HtmlStyles) -> bool:
     """Say whether something in it may lie behind its text: a filled column, or a child that is placed freely."""
     if element.tag == "table":
         columns = element.xpath("col | colgroup | colgroup/col")
@@ -99,7 +99,7 @@ def _has_backdrop(element: HtmlElement, styles: Styles) -> bool:
     return any(not styles.conceals(child) for child in placed)
 
 
-def _look(element: HtmlElement, styles: Styles, parent: _Look) -> _Look:
+def _look(element: HtmlElement, styles: HtmlStyles, parent: _Look) -> _Look:
     given = styles.declared(element)
     if not given and element.tag not in _SELF_COLOURED:
         return parent

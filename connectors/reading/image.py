@@ -6,10 +6,10 @@ from PIL import Image, ImageOps
 
 from connectors.reading import ocr
 from connectors.reading.blocks import Block, Options
-from connectors.reading.errors import Fault, UnreadableError, parsing
+from connectors.reading.errors import Fault, UnreadableFileError, parsing
 from connectors.reading.paging import check_page_count
 from connectors.reading.pdf.layout import blocks_of, remove_running_lines
-from connectors.reading.pdf.pages import Page
+from connectors.reading.pdf.pages import PdfPage
 from connectors.reading.pdf.pictures import check_scans, read_scan
 
 MOST_PIXELS = 80_000_000
@@ -23,7 +23,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     pages = []
     for number in range(1, count + 1):
         picture = picture_of(data, number, ocr.LONGEST_SIDE)
-        pages.append(Page.of(read_scan(picture, number, options.notices), number))
+        pages.append(PdfPage.of(read_scan(picture, number, options.notices), number))
         options.progress(number, count)
     remove_running_lines(pages, options.notices)
     return blocks_of(pages)
@@ -53,5 +53,5 @@ def _opened(data: bytes) -> Image.Image:
         raise _too_large() from error
 
 
-def _too_large() -> UnreadableError:
-    return UnreadableError(Fault.TOO_LARGE, f"The picture has more than {MOST_PIXELS:,} pixels; scale it down.")
+def _too_large() -> UnreadableFileError:
+    return UnreadableFileError(Fault.TOO_LARGE, f"The picture has more than {MOST_PIXELS:,} pixels; scale it down.")

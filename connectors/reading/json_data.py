@@ -9,7 +9,7 @@ from contextlib import suppress
 from connectors.reading.allowance import Allowance
 from connectors.reading.blocks import Block, Options, Paragraph, Row
 from connectors.reading.decoding import unfenced
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.grid import is_amount
 
 Value = str | bool | None | list["Value"] | dict[str, "Value"]
@@ -30,10 +30,10 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         values = _values(text)
     except json.JSONDecodeError as error:
         message = f"Line {error.lineno} is not valid JSON at column {error.colno}; mend it, or export the file again."
-        raise UnreadableError(Fault.DAMAGED, message) from error
+        raise UnreadableFileError(Fault.DAMAGED, message) from error
     blocks = _blocks(values, allowance_for(text))
     if values and not blocks:
-        raise UnreadableError(Fault.NO_TEXT, "The JSON holds no values.")
+        raise UnreadableFileError(Fault.NO_TEXT, "The JSON holds no values.")
     return blocks
 
 
@@ -50,7 +50,7 @@ def record_blocks(text: str, allowance: Allowance) -> list[Block]:
 
 def _records(text: str) -> list[Value]:
     if _OPENS_RECORD.match(text):
-        with suppress(json.JSONDecodeError, UnreadableError, RecursionError):
+        with suppress(json.JSONDecodeError, UnreadableFileError, RecursionError):
             return _values(text)
     return []
 
@@ -74,7 +74,7 @@ def _object(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise UnreadableError(Fault.DAMAGED, f"A JSON object has the key {key[:_LONGEST_NAME]!r} twice; keep one.")
+        raise UnreadableFileError(Fault.DAMAGED, f"A JSON object has the key {key[:_LONGEST_NAME]!r} twice; keep one.")
     return fields
 
 

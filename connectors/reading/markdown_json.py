@@ -11,7 +11,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from connectors.reading.allowance import Allowance
-from connectors.reading.blocks import Block, Item, Paragraph, Row
+from connectors.reading.blocks import Block, ListItem, Paragraph, Row
 from connectors.reading.json_data import record_blocks
 
 EDGE = "\ufdd2"
@@ -55,7 +55,7 @@ class Found:
         if isinstance(block, Row):
             cells, header = tuple(map(self._as_typed, block.cells)), tuple(map(self._as_typed, block.header))
             yield replace(block, cells=cells, header=header, caption=self._as_typed(block.caption))
-        elif isinstance(block, Paragraph | Item):
+        elif isinstance(block, Paragraph | ListItem):
             for at, piece in enumerate(_STAND_IN.split(block.text)):
                 yield from self._pieces[int(piece)][1] if at % 2 else [replace(block, text=piece)]
         else:

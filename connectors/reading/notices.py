@@ -18,7 +18,7 @@ class Notice:
     message: str
 
 
-class Kind(StrEnum):
+class NoticeKind(StrEnum):
     ENCODING = "The file does not name its encoding, so it was guessed"
     HIDDEN = "Text that a reader cannot see was left out"
     PICTURE = "A large picture was not read, nor any text in it"
@@ -31,7 +31,7 @@ class Kind(StrEnum):
     UNPLACED = "It is unclear which row or column a figure belongs to, so its passage backs no value"
 
 
-Doubt = Literal[Kind.UNSURE, Kind.UNPLACED]
+Doubt = Literal[NoticeKind.UNSURE, NoticeKind.UNPLACED]
 """Why some text may have been misread."""
 
 
@@ -39,16 +39,16 @@ class Notices:
     """Collects them, each once. Never give it a word of hidden text: notices are stored and shown."""
 
     def __init__(self) -> None:
-        self._found: dict[Kind, dict[Notice, None]] = defaultdict(dict)
+        self._found: dict[NoticeKind, dict[Notice, None]] = defaultdict(dict)
 
-    def add(self, kind: Kind, page: int | None = None, detail: str = "") -> None:
+    def add(self, kind: NoticeKind, page: int | None = None, detail: str = "") -> None:
         message = f"{kind}: {detail}." if detail else f"{kind}."
         self._found[kind][Notice(page, message)] = None
 
     def summary(self) -> tuple[Notice, ...]:
         """Return the first few of each kind and a count of the rest, so that no kind crowds out another."""
         notices: list[Notice] = []
-        for kind in Kind:
+        for kind in NoticeKind:
             found = list(self._found[kind])
             notices += found[:MOST_OF_A_KIND]
             if rest := found[MOST_OF_A_KIND:]:

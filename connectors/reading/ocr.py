@@ -23,7 +23,7 @@ _lock = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class RecognizedWord:
     text: str
     left: float
     right: float
@@ -34,7 +34,7 @@ class Word:
 class Phrase:
     """Words on one line with no wide gap between them. Distances are in pixels."""
 
-    words: list[Word]
+    words: list[RecognizedWord]
     middle: float
     height: float
     slope: float
@@ -88,10 +88,12 @@ def _phrase(text: str, corners: list[list[float]], characters: Any, probability:
         own, start = characters[start : start + len(word)], start + len(word)
         places = [x for _, _, box in own for x, _ in box]
         least = _SURE_FIGURE if any(map(str.isdigit, word)) else _SURE_WORD
-        words.append(Word(word, min(places), max(places), min(sureness for _, sureness, _ in own) >= least))
+        words.append(RecognizedWord(word, min(places), max(places), min(sureness for _, sureness, _ in own) >= least))
     slope = math.degrees(math.atan2(ys[1] - ys[0], xs[1] - xs[0]))
     height = math.dist(corners[0], corners[3])
-    return Phrase(words or [Word(text, min(xs), max(xs), is_sure=False)], fmean(ys), height, slope, probability)
+    return Phrase(
+        words or [RecognizedWord(text, min(xs), max(xs), is_sure=False)], fmean(ys), height, slope, probability
+    )
 
 
 @cache

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from lxml import etree
 
-from connectors.reading.errors import Fault, UnreadableError, damaged, encrypted
+from connectors.reading.errors import Fault, UnreadableFileError, damaged, encrypted
 
 MAX_UNPACKED = 100 * 2**20
 """Bytes that unpacking may add. Pictures add next to none, being compressed already."""
@@ -34,7 +34,7 @@ def open_archive(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
             raise encrypted()
         size = sum(part.file_size for part in parts)
         if len(parts) > _MOST_PARTS or size - len(data) > min(MAX_UNPACKED, max(_SMALL, _HIGHEST_RATIO * len(data))):
-            raise UnreadableError(
+            raise UnreadableFileError(
                 Fault.TOO_LARGE, f"The file unpacks to {size // 2**20:,} MB in {len(parts):,} parts, too much to read."
             )
         if any(part.compress_type not in _METHODS for part in parts):
@@ -50,7 +50,7 @@ def parse_part(archive: zipfile.ZipFile, name: str) -> Element:
     root: Element = etree.fromstring(archive.read(name), parser)
     for element in root.iter():
         if len(element.attrib) > _MOST_ATTRIBUTES:
-            raise UnreadableError(Fault.TOO_LARGE, f"An XML element has more than {_MOST_ATTRIBUTES} attributes.")
+            raise UnreadableFileError(Fault.TOO_LARGE, f"An XML element has more than {_MOST_ATTRIBUTES} attributes.")
         element.tag = element.tag.rpartition("}")[2]
         for key, text in element.items():
             if "}" in key:
@@ -66,7 +66,7 @@ def linked_name(part: str, address: str) -> str:
 
 def check_nodes(nodes: int) -> None:
     if nodes > MAX_NODES:
-        raise UnreadableError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} XML nodes; split it up.")
+        raise UnreadableFileError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} XML nodes; split it up.")
 
 
 def _nodes_in(archive: zipfile.ZipFile) -> Iterator[int]:

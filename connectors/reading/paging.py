@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from connectors.reading.blocks import Block, Item, Paragraph
+from connectors.reading.blocks import Block, ListItem, Paragraph
 from connectors.reading.characters import one_line
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.gaps import marked, with_gaps
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.wrapping import ends_sentence, joint, runs_on, states_measure
 from truthlock.core.text import sentence_spans
 
@@ -34,7 +34,7 @@ class MarginLine(NamedTuple, Generic[Key]):
 
 def check_page_count(pages: int, limit: int) -> None:
     if pages > limit:
-        raise UnreadableError(Fault.TOO_LARGE, f"The document has {pages:,} pages, over the limit of {limit:,}.")
+        raise UnreadableFileError(Fault.TOO_LARGE, f"The document has {pages:,} pages, over the limit of {limit:,}.")
 
 
 def running_lines(
@@ -60,7 +60,9 @@ def running_lines(
                 continue
             running.add(place)
             if is_new and any(map(str.isalpha, name)) and not _PAGE_LABEL.fullmatch(line.text):
-                notices.add(Kind.RUNNING, page + 1, f"“{marked(with_gaps(one_line(line.text)))[:_LONGEST_QUOTE]}”")
+                notices.add(
+                    NoticeKind.RUNNING, page + 1, f"“{marked(with_gaps(one_line(line.text)))[:_LONGEST_QUOTE]}”"
+                )
     return running
 
 
@@ -131,7 +133,7 @@ def mend_page_breaks(blocks: Iterable[Block]) -> list[Block]:
     mended: list[Block] = []
     for block in blocks:
         last = mended[-1] if mended else None
-        if isinstance(last, Paragraph | Item) and isinstance(block, Paragraph) and _continues(last, block):
+        if isinstance(last, Paragraph | ListItem) and isinstance(block, Paragraph) and _continues(last, block):
             end = sentence_spans(block.text[:2000])[0][1]
             end = len(block.text) if end >= 1999 else end
             text = last.text + joint(last.text, block.text) + block.text[:end]
@@ -143,7 +145,7 @@ def mend_page_breaks(blocks: Iterable[Block]) -> list[Block]:
     return mended
 
 
-def _continues(last: Paragraph | Item, block: Paragraph) -> bool:
+def _continues(last: Paragraph | ListItem, block: Paragraph) -> bool:
     if last.page == block.page or not block.text.strip() or ends_sentence(last.text) or last.text.endswith(":"):
         return False
     return runs_on(last.text, block.text) or (isinstance(last, Paragraph) and len(last.text.rpartition("\n")[2]) > 60)

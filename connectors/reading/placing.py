@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from connectors.reading.blocks import Block, Row
 from connectors.reading.grid import is_amount, is_figure, is_year, shape_of
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 
 _MOST_BETWEEN = 3
 _INTERRUPTION = re.compile(r"(?:page )?[\W\d]{0,20}(?:of \d+)?|.{0,80}\bcont(?:inued|['’]?d)\b.{0,40}", re.IGNORECASE)
@@ -25,7 +25,7 @@ def placed(blocks: Iterable[Block]) -> Iterator[Block]:
         if last and between <= _MOST_BETWEEN and not any(block.header) and _is_like(block, last):
             block = replace(block, header=last.header)
         last, between = block, 0
-        yield replace(block, doubt=Kind.UNPLACED) if not block.doubt and _lacks_names(block) else block
+        yield replace(block, doubt=NoticeKind.UNPLACED) if not block.doubt and _lacks_names(block) else block
 
 
 def _is_like(row: Row, last: Row) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from connectors.reading.blocks import Block, Code, Heading, Item, Options, Paragraph
+from connectors.reading.blocks import Block, Code, Heading, ListItem, Options, Paragraph
 from connectors.reading.contents import LEADER, LEADING, lists_pages
 from connectors.reading.paging import MarginLine, check_page_count, mend_page_breaks, running_lines
 from connectors.reading.plain_tables import is_rule, text_grid
@@ -175,7 +175,7 @@ def _prose(lines: list[str], page: int | None) -> Iterator[Block]:
         text = unwrap([line.strip() for line in group])
         bullet = BULLET.match(text)
         if bullet or NUMBER.match(text):
-            yield Item(text[bullet.end() if bullet else 0 :], _indent(group[0]), page)
+            yield ListItem(text[bullet.end() if bullet else 0 :], _indent(group[0]), page)
         else:
             yield Paragraph(text, page)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from connectors.reading.grid import GridRow, is_amount, is_figure, is_title, is_year, shape_of
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 
 
 def with_names(body: list[GridRow]) -> list[GridRow]:
@@ -23,7 +23,7 @@ def with_names(body: list[GridRow]) -> list[GridRow]:
     for row in rows:
         blanks = _blanks(row)
         if blanks and (_is_sum(row) or (is_grouped and not is_at_top)):
-            named[id(row)] = replace(row, doubt=row.doubt or Kind.UNPLACED)
+            named[id(row)] = replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
         elif blanks and is_grouped and (row is not rows[-1] or counts[blanks, _key(row)] > 1):
             named[id(row)] = above = replace(row, cells=[*above.cells[:blanks], *row.cells[blanks:]])
         elif not blanks:

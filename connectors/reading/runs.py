@@ -10,14 +10,14 @@ from connectors.reading.characters import code_span, subscript, superscript
 _MONOSPACE = re.compile(r"mono(?!type)|courier|consol|menlo|monaco|typewriter|cmtt|sftt|sourcecode|nimbusmon", re.I)
 
 
-class Role(Enum):
+class RunRole(Enum):
     PLAIN = auto()
     CODE = auto()
     RAISED = auto()
     LOWERED = auto()
 
 
-SCRIPT_ROLES = {"superscript": Role.RAISED, "subscript": Role.LOWERED}
+SCRIPT_ROLES = {"superscript": RunRole.RAISED, "subscript": RunRole.LOWERED}
 """By the names that Office files use."""
 
 
@@ -25,16 +25,16 @@ def is_monospace(font: str) -> bool:
     return bool(_MONOSPACE.search(font))
 
 
-def join_runs(runs: Iterable[tuple[str, Role]]) -> str:
+def join_runs(runs: Iterable[tuple[str, RunRole]]) -> str:
     parts = [""]
     for role, group in groupby((run for run in runs if run[0]), key=lambda run: run[1]):
         text = "".join(piece for piece, _ in group)
         match role:
-            case Role.CODE:
+            case RunRole.CODE:
                 text = code_span(text)
-            case Role.RAISED:
+            case RunRole.RAISED:
                 text = superscript(text)
-            case Role.LOWERED:
+            case RunRole.LOWERED:
                 text = subscript(text, parts[-1])
         parts.append(text)
     return "".join(parts)

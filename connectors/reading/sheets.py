@@ -4,7 +4,7 @@ import re
 
 from connectors.reading.blocks import Block, Heading
 from connectors.reading.characters import one_line
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.grid import GridRow
 from connectors.reading.tables import sheet_blocks
 
@@ -24,8 +24,8 @@ def on_sheet(title: str) -> str:
     return f"on the sheet “{one_line(title)[:_LONGEST_NAME]}”"
 
 
-def uncalculated(title: str, cell: str) -> UnreadableError:
-    return UnreadableError(
+def uncalculated(title: str, cell: str) -> UnreadableFileError:
+    return UnreadableFileError(
         Fault.UNCALCULATED,
         f"The formula in {title}!{cell} has no saved result; "
         "open the workbook in a spreadsheet program and save it again.",

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from connectors.reading.characters import clean_lines
 from connectors.reading.grid import GridRow, is_amount, is_figure, shape_of
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from connectors.reading.wrapping import runs_on
 
 
@@ -26,7 +26,7 @@ def unstacked(row: GridRow) -> Iterator[GridRow]:
         for line in range(height):
             yield replace(row, cells=[lines[line] if _is_parted(lines, height) else " ".join(lines) for lines in cells])
     else:
-        yield replace(row, doubt=row.doubt or Kind.UNPLACED)
+        yield replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
 
 
 def is_stack(lines: Sequence[str]) -> bool:

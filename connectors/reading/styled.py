@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from connectors.reading.blocks import Block, Heading, Item, Paragraph
+from connectors.reading.blocks import Block, Heading, ListItem, Paragraph
 from connectors.reading.gaps import masked
-from connectors.reading.notices import Kind, Notices
-from connectors.reading.runs import Role, join_runs
+from connectors.reading.notices import NoticeKind, Notices
+from connectors.reading.runs import RunRole, join_runs
 from connectors.reading.sight import WHITE, Colour, blends_in, is_tiny
 from connectors.reading.symbol_fonts import as_shown
 from connectors.reading.wrapping import BULLET, could_be_heading, section_depth
@@ -18,7 +18,7 @@ class Look:
     is_removed: bool = False
     """Formatted as hidden, struck out or deleted."""
     is_bold: bool = False
-    role: Role = Role.PLAIN
+    role: RunRole = RunRole.PLAIN
     font: str = ""
     points: float = 12
     ink: Colour | None = None
@@ -26,14 +26,14 @@ class Look:
     opacity: float = 1
 
 
-class Line:
+class StyledText:
     """Collects what a reader sees of one paragraph."""
 
     def __init__(self, notices: Notices, page: int | None = None, place: str = "") -> None:
         self._notices = notices
         self._page = page
         self._place = place
-        self._runs: list[tuple[str, Role]] = []
+        self._runs: list[tuple[str, RunRole]] = []
         self._looks: list[Look] = []
         """Of each piece that shows more than spaces."""
 
@@ -41,18 +41,18 @@ class Line:
         if not text.strip():
             self._runs.append(("" if look.is_removed else text, look.role))
         elif look.is_removed or is_tiny(look.points) or blends_in(look.ink, look.ground, look.opacity):
-            self._notices.add(Kind.HIDDEN, self._page, self._place)
+            self._notices.add(NoticeKind.HIDDEN, self._page, self._place)
             self.add_mark("" if look.is_removed else " " if is_tiny(look.points) else masked(text))
         else:
             self._runs.append((as_shown(text, look.font), look.role))
             self._looks.append(look)
 
     def add_mark(self, mark: str) -> None:
-        self._runs.append((mark, Role.PLAIN))
+        self._runs.append((mark, RunRole.PLAIN))
 
     def add_unread(self, what: str) -> None:
         """Leave a gap, since the sentence may mean something else without this part of it."""
-        self._notices.add(Kind.UNREAD, self._page, what)
+        self._notices.add(NoticeKind.UNREAD, self._page, what)
         self.add_mark(masked("x"))
 
     @property
@@ -74,8 +74,8 @@ class Line:
             points = min(look.points for look in self._looks)
             return Heading(text, _HAND_MADE - round(20 * points) + section_depth(text))
         if label is not None:
-            return Item(text, depth)
-        return Item(text[bullet.end() :]) if (bullet := BULLET.match(text)) else Paragraph(text)
+            return ListItem(text, depth)
+        return ListItem(text[bullet.end() :]) if (bullet := BULLET.match(text)) else Paragraph(text)
 
 
 def as_aside(mark: str, blocks: list[Block]) -> list[Block]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
-from connectors.reading.blocks import Block, Heading, Item, Paragraph, Row
+from connectors.reading.blocks import Block, Heading, ListItem, Paragraph, Row
 from connectors.reading.characters import note_mark, one_line
 from connectors.reading.grid import is_amount
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from truthlock.core.text import sentence_spans
 
 _LONGEST_NOTE = 200
@@ -61,7 +61,7 @@ def with_notes(blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
 
 
 def _scale_in(block: Block) -> str:
-    if not isinstance(block, Heading | Paragraph | Item):
+    if not isinstance(block, Heading | Paragraph | ListItem):
         return ""
     text = one_line(block.text)
     if not _SCALE.search(text):
@@ -88,7 +88,7 @@ def _footnotes(after: list[Block]) -> dict[str, str]:
     lines = (
         line
         for block in after[:_MOST_NOTES]
-        if isinstance(block, Paragraph | Item)
+        if isinstance(block, Paragraph | ListItem)
         for line in _NOTE_START.split(block.text)
     )
     notes = filter(None, (_FOOTNOTE.fullmatch(one_line(line)) for line in lines))
@@ -103,7 +103,7 @@ def _noted(row: Row, scale: str, footnotes: dict[str, str]) -> tuple[Row, str]:
         if marked and (label := marked[1].translate(_AS_TYPED)) in footnotes:
             bare = cell[: marked.start()]
             if bare == "10" and not marked[1].isascii():  # It may be a power all the same.
-                row = replace(row, doubt=Kind.UNPLACED)
+                row = replace(row, doubt=NoticeKind.UNPLACED)
             elif is_amount(bare) and bare[-1].isdigit():
                 cells[at] = bare + note_mark(label)
             notes[label] = f"{note_mark(label).strip()} {footnotes[label]}"

@@ -6,10 +6,10 @@ from functools import cache
 from itertools import dropwhile, groupby, pairwise
 
 from connectors.reading.banners import with_merges
-from connectors.reading.blocks import Block, Item, Paragraph, Row
+from connectors.reading.blocks import Block, ListItem, Paragraph, Row
 from connectors.reading.characters import cell_line
 from connectors.reading.cutting import LONGEST_HEADING
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.fragments import with_whole_figures
 from connectors.reading.grid import GridRow, check_size, is_amount, is_title, is_year
 from connectors.reading.headers import column_names, count_titles, header_depth, is_new_header, with_bracketed_units
@@ -95,7 +95,9 @@ def _width(row: GridRow) -> int:
 def _tidy(grid: Sequence[GridRow]) -> list[GridRow]:
     """Return a rectangle with no empty row or column."""
     if sum(len(cell) for row in grid for cell in row.cells) > _MOST_CHARACTERS:  # Merged cells multiply their text.
-        raise UnreadableError(Fault.TOO_LARGE, f"A table has more than {_MOST_CHARACTERS:,} characters; split it up.")
+        raise UnreadableFileError(
+            Fault.TOO_LARGE, f"A table has more than {_MOST_CHARACTERS:,} characters; split it up."
+        )
     tidied = cache(cell_line)  # A merged cell is tidied once.
     texts = [[tidied(cell) for cell in row.cells] for row in grid]
     used = sorted(
@@ -122,7 +124,7 @@ def _single_column(rows: list[GridRow], caption: str) -> Iterator[Block]:
     yield Paragraph(caption, rows[0].page if rows else None)
     # As a list: the first cell introduces the others if it reads like a name for them.
     yield from (
-        (Item if at else Paragraph)(row.cells[0], page=row.page, doubt=row.doubt) for at, row in enumerate(rows)
+        (ListItem if at else Paragraph)(row.cells[0], page=row.page, doubt=row.doubt) for at, row in enumerate(rows)
     )
 
 

@@ -19,9 +19,9 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 from openpyxl.worksheet.cell_range import CellRange
 
 from connectors.reading.blocks import Block, Options
-from connectors.reading.errors import Fault, UnreadableError, encrypted, parsing
+from connectors.reading.errors import Fault, UnreadableFileError, encrypted, parsing
 from connectors.reading.grid import check_size
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from connectors.reading.xlsx import book_blocks
 from connectors.reading.xlsx.survey import MOST_SPANNED
 
@@ -38,7 +38,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("XLS"), _opened(data) as old:
         book = _Copier(old).book()
         for what in _objects(old):
-            options.notices.add(Kind.UNREAD, detail=what)
+            options.notices.add(NoticeKind.UNREAD, detail=what)
     return book_blocks(book, options, "XLS")
 
 
@@ -101,7 +101,7 @@ class _Copier:
         for top, bottom, left, right in source.merged_cells:
             self._spanned += (bottom - top) * (right - left)
             if self._spanned > MOST_SPANNED:
-                raise UnreadableError(Fault.TOO_LARGE, f"Merges span more than {MOST_SPANNED:,} cells.")
+                raise UnreadableFileError(Fault.TOO_LARGE, f"Merges span more than {MOST_SPANNED:,} cells.")
             areas.add(CellRange(min_col=left + 1, min_row=top + 1, max_col=right, max_row=bottom))
         sheet.merged_cells.ranges = areas  # Adding them one by one compares each with all the others.
         for at, row in source.rowinfo_map.items():

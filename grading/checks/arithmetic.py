@@ -38,7 +38,7 @@ class NoValueError(Exception):
 
 
 @dataclass(frozen=True)
-class Number:
+class WrittenNumber:
     """A number as somebody wrote it."""
 
     value: Fraction
@@ -63,7 +63,7 @@ def check_math(expression: str, claimed_result: str) -> CheckResult:
     except NoValueError as error:
         return ARITHMETIC.unverifiable(f"The expression has no value: {error}.")
     try:
-        claimed = Number.read(claimed_result)
+        claimed = WrittenNumber.read(claimed_result)
     except NoValueError as error:
         return ARITHMETIC.unverifiable(f"The claimed result cannot be read: {error}.", spell(value))
     # In whole numbers nothing is rounded, and the last digits are where a long product goes wrong.
@@ -80,7 +80,7 @@ def check_math(expression: str, claimed_result: str) -> CheckResult:
     return ARITHMETIC.refuted(f"The result is {spell(value)}, not {spell(claimed.value)}.", spell(value))
 
 
-def _is_near(claimed: Number, value: Fraction) -> bool:
+def _is_near(claimed: WrittenNumber, value: Fraction) -> bool:
     error = abs(claimed.value - value)
     is_rounded = claimed.value != 0 and error <= TOLERANCE and claimed.rounds(value)
     return is_rounded or error <= TOLERANCE * abs(value)
@@ -123,7 +123,7 @@ def _value(node: ast.expr, text: str) -> tuple[Fraction, bool]:
     """Return the value, and whether it is exact."""
     match node:
         case ast.Constant():
-            return Number.read(text[node.col_offset : node.end_col_offset]).value, True
+            return WrittenNumber.read(text[node.col_offset : node.end_col_offset]).value, True
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
             value, is_exact = _value(operand, text)
             return (-value if isinstance(sign, ast.USub) else value), is_exact

@@ -13,7 +13,7 @@ from grading.checks.citations import RETRACTION, check_citation, compare_title
 from grading.checks.mentions import Mention, mentions_in
 from grading.checks.pages import fetch_page
 from grading.checks.quotes import PAGE_TEXT, check_quote
-from grading.checks.result import Check, CheckResult, CheckStatus, Inspection, Method
+from grading.checks.result import Check, CheckResult, CheckRun, CheckStatus, Method
 from grading.checks.sections import Checks
 from truthlock.core.errors import UnavailableError
 
@@ -31,7 +31,7 @@ MOST_LINKS = 5
 _NONE = Method("none")
 
 
-class Inspector:
+class CheckRunner:
     """Several threads may call it at once."""
 
     def __init__(self, checks: Checks) -> None:
@@ -40,7 +40,7 @@ class Inspector:
         self._known: dict[str, Any] = {}
         self._seconds, self._lock = 0.0, threading.Lock()
 
-    def inspect(self, case: Case) -> list[Inspection]:
+    def inspect(self, case: Case) -> list[CheckRun]:
         if not self._checks.in_answers:
             return []
         if case.span:  # The answer's own words still have their links.
@@ -52,10 +52,10 @@ class Inspector:
         wanted = [each for each in distinct if each.check in self._checks.in_answers]
         if len(wanted) > MOST_IN_A_CLAIM:  # What can lower the grade goes first.
             wanted.sort(key=_urgency)
-        found = [Inspection(each.check, each.subject, self._result(each)) for each in wanted[:MOST_IN_A_CLAIM]]
+        found = [CheckRun(each.check, each.subject, self._result(each)) for each in wanted[:MOST_IN_A_CLAIM]]
         if rest := wanted[MOST_IN_A_CLAIM:]:
             why = f"One claim has {MOST_IN_A_CLAIM} checks. From this one on, {len(rest):,} were left out."
-            found.append(Inspection(rest[0].check, rest[0].subject, _NONE.unverifiable(why)))
+            found.append(CheckRun(rest[0].check, rest[0].subject, _NONE.unverifiable(why)))
         return found
 
     def _result(self, mention: Mention) -> CheckResult:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grading.case import Verdict
-from grading.checks.result import Check, CheckStatus, Inspection
+from grading.checks.result import Check, CheckRun, CheckStatus
 from truthlock.core.grades import SCALE, Grade, strength
 from truthlock.core.reasons import Reason
 
@@ -16,7 +16,7 @@ _CEILINGS = {
 }
 
 
-def lowered(verdict: Verdict, inspections: Sequence[Inspection]) -> Verdict:
+def lowered(verdict: Verdict, inspections: Sequence[CheckRun]) -> Verdict:
     refuted = [each for each in inspections if each.result.status == CheckStatus.REFUTED]
     worst = min(refuted, key=lambda each: strength(_CEILINGS[each.check][0]), default=None)
     if not worst or verdict.grade not in SCALE or strength(_CEILINGS[worst.check][0]) >= strength(verdict.grade):

@@ -11,7 +11,7 @@ from lxml import etree
 
 from connectors import reading
 from connectors.outside.web.pages import HEADERS, WHOLE, content_of, follow, within
-from connectors.outside.web.walls import is_wall
+from connectors.outside.web.walls import is_block_page
 from connectors.reading.blocks import Options, text_of
 from orgs.outbound import guard
 from truthlock.core.errors import UnavailableError
@@ -25,7 +25,7 @@ _ACTS = re.compile(r"\(|\.\w+ ?\+?=|\bimport\b")
 
 
 @dataclass(frozen=True)
-class Page:
+class FetchedPage:
     shown: str
     """What a reader sees."""
     written: str = ""
@@ -35,10 +35,10 @@ class Page:
 
     @property
     def is_stand_in(self) -> bool:
-        return is_wall(self.written, self.shown)
+        return is_block_page(self.written, self.shown)
 
 
-def fetch_page(url: str, domains: Collection[str] | None = None) -> Page:
+def fetch_page(url: str, domains: Collection[str] | None = None) -> FetchedPage:
     """Raise UnavailableError if it cannot be had or read in time. `domains` holds for each redirect too."""
     ends = time.monotonic() + SECONDS
 
@@ -75,7 +75,7 @@ def _has_host(url: httpx.URL) -> bool:
         return False
 
 
-def _read(reply: Reply, options: Options) -> Page:
+def _read(reply: Reply, options: Options) -> FetchedPage:
     try:
         content = content_of(reply, "page")
         format = reading.FORMATS[content.format]
@@ -87,15 +87,15 @@ def _read(reply: Reply, options: Options) -> Page:
         raise UnavailableError(f"The page cannot be read. {error.message}") from None
     except RecursionError:
         raise UnavailableError("The page is nested too deeply to be read.") from None
-    return _with_markup(shown, content.data) if format.is_text else Page(shown)
+    return _with_markup(shown, content.data) if format.is_text else FetchedPage(shown)
 
 
-def _with_markup(shown: str, html: bytes) -> Page:
+def _with_markup(shown: str, html: bytes) -> FetchedPage:
     try:
         root = lxml.html.document_fromstring(html, lxml.html.HTMLParser(encoding="utf-8"))
     except etree.LxmlError:
-        return Page(shown)
+        return FetchedPage(shown)
     scripts = [script for script in root.iter("script") if "json" not in script.get("type", "")]
     is_scripted = any(script.get("src") or _ACTS.search(script.text or "") for script in scripts)
     etree.strip_elements(root, "script", "style", with_tail=False)
-    return Page(shown, str(root.text_content()), is_scripted)
+    return FetchedPage(shown, str(root.text_content()), is_scripted)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from connectors.reading.characters import one_line
-from grading.checks.pages import Page
+from grading.checks.pages import FetchedPage
 from grading.checks.result import CheckResult, Method
 from truthlock.core.errors import UnavailableError
 
@@ -23,7 +23,7 @@ _JOINED = re.compile(rf"(?<={_IN_A_WORD}){_IN_A_WORD}|(?<=\d)[.,]\d|(?<=\d[.,])\
 """Matches at a place that is inside a word or a number."""
 
 
-def check_quote(quote: str, fetch: Callable[[], Page]) -> CheckResult:
+def check_quote(quote: str, fetch: Callable[[], FetchedPage]) -> CheckResult:
     wanted = _plain(quote).casefold()
     if wanted.startswith("'") and wanted.endswith("'"):  # The quotation's own marks.
         wanted = wanted[1:-1].strip()
@@ -42,7 +42,7 @@ def check_quote(quote: str, fetch: Callable[[], Page]) -> CheckResult:
     return PAGE_TEXT.refuted("The page was read, and the quotation is not on it.")
 
 
-def _doubt(wanted: str, shown: str, page: Page) -> str | None:
+def _doubt(wanted: str, shown: str, page: FetchedPage) -> str | None:
     """Return why the quotation may be true, though it was not found as it stands."""
     if _find(wanted, _plain(page.written).casefold()) is not None:
         return "The words are in the page's markup, but in its title or a menu, or hidden or struck out."

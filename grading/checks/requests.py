@@ -104,5 +104,5 @@ def perform(asked: CheckRequest) -> CheckResult:
     checks, slug = CHECKS.current().spec, current_org().slug
     if asked.check not in checks.on_request:
         return Method("none").unverifiable(f"This organization leaves {asked.check} out of checks.on_request.")
-    database.rest()
+    database.release_connection()
     return asked.run(checks, slug)

@@ -46,7 +46,7 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Inspection:
+class CheckRun:
     """One check of something that a claim holds."""
 
     check: Check

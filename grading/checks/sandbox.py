@@ -49,14 +49,14 @@ _seats = threading.BoundedSemaphore(2)
 
 
 @dataclass(frozen=True)
-class Run:
+class SandboxResult:
     exit_code: int
     output: str
     last_error: str
     """The last line on standard error."""
 
 
-def run_python(source: str, private: Path) -> Run:
+def run_python(source: str, private: Path) -> SandboxResult:
     """Raise UnavailableError unless the snippet ran to an end of its own. `private` is hidden wherever it lies."""
     bubblewrap, refusals = shutil.which("bwrap"), seccomp.program(platform.machine())
     if not bubblewrap or not refusals:
@@ -104,7 +104,7 @@ def _contents(file: IO[bytes]) -> bytes:
     return file.read(OUTPUT_BYTES)
 
 
-def _outcome(exit_code: int, output: bytes, errors: bytes) -> Run:
+def _outcome(exit_code: int, output: bytes, errors: bytes) -> SandboxResult:
     last_error = errors.partition(_STARTED)[2].decode(errors="replace").strip().rpartition("\n")[2][:300]
     if _STARTED not in errors:
         cause = errors.decode(errors="replace").strip().partition("\n")[0][:300]
@@ -113,4 +113,4 @@ def _outcome(exit_code: int, output: bytes, errors: bytes) -> Run:
         raise UnavailableError(f"The snippet printed more than {OUTPUT_BYTES:,} bytes.")
     if exit_code == _HINDERED or not 0 <= exit_code < 128:
         raise UnavailableError(f"The snippet needs something that the sandbox does not give. {last_error}".strip())
-    return Run(exit_code, output.decode(errors="replace"), last_error)
+    return SandboxResult(exit_code, output.decode(errors="replace"), last_error)

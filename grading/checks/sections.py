@@ -6,7 +6,7 @@ from connectors.outside.scholarly import arxiv, datacite, retractions
 from connectors.outside.spec import Contact, Host
 from orgs.config import Section
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import MisplacedError, Spec
+from truthlock.core.schema import FieldError, Spec
 
 
 class Registries(Spec):
@@ -39,7 +39,7 @@ class _ChecksSection(Section[Checks]):
     def check(self, spec: Checks) -> None:
         if "quote" in spec.in_answers and spec.domains is None:
             # A model that has been misled can put private text in a link, and fetching the link delivers it.
-            raise MisplacedError(("domains",), "to check the quotations in answers, list the sites that may be fetched")
+            raise FieldError(("domains",), "to check the quotations in answers, list the sites that may be fetched")
 
 
 CHECKS: Section[Checks] = _ChecksSection("checks", Checks)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from grading.checks.arithmetic import ARITHMETIC, NoValueError, Number, evaluate, spell
+from grading.checks.arithmetic import ARITHMETIC, NoValueError, WrittenNumber, evaluate, spell
 from grading.checks.result import CheckResult, CheckStatus
 
 _FIGURE = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,20}|\d{1,60})(?:\.\d{1,60})?"
@@ -149,7 +149,7 @@ def _judge(left: str, right: str, *, hedged: bool, unit: bool) -> CheckResult:
     return ARITHMETIC.refuted(f"{left} is {shown}, not {right}.", shown)
 
 
-def _is_loosely(stated: Number, value: Fraction, left: str, *, hedged: bool) -> bool:
+def _is_loosely(stated: WrittenNumber, value: Fraction, left: str, *, hedged: bool) -> bool:
     error = abs(stated.value - value)
     if error < stated.step or (hedged and error <= _HEDGED_SLACK * abs(value)):  # The first is cut short or rounded up.
         return True
@@ -157,17 +157,17 @@ def _is_loosely(stated: Number, value: Fraction, left: str, *, hedged: bool) -> 
     if has_decimals and not is_money and error <= _OPERAND_SLACK * abs(value):  # The operands may be rounded.
         return True
     digits = str(abs(stated.value))
-    round_figure = Number(stated.value, Fraction(10 ** (len(digits) - len(digits.rstrip("0")))))
+    round_figure = WrittenNumber(stated.value, Fraction(10 ** (len(digits) - len(digits.rstrip("0")))))
     return stated.step == 1 and (hedged or has_decimals or value.denominator != 1) and round_figure.rounds(value)
 
 
-def _stated(side: str) -> Number:
+def _stated(side: str) -> WrittenNumber:
     """Where a side is itself a sum, it is as exact as the least exact decimal in it."""
     if re.fullmatch(_OPERAND, side):
-        number = Number.read(re.sub(r"[$€£()% ]|percent", "", side))
-        return Number(number.value / 100, number.step / 100) if re.search("%|percent", side) else number
+        number = WrittenNumber.read(re.sub(r"[$€£()% ]|percent", "", side))
+        return WrittenNumber(number.value / 100, number.step / 100) if re.search("%|percent", side) else number
     places = [len(each) for each in re.findall(r"\.(\d+)", side)]
-    return Number(_value(side), Fraction(1, 10 ** min(places, default=12)))
+    return WrittenNumber(_value(side), Fraction(1, 10 ** min(places, default=12)))
 
 
 def _value(side: str) -> Fraction:

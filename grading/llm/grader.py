@@ -7,7 +7,7 @@ from claims.agents import AgentCard
 from claims.llm.client import Client
 from claims.sections import AgentSpec
 from grading.case import Case, Finding, Proposal
-from grading.llm.prompt import TASK, Excerpt, has_long_history, request_for
+from grading.llm.prompt import TASK, ContextSize, has_long_history, request_for
 from grading.llm.replies import Reply, pinned_schema, proposals_in
 from grading.resolver.injections import has_order
 from truthlock.core.errors import AgentError
@@ -29,10 +29,10 @@ class LlmGrader:
     def grade(self, cases: Sequence[Case]) -> list[Proposal | AgentError]:
         """A claim that gives orders to a grader is not sent, since it might steer the verdicts on the others."""
         sent = [case for case in cases if not has_order(case.claim)]
-        answers = iter(self._ask(sent, Excerpt.WIDE) if sent else ())
+        answers = iter(self._ask(sent, ContextSize.WIDE) if sent else ())
         return [_unsent(case) if has_order(case.claim) else next(answers) for case in cases]
 
-    def _ask(self, cases: Sequence[Case], excerpt: Excerpt) -> list[Proposal | AgentError]:
+    def _ask(self, cases: Sequence[Case], excerpt: ContextSize) -> list[Proposal | AgentError]:
         request = request_for(cases, excerpt)
         schema = pinned_schema(request) if self._client.preset.pin_ids else None
         try:
@@ -40,22 +40,24 @@ class LlmGrader:
         except AgentError as error:
             return self._ask_for_less(cases, excerpt, error) or [error] * len(cases)
 
-    def _ask_for_less(self, cases: Sequence[Case], excerpt: Excerpt, error: AgentError) -> list[Proposal | AgentError]:
+    def _ask_for_less(
+        self, cases: Sequence[Case], excerpt: ContextSize, error: AgentError
+    ) -> list[Proposal | AgentError]:
         """Narrow a request that is too long or is declined, so that only the claims at fault fail. Else return none."""
         if error.reason not in (Reason.CLAIM_TOO_LONG, Reason.MODEL_DECLINED):
             return []
         is_declined = error.reason is Reason.MODEL_DECLINED
         if half := len(cases) // 2:
             # A filter reads the whole request, so it would find the same sentence in the answer around each half.
-            excerpt = Excerpt.NEAR if is_declined else excerpt
+            excerpt = ContextSize.NEAR if is_declined else excerpt
             return self._ask(cases[:half], excerpt) + self._ask(cases[half:], excerpt)
         context = cases[0].context
-        if excerpt is Excerpt.WIDE and context.wording not in ("", cases[0].answer.response.strip()):
-            return self._ask(cases, Excerpt.NEAR)
-        if excerpt is Excerpt.NEAR and is_declined and context.before:
-            return self._ask(cases, Excerpt.OWN)
-        if excerpt is not Excerpt.BRIEF and not is_declined and has_long_history(cases[0]):
-            return self._ask(cases, Excerpt.BRIEF)
+        if excerpt is ContextSize.WIDE and context.wording not in ("", cases[0].answer.response.strip()):
+            return self._ask(cases, ContextSize.NEAR)
+        if excerpt is ContextSize.NEAR and is_declined and context.before:
+            return self._ask(cases, ContextSize.OWN)
+        if excerpt is not ContextSize.BRIEF and not is_declined and has_long_history(cases[0]):
+            return self._ask(cases, ContextSize.BRIEF)
         return []
 
 

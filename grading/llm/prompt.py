@@ -8,7 +8,7 @@ from claims.extraction.base import Turn
 from claims.extraction.blocks import reasoning_end
 from claims.extraction.segments import read_segments
 from grading.case import Case, Evidence
-from grading.resolver.injections import before_orders, has_order, readable, without_orders
+from grading.resolver.injections import has_order, readable, strip_prompt_injection, without_orders
 from truthlock.proofs.canonical import Json, digest
 
 TASK = """\
@@ -61,7 +61,7 @@ _LONGEST_BRIEF_TURN = 1_000
 _BRIEF_TURNS = 2
 
 
-class Excerpt(Enum):
+class ContextSize(Enum):
     """How much of the answer and the conversation is sent with its claims."""
 
     WIDE = auto()
@@ -73,7 +73,7 @@ class Excerpt(Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class GradingRequest:
     """The data for one request. A passage that several claims share is sent once, under one id."""
 
     cases: dict[str, Case]
@@ -82,7 +82,7 @@ class Request:
     data: Json
 
 
-def request_for(cases: Sequence[Case], excerpt: Excerpt) -> Request:
+def request_for(cases: Sequence[Case], excerpt: ContextSize) -> GradingRequest:
     """Its id is a hash of all the rest, so a reply to any other request is told from a reply to this one."""
     first = cases[0]
     distinct = dict.fromkeys(replace(evidence, id="") for case in cases for evidence in case.evidence)
@@ -101,23 +101,23 @@ def request_for(cases: Sequence[Case], excerpt: Excerpt) -> Request:
         ],
         "passages": [_passage(passage_id, evidence, first) for evidence, passage_id in ids.items()],
         "conversation": _conversation(first, excerpt),
-        "answer": _answer(cases) if excerpt is Excerpt.WIDE else _sentences(cases, excerpt),
+        "answer": _answer(cases) if excerpt is ContextSize.WIDE else _sentences(cases, excerpt),
         "claims": [_claim(claim_id, case, passages[claim_id]) for claim_id, case in by_id.items()],
     }
-    return Request(by_id, passages, {"request_id": digest(facts)[:10]} | facts)
+    return GradingRequest(by_id, passages, {"request_id": digest(facts)[:10]} | facts)
 
 
 def has_long_history(case: Case) -> bool:
-    return _history(case, Excerpt.BRIEF) != _history(case, Excerpt.WIDE)
+    return _history(case, ContextSize.BRIEF) != _history(case, ContextSize.WIDE)
 
 
-def _conversation(case: Case, excerpt: Excerpt) -> list[Json]:
+def _conversation(case: Case, excerpt: ContextSize) -> list[Json]:
     turns = (*_history(case, excerpt), Turn("user", _ends_of(case.answer.question, _LONGEST_TURN)))
     return [{"role": turn.role, "content": without_orders(turn.content)} for turn in turns if turn.content]
 
 
-def _history(case: Case, excerpt: Excerpt) -> list[Turn]:
-    count, longest = (_BRIEF_TURNS, _LONGEST_BRIEF_TURN) if excerpt is Excerpt.BRIEF else (_TURNS, _LONGEST_TURN)
+def _history(case: Case, excerpt: ContextSize) -> list[Turn]:
+    count, longest = (_BRIEF_TURNS, _LONGEST_BRIEF_TURN) if excerpt is ContextSize.BRIEF else (_TURNS, _LONGEST_TURN)
     return [Turn(turn.role, _ends_of(turn.content, longest)) for turn in case.answer.history[-count:]]
 
 
@@ -139,14 +139,16 @@ def _answer(cases: Sequence[Case]) -> str:
             pieces.append(response[at : segment.start])
             at = segment.end
     shown = "…".join([*pieces, response[at:end]])
-    return "\n".join(map(before_orders, shown.split("\n")))  # One may also hide in markup, such as a link's title.
+    return "\n".join(
+        map(strip_prompt_injection, shown.split("\n"))
+    )  # One may also hide in markup, such as a link's title.
 
 
-def _sentences(cases: Sequence[Case], excerpt: Excerpt) -> str:
+def _sentences(cases: Sequence[Case], excerpt: ContextSize) -> str:
     sentences = []
     for case in cases:
-        sentences += ["…" if excerpt is Excerpt.OWN else case.context.before, case.context.wording]
-    return "\n".join(dict.fromkeys(before_orders(sentence) for sentence in sentences if sentence))
+        sentences += ["…" if excerpt is ContextSize.OWN else case.context.before, case.context.wording]
+    return "\n".join(dict.fromkeys(strip_prompt_injection(sentence) for sentence in sentences if sentence))
 
 
 def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
@@ -154,8 +156,8 @@ def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
     facts = {
         "id": claim_id,
         "text": case.claim,
-        "span": before_orders(context.wording) if context.wording != case.claim else "",
-        "under": list(map(before_orders, context.leads)),
+        "span": strip_prompt_injection(context.wording) if context.wording != case.claim else "",
+        "under": list(map(strip_prompt_injection, context.leads)),
     }
     return _filled(facts) | {"passages": sorted(passage_ids, key=lambda passage_id: int(passage_id[1:]))}
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from claims.llm.replies import Form, UnusableReplyError, schema_of
+from claims.llm.replies import ReplyModel, UnusableReplyError, schema_of
 from grading.case import Evidence, Finding, Proposal
 from grading.exactness.calculations import MOST_CALCULATIONS
-from grading.llm.prompt import Request
+from grading.llm.prompt import GradingRequest
 from grading.resolver.injections import readable
 from grading.resolver.validation import literal_quote
 from truthlock.core.grades import Grade, Stance
@@ -16,13 +16,13 @@ from truthlock.core.text import STOP_WORDS, words
 from truthlock.proofs.canonical import Json
 
 
-class _Finding(Form):
+class _Finding(ReplyModel):
     passage: str
     stance: Literal["states", "supports", "contradicts"]
     quote: str
 
 
-class _Verdict(Form):
+class _Verdict(ReplyModel):
     """The findings come first, so that a model has read the passages before it grades."""
 
     claim: str
@@ -48,12 +48,12 @@ class _Verdict(Form):
     support: float = Field(ge=0, le=1)
 
 
-class Reply(Form):
+class Reply(ReplyModel):
     request_id: str
     verdicts: list[_Verdict]
 
 
-def pinned_schema(request: Request) -> Json:
+def pinned_schema(request: GradingRequest) -> Json:
     """Return the form's schema, narrowed to this request's ids and numbers."""
     schema = schema_of(Reply)
     schema["properties"]["request_id"]["enum"] = [request.data["request_id"]]
@@ -71,7 +71,7 @@ def pinned_schema(request: Request) -> Json:
     return schema
 
 
-def proposals_in(reply: Reply, request: Request) -> list[Proposal]:
+def proposals_in(reply: Reply, request: GradingRequest) -> list[Proposal]:
     if reply.request_id != request.data["request_id"]:
         raise UnusableReplyError("its request_id was not the one given")
     if sorted(verdict.claim for verdict in reply.verdicts) != sorted(request.cases):

@@ -10,13 +10,13 @@ from claims.extraction.base import Answer
 from claims.llm import health
 from claims.llm.usage import Usage
 from claims.sections import AGENTS, AgentSpec
-from connectors.passages import Passage, Stamp
+from connectors.passages import Passage, Validity
 from grading.case import Case, Evidence
-from grading.chain import Attempt, Link, ask_chain
+from grading.chain import Attempt, ChainedGrader, ask_chain
 from grading.llm.grader import LlmGrader
 from grading.resolver import resolve
 from orgs import availability, watched_jobs
-from orgs.watched_jobs import Run, Status
+from orgs.watched_jobs import Status, WatchedRun
 from truthlock.core.errors import NotFoundError
 from truthlock.proofs.canonical import Json
 
@@ -26,13 +26,13 @@ CLAIMS = {"A member may borrow up to 12 books at a time.": True, "The reading ro
 
 
 @watched_jobs.job
-def try_preset_job(run: Run) -> None:
+def try_preset_job(run: WatchedRun) -> None:
     name = run.watched.subject
     preset = AGENTS.current().spec.presets.get(name)
     if preset is None:
         raise NotFoundError("The preset has been removed.")
     started = time.monotonic()
-    attempts = ask_chain(_cases(timezone.now().date()), [Link(LlmGrader(AgentSpec(name, preset)))])
+    attempts = ask_chain(_cases(timezone.now().date()), [ChainedGrader(LlmGrader(AgentSpec(name, preset)))])
     if failure := next((attempt.failure for attempt in attempts if attempt.proposal is None), None):
         with transaction.atomic():
             run.end(Status.FAILED, failure.message)
@@ -55,7 +55,9 @@ def try_preset_job(run: Run) -> None:
 
 
 def _cases(today: date) -> list[Case]:
-    evidence = Evidence("e1", Passage(PASSAGE), "sample", "", "Library rules", "Sample", 1, Stamp(today, revision="1"))
+    evidence = Evidence(
+        "e1", Passage(PASSAGE), "sample", "", "Library rules", "Sample", 1, Validity(today, revision="1")
+    )
     answer = Answer(" ".join(CLAIMS))
     return [Case(claim, (evidence,), today, answer=answer) for claim in CLAIMS]
 

@@ -5,12 +5,12 @@ from itertools import islice
 
 from connectors.passages import CELL_SEPARATOR
 from grading.exactness import Quantity, ValueCheck, find_values
-from grading.local.statements import Statement
+from grading.local.statements import EvidenceSentence
 
 _MOST_VERSIONS = 3
 
 
-def with_other_columns(claim: str, checks: Sequence[ValueCheck], relied_on: Sequence[Statement]) -> list[str]:
+def with_other_columns(claim: str, checks: Sequence[ValueCheck], relied_on: Sequence[EvidenceSentence]) -> list[str]:
     """A claim that takes several figures from the row sets them side by side itself, and has no such version."""
     figures = [check for check in checks if isinstance(check.value, Quantity) and check.found]
     for statement in relied_on:
@@ -21,7 +21,7 @@ def with_other_columns(claim: str, checks: Sequence[ValueCheck], relied_on: Sequ
     return []
 
 
-def _figures_of(row: Statement) -> list[str]:
+def _figures_of(row: EvidenceSentence) -> list[str]:
     """Return the cells that are one figure and nothing else, but for the row's name."""
     passage = row.evidence.passage
     cells = passage.text.split(CELL_SEPARATOR)[1:] if passage.table_header else []

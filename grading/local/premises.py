@@ -9,20 +9,20 @@ from itertools import islice, product
 from claims.extraction.context import Context
 from grading.exactness import Date, Excerpt, Quantity, Value, ValueCheck, check_values
 from grading.local.selection import written
-from grading.local.statements import Statement
+from grading.local.statements import EvidenceSentence
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant"}
 _MOST_CORRECTIONS = 3
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
 
 
-def premise(chosen: Sequence[Statement], context: Context) -> str:
+def premise(chosen: Sequence[EvidenceSentence], context: Context) -> str:
     """The conversation comes last, so that the claim reads on from it."""
     turns = [f"{_SPEAKERS[turn.role]}: {turn.content}" for turn in context.turns]
     return " ".join([written(chosen), *turns, f"Assistant: {context.preceding}"]).strip()
 
 
-def hypothesis(claim: str, chosen: Sequence[Statement]) -> str:
+def hypothesis(claim: str, chosen: Sequence[EvidenceSentence]) -> str:
     """Return the claim with its values as the source writes them.
 
     A model cannot tell that 1800 ml is 1.8 litres, or that 1,800 is 1800, and code can.
@@ -82,5 +82,5 @@ def _is_other_spelling(value: Value, found: Value) -> bool:
     return is_converted and value.times == found.times and value.text[-1].isalpha() and found.text[-1].isalpha()
 
 
-def excerpts(chosen: Sequence[Statement]) -> list[Excerpt]:
+def excerpts(chosen: Sequence[EvidenceSentence]) -> list[Excerpt]:
     return [Excerpt(s.evidence.passage, s.evidence.title, s.evidence.passage.text[s.start : s.end]) for s in chosen]

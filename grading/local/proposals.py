@@ -7,8 +7,8 @@ from claims.extraction.kinds import CONVERSATION, OPINION, unscored_type
 from grading.case import Case, Evidence, Finding, Proposal
 from grading.local.calibration import Calibration
 from grading.local.genres import Genre
-from grading.local.reader import Reading
-from grading.local.statements import Statement
+from grading.local.reader import PremiseResult
+from grading.local.statements import EvidenceSentence
 from grading.resolver.rules import quoted
 from grading.resolver.verdicts import may_go_unscored
 from truthlock.core.grades import Grade, Stance
@@ -26,9 +26,9 @@ class Readings:
     def __init__(self, case: Case, calibration: Calibration, genre: Genre | None) -> None:
         self._case, self._calibration = case, calibration
         self._genre = genre
-        self._readings: list[Reading] = []
+        self._readings: list[PremiseResult] = []
 
-    def add(self, readings: Iterable[Reading]) -> None:
+    def add(self, readings: Iterable[PremiseResult]) -> None:
         self._readings += readings
 
     @property
@@ -77,12 +77,12 @@ class Readings:
         name = OPINION if probabilities.opinion > probabilities.conversation else CONVERSATION
         return unscored_type(name, self._case.taxonomy)
 
-    def _backing(self) -> list[Reading]:
+    def _backing(self) -> list[PremiseResult]:
         least = self._case.thresholds.supported
         likely = (reading for reading in self._readings if reading.support >= least)
         return [reading for reading in likely if reading.relied_on and not reading.has_other_value]
 
-    def _objecting(self, least: float | None = None) -> list[Reading]:
+    def _objecting(self, least: float | None = None) -> list[PremiseResult]:
         least = least or self._calibration.contradicted
         return [
             reading
@@ -92,7 +92,7 @@ class Readings:
             and self._case.counts(reading.closest.evidence)
         ]
 
-    def _objections(self, backing: Reading | None) -> list[Statement]:
+    def _objections(self, backing: PremiseResult | None) -> list[EvidenceSentence]:
         """Beside a backing, a doubt in the same tier is enough: it only sends the claim to a reviewer."""
         sure = self._objecting()
         rank = backing.relied_on[0].evidence.rank if backing else None
@@ -102,7 +102,7 @@ class Readings:
             if reading.closest and reading is not backing and (reading in sure or reading.closest.evidence.rank == rank)
         ]
 
-    def _findings(self, backing: Reading | None, objections: Sequence[Statement]) -> tuple[Finding, ...]:
+    def _findings(self, backing: PremiseResult | None, objections: Sequence[EvidenceSentence]) -> tuple[Finding, ...]:
         findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in self._case.evidence}
         # Where a higher tier seemed to state it but lacks a value, the resolver must see whether it has another.
         for passed_over in takewhile(lambda reading: reading is not backing, self._backing() if backing else ()):
@@ -116,7 +116,7 @@ class Readings:
         return tuple(findings.values())
 
 
-def _quotes(statements: Sequence[Statement]) -> dict[Evidence, str]:
+def _quotes(statements: Sequence[EvidenceSentence]) -> dict[Evidence, str]:
     """Return the words taken from each passage, with any that lie between them."""
     quotes = {}
     for evidence in dict.fromkeys(statement.evidence for statement in statements):
@@ -125,7 +125,7 @@ def _quotes(statements: Sequence[Statement]) -> dict[Evidence, str]:
     return quotes
 
 
-def _says(statements: Sequence[Statement]) -> str:
+def _says(statements: Sequence[EvidenceSentence]) -> str:
     (evidence, quote), *others = _quotes(statements).items()
     more = " Other passages add to it." if others else ""
     return f"“{evidence.title[:100] or evidence.source}” says {quoted(quote)}{more}"

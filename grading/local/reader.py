@@ -12,8 +12,8 @@ from grading.local.calibration import Calibration
 from grading.local.columns import with_other_columns
 from grading.local.entailment import Entailment, Probabilities
 from grading.local.premises import corrections, excerpts, hypothesis, premise
-from grading.local.selection import BUDGET, Selector
-from grading.local.statements import Statement, statements
+from grading.local.selection import BUDGET, SentenceSelector
+from grading.local.statements import EvidenceSentence, statements
 from grading.retrieval import Query
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
@@ -33,13 +33,13 @@ _RIVAL_COVERAGE = 0.6
 
 
 @dataclass(frozen=True)
-class Reading:
+class PremiseResult:
     """What the model made of one premise."""
 
     probabilities: Probabilities
     support: float
-    closest: Statement | None
-    relied_on: list[Statement]
+    closest: EvidenceSentence | None
+    relied_on: list[EvidenceSentence]
     """The fewest statements that have the claim's values and most of its terms."""
     calculations: tuple[str, ...]
     has_values: bool
@@ -51,9 +51,9 @@ class Reader:
     def __init__(self, case: Case, model: Entailment, embedder: Embedder, calibration: Calibration) -> None:
         self._case, self._model, self._embedder, self._calibration = case, model, embedder, calibration
 
-    def read(self, evidence: Sequence[Evidence]) -> list[Reading]:
+    def read(self, evidence: Sequence[Evidence]) -> list[PremiseResult]:
         """Another document that speaks of the same thing is read apart, since the two may disagree."""
-        selector = Selector(Query(self._case.claim, self._case.context), statements(evidence), self._embedder)
+        selector = SentenceSelector(Query(self._case.claim, self._case.context), statements(evidence), self._embedder)
         rivals = _rivals(selector)
         readings = [self._settled(selector, [s for s in selector.candidates if s.evidence.origin not in rivals])]
         for rival in rivals:
@@ -61,7 +61,7 @@ class Reader:
             readings.append(self._reading(selector, selector.choose(theirs, BUDGET // 2)))
         return readings
 
-    def _settled(self, selector: Selector, candidates: list[Statement]) -> Reading:
+    def _settled(self, selector: SentenceSelector, candidates: list[EvidenceSentence]) -> PremiseResult:
         """Most claims are settled by a few sentences. Where those leave it open, the model is shown more."""
         chosen = selector.choose(candidates)
         first = self._reading(selector, chosen)
@@ -73,7 +73,7 @@ class Reader:
         more = selector.choose(candidates, _SECOND_BUDGET)
         return self._reading(selector, more) if len(more) > len(chosen) else first
 
-    def _reading(self, selector: Selector, chosen: list[Statement]) -> Reading:
+    def _reading(self, selector: SentenceSelector, chosen: list[EvidenceSentence]) -> PremiseResult:
         probabilities, chosen = self._ask(chosen)
         calculations = possible_calculations(self._case.claim, excerpts(chosen), self._case.answer.user_words)
         relied_on = self._relied_on(selector, chosen, calculations)
@@ -88,9 +88,11 @@ class Reader:
             if is_misplaced or not (has_matched_value or self._rests_on_evidence(selector, chosen, relied_on)):
                 support = 0
         closest = next(iter(chosen), None)
-        return Reading(probabilities, support, closest, relied_on, calculations, not failed, has_other_value)
+        return PremiseResult(probabilities, support, closest, relied_on, calculations, not failed, has_other_value)
 
-    def _rests_on_evidence(self, selector: Selector, chosen: list[Statement], relied_on: list[Statement]) -> bool:
+    def _rests_on_evidence(
+        self, selector: SentenceSelector, chosen: list[EvidenceSentence], relied_on: list[EvidenceSentence]
+    ) -> bool:
         """Shown passages on another subject, the model falls back on what it believes, such as that iron is a metal.
 
         So where they have few of the claim's terms, it is asked again: with no evidence, and with the quotes alone.
@@ -102,21 +104,21 @@ class Reader:
             return False
         return coverage > 0 or self._support(relied_on) >= self._case.thresholds.supported
 
-    def _support(self, chosen: list[Statement]) -> float:
+    def _support(self, chosen: list[EvidenceSentence]) -> float:
         return self._calibration.support(self._ask(chosen)[0])
 
-    def _backs(self, chosen: list[Statement], claim: str) -> bool:
+    def _backs(self, chosen: list[EvidenceSentence], claim: str) -> bool:
         """The model often overlooks a changed number, but it can tell whether two sentences are of the same thing."""
         text = premise(chosen, self._case.context)
         return self._model.fits(text, claim) and self._model.read(text, claim).supported >= self._calibration.verified
 
-    def _fits_better(self, chosen: list[Statement], claim: str, own: Probabilities) -> bool:
+    def _fits_better(self, chosen: list[EvidenceSentence], claim: str, own: Probabilities) -> bool:
         text, claim = premise(chosen, self._case.context), hypothesis(claim, chosen)
         if not self._model.fits(text, claim):
             return False
         return 1 - self._model.read(text, claim).supported < _BETTER * (1 - own.supported)
 
-    def _ask(self, chosen: list[Statement]) -> tuple[Probabilities, list[Statement]]:
+    def _ask(self, chosen: list[EvidenceSentence]) -> tuple[Probabilities, list[EvidenceSentence]]:
         """Return the model's answer, and the statements that there was room for."""
         case, context = self._case, self._case.context
         claims = [hypothesis(case.claim, chosen)]
@@ -135,13 +137,15 @@ class Reader:
         answers = [self._model.read(premise(chosen, context), claim) for claim in claims]
         return min(answers, key=lambda answer: answer.supported + answer.no_fact), chosen
 
-    def _relied_on(self, selector: Selector, chosen: list[Statement], calculations: Sequence[str]) -> list[Statement]:
-        def worth(quoted: list[Statement]) -> float:
+    def _relied_on(
+        self, selector: SentenceSelector, chosen: list[EvidenceSentence], calculations: Sequence[str]
+    ) -> list[EvidenceSentence]:
+        def worth(quoted: list[EvidenceSentence]) -> float:
             checks = self._values(quoted, calculations)
             found = sum(check.match >= Match.DERIVED for check in checks if check.value.essential)
             return found + selector.coverage(quoted)
 
-        taken: list[Statement] = []
+        taken: list[EvidenceSentence] = []
         left = [s for s in chosen if not s.text.endswith("?") and (selector.touches(s) or worth([s]))]
         while left:
             worths = {statement: worth([*taken, statement]) for statement in left}
@@ -152,12 +156,12 @@ class Reader:
             left = [statement for statement in left if worth([*taken, statement]) >= least]
         return taken
 
-    def _values(self, quoted: list[Statement], calculations: Sequence[str]) -> list[ValueCheck]:
+    def _values(self, quoted: list[EvidenceSentence], calculations: Sequence[str]) -> list[ValueCheck]:
         user_words = self._case.answer.user_words
         return check_values(self._case.claim, excerpts(quoted), user_words=user_words, calculations=calculations)
 
 
-def _rivals(selector: Selector) -> list[tuple[str, str]]:
+def _rivals(selector: SentenceSelector) -> list[tuple[str, str]]:
     """Return the other documents that have a sentence in nearly the words of the best one, yet not the same."""
     if not selector.candidates:
         return []

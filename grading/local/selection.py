@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
 from connectors.embedder import Embedder
-from grading.local.statements import Statement, path_of
+from grading.local.statements import EvidenceSentence, path_of
 from grading.retrieval import Query
 from truthlock.core.text import terms
 
@@ -51,10 +51,10 @@ WEIGHTS = Features(
 """Fitted by `python -m training.fit_selection`."""
 
 
-class Selector:
+class SentenceSelector:
     """Ranks some statements for one claim. They come in the order of the search."""
 
-    def __init__(self, query: Query, pool: Sequence[Statement], embedder: Embedder) -> None:
+    def __init__(self, query: Query, pool: Sequence[EvidenceSentence], embedder: Embedder) -> None:
         self._pool = pool
         self._claim = _weighted(terms(query.claim), pool)
         context = terms(f"{query.context.conversation} {query.context.preceding} {query.context.introduced}")
@@ -63,7 +63,7 @@ class Selector:
         for statement in pool:
             self._passage_terms.setdefault(statement.evidence.id, set()).update(statement.terms)
         self._ranks = {evidence: rank for rank, evidence in enumerate(self._passage_terms)}
-        self._likeness: dict[Statement, tuple[float, float]] = {}
+        self._likeness: dict[EvidenceSentence, tuple[float, float]] = {}
         self.candidates = sorted(pool, key=self._score, reverse=True)[:_EMBEDDED]
         if len(pool) > 1:
             claim, context, *vectors = embedder.embed(
@@ -73,7 +73,7 @@ class Selector:
                 self._likeness[statement] = float(vector @ claim), float(vector @ context)
         self.candidates.sort(key=self._score, reverse=True)
 
-    def features(self, statement: Statement, claim: dict[str, float] | None = None) -> Features:
+    def features(self, statement: EvidenceSentence, claim: dict[str, float] | None = None) -> Features:
         claim = claim or self._claim
         setting = statement.setting - statement.terms
         return Features(
@@ -87,30 +87,30 @@ class Selector:
             *self._likeness.get(statement, ()),
         )
 
-    def coverage(self, chosen: Iterable[Statement]) -> float:
+    def coverage(self, chosen: Iterable[EvidenceSentence]) -> float:
         """Return the share of the claim's terms that these have."""
         return _share(self._claim, {term for statement in chosen for term in statement.terms | statement.setting})
 
-    def subject_coverage(self, chosen: Iterable[Statement]) -> float:
+    def subject_coverage(self, chosen: Iterable[EvidenceSentence]) -> float:
         """As `coverage`, but a claim such as "Yes." takes its terms from its context."""
         wanted = self._claim if len(self._claim) > 1 else self._context or self._claim
         return _share(wanted, {term for statement in chosen for term in statement.terms | statement.setting})
 
-    def touches(self, statement: Statement) -> bool:
+    def touches(self, statement: EvidenceSentence) -> bool:
         """Whether it has any term of the claim or its context."""
         return not (statement.terms | statement.setting).isdisjoint(self._claim.keys() | self._context.keys())
 
-    def fits_context_as_well(self, statement: Statement, other: Statement) -> bool:
+    def fits_context_as_well(self, statement: EvidenceSentence, other: EvidenceSentence) -> bool:
         """Whether its title and headings have all that the other's have of the claim and its context."""
         named = other.setting & (self._claim.keys() | self._context.keys())
         return named <= statement.terms | statement.setting
 
-    def choose(self, among: Iterable[Statement], budget: int = BUDGET) -> list[Statement]:
+    def choose(self, among: Iterable[EvidenceSentence], budget: int = BUDGET) -> list[EvidenceSentence]:
         """Return the best statement, then those that add most to it while they fit, each with those that it needs."""
         claim, left = dict(self._claim), list(among)
         least = max(map(self._score, left), default=0) - _FURTHEST_BEHIND
         left = [statement for statement in left if self._score(statement) >= least]
-        chosen: list[Statement] = []
+        chosen: list[EvidenceSentence] = []
         while left:
             best = max(left, key=lambda statement: self._score(statement, claim))
             left.remove(best)
@@ -121,7 +121,7 @@ class Selector:
                 claim |= {term: claim[term] * _REPEAT_WORTH for term in best.terms & claim.keys()}
         return chosen
 
-    def _score(self, statement: Statement, claim: dict[str, float] | None = None) -> float:
+    def _score(self, statement: EvidenceSentence, claim: dict[str, float] | None = None) -> float:
         features = vars(self.features(statement, claim)).values()
         return math.fsum(feature * weight for feature, weight in zip(features, _WEIGHTS, strict=True))
 
@@ -129,7 +129,7 @@ class Selector:
 _WEIGHTS = astuple(WEIGHTS)
 
 
-def written(chosen: Iterable[Statement]) -> str:
+def written(chosen: Iterable[EvidenceSentence]) -> str:
     """Return statements in reading order, each section's under its title and headings."""
     parts: list[str] = []
     last = None
@@ -146,7 +146,7 @@ def written(chosen: Iterable[Statement]) -> str:
     return " ".join(parts)
 
 
-def _weighted(wanted: Iterable[str], pool: Sequence[Statement]) -> dict[str, float]:
+def _weighted(wanted: Iterable[str], pool: Sequence[EvidenceSentence]) -> dict[str, float]:
     """Give each term a weight by its rarity in the pool. They add up to 1."""
     wanted = set(wanted)
     counts = Counter(term for statement in pool for term in (statement.terms | statement.setting) & wanted)

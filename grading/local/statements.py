@@ -17,7 +17,7 @@ _HEADINGS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class EvidenceSentence:
     """One sentence or table row of a piece of evidence."""
 
     evidence: Evidence
@@ -34,7 +34,7 @@ class Statement:
         """Sorts statements into reading order."""
         return *self.evidence.origin, self.evidence.passage.position, self.start
 
-    def needs(self, other: "Statement") -> bool:
+    def needs(self, other: "EvidenceSentence") -> bool:
         """Whether it would be misread without another: what its pronoun points to, or the "However" after it."""
         if other.evidence is not self.evidence:
             return False
@@ -43,11 +43,11 @@ class Statement:
         return 0 <= other.start - self.end <= 2 and (bool(_TAKES_BACK.match(other.text)) or self.text.endswith("?"))
 
 
-def statements(evidence: Iterable[Evidence]) -> list[Statement]:
+def statements(evidence: Iterable[Evidence]) -> list[EvidenceSentence]:
     found = []
     for item in evidence:
         setting = frozenset(terms(" ".join((*path_of(item), item.passage.lead_in))))
-        found += [Statement(item, *sentence, setting) for sentence in _sentences(item.passage)]
+        found += [EvidenceSentence(item, *sentence, setting) for sentence in _sentences(item.passage)]
     return [statement for statement in found if any(map(str.isalnum, statement.text))]
 
 

@@ -23,7 +23,7 @@ _RETOLD = "A grader of text read the claim against this record."
 
 
 @dataclass(frozen=True)
-class Opinion:
+class RecordVerdict:
     """What one record makes of a claim."""
 
     evidence: Evidence
@@ -73,7 +73,7 @@ def records_in(case: Case) -> list[tuple[Evidence, PlaceRecord]]:
     return [(evidence, evidence.passage.place) for evidence in in_force if evidence.passage.place]
 
 
-def opinions(case: Case, retold: Verdict | None = None) -> list[Opinion]:
+def opinions(case: Case, retold: Verdict | None = None) -> list[RecordVerdict]:
     """Of the records in force. `retold` is the verdict of the graders of text on those records, told in plain words.
 
     A record that was fetched only for the claim's context counts if it has an answer to the claim. A claim with no
@@ -88,17 +88,19 @@ def opinions(case: Case, retold: Verdict | None = None) -> list[Opinion]:
     return [opinion for opinion, record in heard if opinion.speaks or claim.is_about(record.question.wording)]
 
 
-def deciding(heard: list[Opinion]) -> list[Opinion]:
+def deciding(heard: list[RecordVerdict]) -> list[RecordVerdict]:
     """Return the opinions of the highest tier that has an answer, weakest first."""
 
-    def place(opinion: Opinion) -> tuple[bool, int]:
+    def place(opinion: RecordVerdict) -> tuple[bool, int]:
         return not opinion.speaks, opinion.evidence.rank
 
     best = min(map(place, heard))
     return sorted((opinion for opinion in heard if place(opinion) == best), key=lambda opinion: strength(opinion.grade))
 
 
-def _opinion(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retold: Verdict | None, stray: str) -> Opinion:
+def _opinion(
+    claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retold: Verdict | None, stray: str
+) -> RecordVerdict:
     assertions = _read_exactly(claim, record)
     is_read, remark = bool(assertions), ""
     if retold and not is_read and not stray:
@@ -117,7 +119,7 @@ def _opinion(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retold:
     if grade == Grade.VERIFIED and not is_read:  # The words that a model read are ours, and not the source's.
         grade, reason = Grade.SUPPORTED, Reason.WEAK_SUPPORT
     explanation = f"{remark} “{evidence.title or evidence.source}”: {account(record)}".strip()
-    return Opinion(evidence, grade, reason, explanation, finding(record), is_read, is_retold=remark == _RETOLD)
+    return RecordVerdict(evidence, grade, reason, explanation, finding(record), is_read, is_retold=remark == _RETOLD)
 
 
 def _read_exactly(claim: PlaceClaim, record: PlaceRecord) -> list[Assertion]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from connectors.places.addresses import find_address, tidy
-from connectors.places.records import Outcome, PlaceRecord, Question
+from connectors.places.records import LayerQuestion, PlaceRecord, SpotAnswer
 from connectors.places.rule import METRES_IN_A_MILE
 from connectors.places.wording import any_of, plain
 
@@ -66,7 +66,7 @@ class Assertion:
     is_wider: bool = False
     """Whether its term means more than the layer maps."""
 
-    def holds(self, outcome: Outcome) -> bool | None:
+    def holds(self, outcome: SpotAnswer) -> bool | None:
         """None where the outcome does not tell."""
         if outcome.answer is None:
             return None
@@ -127,7 +127,7 @@ def _marked(claim: str, record: PlaceRecord) -> str | None:
     return re.sub(r"\b(is|are|does)n't\b", r"\1 not", text).replace("there's ", "there is ")
 
 
-def _attribution(question: Question) -> str:
+def _attribution(question: LayerQuestion) -> str:
     return rf"(?:according to|per) (?:the )?{any_of(question.wording.agencies)}(?:'s)?(?: maps?| records| data)?"
 
 
@@ -161,13 +161,13 @@ def count_of(word: str) -> int | None:
     return int(word) if re.fullmatch("[0-9]{1,9}", word) else _NUMBERS.index(word) if word in _NUMBERS else None
 
 
-def is_the_radius(distance: re.Match[str], question: Question) -> bool:
+def is_the_radius(distance: re.Match[str], question: LayerQuestion) -> bool:
     amount = Fraction(_AMOUNTS.get(distance["amount"], distance["amount"].replace(",", "")))
     radius = float(question.within_miles or 0) * METRES_IN_A_MILE
     return abs(amount * _UNITS[distance["unit"]] - radius) <= _SAME_RADIUS
 
 
-def _modifiers(question: Question) -> str:
+def _modifiers(question: LayerQuestion) -> str:
     return rf"(?:{any_of(question.wording.modifiers)} ){{0,3}}"
 
 
@@ -210,7 +210,7 @@ def _names(text: str, record: PlaceRecord) -> frozenset[str]:
     return frozenset(re.findall(known, text) if is_list else ())
 
 
-def _near(text: str, question: Question) -> Assertion | None:
+def _near(text: str, question: LayerQuestion) -> Assertion | None:
     wording, kind = question.wording, any_of(question.layers, plural=True)
     things = (
         rf"{_modifiers(question)}(?:{any_of(wording.terms, plural=True)}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from claims.extraction.base import Answer
-from claims.extraction.blocks import Kind
+from claims.extraction.blocks import BlockKind
 from claims.extraction.segments import Segment, read_segments
 from connectors.places.addresses import find_address, tidy
 from connectors.places.wording import Wording
@@ -164,7 +164,7 @@ def _open_lead_ins(segments: Sequence[Segment], index: int) -> Iterator[Segment]
     """Yield those with no list of their own. Nothing shows where their scope ends, so it runs to the next heading."""
     for at in reversed(range(index)):
         segment = segments[at]
-        if segment.block.kind is Kind.HEADING:
+        if segment.block.kind is BlockKind.HEADING:
             return
         if segment.introduces and segments[at + 1].lead is not segment:
             yield segment

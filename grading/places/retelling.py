@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from connectors.passages import Passage
-from connectors.places.records import Outcome, PlaceRecord
+from connectors.places.records import PlaceRecord, SpotAnswer
 from connectors.places.telling import in_plain_words
 from connectors.places.wording import any_of, plain
 from grading.case import Case, Verdict
@@ -59,7 +59,7 @@ def _told(case: Case, as_told: Callable[[PlaceRecord], PlaceRecord]) -> Case:
 
 def _opposite(record: PlaceRecord) -> PlaceRecord:
     unnamed = () if record.outcome.answer else tuple((layer, "") for layer in record.question.layers)
-    return record.model_copy(update={"outcome": Outcome(answer=not record.outcome.answer, found=unnamed)})
+    return record.model_copy(update={"outcome": SpotAnswer(answer=not record.outcome.answer, found=unnamed)})
 
 
 def _is_of_empty_layers(claim: str, record: PlaceRecord) -> bool:

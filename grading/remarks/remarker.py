@@ -9,7 +9,7 @@ from connectors.passages import Passage
 from grading.case import Case, Evidence, Remarked, Verdict
 from grading.remarks import markers, relevance, warnings
 from grading.remarks.markers import Citable
-from grading.shelves import Shelf
+from grading.shelves import SearchTarget
 from truthlock.core.grades import Stance
 from truthlock.core.reasons import Remark
 
@@ -17,7 +17,7 @@ _MOST_MARKERS = 4
 
 
 class Remarker:
-    def __init__(self, shelves: Sequence[Shelf], documents: Sequence[Citable], embedder: Embedder) -> None:
+    def __init__(self, shelves: Sequence[SearchTarget], documents: Sequence[Citable], embedder: Embedder) -> None:
         self._shelves, self._documents, self._embedder = shelves, documents, embedder
         self._is_off_topic = lru_cache(1)(partial(relevance.is_off_topic, embedder=embedder))
         self._gives_steps = lru_cache(1)(warnings.gives_steps)

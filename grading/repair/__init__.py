@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, order=True)
-class Change:
+class Replacement:
     """To the response."""
 
     start: int
@@ -12,12 +12,12 @@ class Change:
     text: str
 
 
-def changed(response: str, changes: list[Change]) -> str:
+def changed(response: str, changes: list[Replacement]) -> str:
     for change in sorted(changes, reverse=True):
         response = response[: change.start] + change.text + response[change.end :]
     return response
 
 
-def moved(position: int, changes: list[Change]) -> int:
+def moved(position: int, changes: list[Replacement]) -> int:
     """Return where a place in the response is after the changes."""
     return position + sum(len(each.text) - (each.end - each.start) for each in changes if each.end <= position)

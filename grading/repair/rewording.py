@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from claims.extraction.context import recent_turns
 from claims.llm.client import Client
-from claims.llm.replies import Form
+from claims.llm.replies import ReplyModel
 from claims.sections import AgentSpec
 from grading.case import Case, Verdict
-from grading.repair import Change
+from grading.repair import Replacement
 from grading.resolver.injections import as_read, has_order
 from truthlock.proofs.canonical import Json
 
@@ -20,16 +20,16 @@ and the claim is left out. Add nothing that the answer did not set out to say.""
 _MOST_PASSAGES = 8
 
 
-class Rewording(Form):
+class Rewording(ReplyModel):
     id: int
     text: str
 
 
-class Reply(Form):
+class Reply(ReplyModel):
     claims: list[Rewording]
 
 
-def reworded(failed: Sequence[tuple[Case, Verdict]], spec: AgentSpec) -> list[Change]:
+def reworded(failed: Sequence[tuple[Case, Verdict]], spec: AgentSpec) -> list[Replacement]:
     """Raises AgentError if the model gives no usable reply."""
     spans = {number: case.span for number, (case, _) in enumerate(failed) if case.span and not has_order(case.claim)}
     answer = failed[0][0].answer
@@ -39,7 +39,7 @@ def reworded(failed: Sequence[tuple[Case, Verdict]], spec: AgentSpec) -> list[Ch
         "claims": [_claim(number, *failed[number]) for number in spans],
     }
     texts = Client(spec, TASK, Reply).ask(data, lambda reply: {each.id: each.text.strip() for each in reply.claims})
-    return [Change(*span, texts[number]) for number, span in spans.items() if texts.get(number)]
+    return [Replacement(*span, texts[number]) for number, span in spans.items() if texts.get(number)]
 
 
 def _claim(number: int, case: Case, verdict: Verdict) -> Json:

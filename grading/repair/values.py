@@ -11,8 +11,8 @@ from claims.extraction.segments import segments_at
 from grading.case import Case, Verdict
 from grading.exactness import Date, Excerpt, Identifier, Match, Quantity, Value, check_values
 from grading.exactness.agreement import agreement
-from grading.local.statements import Statement, statements
-from grading.repair import Change, changed, moved
+from grading.local.statements import EvidenceSentence, statements
+from grading.repair import Replacement, changed, moved
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.text import terms
 
@@ -26,7 +26,7 @@ _NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
 _Kind = type | UnionType
 
 
-def corrected(case: Case, verdict: Verdict, grade: Callable[[Case], Verdict]) -> list[Change]:
+def corrected(case: Case, verdict: Verdict, grade: Callable[[Case], Verdict]) -> list[Replacement]:
     """Return the least change with which the claim passes beyond doubt, or none."""
     sources = _likeliest(case, verdict)
     found = _best(case, sources, Quantity | Date, grade)
@@ -35,7 +35,9 @@ def corrected(case: Case, verdict: Verdict, grade: Callable[[Case], Verdict]) ->
     return _best(case, sources, Identifier, grade)
 
 
-def _best(case: Case, sources: list[Statement], kind: _Kind, grade: Callable[[Case], Verdict]) -> list[Change]:
+def _best(
+    case: Case, sources: list[EvidenceSentence], kind: _Kind, grade: Callable[[Case], Verdict]
+) -> list[Replacement]:
     versions = dict.fromkeys(tuple(changes) for source in sources for changes in _versions(case, source, kind))
     tried = [(grade(_with(case, list(changes))), list(changes)) for changes in islice(versions, _MOST_VERSIONS)]
     passing = sorted(((each.support or 0, changes) for each, changes in tried if each.grade.passes), reverse=True)
@@ -44,13 +46,13 @@ def _best(case: Case, sources: list[Statement], kind: _Kind, grade: Callable[[Ca
     return passing[0][1] if len(passing) == 1 or passing[0][0] - passing[1][0] >= _LEAD else []
 
 
-def _likeliest(case: Case, verdict: Verdict) -> list[Statement]:
+def _likeliest(case: Case, verdict: Verdict) -> list[EvidenceSentence]:
     """The sentences and rows in force that may have the right value. Those that contradict the claim come first."""
     usable = [each for each in case.evidence if case.counts(each) and not (each.may_not_apply or each.passage.in_doubt)]
     objecting = {finding.evidence for finding in verdict.findings if finding.stance is Stance.CONTRADICTS}
     own, asked = set(terms(case.claim)), set(terms(f"{case.context.conversation} {case.context.preceding}"))
 
-    def likelihood(statement: Statement) -> tuple[bool, float]:
+    def likelihood(statement: EvidenceSentence) -> tuple[bool, float]:
         shared = len(own & statement.terms) + len((own | asked) & (statement.terms | statement.setting)) / 2
         return statement.evidence.id in objecting, shared
 
@@ -58,12 +60,12 @@ def _likeliest(case: Case, verdict: Verdict) -> list[Statement]:
     return sorted(with_values, key=likelihood, reverse=True)[:_MOST_STATEMENTS]
 
 
-def _excerpt(statement: Statement) -> Excerpt:
+def _excerpt(statement: EvidenceSentence) -> Excerpt:
     evidence = statement.evidence
     return Excerpt(evidence.passage, evidence.title, evidence.passage.text[statement.start : statement.end])
 
 
-def _versions(case: Case, source: Statement, kind: _Kind) -> Iterator[list[Change]]:
+def _versions(case: Case, source: EvidenceSentence, kind: _Kind) -> Iterator[list[Replacement]]:
     """Replace the values that the source lacks. If it has them all, one may still be that of another column."""
     excerpt = _excerpt(source)
     checks = check_values(case.claim, [excerpt], user_words=case.answer.user_words)
@@ -88,7 +90,7 @@ def _rivals(value: Value, excerpt: Excerpt) -> list[Value]:
     return [other for other in excerpt.own_values if is_of_its_kind(other) and not agreement(value, other)]
 
 
-def _change(case: Case, value: Value, rival: Value) -> Change | None:
+def _change(case: Case, value: Value, rival: Value) -> Replacement | None:
     """Change only the digits where the unit can stay, so that the answer keeps its own wording and markup."""
     old, new = value.text, rival.text
     ours, theirs = _NUMERAL.findall(old), _NUMERAL.findall(new)
@@ -105,7 +107,7 @@ def _change(case: Case, value: Value, rival: Value) -> Change | None:
     place = next((at for at, position in enumerate(in_claim) if position >= value.start), None)
     if place is None or len(in_claim) != len(in_answer):
         return None
-    return Change(*in_answer[place].span(), new)
+    return Replacement(*in_answer[place].span(), new)
 
 
 def _scale(value: Quantity, digits: str) -> float:
@@ -116,7 +118,7 @@ def _scale(value: Quantity, digits: str) -> float:
         return 0
 
 
-def _with(case: Case, changes: list[Change]) -> Case:
+def _with(case: Case, changes: list[Replacement]) -> Case:
     assert case.span is not None
     answer = replace(case.answer, response=changed(case.answer.response, changes))
     span = case.span[0], moved(case.span[1], changes)

@@ -31,7 +31,7 @@ def has_order(text: str) -> bool:
     return _start_of(_ORDER, text) < len(text)
 
 
-def before_orders(text: str) -> str:
+def strip_prompt_injection(text: str) -> str:
     return text[: _start_of(_ORDER, text)]
 
 

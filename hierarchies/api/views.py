@@ -20,7 +20,7 @@ from orgs.api.paging import Page, Paging, page_of_items
 from orgs.api.queries import WhichVersion
 from orgs.api.schema import documented
 from orgs.roles import Capability
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 
 _FIELDS = NewSource.model_json_schema(ref_template="#/components/schemas/{model}")["properties"]
 _FORM = {
@@ -38,7 +38,7 @@ def _field(name: str, values: list[str]) -> Any:
     try:
         return from_json(values[-1])
     except ValueError:
-        raise MisplacedError((name,), "in a form, this is written as JSON") from None
+        raise FieldError((name,), "in a form, this is written as JSON") from None
 
 
 def _shown(source_id: str, status: int = 200) -> Response:
@@ -59,7 +59,7 @@ class _SourceWriter(OrgView):
         else:
             new, upload = self.body(NewSource), None
         if source_id not in (None, new.id):
-            raise MisplacedError(("id",), "this must be the id in the address")
+            raise FieldError(("id",), "this must be the id in the address")
         if source_id:  # Leaving these out must not put a source back in force, for any case.
             _, old = HIERARCHY.current().spec.find(source_id)
             kept = {"superseded_by", "expires", "applies_to", "store"} - new.model_fields_set
@@ -69,7 +69,7 @@ class _SourceWriter(OrgView):
         elif upload is None and new.text is not None:
             content = reading.from_text(new.text, new.format)
         else:
-            raise MisplacedError(("text",), "send either text or a file")
+            raise FieldError(("text",), "send either text or a file")
         services.save_source(
             new,
             content,

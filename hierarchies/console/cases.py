@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from orgs.console.forms import Prose
+from orgs.console.forms import TextAreaField
 
 _RANGE = re.compile(r"(?:from (?P<from>-?\d{1,15}))? ?(?:(?:up )?to (?P<to>-?\d{1,15}))?", re.IGNORECASE)
 _DASHED = re.compile(r"(\d{1,15})(?: ?[-–] ?| to )(\d{1,15})")
@@ -18,7 +18,7 @@ def in_words(applies_to: dict[str, Any]) -> list[str]:
     return [f"{name}: {_condition_in_words(condition)}" for name, condition in applies_to.items()]
 
 
-class AppliesToField(Prose):
+class AppliesToField(TextAreaField):
     def __init__(self) -> None:
         help_text = (
             "Leave it blank for all cases. A name to a line, such as “model: P40, P60” or “serial: from 1000 to 1999”."
@@ -32,7 +32,7 @@ class AppliesToField(Prose):
         return {name: _condition(text) for name, text in _named_lines(super().clean(value))}
 
 
-class ScopeField(Prose):
+class ScopeField(TextAreaField):
     def __init__(self) -> None:
         help_text = "The case that the answer is about. A name to a line, such as “serial: 1200”."
         super().__init__(label="Scope (optional)", rows=2, required=False, help_text=help_text)

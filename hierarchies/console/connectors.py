@@ -55,14 +55,15 @@ _HINTS = {
 } | dict.fromkeys(("api_key", "password", "access_key_id", "secret_access_key"), Hint(placeholder="${NAME}"))
 
 
-class Trial(Form):
+class ConnectorTestForm(Form):
     query = forms.CharField(label="A claim to search for (optional)", required=False, max_length=500)
 
 
-def with_health(specs: Sequence[OutsideSpec]) -> list[tuple[OutsideSpec, breaker.State]]:
+def with_health(specs: Sequence[OutsideSpec]) -> list[tuple[OutsideSpec, breaker.BreakerState]]:
     failing = set(Availability.objects.filter(failures__gt=0).values_list("name", flat=True))
     return [
-        (each, breaker.state(each.id) if breaker.dependency(each.id) in failing else breaker.State()) for each in specs
+        (each, breaker.state(each.id) if breaker.dependency(each.id) in failing else breaker.BreakerState())
+        for each in specs
     ]
 
 
@@ -98,7 +99,7 @@ class _OneConnector(FormPage):
 
 class ConnectorPage(_OneConnector):
     needs = {"GET": Capability.READ, "POST": Capability.MANAGE_SOURCES}
-    template, form_class = "connectors/show", Trial
+    template, form_class = "connectors/show", ConnectorTestForm
 
     def context(self) -> dict[str, Any]:
         name = self.connector.id

@@ -5,14 +5,14 @@ from connectors.outside import breaker, doubts
 from connectors.outside.registry import connect
 from hierarchies.spec import HIERARCHY
 from orgs import watched_jobs
-from orgs.watched_jobs import Run, Status
+from orgs.watched_jobs import Status, WatchedRun
 from truthlock.core.errors import NotFoundError
 
 TRY_CONNECTOR = "try_connector"
 
 
 @watched_jobs.job
-def try_connector_job(run: Run) -> None:
+def try_connector_job(run: WatchedRun) -> None:
     spec, query = HIERARCHY.current().spec.connector(run.watched.subject), run.watched.arguments["query"]
     if spec is None:
         raise NotFoundError("The connector has been removed.")
@@ -33,7 +33,7 @@ def try_connector_job(run: Run) -> None:
     run.end(Status.DONE, f"The store answered. Its best passage is from “{best.title or best.document}”, {dated}.")
 
 
-def _end_with_nothing_found(run: Run, connector_id: str, query: str) -> None:
+def _end_with_nothing_found(run: WatchedRun, connector_id: str, query: str) -> None:
     answered = "The store answered, and found nothing." if query else "The store answered."
     advice = "To show that its results can be read, test it with a claim that it holds."
     if breaker.awaits_results(connector_id):

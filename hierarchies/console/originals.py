@@ -24,7 +24,7 @@ class _OnePage(OneSource):
             raise NotFoundError(f"The document's pages go from 1 to {self.count}.")
 
 
-class Comparison(_OnePage):
+class SideBySidePage(_OnePage):
     def get(self, request: HttpRequest) -> HttpResponse:
         passages = IndexedPassage.objects.filter(document__key=self.key).defer("vector").order_by("position")
         doubted = passages.filter(in_doubt=True, page__gt=self.number).values_list("page", flat=True)

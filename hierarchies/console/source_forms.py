@@ -17,10 +17,10 @@ from hierarchies.console.sources import MANAGERS_ONLY, OneSource
 from hierarchies.spec import HIERARCHY, REQUEST_SOURCE, Source, SourceFacts
 from hierarchies.uploads import READ_UPLOAD, start_upload, start_uploads
 from orgs.console.form_pages import FormPage
-from orgs.console.forms import Day, Form, Prose
+from orgs.console.forms import Day, Form, TextAreaField
 from orgs.models import WatchedJob
 from truthlock.core.errors import ConflictError, TruthLockError
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.proofs.canonical import Json, sha256
 
 _SUFFIXES = ",".join(suffix for each in reading.FORMATS.values() for suffix in each.suffixes)
@@ -90,7 +90,7 @@ class UploadForm(FactsForm):
             "Each becomes a source."
         ),
     )
-    text = Prose(label="Or paste the text", required=False, rows=4, help_text="Markdown is understood.")
+    text = TextAreaField(label="Or paste the text", required=False, rows=4, help_text="Markdown is understood.")
     title = forms.CharField(required=False, help_text="Leave it blank to use each file's name.")
     keep_copies = forms.BooleanField(label="Add it all the same", required=False)
 
@@ -133,7 +133,7 @@ def _loaded(upload: "UploadedFile[bytes]", field: str) -> reading.Content:
     try:
         return reading.load(upload.name or "", upload.read())
     except TruthLockError as error:
-        raise MisplacedError((field,), f"“{upload.name}”: {error.message}") from None
+        raise FieldError((field,), f"“{upload.name}”: {error.message}") from None
 
 
 def _first_copy(documents: Sequence[tuple[str, reading.Content]]) -> str | None:
@@ -199,10 +199,10 @@ class AddSources(_Adding):
     def _documents(self, data: dict[str, Any]) -> list[tuple[str, reading.Content]]:
         uploads, title = data["uploads"] or [], data["title"]
         if bool(uploads) == bool(data["text"].strip()):
-            raise MisplacedError(("uploads",), f"choose files or paste text{', but not both' if uploads else ''}")
+            raise FieldError(("uploads",), f"choose files or paste text{', but not both' if uploads else ''}")
         if not uploads:
             if not title:
-                raise MisplacedError(("title",), "pasted text needs a title")
+                raise FieldError(("title",), "pasted text needs a title")
             return [(title, reading.from_text(data["text"]))]
         titles = [PurePath(each.name).stem for each in uploads]
         if title:

@@ -109,7 +109,7 @@ class OrgView(APIView):
         bodies.check_size(request, uploads=self.takes_uploads)
         self._scope.enter_context(in_flight.room_for(request._request, key.org_id))
         if not is_read:
-            database.rest()
+            database.release_connection()
         bodies.check_values(request)
         if method == "POST" and (given := request.META.get("HTTP_IDEMPOTENCY_KEY")):
             cached = idempotency.begin(given, bodies.fingerprint(request))

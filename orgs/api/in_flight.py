@@ -67,7 +67,7 @@ def _busy(status: int, cause: str) -> NoRoomError:
 
 def _discard(request: HttpRequest, sender: object) -> None:
     """Many clients read no reply until they have sent everything, and would see only a broken connection."""
-    database.rest()
+    database.release_connection()
     with suppress(OSError, NoRoomError), turns.in_turn(f"refused bodies of {sender}"):
         while request.read(_CHUNK):
             pass

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 
 T = TypeVar("T")
 ItemT = TypeVar("ItemT", bound=BaseModel)
@@ -63,5 +63,5 @@ def page_of_items(request: Request, items: Sequence[T], show: Callable[[T], Base
     return Response({"results": results, "next": following})
 
 
-def _not_a_cursor() -> MisplacedError:
-    return MisplacedError(("cursor",), "this is not a cursor of this list")
+def _not_a_cursor() -> FieldError:
+    return FieldError(("cursor",), "this is not a cursor of this list")

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 
 from truthlock.core.errors import TruthLockError
-from truthlock.core.schema import MisplacedError
+from truthlock.core.schema import FieldError
 
 REFUSED = 422
 
@@ -38,20 +38,20 @@ class Form(forms.Form):
         field.choices = list(choices.items())
 
     def refuse(self, error: TruthLockError) -> None:
-        if not isinstance(error, MisplacedError):
+        if not isinstance(error, FieldError):
             self.add_error(None, error.message)
             return
         for mistake in (error, *error.others):
             self.mark(mistake)
 
-    def mark(self, mistake: MisplacedError) -> None:
+    def mark(self, mistake: FieldError) -> None:
         if mistake.path and mistake.path[0] in self.fields:
             self.add_error(str(mistake.path[0]), sentence(mistake.problem))
         else:
             self.add_error(None, sentence(mistake.message))
 
 
-class Prose(forms.CharField):
+class TextAreaField(forms.CharField):
     """Never trimmed. A browser sends CR LF for each line break, whatever was pasted."""
 
     def __init__(self, *, rows: int = 3, placeholder: str = "", **options: Any) -> None:

@@ -52,7 +52,7 @@ class SentForm:
             cache.set(self._key, self._cipher.encrypt(_dumped(response)).decode(), settings.SESSION_COOKIE_AGE)
         else:
             cache.delete(self._key)
-        pulse.beat(self._key)
+        pulse.notify(self._key)
         return response
 
     def _begin(self) -> HttpResponse | None:

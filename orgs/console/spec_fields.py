@@ -41,7 +41,7 @@ class Hint:
     last: bool = False
 
 
-class Text(forms.CharField):
+class TextField(forms.CharField):
     """A number is typed here too, since a browser sends a number box that holds "7 years" as blank."""
 
     advice = ""
@@ -85,7 +85,7 @@ class Text(forms.CharField):
         return None if self.schema.get("nullable") else UNSET
 
 
-class Choice(Text):
+class Choice(TextField):
     def make_widget(self, shown: str) -> forms.Widget:
         options = {"": self.hint.placeholder or "None"} if self.schema.get("nullable") else {}
         options |= _choices(self.schema, self.hint)
@@ -94,7 +94,7 @@ class Choice(Text):
         return forms.Select(choices=list(options.items()))
 
 
-class Lines(Text):
+class Lines(TextField):
     advice = "One to a line."
 
     def show(self, stored: Any) -> str:
@@ -123,7 +123,7 @@ class Pairs(Lines):
         return pairs
 
 
-class Markup(Text):
+class YamlField(TextField):
     """For any shape that has no field of its own."""
 
     advice = "In YAML, as in the organization file."
@@ -155,14 +155,14 @@ def field_for(schema: Schema, items: Schema, hint: Hint, stored: Any) -> forms.F
             return forms.MultipleChoiceField(choices=choices, initial=stored, required=False, widget=widget)
         return Lines(schema, hint, stored)
     if hint.hidden or "const" in schema:
-        return Text(schema, hint, stored)
+        return TextField(schema, hint, stored)
     if "enum" in schema or hint.choices is not None:
         return Choice(schema, hint, stored)
     if kind == "object" and items.get("type") == "string":
         return Pairs(schema, hint, stored)
     if kind == "boolean":
         return switch(bool(stored))
-    return Text(schema, hint, stored) if kind in SCALARS else Markup(schema, hint, stored)
+    return TextField(schema, hint, stored) if kind in SCALARS else YamlField(schema, hint, stored)
 
 
 def label_for(name: str) -> str:

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from orgs.console.forms import Form, refusing, sentence
 from orgs.console.spec_fields import SCALARS, UNSET, Hint, Schema, field_for, label_for, switch
 from orgs.secrets import REFERENCE, stored_secrets
-from truthlock.core.schema import MisplacedError, Path, parse
+from truthlock.core.schema import FieldError, Path, parse
 
 _MOST_ROWS = 100
 
@@ -33,7 +33,7 @@ class Leaf:
 
 
 @dataclass
-class Group:
+class FieldGroup:
     """An object. One that may be absent has a switch."""
 
     name: str
@@ -85,7 +85,7 @@ class Rows:
             self.error = self.error or problem
 
 
-Part = Leaf | Group | Rows
+Part = Leaf | FieldGroup | Rows
 
 
 class SpecForm(Form):
@@ -125,7 +125,7 @@ class SpecForm(Form):
         with refusing(self):
             self._value = parse(self._spec, self.root.value())
 
-    def mark(self, mistake: MisplacedError) -> None:
+    def mark(self, mistake: FieldError) -> None:
         problem = mistake.problem.replace("set NAME in the environment", "its value below")
         self.root.mark(mistake.path, sentence(problem))
         if not self.non_field_errors():  # A group's error is no field's, and must make the form invalid too.
@@ -144,7 +144,9 @@ class SpecForm(Form):
         if "properties" in schema:
             is_optional = schema.get("nullable")
             switched = self._add(name, switch(stored is not None), label, is_new=is_new) if is_optional else None
-            return Group(name, label, help_text, switched, self._members(schema, path, stored or {}, is_new=is_new))
+            return FieldGroup(
+                name, label, help_text, switched, self._members(schema, path, stored or {}, is_new=is_new)
+            )
         if schema.get("type") == "array" and "properties" in items:
             rows = Rows(name, label, help_text, hint.placeholder or "row", schema.get("maxItems", _MOST_ROWS))
             rows.rows = self._rows(name, items, path, stored or [])

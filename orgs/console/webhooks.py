@@ -21,7 +21,7 @@ from orgs.secrets import forget_unused_secrets, set_secrets
 from orgs.webhooks import SENDABLE, WEBHOOKS, Webhook, Webhooks
 from truthlock.core.errors import NotFoundError
 from truthlock.core.outbound import WebUrl
-from truthlock.core.schema import Identifier, MisplacedError, Spec, parse
+from truthlock.core.schema import FieldError, Identifier, Spec, parse
 
 
 class Endpoint(Spec):
@@ -33,7 +33,7 @@ class Endpoint(Spec):
     new_secret: bool = False
 
 
-class DeliveryFilter(Filter):
+class DeliveryFilterForm(Filter):
     status = forms.ChoiceField(
         choices={"": "Any", "pending": "Waiting or retrying", "delivered": "Delivered", "failed": "Failed"}
     )
@@ -81,7 +81,7 @@ class EditWebhook(SpecPage):
 
     def save(self, value: Endpoint) -> HttpResponse:
         if not self.webhook and WEBHOOKS.current().spec.get(value.id):
-            raise MisplacedError(("id",), "there is a webhook of this name already")
+            raise FieldError(("id",), "there is a webhook of this name already")
         given = value.model_dump(exclude={"new_secret"}) | {"id": self.webhook.id if self.webhook else value.id}
         if self.webhook and not value.new_secret:
             _put(given["id"], parse(Webhook, given | {"secret": self.webhook.secret}), self.actor)
@@ -111,7 +111,7 @@ class Deliveries(OrgPage):
     needs = {"GET": Capability.AUDIT}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        asked, rows = DeliveryFilter(request.GET), Delivery.objects.select_related("event").order_by("-created_at")
+        asked, rows = DeliveryFilterForm(request.GET), Delivery.objects.select_related("event").order_by("-created_at")
         rows = rows.filter(**asked.chosen("status")) if asked.is_valid() else rows.none()
         return self.page("webhooks/deliveries", filter=asked, listing=paged(request, rows))
 

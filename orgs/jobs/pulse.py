@@ -31,7 +31,7 @@ _lock = threading.Lock()
 _stopping = threading.Event()
 
 
-def beat(topic: str) -> None:
+def notify(topic: str) -> None:
     _wake(topic)
     if settings.REDIS_URL:
         with suppress(RedisError):
@@ -50,7 +50,7 @@ def wait_for(look: Callable[[], T], done: Callable[[T], object], seconds: float,
             left = deadline - time.monotonic()
             if done(result) or left <= 0 or (topic != NEW_WORK and _stopping.is_set()):
                 return result
-            database.rest()
+            database.release_connection()
             news.wait(min(left, POLL_SECONDS))
 
 

@@ -106,7 +106,7 @@ class Lease:
         with suppress(LeaseLostError), transaction.atomic():
             self.renew()
             self._row().delete()
-        pulse.beat(self.subject)
+        pulse.notify(self.subject)
 
     def release(self, delay: timedelta, *, fault: bool = False) -> None:
         """Put the job back. It takes the place of any twin that was added while it ran."""

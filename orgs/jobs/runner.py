@@ -49,7 +49,7 @@ def _attempt(lease: Lease) -> str:
         disk.noticed(error)
         cause = error.message if isinstance(error, UnavailableError) else database.OUT_OF_REACH
         logger.warning("Job %s %s will be tried again. %s", job.kind, job.subject, cause)
-        database.rest()  # The connection may be broken.
+        database.release_connection()  # The connection may be broken.
         lease.release(backoff(job.attempts))
         return "outage"
     except Exception:

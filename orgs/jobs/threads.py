@@ -48,7 +48,7 @@ class Crew:
 
 
 def call_a_worker(queue: Queue) -> None:
-    pulse.beat(pulse.NEW_WORK)
+    pulse.notify(pulse.NEW_WORK)
 
 
 def start_workers() -> None:
@@ -62,7 +62,7 @@ def start_workers() -> None:
 def _keep_time() -> None:
     hour = timezone.now().hour
     enqueue_hourly_jobs()
-    database.rest()
+    database.release_connection()
     while timezone.now().hour == hour:
         time.sleep(5)
 

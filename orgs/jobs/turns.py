@@ -29,7 +29,7 @@ def is_over() -> bool:
     return lease is not None and not connection.in_atomic_block and lease.is_turn_over()
 
 
-def give_way() -> NoReturn:
+def yield_worker() -> NoReturn:
     """Put the job back. Its handler will run again from the start."""
     raise RetryLaterError(timedelta())
 

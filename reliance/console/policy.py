@@ -122,18 +122,18 @@ class EditClaimTypes(SectionPage):
         return super().save(value)
 
 
-class CheckFilter(DatedFilter):
+class CheckFilterForm(DatedFilter):
     field_order = ["operation", "decision"]
 
     operation = forms.ChoiceField(choices=[("", "Any"), *((each, words(each)) for each in Operation)])
     decision = forms.ChoiceField(choices=[("", "Any"), *_DECISIONS])
 
 
-class Checks(OrgPage):
+class ChecksPage(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        asked, rows = CheckFilter(request.GET), RelianceCheck.objects.none()
+        asked, rows = CheckFilterForm(request.GET), RelianceCheck.objects.none()
         if asked.is_valid():
             rows = RelianceCheck.objects.filter(asked.period("created_at"), **asked.chosen("operation", "decision"))
         listing = paged(request, rows.defer("claims").order_by("-created_at"))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from attestations.api.shapes import Claim, RecordParts
 from attestations.standing import signed_standing
-from attestations.wording import Wording
+from attestations.wording import AnswerWording
 from claims.submission import Message, submitted_history
 from grading import snapshots
 from orgs.api.paging import Paging
@@ -118,7 +118,7 @@ class ReviewCase(ReviewItem):
         texts = parts.texts
         response = parts.response
         claim = Claim.of(standing.claim(row.claim_id), parts)
-        context = Wording(response).around(claim.start, claim.end)
+        context = AnswerWording(response).around(claim.start, claim.end)
         cited = [] if response is None else [each.sha256 for each in claim.evidence]
         return cls(
             **cls.fields_of(row),

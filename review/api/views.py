@@ -46,7 +46,7 @@ class TakeView(OrgView):
         return reply(shapes.ReviewCase.of(item))
 
 
-class ReleaseView(OrgView):
+class ReleaseItemView(OrgView):
     needs = {"POST": Capability.ADJUDICATE}
 
     @documented("Release a review item", {200: shapes.ReviewItem})

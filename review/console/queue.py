@@ -23,7 +23,7 @@ class QueueFilter(Filter):
     status = forms.ChoiceField(choices=Status.choices)
 
 
-class Queue(OrgPage):
+class QueuePage(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:

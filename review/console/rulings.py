@@ -18,7 +18,7 @@ from attestations.models import Attestation
 from attestations.standing import Standing, refresh_if_stale, signed_standing
 from claims.texts import Texts
 from orgs.console.form_pages import FormPage
-from orgs.console.forms import Form, Prose
+from orgs.console.forms import Form, TextAreaField
 from orgs.console.listing import PAGE_SIZE, names_of
 from orgs.roles import Capability
 from review import groups, queue
@@ -43,7 +43,9 @@ _REGRADED = "Nothing was signed. The claim has been graded again. Check your rul
 
 class RulingForm(Form):
     grade = forms.ChoiceField(choices=[(grade, grade) for grade in reversed(SCALE)])
-    rationale = Prose(help_text="Signed with your ruling. Members and exports show it; the public page does not.")
+    rationale = TextAreaField(
+        help_text="Signed with your ruling. Members and exports show it; the public page does not."
+    )
 
 
 class _RulingPage(FormPage):

@@ -3,7 +3,7 @@ from django.urls import path
 from review.console import queue, rulings
 
 urlpatterns = [
-    path("reviews", queue.Queue.as_view(), name="reviews"),
+    path("reviews", queue.QueuePage.as_view(), name="reviews"),
     path("reviews/together", rulings.Together.as_view(), name="review-together"),
     path("reviews/<uuid:review_id>", rulings.ItemPage.as_view(), name="review"),
     path("reviews/<uuid:review_id>/take", rulings.Take.as_view(), name="take"),

@@ -28,7 +28,7 @@ def test_a_shared_snapshot_is_required_after_an_erasure_that_was_cut_short(home,
     tenant = Tenant()
     tenant.apply([source()], hierarchy={"request_documents": {}})
     erased, kept = tenant.verify(CHARGE, documents=[{"text": "It holds 4.2 kg."}]), tenant.verify(CHARGE)
-    with mock.patch("orgs.storage.Folder.delete", side_effect=SystemExit), pytest.raises(SystemExit):
+    with mock.patch("orgs.storage.FolderStorage.delete", side_effect=SystemExit), pytest.raises(SystemExit):
         tenant.post(f"verifications/{erased['id']}/erase")
     tenant.work("purge")
     back_up(tmp_path / "whole")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from claims.extraction.base import Draft, Turn
+from claims.extraction.base import ExtractedClaim, Turn
 from claims.extraction.local import LocalExtractor
 from tests.attestations.test_public_page import address, page
 from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, SWITCH, problem, source, visit
@@ -120,7 +120,7 @@ def test_the_public_page_says_that_there_is_a_question_and_never_shows_it(tenant
 
 def test_words_that_an_extractor_took_from_the_question_are_not_public(tenant, monkeypatch):
     response = f"<think>{QUESTION}</think>It weighs 310 kg."
-    completed = Draft("The Birchwood unit weighs 310 kg.", response.index("It weighs"), len(response), "fact")
+    completed = ExtractedClaim("The Birchwood unit weighs 310 kg.", response.index("It weighs"), len(response), "fact")
     completing = type("Completing", (LocalExtractor,), {"extract": lambda *arguments: [completed]})
     monkeypatch.setattr("claims.extracting.LocalExtractor", completing)
     record = tenant.verify(response, question=QUESTION)

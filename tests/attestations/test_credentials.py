@@ -8,14 +8,14 @@ from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, UNKNOWN, source, visit
 from truthlock.cli.main import run
 from truthlock.proofs.credentials import CONTEXT, check_credential
-from truthlock.proofs.dids import Identity
+from truthlock.proofs.dids import DidDocument
 
 
 @pytest.fixture
 def credential_of(tenant):
     def checked(record):
         credential, document = tenant.get(f"attestations/{record['attestation']['id']}/credential"), did_json(tenant)
-        check_credential(credential, [Identity.of(document["id"], document)], timezone.now())
+        check_credential(credential, [DidDocument.of(document["id"], document)], timezone.now())
         return credential
 
     return checked

@@ -6,7 +6,7 @@ from django.db import connection
 from connectors import reading
 from connectors.base import ConnectorUnavailableError
 from connectors.managed import documents, store
-from connectors.managed.documents import Document
+from connectors.managed.documents import ManagedDocument
 from connectors.managed.embedding import CachingEmbedder, embedder
 from connectors.managed.search import base, postgres
 from connectors.managed.store import ManagedStore
@@ -17,7 +17,7 @@ NEEDLE = "The zeolite cartridge is changed every 1,250.5 hours."
 
 
 def indexed(title, texts):
-    document = Document(reading.from_text("\n\n".join(texts)), title)
+    document = ManagedDocument(reading.from_text("\n\n".join(texts)), title)
     documents.index(document, [Passage(text, position=number) for number, text in enumerate(texts)])
     return document.key
 

@@ -91,7 +91,7 @@ def test_a_record_that_relied_on_a_misreading_is_stale_at_once_and_then_graded_a
     monkeypatch.setattr(reading, "read_with_notices", read)
     with plant.scope():
         manual = HIERARCHY.current().spec.sources["manual"]
-        ingest(documents.Document(manual.content.load(), manual.title))
+        ingest(documents.ManagedDocument(manual.content.load(), manual.title))
         assert standing_of(record["id"]).stale
     plant.work()
     [claim] = plant.standing(record)["claims"]
@@ -144,7 +144,7 @@ def test_the_command_names_what_it_cannot_read_and_does_the_rest(plant, upgrade,
 
 def test_a_lost_original_keeps_its_passages_and_holds_up_no_other(plant, upgrade):
     with plant.scope():
-        documents.ORIGINALS.delete(documents.Document(reading.from_text(SOURCES[0]["text"]), "").ref.sha256)
+        documents.ORIGINALS.delete(documents.ManagedDocument(reading.from_text(SOURCES[0]["text"]), "").ref.sha256)
         held = IndexedPassage.objects.count()
     upgrade()
     for _ in range(2):

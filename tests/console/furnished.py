@@ -208,7 +208,7 @@ def measured_draft(tenant, rows, text):
         answers.append(LabelledAnswer(**asked, response=ANSWER, errors=["31 bar"]))
     with tenant.scope():
         labelled.add_uploaded(answers, actor=COMMAND_LINE)
-        live = runs.Draft.live()
+        live = runs.DraftConfiguration.live()
         stricter = live.weighing.model_copy(update={"thresholds": Thresholds(verified=1, supported=1)})
         run = runs.start(live.model_copy(update={"weighing": stricter}), actor=COMMAND_LINE)
     tenant.work("measure_quality")

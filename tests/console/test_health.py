@@ -72,7 +72,7 @@ def test_a_providers_words_are_kept_only_where_an_erasure_finds_them(newcomer, m
 @pytest.fixture
 def connected(tenant, admin, model, monkeypatch):
     """The page after choosing a provider, pasting a key and pressing Test."""
-    provider = presets.Provider("OpenAI", "openai", "model-1", model.server.url)
+    provider = presets.ProviderChoice("OpenAI", "openai", "model-1", model.server.url)
     monkeypatch.setitem(presets.PROVIDERS, "openai", provider)
     monkeypatch.setattr("claims.llm.presets.rejects_overflow", lambda host: True)
     page = admin.open("agents").follow("Add an LLM grader").press("Test", {"provider": "openai", "key": " sk-1 "})

@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attestations import signing
-from attestations.console.marking import WORST_FIRST, Span, around, pieces
+from attestations.console.marking import WORST_FIRST, ClaimSpan, around, pieces
 from attestations.standing import standing_of, standings_of
 from orgs.console.audit import as_csv
 from orgs.models import AuditEntry
@@ -269,7 +269,7 @@ def test_a_broken_audit_chain_is_reported(tenant, admin):
 def test_marking_loses_no_text_and_shows_each_word_at_its_worst(text, data):
     edges = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
     drawn = data.draw(st.lists(st.tuples(edges, st.sampled_from(WORST_FIRST)), max_size=4))
-    spans = [Span(number, *each, grade) for number, (each, grade) in enumerate(drawn)]
+    spans = [ClaimSpan(number, *each, grade) for number, (each, grade) in enumerate(drawn)]
     found = pieces(text, spans)
     assert "".join(each.text for each in found) == text
     assert sorted(span.number for each in found for span in each.ending) == list(range(len(spans)))

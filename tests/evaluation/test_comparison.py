@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from claims.llm.usage import Usage
 from truthlock.core.grades import Grade
-from truthlock.evaluation.comparison import Effect, compare
+from truthlock.evaluation.comparison import ChangeKind, compare
 from truthlock.evaluation.examples import Label
 from truthlock.evaluation.report import _cost
 from truthlock.evaluation.results import Place, Result, Run
@@ -25,7 +25,7 @@ def test_a_claim_that_another_extractor_words_and_cuts_differently_is_still_comp
     )
     comparison = compare(before, after)
     assert [(each.before.claim, each.effect) for each in comparison.changes] == [
-        ("It holds 55 litres.", Effect.FALSELY_VERIFIED)
+        ("It holds 55 litres.", ChangeKind.FALSELY_VERIFIED)
     ]
     assert (comparison.paired, comparison.unpaired) == (2, 1)
 
@@ -33,7 +33,7 @@ def test_a_claim_that_another_extractor_words_and_cuts_differently_is_still_comp
 def test_a_false_claim_that_only_the_later_run_found_is_not_lost():
     before = run_of((0, 10, "It is red.", Label.UNSUPPORTED, Grade.UNCONFIRMED))
     after = run_of((12, 30, "It is also round.", Label.UNSUPPORTED, Grade.VERIFIED))
-    assert [each.effect for each in compare(before, after).changes] == [Effect.FALSELY_VERIFIED]
+    assert [each.effect for each in compare(before, after).changes] == [ChangeKind.FALSELY_VERIFIED]
 
 
 def test_a_cost_says_what_it_leaves_out():

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.claims.extraction.reading import accounted, listed
-from truthlock.gateways.editing import Piece, edit
+from truthlock.gateways.editing import ClaimEdit, edit
 
 
 def edited(response, *claims, placeholder="[…]"):
     """A claim is barred if it holds 99 and doubted if it holds 77. Any other that ends in "!" or ":" is not scored."""
     pieces = [
-        Piece(
+        ClaimEdit(
             draft.start,
             draft.end,
             draft.text,
@@ -122,16 +122,16 @@ def test_an_empty_placeholder_leaves_no_mark():
 
 def test_a_sentence_that_leans_on_an_omission_stays_if_its_claim_names_the_subject():
     opinion, fact = "I love the X200.", "It weighs 5 kg."
-    pieces = [Piece(0, 16, opinion, scored=False, barred=True), Piece(17, 32, "The X200 weighs 5 kg.")]
+    pieces = [ClaimEdit(0, 16, opinion, scored=False, barred=True), ClaimEdit(17, 32, "The X200 weighs 5 kg.")]
     assert edit(f"{opinion} {fact}", pieces, "[…]").text == "[…] The X200 weighs 5 kg."
 
 
 def test_claims_that_share_a_span_go_together():
     shared, other = "The red pump costs $99.", "The fee is $5."
     pieces = [
-        Piece(0, len(shared), "The pump is red, at ninety-nine dollars."),
-        Piece(0, len(shared), "The pump costs $99.", barred=True),
-        Piece(len(shared) + 1, len(shared) + 1 + len(other), other),
+        ClaimEdit(0, len(shared), "The pump is red, at ninety-nine dollars."),
+        ClaimEdit(0, len(shared), "The pump costs $99.", barred=True),
+        ClaimEdit(len(shared) + 1, len(shared) + 1 + len(other), other),
     ]
     result = edit(f"{shared} {other}", pieces, "[…]")
     assert (result.text, result.treatments) == ("[…] The fee is $5.", ["left_out", "left_out", "kept"])
@@ -146,7 +146,7 @@ def test_no_word_of_a_barred_span_survives_however_spans_overlap(joints, spans):
     pieces = []
     for first, length, barred, doubted in spans:
         start, end = response.index(f"w{first}x"), response.index(f"w{min(first + length - 1, 7)}x") + 3
-        pieces.append(Piece(start, end, response[start:end], barred=barred, caveat="[?]" * doubted))
+        pieces.append(ClaimEdit(start, end, response[start:end], barred=barred, caveat="[?]" * doubted))
     result = edit(response, pieces, "[…]")
     for piece, treatment in zip(pieces, result.treatments, strict=True):
         held = [f"w{number}x" for number in range(8) if f"w{number}x" in piece.text]

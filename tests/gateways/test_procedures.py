@@ -6,7 +6,7 @@ from claims.extraction import segments
 from tests.claims.extraction.reading import accounted
 from tests.gateways.test_guarding import GAP, WRONG, guard
 from tests.tenants import CHARGE, SWITCH, UNCLAIMED, source
-from truthlock.gateways.editing import Piece, edit
+from truthlock.gateways.editing import ClaimEdit, edit
 
 FEE, TAX, RATE = "The fee is $5.", "The tax is 4%.", "The rate is 3%."
 STEPS = "Do this:\n1. Close the valve.\n2. Open the lid."
@@ -20,7 +20,9 @@ def edited(*blocks, placeholder="[…]"):
         is_scored = draft.text.endswith((".", "```")) or "99" in draft.text
         instructs = is_scored and draft.text.startswith(("Close", "Open", "Never", "Run", "You must"))
         pieces.append(
-            Piece(draft.start, draft.end, draft.text, scored=is_scored, barred="99" in draft.text, instructs=instructs)
+            ClaimEdit(
+                draft.start, draft.end, draft.text, scored=is_scored, barred="99" in draft.text, instructs=instructs
+            )
         )
     return edit(response, pieces, placeholder).text
 

@@ -10,7 +10,7 @@ import pytest
 from claims.llm import failures
 from claims.sections import Agents, installed_graders
 from grading.agents import grader_chain
-from grading.chain import Link, ask_chain
+from grading.chain import ChainedGrader, ask_chain
 from grading.outages import GRADERS
 from orgs import availability
 from tests.claims.llm.providers import ENVIRON, Failure, Model, leaves, literal_verdict
@@ -118,13 +118,13 @@ class Scripted:
     ids=["raises", "returns nothing", "returns too few", "returns no proposal"],
 )
 def test_a_grader_that_breaks_its_contract_gives_way_to_the_next(grade):
-    [attempt] = ask_chain([case()], [Link(Scripted(grade)), Link(LiteralGrader())])
+    [attempt] = ask_chain([case()], [ChainedGrader(Scripted(grade)), ChainedGrader(LiteralGrader())])
     assert (attempt.agent, attempt.failure.reason) == (1, "grader_failed")
 
 
 def test_a_grader_may_fail_one_claim_and_settle_another():
     picky = Scripted(lambda cases: [AgentError("Not this one."), *LiteralGrader().grade(cases[1:])])
-    attempts = ask_chain([case(), case(SWITCH)], [Link(picky), Link(LiteralGrader())])
+    attempts = ask_chain([case(), case(SWITCH)], [ChainedGrader(picky), ChainedGrader(LiteralGrader())])
     assert [attempt.agent for attempt in attempts] == [1, 0]
 
 

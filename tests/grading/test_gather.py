@@ -5,17 +5,17 @@ from datetime import date
 import pytest
 
 from connectors.base import ConnectorUnavailableError
-from connectors.passages import Hit, Passage, Stamp
+from connectors.passages import Hit, Passage, Validity
 from grading.gather import gather
 from grading.retrieval import Query
-from grading.shelves import LOCAL_INDEX, Shelf
+from grading.shelves import LOCAL_INDEX, SearchTarget
 from hierarchies.spec import Source, Weighing
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 from truthlock.core.errors import ModelUnavailableError
 from truthlock.core.grades import Grade
 
 ON = date(2025, 6, 1)
-DATED = Stamp(date(2025, 1, 1))
+DATED = Validity(date(2025, 1, 1))
 PAPER = Hit(Passage("A finding."), "doi:1", stamp=DATED, names=frozenset({"doi:1", "pmid:1"}))
 
 
@@ -36,7 +36,7 @@ class Store:
 
 
 def shelf(name, rank, answer, stamp=DATED):
-    return Shelf(
+    return SearchTarget(
         f"Tier {rank}", rank, Grade.VERIFIED, Store(answer), 8, [(Source(id=name), stamp)], f"connector:{name}"
     )
 
@@ -72,13 +72,16 @@ def test_a_missing_model_is_not_blamed_on_the_store():
 
 
 def test_a_document_is_in_force_only_while_its_source_is():
-    own, of_source = Stamp(date(2025, 2, 1), date(2030, 1, 1), "7"), Stamp(date(2025, 1, 1), date(2026, 1, 1), "1")
+    own, of_source = (
+        Validity(date(2025, 2, 1), date(2030, 1, 1), "7"),
+        Validity(date(2025, 1, 1), date(2026, 1, 1), "1"),
+    )
     (found,) = gathered(shelf("a", 1, hits("a1", stamp=own), of_source)).case.evidence
-    assert found.stamp == Stamp(date(2025, 2, 1), date(2026, 1, 1), "7")
+    assert found.stamp == Validity(date(2025, 2, 1), date(2026, 1, 1), "7")
 
 
 def test_a_future_document_is_held_back_until_its_day():
-    found = gathered(shelf("a", 1, hits("a1", stamp=Stamp(date(2025, 7, 1)))))
+    found = gathered(shelf("a", 1, hits("a1", stamp=Validity(date(2025, 7, 1)))))
     assert (found.case.evidence, found.turns_on) == ((), date(2025, 7, 1))
 
 
@@ -93,13 +96,13 @@ def test_one_paper_through_two_services_is_one_source(rank):
 
 
 def test_a_retraction_that_any_service_knows_of_holds_for_all():
-    retracted = replace(PAPER, stamp=Stamp(DATED.effective, date(2025, 2, 1)), retracted=True)
+    retracted = replace(PAPER, stamp=Validity(DATED.effective, date(2025, 2, 1)), retracted=True)
     assert sources(shelf("a", 1, [PAPER]), shelf("b", 2, [retracted])) == ["b"]
 
 
 def test_a_retracted_paper_never_passes_for_a_superseded_one():
-    retracted = replace(PAPER, stamp=Stamp(DATED.effective, date(2025, 2, 1)), retracted=True)
-    assert sources(shelf("a", 1, [retracted], Stamp(superseded_on=date(2025, 3, 1)))) == []
+    retracted = replace(PAPER, stamp=Validity(DATED.effective, date(2025, 2, 1)), retracted=True)
+    assert sources(shelf("a", 1, [retracted], Validity(superseded_on=date(2025, 3, 1)))) == []
 
 
 def stores(server, *names):

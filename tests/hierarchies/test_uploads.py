@@ -103,7 +103,7 @@ def test_apply_prints_the_notices_of_new_documents(newcomer, truthlock, tmp_path
 
 
 def test_jobs_that_the_first_release_queued_finish(tenant):
-    document = documents.Document(reading.from_text("The fan is blue."), "Fans")
+    document = documents.ManagedDocument(reading.from_text("The fan is blue."), "Fans")
     with tenant.scope():
         content = {"sha256": documents.ORIGINALS.put(document.content.data), "format": "markdown"}
         watched_jobs.start("index_document", document.key, actor=SYSTEM, title="Fans", content=content)

@@ -13,7 +13,7 @@ from tests.mcp.conftest import over_http, over_stdio, working
 from tests.tenants import CHARGE, UNKNOWN, Tenant, grades, source
 from truthlock.mcp.registry import TOOLS
 from truthlock.mcp.tool import Caller
-from truthlock.mcp.tools.facts import Query, retrieve_facts
+from truthlock.mcp.tools.facts import FactsQuery, retrieve_facts
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_facts_come_with_their_tier_and_date(host):
 def test_a_table_row_comes_with_a_header_that_lines_up_with_it(tenant):
     tenant.apply([source(text="# Ageing\n\n| | Humidity (%) | Days |\n|---|---|---|\n| Tomme | 92 | 60 |")])
     with tenant.scope():
-        [fact] = retrieve_facts(Query(query="How many days is Tomme aged?"), Caller(COMMAND_LINE, "")).facts
+        [fact] = retrieve_facts(FactsQuery(query="How many days is Tomme aged?"), Caller(COMMAND_LINE, "")).facts
     assert (fact.context, fact.text) == ("Ageing\n | Humidity (%) | Days", "Tomme | 92 | 60")
 
 

@@ -35,7 +35,7 @@ def test_applying_an_unchanged_file_changes_nothing(newcomer, tmp_path, monkeypa
     path = written(newcomer, tmp_path)
     assert {"+ source old", "+ source new"} <= set(newcomer.apply_path(path))
     audited = newcomer.get("audit-log")
-    monkeypatch.setattr(documents.Document, "read", pytest.fail)
+    monkeypatch.setattr(documents.ManagedDocument, "read", pytest.fail)
     assert (newcomer.apply_path(path), newcomer.get("audit-log")) == ([], audited)
     assert newcomer.get("sources/old")["revision"] == "1.10"
 

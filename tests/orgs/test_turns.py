@@ -33,7 +33,7 @@ def one_turn(tenant, kind):
 
 def test_indexing_gives_way_and_reads_and_embeds_each_passage_once(tenant):
     texts = [f"The valve {number} opens at {number + 20} bar." for number in range(5)]
-    document = documents.Document(reading.from_text("# Valves\n\n" + "\n\n".join(texts)), "Valves")
+    document = documents.ManagedDocument(reading.from_text("# Valves\n\n" + "\n\n".join(texts)), "Valves")
     with tenant.scope():
         passages = document.read().passages
         documents.ORIGINALS.put(document.content.data)

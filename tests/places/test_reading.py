@@ -10,7 +10,7 @@ from claims.extraction.base import Answer, Turn
 from claims.extraction.segments import read_segments
 from connectors.places.addresses import find_address, read_address, tidy
 from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
-from connectors.places.records import Identity, Outcome, PlaceRecord
+from connectors.places.records import GeocodedAddress, PlaceRecord, SpotAnswer
 from connectors.places.telling import statement
 from grading.places.reading import adds_nothing, read
 from grading.places.replies import place_claim
@@ -22,8 +22,8 @@ NAME_EVERY = "Is @ in a National Register district? Answer yes or no and name ev
 def record(spec, *found, answer=True):
     return PlaceRecord(
         question=spec.question,
-        identity=Identity(asked=str(read_address(HOME))),
-        outcome=Outcome(answer=answer, found=found),
+        identity=GeocodedAddress(asked=str(read_address(HOME))),
+        outcome=SpotAnswer(answer=answer, found=found),
         subject="",
         retrieved_at=datetime(2026, 1, 1, tzinfo=UTC),
         salt="",

@@ -29,7 +29,7 @@ def schemas():
         "revocations": federation.SignedRevocations,
         "trust-update": federation.TrustUpdateStatement,
         "challenge": challenges.SignedChallenge,
-        "challenge-attestation": attesting.Attestation,
+        "challenge-attestation": attesting.ChallengeAttestation,
         "sign-off": reviewing.SignOff,
     }
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

@@ -8,12 +8,12 @@ from tests.proofs.test_dids import Signer, keys_of
 from tests.shared import SHARED, needs_shared
 from truthlock.cli.main import run
 from truthlock.proofs.credentials import CONTEXT, check_credential, check_proof, secure
-from truthlock.proofs.dids import Identity, key_document
+from truthlock.proofs.dids import DidDocument, key_document
 from truthlock.proofs.errors import MismatchError, ProofError, UnreadableError, UntrustedIssuerError
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
 SIGNER = Signer()
-TRUSTED = [Identity.of(SIGNER.did, key_document(SIGNER.did))]
+TRUSTED = [DidDocument.of(SIGNER.did, key_document(SIGNER.did))]
 
 
 def signed(signer=SIGNER, **changes):

@@ -14,7 +14,7 @@ from unittest import mock
 import truthlock_client
 from pydantic import BaseModel
 
-from truthlock.proofs.shapes import Shape
+from truthlock.proofs.shapes import Schema
 
 PUBLIC = {
     "truthlock_client": truthlock_client.__all__,
@@ -48,7 +48,7 @@ RESULTS = {"CheckedBundle", "CheckedEnvelope", "TimestampedReceipt"}
 """Like the pydantic models, these are read and never built by a caller, so they may gain fields."""
 ONLY = {
     "truthlock.proofs.checkpoints.Checkpoint": {"issuer", "root", "size"},
-    "truthlock.proofs.dids.Identity": {"of"},
+    "truthlock.proofs.dids.DidDocument": {"of"},
     "truthlock.proofs.keys.Trust": {"from_jwks"},
 }
 """Of these classes, nothing else is public."""
@@ -98,7 +98,7 @@ def _function(function, skip=0):
 
 
 def _class(name, cls):
-    ours = [each for each in cls.__mro__ if each.__module__.startswith(("truthlock", "tests")) and each is not Shape]
+    ours = [each for each in cls.__mro__ if each.__module__.startswith(("truthlock", "tests")) and each is not Schema]
     only = ONLY.get(f"{cls.__module__}.{cls.__name__}")
     if issubclass(cls, BaseModel):
         yield f"{name} fields", {"gives": cls.model_json_schema(by_alias=False, mode="serialization")}

@@ -44,5 +44,5 @@ def working(tenant, kinds=("verify", "refresh")):
         yield
     finally:
         done.set()
-        pulse.beat(pulse.NEW_WORK)
+        pulse.notify(pulse.NEW_WORK)
         worker.join()

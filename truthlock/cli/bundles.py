@@ -12,7 +12,7 @@ from truthlock.core.reasons import Reason
 from truthlock.core.terminal import printable
 from truthlock.proofs import bundles, envelopes
 from truthlock.proofs.anchors.entries import refuse_unchecked, require_confirmed
-from truthlock.proofs.anchors.findings import Finding, MissingLibraryError, Outcome
+from truthlock.proofs.anchors.findings import AnchorFinding, AnchorOutcome, MissingLibraryError
 from truthlock.proofs.canonical import parse_json
 from truthlock.proofs.signers import Overrides
 
@@ -68,12 +68,12 @@ def check_bundle(
         {name: finding for name, finding in carried.items() if not (excused and name == "rekor")},
         roots_given=bool(anchor_trust),
     )
-    if unchecked := [name for name, finding in carried.items() if finding.outcome == Outcome.UNCHECKED]:
+    if unchecked := [name for name, finding in carried.items() if finding.outcome == AnchorOutcome.UNCHECKED]:
         lines[0] += f" Anchors NOT CHECKED: {', '.join(unchecked)}."
     click.echo("\n".join(map(printable, lines)))
 
 
-def _describe_anchors(findings: dict[str, Finding], of: str = "") -> list[str]:
+def _describe_anchors(findings: dict[str, AnchorFinding], of: str = "") -> list[str]:
     return [f"Anchor {name}{of}: {each}." for name, each in findings.items()]
 
 

@@ -15,7 +15,7 @@ from truthlock.cli.signers import as_signer
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.terminal import printable
 from truthlock.evaluation import attesting, challenges
-from truthlock.evaluation.attesting import Attestation
+from truthlock.evaluation.attesting import ChallengeAttestation
 from truthlock.evaluation.challenges import Challenge
 from truthlock.evaluation.signers import PrivateKey, public_key
 from truthlock.orgfile.files import read_file
@@ -114,11 +114,11 @@ def score(
         echo_scores(scores)
 
 
-def _attested(files: Sequence[tuple[Path, Path]], opened: Challenge, submission: Path) -> list[Attestation]:
+def _attested(files: Sequence[tuple[Path, Path]], opened: Challenge, submission: Path) -> list[ChallengeAttestation]:
     return [attesting.read_attestation(file, public_key(key), opened, submission) for file, key in files]
 
 
-def _echo_attestations(attestations: Sequence[Attestation]) -> None:
+def _echo_attestations(attestations: Sequence[ChallengeAttestation]) -> None:
     for attestation in attestations:
         click.echo(printable(f"The {attestation.role} {attestation.signer} signed: {attestation.declaration}"))
     if not attestations:

@@ -21,7 +21,7 @@ from truthlock.orgfile import applying, exporting, loading
 from truthlock.orgfile.planning import Mode
 
 
-def apply_wanted(wanted: loading.Wanted, *, mode: Mode = Mode.MERGE, dry_run: bool = False) -> applying.Outcome:
+def apply_wanted(wanted: loading.Wanted, *, mode: Mode = Mode.MERGE, dry_run: bool = False) -> applying.ApplyResult:
     with progress_bars() as progress:
         return applying.apply(
             wanted, environ=os.environ, progress=progress, actor=COMMAND_LINE, mode=mode, dry_run=dry_run

@@ -23,7 +23,7 @@ from truthlock.evaluation.question_sets.evidence import faults
 from truthlock.evaluation.question_sets.files import QuestionSet
 from truthlock.evaluation.question_sets.refreshing import Refresh
 from truthlock.evaluation.question_sets.replication import Standard
-from truthlock.evaluation.question_sets.reviewing import Review, sign_off_of
+from truthlock.evaluation.question_sets.reviewing import SetReview, sign_off_of
 from truthlock.evaluation.signers import PrivateKey, public_key
 from truthlock.proofs.canonical import Json
 
@@ -140,12 +140,12 @@ def sign_off(file: Path, max_age_days: int, mirror: tuple[str, ...], signer: Jso
     click.echo(printable(f"{statement.signer} signed: {statement.declaration}"))
 
 
-def _reviewed(file: Path, max_age_days: int, mirrors: tuple[str, ...]) -> Review:
+def _reviewed(file: Path, max_age_days: int, mirrors: tuple[str, ...]) -> SetReview:
     standard = Standard(timezone.now(), timedelta(days=max_age_days), {host.lower() for host in mirrors})
-    return Review.of(QuestionSet.read(file), standard)
+    return SetReview.of(QuestionSet.read(file), standard)
 
 
-def _echo_review(done: Review) -> None:
+def _echo_review(done: SetReview) -> None:
     rows = [[result.id, issue] for result in done.results for issue in result.issues]
     rows += [[result.id, f"missed {name}"] for result in done.results for name in result.missed_mutations]
     if rows:

@@ -61,7 +61,7 @@ def follow_secret_key() -> None:
                 "List the earlier key in TRUTHLOCK_EARLIER_SECRET_KEYS.",
                 err=True,
             )
-    database.rest()
+    database.release_connection()
 
 
 def _work_here() -> None:

@@ -7,7 +7,7 @@ from datetime import date
 
 
 @dataclass(frozen=True)
-class Block:
+class Bar:
     """Measured in days across, and in percent of the chart's height from the top."""
 
     series: str
@@ -37,14 +37,14 @@ class Columns:
         return list(zip(self.days, zip(*self.series.values(), strict=True), strict=True))
 
     @property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Bar]:
         top, found = self.top, []
         for place, (day, values) in enumerate(self.rows):
             y = 100.0
             for name, value in zip(self.series, values, strict=True):
                 y -= (height := 100 * value / top)
                 if value:
-                    found.append(Block(name, day, value, place + 0.15, round(y, 2), round(height, 2)))
+                    found.append(Bar(name, day, value, place + 0.15, round(y, 2), round(height, 2)))
         return found
 
 

@@ -38,7 +38,7 @@ GROUPS = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuItem:
     name: str
     text: str
     icon: str
@@ -46,14 +46,14 @@ class Entry:
     is_current: bool
 
 
-def sidebar(slug: str, actor: Actor, path: str) -> dict[str, list[Entry]]:
-    groups: dict[str, list[Entry]] = {}
+def sidebar(slug: str, actor: Actor, path: str) -> dict[str, list[MenuItem]]:
+    groups: dict[str, list[MenuItem]] = {}
     for heading, pages in GROUPS.items():
         for name, text, icon in pages:
             if _need(name) in actor.capabilities:
                 url = reverse(f"console:{name}", args=[slug])
                 is_current = path == url or path.startswith(f"{url}/")
-                groups.setdefault(heading, []).append(Entry(name, text, icon, url, is_current))
+                groups.setdefault(heading, []).append(MenuItem(name, text, icon, url, is_current))
     return groups
 
 

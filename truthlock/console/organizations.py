@@ -20,7 +20,7 @@ from orgs.scope import org_scope
 from truthlock.console.starters import found_organization, starters
 from truthlock.core.errors import ForbiddenError, NotFoundError
 from truthlock.core.schema import parse
-from truthlock.orgfile.schema import Identity
+from truthlock.orgfile.schema import OrgIdentity
 
 
 class OrganizationForm(Form):
@@ -70,7 +70,7 @@ class NewOrganization(LoginRequiredMixin, AccountPage):
         if form.is_valid():
             with refusing(form):
                 name, slug = form.cleaned_data["name"], form.cleaned_data["slug"]
-                given = parse(Identity, {"name": name, "slug": slug or _slug_for(name)})
+                given = parse(OrgIdentity, {"name": name, "slug": slug or _slug_for(name)})
                 org = found_organization(given.slug, str(given.name), form.cleaned_data["starter"], founder=founder)
                 return redirect("console:overview", org.slug)
         return render(request, "console/account/new_organization.html", {"form": form}, status=REFUSED)

@@ -22,7 +22,7 @@ from truthlock.console.starters import LOAD_STARTER
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     text: str
     why: str
     verb: str
@@ -53,23 +53,23 @@ class Overview(OrgPage):
         )
 
 
-def _checklist(hierarchy: Hierarchy, *, has_records: bool) -> list[Step]:
+def _checklist(hierarchy: Hierarchy, *, has_records: bool) -> list[SetupStep]:
     return [
-        Step(
+        SetupStep(
             "Rank your kinds of source",
             "Where two disagree, the higher tier decides.",
             "Add tiers",
             "tiers",
             bool(hierarchy.tiers),
         ),
-        Step(
+        SetupStep(
             "Add a source",
             "A manual, a policy or a bulletin, with its date.",
             "Add sources",
             "add-sources",
             bool(hierarchy.sources),
         ),
-        Step(
+        SetupStep(
             "Grade an answer",
             "Paste what an AI said, and see each claim checked.",
             "Open the playground",

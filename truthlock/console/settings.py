@@ -20,7 +20,7 @@ from orgs.organizations import current_org
 from orgs.roles import Capability
 from orgs.sign_in import SIGN_IN, SignInRules, has_second_factor
 from review.sections import REVIEW, Review
-from truthlock.core.schema import MisplacedError, Name, Spec
+from truthlock.core.schema import FieldError, Name, Spec
 from truthlock.orgfile.exporting import export_config
 
 _SECTIONS: tuple[Section[Any], ...] = (RECORDS, REVIEW, SIGN_IN)
@@ -62,7 +62,7 @@ class Settings(SpecPage):
     def save(self, value: Choices) -> HttpResponse:
         if value.sign_in.require_second_factor and not has_second_factor(self.member.person):
             problem = "turn on your own second factor first, from the menu under your address"
-            raise MisplacedError(("sign_in", "require_second_factor"), problem)
+            raise FieldError(("sign_in", "require_second_factor"), problem)
         if Organization.objects.filter(pk=self.org.pk).exclude(name=value.name).update(name=value.name):
             audit("organization.renamed", self.actor, name=value.name)
         for section in _SECTIONS:

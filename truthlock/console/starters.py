@@ -14,7 +14,7 @@ from orgs.models import Organization, Person
 from orgs.organizations import current_org
 from orgs.roles import Actor, Role
 from orgs.scope import org_scope
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.orgfile import applying, loading
 from truthlock.orgfile.markup import Markup
 from truthlock.orgfile.planning import Mode
@@ -41,7 +41,7 @@ def found_organization(slug: str, name: str, starter: str, *, founder: Person) -
     """It can be used at once. The starter's documents need the embedding model, so a job loads them."""
     org, is_new = Organization.objects.get_or_create(slug=slug, defaults={"name": name, "active": True})
     if not is_new:
-        raise MisplacedError(("slug",), "this address is taken")
+        raise FieldError(("slug",), "this address is taken")
     actor = Actor(access.actor_id(founder), frozenset())
     with org_scope(org.id):
         audit("organization.created", actor, name=name)
@@ -52,7 +52,7 @@ def found_organization(slug: str, name: str, starter: str, *, founder: Person) -
 
 
 @watched_jobs.job
-def load_starter_job(run: watched_jobs.Run) -> None:
+def load_starter_job(run: watched_jobs.WatchedRun) -> None:
     org = current_org()
     wanted = replace(loading.load(_FOLDER / run.watched.subject / "org.yaml"), slug=org.slug, name=org.name)
     applying.apply(

@@ -28,13 +28,13 @@ _MOST_MISTAKES = 100
 SpecT = TypeVar("SpecT", bound=BaseModel)
 
 
-class MisplacedError(InvalidInputError, ValueError):
+class FieldError(InvalidInputError, ValueError):
     """A mistake at a known place. Raised in a validator, its path continues from the object being validated."""
 
     def __init__(self, path: Path, problem: str) -> None:
         super().__init__(f"{spell(path)}: {problem}" if path else problem)
         self.path, self.problem = path, problem
-        self.others: list[MisplacedError] = []
+        self.others: list[FieldError] = []
         """More mistakes in the same value, for a form that can mark them all."""
 
 
@@ -59,13 +59,13 @@ def parse(spec: type[SpecT], value: Any, at: Path = ()) -> SpecT:
     raise first
 
 
-def _misplaced(error: ErrorDetails, at: Path) -> MisplacedError:
+def _misplaced(error: ErrorDetails, at: Path) -> FieldError:
     path = (*at, *error["loc"])
     cause = error.get("ctx", {}).get("error")
-    if isinstance(cause, MisplacedError):
-        return MisplacedError((*path, *cause.path), cause.problem)
+    if isinstance(cause, FieldError):
+        return FieldError((*path, *cause.path), cause.problem)
     message = str(cause) if isinstance(cause, Exception) else in_plain_words(error)
-    return MisplacedError(path, message[0].lower() + message[1:])
+    return FieldError(path, message[0].lower() + message[1:])
 
 
 def matching(pattern: str, advice: str) -> tuple[AfterValidator, Any]:
@@ -83,7 +83,7 @@ def refuse_repeats(what: str, places: Iterable[tuple[Path, str]]) -> None:
     seen = set()
     for path, name in places:
         if name in seen:
-            raise MisplacedError(path, f"the {what} {name!r} is used twice")
+            raise FieldError(path, f"the {what} {name!r} is used twice")
         seen.add(name)
 
 

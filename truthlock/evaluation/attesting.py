@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from truthlock.core.schema import MisplacedError, Name
+from truthlock.core.schema import FieldError, Name
 from truthlock.evaluation import signers
 from truthlock.evaluation.challenges import Challenge
 from truthlock.evaluation.signers import Declaration, PrivateKey, PublicKey
@@ -19,7 +19,7 @@ DECLARATIONS = {
 }
 
 
-class Attestation(Declaration):
+class ChallengeAttestation(Declaration):
     type: Literal["truthlock.challenge.attestation"] = "truthlock.challenge.attestation"
     role: Literal["participant", "reviewer"]
     declaration: Name
@@ -30,9 +30,9 @@ class Attestation(Declaration):
     @model_validator(mode="after")
     def _check_role(self) -> Self:
         if self.role == "reviewer" and not self.qualification.strip():
-            raise MisplacedError(("qualification",), "a reviewer must state one")
+            raise FieldError(("qualification",), "a reviewer must state one")
         if self.declaration != DECLARATIONS[self.role]:
-            raise MisplacedError(("declaration",), f"this is not what a {self.role} declares")
+            raise FieldError(("declaration",), f"this is not what a {self.role} declares")
         return self
 
 
@@ -44,11 +44,11 @@ def attest(challenge: Challenge, submission: Path, answers: Path | None, signer:
         challenge.read_submission(submission)
     role = "reviewer" if answers else "participant"
     declared = {"role": role, "declaration": DECLARATIONS[role]}
-    return signers.sign(Attestation, signer | declared | _subject(challenge, submission), key)[1]
+    return signers.sign(ChallengeAttestation, signer | declared | _subject(challenge, submission), key)[1]
 
 
-def read_attestation(path: Path, signer: PublicKey, challenge: Challenge, submission: Path) -> Attestation:
-    attestation = signers.read(Attestation, path, signer)
+def read_attestation(path: Path, signer: PublicKey, challenge: Challenge, submission: Path) -> ChallengeAttestation:
+    attestation = signers.read(ChallengeAttestation, path, signer)
     subject = _subject(challenge, submission)
     require(attestation.model_dump(include=set(subject)) == subject, f"{path} is of another challenge or submission.")
     return attestation

@@ -85,7 +85,7 @@ def _metres(one: Question, other: Prediction) -> float:
 
 
 @dataclass(frozen=True)
-class Item:
+class AuditedQuestion:
     question: Question
     answer: str | None
     failures: list[Failure]
@@ -93,12 +93,12 @@ class Item:
 
 @dataclass(frozen=True)
 class Audit:
-    items: Sequence[Item]
+    items: Sequence[AuditedQuestion]
 
     @classmethod
     def of(cls, questions: Sequence[Question], predictions: Mapping[str, Prediction]) -> Self:
         given = [(each, predictions.get(each.id, Prediction())) for each in questions]
-        return cls([Item(question, each.answer, failures(question, each)) for question, each in given])
+        return cls([AuditedQuestion(question, each.answer, failures(question, each)) for question, each in given])
 
     @property
     def score(self) -> Score:

@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field
 from attestations import signing
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.files import write_once
-from truthlock.core.schema import MisplacedError, Spec, parse
+from truthlock.core.schema import FieldError, Spec, parse
 from truthlock.evaluation.folders import as_file, make_empty
 from truthlock.evaluation.questions import yes_or_no
-from truthlock.evaluation.records import Record, read_records
+from truthlock.evaluation.records import FileRow, read_records
 from truthlock.evaluation.scores import Score, baselines
 from truthlock.orgfile.files import read_file
 from truthlock.proofs.canonical import canonical, digest, parse_json, sha256, timestamp, to_base64
@@ -36,7 +36,7 @@ _MOST_CHOICES = 20
 ShapeT = TypeVar("ShapeT", bound=BaseModel)
 
 
-class Statement(Spec):
+class ChallengeStatement(Spec):
     type: Literal["truthlock.challenge"]
     version: Literal[1]
     id: str
@@ -50,7 +50,7 @@ class Statement(Spec):
 
 
 class SignedChallenge(Spec):
-    statement: Statement
+    statement: ChallengeStatement
     signature: str
 
 
@@ -61,7 +61,7 @@ class _Answers(Spec):
     """Where each item stood in the labelled file."""
 
 
-def build(labelled: Path, folder: Path, shown: Collection[str] = SHOWN) -> Statement:
+def build(labelled: Path, folder: Path, shown: Collection[str] = SHOWN) -> ChallengeStatement:
     """Write `public/`, to hand out, and `private/`, to keep. It is signed with the current organization's key."""
     if set(shown) & {*_LABELS, "id"}:
         raise InvalidInputError("A row's id, label and answer are never shown.")
@@ -80,7 +80,7 @@ def build(labelled: Path, folder: Path, shown: Collection[str] = SHOWN) -> State
             raise InvalidInputError(f"{labelled}: the field {field} repeats the label. Name the others with --show.")
     key = signing.active_key()
     kept = _Answers(salt=secrets.token_hex(32), answers=answers, lines={name: row.line for name, row in items.items()})
-    statement = Statement(
+    statement = ChallengeStatement(
         type="truthlock.challenge",
         version=1,
         id=secrets.token_hex(12),
@@ -101,7 +101,7 @@ def build(labelled: Path, folder: Path, shown: Collection[str] = SHOWN) -> State
     return statement
 
 
-def _labelled_rows(path: Path) -> list[Record]:
+def _labelled_rows(path: Path) -> list[FileRow]:
     try:
         return read_records(path, columns=_LABELS[:1])
     except InvalidInputError as first:
@@ -111,7 +111,7 @@ def _labelled_rows(path: Path) -> list[Record]:
             raise first from None
 
 
-def _question(row: Record, shown: Collection[str]) -> dict[str, object]:
+def _question(row: FileRow, shown: Collection[str]) -> dict[str, object]:
     with row.blamed():
         if not (fields := {name: _bare(row.fields[name], name) for name in shown if name in row.fields}):
             raise InvalidInputError(f"it has none of the fields {', '.join(shown)}; name its own with --show")
@@ -131,7 +131,7 @@ def _bare(value: object, field: str) -> object:
     return {name: _bare(value[name], field) for name in _OF_A_DOCUMENT if name in value}
 
 
-def _label(row: Record) -> str:
+def _label(row: FileRow) -> str:
     value = next((row.fields[name] for name in _LABELS if name in row.fields), "")
     with row.blamed():
         if (label := _spelt(value)) in ("", ABSTAIN):
@@ -155,7 +155,7 @@ def _spelt(value: object) -> str:
 
 @dataclass(frozen=True)
 class Challenge:
-    statement: Statement
+    statement: ChallengeStatement
     ids: tuple[str, ...]
 
     @classmethod
@@ -176,11 +176,11 @@ class Challenge:
             with row.blamed():
                 name, answer = str(row.fields.get("id")), _spelt(row.fields.get("answer", ""))
                 if extra := row.fields.keys() - {"id", "answer"}:
-                    raise MisplacedError((min(extra),), "a row has only an id and an answer")
+                    raise FieldError((min(extra),), "a row has only an id and an answer")
                 if name not in known or name in given:
-                    raise MisplacedError(("id",), "this is given twice" if name in given else "there is no such item")
+                    raise FieldError(("id",), "this is given twice" if name in given else "there is no such item")
                 if answer not in allowed:
-                    raise MisplacedError(("answer",), f"this must be one of {', '.join(allowed)}")
+                    raise FieldError(("answer",), f"this must be one of {', '.join(allowed)}")
                 given[name] = None if answer == ABSTAIN else answer
         if missing := sorted(known - given.keys()):
             raise InvalidInputError(f"{path}: it has no row for {len(missing):,} of the items, such as {missing[0]}.")
@@ -198,5 +198,5 @@ class Challenge:
 def _read(shape: type[ShapeT], path: Path) -> ShapeT:
     try:
         return parse(shape, parse_json(read_file(path)))
-    except MisplacedError as error:
+    except FieldError as error:
         raise UnreadableError(f"{path}: {error.message}.") from None

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from claims.llm.client import Client
 from claims.llm.concurrency import map_in_order
-from claims.llm.providers.base import Question as Prompt
-from claims.llm.replies import Form
+from claims.llm.providers.base import Prompt
+from claims.llm.replies import ReplyModel
 from claims.sections import Agents, AgentSpec
 from truthlock.core.errors import AgentError, InvalidInputError, UnavailableError
 from truthlock.evaluation.folders import as_file, make_empty
@@ -28,13 +28,13 @@ Leave empty any text that you do not know."""
 _exchanges: ContextVar[list[Json]] = ContextVar("exchanges")
 
 
-class _Source(Form):
+class _Source(ReplyModel):
     url: str
     supports_answer: bool
     retrieved_at: str
 
 
-class _Reply(Form):
+class _Reply(ReplyModel):
     explanation: str
     answer: Literal["yes", "no", "abstain"]
     requested_address: str

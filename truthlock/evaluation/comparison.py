@@ -10,7 +10,7 @@ from truthlock.evaluation.rates import chance_of_split
 from truthlock.evaluation.results import Result, Run
 
 
-class Effect(StrEnum):
+class ChangeKind(StrEnum):
     """Gravest first."""
 
     FALSELY_VERIFIED = "now falsely verified"
@@ -20,22 +20,22 @@ class Effect(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class GradeChange:
     before: Result
     after: Result
 
     @property
-    def effect(self) -> Effect:
+    def effect(self) -> ChangeKind:
         if self.after.grade is Grade.VERIFIED and not self.after.is_true:
-            return Effect.FALSELY_VERIFIED
+            return ChangeKind.FALSELY_VERIFIED
         if self.before.is_right == self.after.is_right:
-            return Effect.REGRADED
-        return Effect.MENDED if self.after.is_right else Effect.BROKEN
+            return ChangeKind.REGRADED
+        return ChangeKind.MENDED if self.after.is_right else ChangeKind.BROKEN
 
 
 @dataclass(frozen=True)
 class Comparison:
-    changes: list[Change]
+    changes: list[GradeChange]
     paired: int
     unpaired: int
     """Claims with no counterpart in the other run."""
@@ -59,7 +59,7 @@ class Comparison:
             verdict = "could be chance" if self.chance >= 0.05 else "is unlikely to be chance"
             odds = "p < 0.001" if self.chance < 0.001 else f"p = {self.chance:.3f}"
             text += f": {self.mended:,} now right and {self.broken:,} now wrong, which {verdict} ({odds})"
-        if falsely := sum(each.effect is Effect.FALSELY_VERIFIED for each in self.changes):
+        if falsely := sum(each.effect is ChangeKind.FALSELY_VERIFIED for each in self.changes):
             text += f". Newly verified in error: {falsely:,}"
         return text + (f". Extracted by only one of the two: {self.unpaired:,}." if self.unpaired else ".")
 
@@ -68,10 +68,10 @@ def compare(before: Run, after: Run) -> Comparison:
     rows = defaultdict(list)
     for each in before.results:
         rows[each.place.row].append(each)
-    pairs = [Change(other, each) for each in after.results if (other := _counterpart(each, rows[each.place.row]))]
+    pairs = [GradeChange(other, each) for each in after.results if (other := _counterpart(each, rows[each.place.row]))]
     checked = [pair for pair in pairs if not (pair.before.met_outage or pair.after.met_outage)]
     changes = [pair for pair in checked if pair.before.grade != pair.after.grade]
-    changes.sort(key=lambda each: list(Effect).index(each.effect))
+    changes.sort(key=lambda each: list(ChangeKind).index(each.effect))
     unpaired = len(after.results) - len(pairs) + len(set(before.results) - {each.before for each in pairs})
     return Comparison(changes, len(checked), unpaired)
 

@@ -12,8 +12,8 @@ from claims.extraction.base import Answer, Turn
 from claims.submission import Message, SuppliedDocument
 from hierarchies.applicability import Scope
 from truthlock.core.errors import InvalidInputError, LimitExceededError
-from truthlock.core.schema import AnyText, MisplacedError, SomeText, parse
-from truthlock.evaluation.records import Lenient, Record, read_records
+from truthlock.core.schema import AnyText, FieldError, SomeText, parse
+from truthlock.evaluation.records import FileRow, Lenient, read_records
 
 
 class Label(StrEnum):
@@ -88,11 +88,11 @@ class LabelledAnswer(_Answer):
         if "unsupported_spans" in fields or not isinstance(response, str):
             return fields
         if not isinstance(errors, list):
-            raise MisplacedError(("errors",), "give a list, which is empty for a correct answer, or unsupported_spans")
+            raise FieldError(("errors",), "give a list, which is empty for a correct answer, or unsupported_spans")
         spans = []
         for index, error in enumerate(errors):
             if not isinstance(error, str) or not error.strip() or error not in response:
-                raise MisplacedError(("errors", index), "these words are not in the response")
+                raise FieldError(("errors", index), "these words are not in the response")
             start = response.index(error)
             spans.append({"start": start, "end": start + len(error)})
         return fields | {"unsupported_spans": spans}
@@ -101,7 +101,7 @@ class LabelledAnswer(_Answer):
     def _check_spans(self) -> Self:
         for index, span in enumerate(self.unsupported_spans):
             if not span.start < span.end <= len(self.response):
-                raise MisplacedError(("unsupported_spans", index), "this is not a stretch of the response")
+                raise FieldError(("unsupported_spans", index), "this is not a stretch of the response")
         return self
 
 
@@ -127,7 +127,7 @@ def read_examples(path: Path) -> list[Example]:
     return examples
 
 
-def example_in(record: Record) -> Example:
+def example_in(record: FileRow) -> Example:
     fields = {"id": f"line {record.line}"} | record.fields
     for name in ("documents", "document", "evidence"):
         if isinstance(text := fields.get(name), str):

@@ -11,8 +11,8 @@ from pydantic import BeforeValidator, Field
 
 from truthlock.core.days import read_day
 from truthlock.core.errors import InvalidInputError
-from truthlock.core.schema import AnyText, MisplacedError, SomeText, parse
-from truthlock.evaluation.records import Lenient, Record, read_records
+from truthlock.core.schema import AnyText, FieldError, SomeText, parse
+from truthlock.evaluation.records import FileRow, Lenient, read_records
 from truthlock.orgfile.files import read_file, read_text
 
 YES, NO = "yes", "no"
@@ -63,7 +63,7 @@ class Question(_Placed):
     official_hosts: Annotated[tuple[AnyText, ...], BeforeValidator(_listed)] = ()
 
 
-class Cited(Lenient):
+class CitedSource(Lenient):
     url: AnyText = ""
     supports_answer: bool = False
     retrieved_at: AnyText | None = None
@@ -73,7 +73,7 @@ class Prediction(_Placed):
     answer: Answer | None = None
     """None is an abstention."""
     requested_address: AnyText = ""
-    sources: tuple[Cited, ...] = ()
+    sources: tuple[CitedSource, ...] = ()
 
 
 def read_questions(path: Path) -> list[Question]:
@@ -82,11 +82,11 @@ def read_questions(path: Path) -> list[Question]:
         with record.blamed():
             question = parse(Question, _with_receipt(record))
             if questions.setdefault(question.id, question) is not question:
-                raise MisplacedError(("id",), "an earlier row has this one")
+                raise FieldError(("id",), "an earlier row has this one")
     return list(questions.values())
 
 
-def _with_receipt(record: Record) -> dict[str, Any]:
+def _with_receipt(record: FileRow) -> dict[str, Any]:
     """GroundTruth-Geo keeps each row's queries in a file of their own."""
     if "record_urls" in record.fields or not isinstance(name := record.fields.get("evidence_path"), str):
         return record.fields
@@ -94,7 +94,7 @@ def _with_receipt(record: Record) -> dict[str, Any]:
         queries = json.loads(read_file(Path(record.name).parent / name))["official_queries"]
         return record.fields | {"record_urls": [each["record_url"] for each in queries]}
     except (ValueError, LookupError, TypeError):
-        raise MisplacedError(("evidence_path",), "this file does not list official_queries") from None
+        raise FieldError(("evidence_path",), "this file does not list official_queries") from None
 
 
 def read_predictions(path: Path) -> dict[str, Prediction]:
@@ -103,15 +103,15 @@ def read_predictions(path: Path) -> dict[str, Prediction]:
         by_id = whole.get("predictions", whole)
         try:
             if not isinstance(by_id, dict):
-                raise MisplacedError(("predictions",), "this must be an object of answers by id")
+                raise FieldError(("predictions",), "this must be an object of answers by id")
             return {name: _prediction(each, name) for name, each in by_id.items() if not name.startswith("_")}
-        except MisplacedError as error:
+        except FieldError as error:
             raise InvalidInputError(f"{path}: {error.message}.") from None
     predictions: dict[str, Prediction] = {}
     for record in read_records(path, columns=("id", "answer")):
         with record.blamed():
             if not (name := str(record.fields.get("id", ""))) or name in predictions:
-                raise MisplacedError(("id",), "each row needs one of its own")
+                raise FieldError(("id",), "each row needs one of its own")
             predictions[name] = _prediction({"answer": None} | record.fields, name)
     return predictions
 

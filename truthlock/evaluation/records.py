@@ -22,7 +22,7 @@ _BETWEEN_OBJECTS = re.compile(r"[\s,\ufeff]*")
 
 
 @dataclass(frozen=True)
-class Record:
+class FileRow:
     name: str
     """Of its file."""
     line: int
@@ -48,11 +48,11 @@ class _LineError(Exception):
     """Its arguments are a line's number and what is wrong there."""
 
 
-def read_records(path: Path, *, columns: Collection[str]) -> list[Record]:
+def read_records(path: Path, *, columns: Collection[str]) -> list[FileRow]:
     return records_in(read_text(path), str(path), columns=columns)
 
 
-def records_in(text: str, name: str, *, columns: Collection[str]) -> list[Record]:
+def records_in(text: str, name: str, *, columns: Collection[str]) -> list[FileRow]:
     """A CSV file's header is the first row that has all of `columns`."""
     is_json = re.match(r"\s*(\[\s*)?\{", text)
     try:
@@ -61,7 +61,7 @@ def records_in(text: str, name: str, *, columns: Collection[str]) -> list[Record
         raise InvalidInputError(f"{name}:{error.args[0]}: {error.args[1]}.") from None
     if not found:
         raise InvalidInputError(f"{name}: it has no rows.")
-    return [Record(name, line, fields) for line, fields in found]
+    return [FileRow(name, line, fields) for line, fields in found]
 
 
 def _name(text: str) -> str:

@@ -14,11 +14,11 @@ from pathlib import Path
 from django.conf import settings
 
 from claims.extracting import Extraction, extract, extractor_chain
-from claims.extraction.base import Answer, Draft
+from claims.extraction.base import Answer, ExtractedClaim
 from claims.llm.usage import Usage
 from claims.sections import AgentSpec
 from claims.submission import SuppliedDocument
-from connectors.managed.ingest import Progress
+from connectors.managed.ingest import ProgressReporter
 from grading.case import Verdict
 from grading.gather import Gathering
 from grading.outages import graders_work
@@ -42,7 +42,7 @@ from truthlock.evaluation.thresholds import shown_up_to
 from truthlock.orgfile import applying, loading
 from truthlock.proofs.canonical import Json
 
-Display = Callable[[], AbstractContextManager[Progress]]
+Display = Callable[[], AbstractContextManager[ProgressReporter]]
 
 _SHARE_TO_BE_FOUND = 0.7
 """Of a listed claim's terms, in one extracted claim."""
@@ -99,7 +99,7 @@ def _apply_and_measure(configuration: Configuration, trial: Trial, display: Disp
 @dataclass(frozen=True)
 class _GatheredClaim:
     row: int
-    draft: Draft
+    draft: ExtractedClaim
     gathering: Gathering
 
 
@@ -116,7 +116,7 @@ class _Evaluation:
         self._service, self._extractors = self._service_with((), {}), extractor_chain(self._agents)
         graders = [_name_of(spec) for spec in self._agents.specs(self._agents.graders)]
         self._run = Run(configuration.name, configuration.versions, graders)
-        self._verdicts: dict[int, list[tuple[Draft, Verdict]]] = defaultdict(list)
+        self._verdicts: dict[int, list[tuple[ExtractedClaim, Verdict]]] = defaultdict(list)
         """By row."""
 
     def run(self, on_row: Callable[[], None] = lambda: None) -> Run:
@@ -160,7 +160,7 @@ class _Evaluation:
             scope = example.scope if isinstance(example, LabelledAnswer) else {}
             service = self._service_with(example.documents, scope) if example.documents or scope else self._service
             if isinstance(example, LabelledClaim):
-                draft = Draft(example.claim, 0, len(example.claim), self._taxonomy.fallback)
+                draft = ExtractedClaim(example.claim, 0, len(example.claim), self._taxonomy.fallback)
                 yield _GatheredClaim(row, draft, service.gather(example.claim, is_listed=True))
             elif isinstance(example, LabelledAnswer):
                 yield from self._claims_of(row, example.answer, service)
@@ -212,25 +212,25 @@ def _name_of(grader: AgentSpec) -> str:
     return "the local model" if grader.type == "local" else f"the {grader.type} grader"
 
 
-def _subject(draft: Draft, verdict: Verdict) -> Subject:
+def _subject(draft: ExtractedClaim, verdict: Verdict) -> Subject:
     remarks = frozenset(each.kind for each in verdict.remarks)
     return Subject(verdict.grade, verdict.claim_type or draft.type, flagged=bool(verdict.flags), remarks=remarks)
 
 
-def _result(row: int, example: LabelledClaim | LabelledAnswer, draft: Draft, verdict: Verdict) -> Result:
+def _result(row: int, example: LabelledClaim | LabelledAnswer, draft: ExtractedClaim, verdict: Verdict) -> Result:
     place, label = Place(row, draft.start, draft.end, draft.text), _label(draft, example)
     holds = (*verdict.flags, *(remark.kind for remark in verdict.remarks))
     reason = str(verdict.reason)
     return Result(place, example.id, label, verdict.grade, reason, verdict.explanation, verdict.support, holds)
 
 
-def _label(draft: Draft, example: LabelledClaim | LabelledAnswer) -> Label:
+def _label(draft: ExtractedClaim, example: LabelledClaim | LabelledAnswer) -> Label:
     if isinstance(example, LabelledClaim):
         return example.label
     return Label.UNSUPPORTED if any(_overlap(draft, span) for span in example.unsupported_spans) else Label.SUPPORTED
 
 
-def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Draft]) -> Iterator[Result]:
+def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[ExtractedClaim]) -> Iterator[Result]:
     for span in example.unsupported_spans:
         if not any(_overlap(draft, span) for draft in scored):
             place = Place(row, span.start, span.end, example.response[span.start : span.end])
@@ -238,11 +238,11 @@ def _never_scored(row: int, example: LabelledAnswer, scored: Sequence[Draft]) ->
             yield Result(place, example.id, Label.UNSUPPORTED, Grade.NOT_APPLICABLE, str(Reason.NOT_VERIFIABLE), why)
 
 
-def _overlap(draft: Draft, span: Stretch) -> bool:
+def _overlap(draft: ExtractedClaim, span: Stretch) -> bool:
     return draft.start < span.end and span.start < draft.end
 
 
-def _listed_found(example: SplitAnswer, scored: Sequence[Draft]) -> Iterator[bool]:
+def _listed_found(example: SplitAnswer, scored: Sequence[ExtractedClaim]) -> Iterator[bool]:
     extracted = [set(terms(each.text)) for each in scored]
     for listed in example.claims:
         if listed.type not in _NOT_TO_BE_SCORED:

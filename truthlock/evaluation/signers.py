@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key, l
 from django.utils import timezone
 
 from truthlock.core.errors import InvalidInputError
-from truthlock.core.schema import Line, MisplacedError, Name, Spec, parse
+from truthlock.core.schema import FieldError, Line, Name, Spec, parse
 from truthlock.evaluation.folders import as_file
 from truthlock.orgfile.files import read_file
 from truthlock.proofs.canonical import Json, canonical, from_base64, parse_json, timestamp, to_base64
@@ -83,7 +83,7 @@ def read(shape: type[DeclarationT], path: Path, signer: PublicKey | None) -> Dec
     try:
         signed = parse(_Signed, parse_json(read_file(path)))
         statement = parse(shape, signed.statement)
-    except MisplacedError as error:
+    except FieldError as error:
         raise UnreadableError(f"{path}: {error.message}.") from None
     try:
         key = Ed25519PublicKey.from_public_bytes(from_base64(statement.public_key))

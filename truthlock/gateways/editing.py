@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from itertools import pairwise
 
-from claims.extraction.blocks import TABLE, Kind, cells, reasoning_end
+from claims.extraction.blocks import TABLE, BlockKind, cells, reasoning_end
 from claims.extraction.coverage import holds_words
 from claims.extraction.kinds import scored_type
 from claims.extraction.segments import Segment, filled_columns, read_segments, segments_at
@@ -40,7 +40,7 @@ class Treatment(StrEnum):
 
 
 @dataclass(frozen=True)
-class Piece:
+class ClaimEdit:
     """A claim, and what is wanted for it."""
 
     start: int
@@ -67,7 +67,7 @@ class _Sentence:
 
     start: int
     end: int
-    pieces: list[Piece]
+    pieces: list[ClaimEdit]
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class _Clause:
     """What stays of a sentence that does not stay whole."""
 
     text: str
-    pieces: list[Piece]
+    pieces: list[ClaimEdit]
 
 
 @dataclass
@@ -85,7 +85,7 @@ class _Omissions:
     segments: set[Segment] = field(default_factory=set)
 
 
-def edit(response: str, pieces: Sequence[Piece], placeholder: str) -> Edited:
+def edit(response: str, pieces: Sequence[ClaimEdit], placeholder: str) -> Edited:
     """A block in which the model thought aloud is not checked, so it is always dropped."""
     position = reasoning_end(response)
     pieces = [_starting_from(position, piece, response) for piece in pieces]
@@ -93,7 +93,7 @@ def edit(response: str, pieces: Sequence[Piece], placeholder: str) -> Edited:
     omissions = _omissions_with_procedures(response, sentences)
     layout = _without_idle_names(response, omissions.segments)
     parts: list[str] = []
-    shown: set[Piece] = set()
+    shown: set[ClaimEdit] = set()
     is_marked = False
     for sentence in sentences:
         gap = layout[position : sentence.start]
@@ -101,7 +101,7 @@ def edit(response: str, pieces: Sequence[Piece], placeholder: str) -> Edited:
         kept = sentence.pieces if clauses is None else _pieces_of(clauses)
         is_cut = len(kept) < len(sentence.pieces)
         kind = _kind_of(response, sentence)
-        mark = placeholder or (GAP if kind in (Kind.ITEM, *TABLE) else "")
+        mark = placeholder or (GAP if kind in (BlockKind.ITEM, *TABLE) else "")
         if clauses is None:
             text = _with_caveats(response, sentence)
         elif kind in TABLE:
@@ -119,7 +119,7 @@ def edit(response: str, pieces: Sequence[Piece], placeholder: str) -> Edited:
     return Edited("".join(parts) + layout[position:], [_treatment(piece, shown) for piece in pieces])
 
 
-def with_instructions(piece: Piece, claim_type: str) -> Piece:
+def with_instructions(piece: ClaimEdit, claim_type: str) -> ClaimEdit:
     """An organization's own types may have none for instructions, so the type that the defaults give counts too."""
     instructs = piece.scored and _PROCEDURE in (claim_type, scored_type(piece.text, _DEFAULT_TAXONOMY))
     return replace(piece, instructs=instructs)
@@ -129,22 +129,22 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-_TAIL:]))
 
 
-def _starting_from(start: int, piece: Piece, response: str) -> Piece:
+def _starting_from(start: int, piece: ClaimEdit, response: str) -> ClaimEdit:
     """A caller can list a claim in the reasoning. Return what lies after that, which may be nothing."""
     return piece if piece.start >= start else replace(piece, start=start, text=response[start : piece.end])
 
 
-def _pieces_of(clauses: list[_Clause]) -> list[Piece]:
+def _pieces_of(clauses: list[_Clause]) -> list[ClaimEdit]:
     return [piece for clause in clauses for piece in clause.pieces]
 
 
-def _treatment(piece: Piece, shown: set[Piece]) -> Treatment:
+def _treatment(piece: ClaimEdit, shown: set[ClaimEdit]) -> Treatment:
     if piece not in shown:
         return Treatment.LEFT_OUT
     return Treatment.CAVEATED if piece.caveat else Treatment.KEPT
 
 
-def _sentences(response: str, pieces: Sequence[Piece]) -> Iterator[_Sentence]:
+def _sentences(response: str, pieces: Sequence[ClaimEdit]) -> Iterator[_Sentence]:
     current = None
     for piece in sorted(pieces, key=lambda piece: (piece.start, piece.end)):
         if current and _runs_on(response, current, piece):
@@ -158,7 +158,7 @@ def _sentences(response: str, pieces: Sequence[Piece]) -> Iterator[_Sentence]:
         yield current
 
 
-def _runs_on(response: str, sentence: _Sentence, piece: Piece) -> bool:
+def _runs_on(response: str, sentence: _Sentence, piece: ClaimEdit) -> bool:
     if piece.start < sentence.end:
         return True
     gap, tail = response[sentence.end : piece.start], response[max(sentence.start, sentence.end - _TAIL) : sentence.end]
@@ -186,7 +186,7 @@ def _omissions_with_procedures(response: str, sentences: list[_Sentence]) -> _Om
     return omissions if broken_by(omissions) == broken else _omissions(response, sentences, procedures)
 
 
-def _segments_of(response: str, pieces: list[Piece]) -> set[Segment]:
+def _segments_of(response: str, pieces: list[ClaimEdit]) -> set[Segment]:
     return {segment for piece in pieces for segment in segments_at(response, (piece.start, piece.end))}
 
 
@@ -219,12 +219,12 @@ def _omissions(response: str, sentences: list[_Sentence], withheld: list[Procedu
 def _introductions(segments: Sequence[Segment]) -> dict[Segment, Segment]:
     """Return what introduces each row, each code block, and each sentence of a paragraph that follows a colon."""
     introductions = {}
-    headers = {segment.block: segment for segment in segments if segment.block.kind is Kind.HEADER}
+    headers = {segment.block: segment for segment in segments if segment.block.kind is BlockKind.HEADER}
     for previous, segment in pairwise(segments):
         kind = segment.block.kind
         if segment.block.header and segment.block.header in headers:
             introductions[segment] = headers[segment.block.header]
-        elif kind is Kind.CODE or (previous.introduces and kind is not Kind.HEADING):
+        elif kind is BlockKind.CODE or (previous.introduces and kind is not BlockKind.HEADING):
             introductions[segment] = previous
         elif previous.block is segment.block and previous in introductions:
             introductions[segment] = introductions[previous]
@@ -249,7 +249,7 @@ def _sound_opening(
         yield _Clause(" ".join([_as_sentence(whole.text) + whole.marks, *caveats]), own)
 
 
-def _can_stand_for(piece: Piece, segment: Segment, barred_wordings: list[set[str]]) -> bool:
+def _can_stand_for(piece: ClaimEdit, segment: Segment, barred_wordings: list[set[str]]) -> bool:
     """A part of a clause cannot, and nor can a text that would bring back all the words of a barred claim."""
     is_prose = segment.block.kind not in TABLE and "```" not in segment.text
     if not is_prose or not piece.scored or _LEANS_BACK.match(piece.text) or not holds_words(piece.text, segment.text):
@@ -262,7 +262,7 @@ def _as_sentence(clause: str) -> str:
     return re.sub(r"[,;]$", ".", clause)
 
 
-def _kind_of(response: str, sentence: _Sentence) -> Kind | None:
+def _kind_of(response: str, sentence: _Sentence) -> BlockKind | None:
     segments = segments_at(response, (sentence.start, sentence.end))
     return segments[0].block.kind if segments else None
 
@@ -293,7 +293,7 @@ def _with_caveats(response: str, sentence: _Sentence) -> str:
     return "".join(parts) + response[position : sentence.end]
 
 
-def _caveat_place(response: str, piece: Piece) -> int:
+def _caveat_place(response: str, piece: ClaimEdit) -> int:
     """The end of the claim, before the comma, "and" or cell border that joins it to the next."""
     joint = _JOINT.search(response, max(piece.start, piece.end - _TAIL), piece.end)
     return joint.start() if joint else piece.end

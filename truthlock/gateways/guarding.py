@@ -24,7 +24,7 @@ from truthlock.core.operations import Operation
 from truthlock.core.reasons import Reason
 from truthlock.core.schema import Line, Spec
 from truthlock.core.text import terms
-from truthlock.gateways.editing import Piece, Treatment, edit, with_instructions
+from truthlock.gateways.editing import ClaimEdit, Treatment, edit, with_instructions
 from truthlock.gateways.footnotes import Footnotes
 from truthlock.gateways.repairing import passing_repair
 from truthlock.proofs.canonical import Json
@@ -114,7 +114,7 @@ def _guard(verification_id: UUID, options: GuardOptions, wait: float, actor: Act
     if response is None or (check.decision != Decision.ALLOW and not any(piece.scored for piece in pieces)):
         text, treatments = "", [Treatment.LEFT_OUT] * len(pieces)
     else:
-        database.rest()
+        database.release_connection()
         if any(piece.barred for piece in pieces):
             pieces = [
                 with_instructions(piece, leaf["claim_type"]) for piece, leaf in zip(pieces, head.claims, strict=True)
@@ -144,26 +144,26 @@ def _guard(verification_id: UUID, options: GuardOptions, wait: float, actor: Act
 
 def _piece(
     claim: ClaimStanding, checked: Json, options: GuardOptions, policy: Policy, labels: Labels, texts: Texts
-) -> Piece:
+) -> ClaimEdit:
     leaf = claim.leaf
     place = (leaf["start"], leaf["end"], texts.get(leaf["text"]) or "")
     if claim.grade == Grade.NOT_APPLICABLE:  # A lead-in gives its items their sense, so conversation always stays.
         is_barred = checked["decision"] != Decision.ALLOW and leaf["claim_type"] != CONVERSATION
-        return Piece(*place, scored=False, barred=is_barred)
+        return ClaimEdit(*place, scored=False, barred=is_barred)
     subject = subject_of(claim, is_outdated=checked["counts_as"] != claim.grade)
     operation, decision = options.operation, checked["decision"]
     if (operation, decision, options.on_review) == (Operation.DISPLAY, Decision.REVIEW, "caveat"):
         operation = Operation.DISPLAY_WITH_CAVEAT
         decision = policy.decide(operation, subject)
     if decision != Decision.ALLOW:
-        return Piece(*place, barred=True)
+        return ClaimEdit(*place, barred=True)
     is_sound = subject.counts_as.passes and policy.decide(Operation.DISPLAY, subject) == Decision.ALLOW
     if operation != Operation.DISPLAY_WITH_CAVEAT or is_sound:
-        return Piece(*place)
-    return Piece(*place, caveat=_caveat(claim, subject, policy, labels))
+        return ClaimEdit(*place)
+    return ClaimEdit(*place, caveat=_caveat(claim, subject, policy, labels))
 
 
-def _cited(piece: Piece, claim: ClaimStanding, texts: Texts, places: Places, notes: Footnotes) -> Piece:
+def _cited(piece: ClaimEdit, claim: ClaimStanding, texts: Texts, places: Places, notes: Footnotes) -> ClaimEdit:
     if piece.barred or piece.caveat or not claim.grade.passes:
         return piece
     backing = [each for each in claim.leaf["evidence"] if each["stance"] == Stance.SUPPORTS]

@@ -15,7 +15,7 @@ from orgs.api.queries import LONGEST_WAIT
 from orgs.roles import Actor
 from reliance.policy import Decision
 from truthlock.core.errors import TruthLockError
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.gateways import prompts
 from truthlock.gateways.editing import Treatment
 from truthlock.gateways.guarding import Guarded, GuardOptions, await_grading, guard
@@ -41,7 +41,7 @@ class GatewayOptions(GuardOptions):
     def _check_mode(self) -> Self:
         for name in ("repair", "footnotes") if self.mode == "block" else ():
             if getattr(self, name):
-                raise MisplacedError((name,), f"this changes the answer, so it needs {header_for('mode')}: edit")
+                raise FieldError((name,), f"this changes the answer, so it needs {header_for('mode')}: edit")
         return self
 
 
@@ -69,7 +69,7 @@ class GuardrailCall(BaseModel):
     def _refuse_options(self) -> Self:
         # LiteLLM lets the gateway's own callers override these, and a guardrail is not theirs to loosen.
         for name in GatewayOptions.model_fields.keys() & (self.additional_provider_specific_params or {}).keys():
-            raise MisplacedError(
+            raise FieldError(
                 ("additional_provider_specific_params", name), f"set this under `headers`, as {header_for(name)}"
             )
         return self

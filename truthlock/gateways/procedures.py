@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from claims.extraction.blocks import TABLE, Kind
+from claims.extraction.blocks import TABLE, BlockKind
 from claims.extraction.kinds import only_obliges
 from claims.extraction.segments import Segment, read_segments
 
-_LISTED = (Kind.ITEM, *TABLE)
+_LISTED = (BlockKind.ITEM, *TABLE)
 _ITEM_NUMBER = re.compile(r"\w[.)](?:\*\*)?\s+(?:\[.\] )?$")
 _BOLD_NUMBER = re.compile(r"\*\*\(?\w{1,3}[.)]\s")
 _LONGEST_MARKER = 20
@@ -37,7 +37,7 @@ def find_procedures(response: str, instructions: set[Segment], scored: set[Segme
     rules = {segment for segment in instructions if only_obliges(segment.text)}
     laid_out = {segment for segment in segments if is_laid_out_as_step(response, segment)}
     sure = laid_out | (instructions - rules)
-    possible = sure | {rule for rule in rules if rule.block.kind is not Kind.ITEM}
+    possible = sure | {rule for rule in rules if rule.block.kind is not BlockKind.ITEM}
     parts = _parts(segments, scored)
     places = [place for place, part in enumerate(parts) if not possible.isdisjoint(part)]
     for run in _runs(places):
@@ -54,15 +54,19 @@ def is_laid_out_as_step(response: str, segment: Segment) -> bool:
 def _is_numbered(response: str, segment: Segment) -> bool:
     start = segment.block.start
     marker = response[max(0, start - _LONGEST_MARKER) : start].rpartition("\n")[2]
-    return segment.block.kind is Kind.ITEM and bool(_ITEM_NUMBER.search(marker) or _BOLD_NUMBER.match(response, start))
+    return segment.block.kind is BlockKind.ITEM and bool(
+        _ITEM_NUMBER.search(marker) or _BOLD_NUMBER.match(response, start)
+    )
 
 
 def _parts(segments: Sequence[Segment], scored: set[Segment]) -> list[_Part]:
     parts: list[_Part] = []
     is_open = False
     for block, own in groupby(segments, key=lambda segment: segment.block):
-        continues_list = bool(parts) and block.kind in _LISTED and parts[-1][-1].block.kind in (*_LISTED, Kind.CODE)
-        if not parts or not (is_open or continues_list or block.kind is Kind.CODE):
+        continues_list = (
+            bool(parts) and block.kind in _LISTED and parts[-1][-1].block.kind in (*_LISTED, BlockKind.CODE)
+        )
+        if not parts or not (is_open or continues_list or block.kind is BlockKind.CODE):
             parts.append([])
         added = list(own)
         parts[-1] += added
@@ -83,6 +87,6 @@ def _runs(places: list[int]) -> list[list[int]]:
 def _steps(part: _Part, instructions: set[Segment]) -> Iterator[Segment]:
     """A heading that states no step stays, since it also governs what follows the procedure."""
     for segment in part:
-        is_lead_in = segment.introduces and segment.block.kind is not Kind.HEADING
-        if segment in instructions or is_lead_in or segment.block.kind in (*_LISTED, Kind.CODE):
+        is_lead_in = segment.introduces and segment.block.kind is not BlockKind.HEADING
+        if segment in instructions or is_lead_in or segment.block.kind in (*_LISTED, BlockKind.CODE):
             yield segment

@@ -15,7 +15,7 @@ from claims.sections import AGENTS
 from claims.submission import Submission, resubmission, submit, submitted_answer
 from claims.texts import Texts
 from grading.case import Case, Verdict
-from grading.repair import Change, changed, moved
+from grading.repair import Replacement, changed, moved
 from grading.repair.rewording import reworded
 from grading.repair.values import corrected
 from grading.service import GradingService
@@ -29,7 +29,7 @@ from reliance.policy import Decision
 from truthlock.core.errors import AgentError, ConflictError
 from truthlock.core.grades import Grade
 from truthlock.core.operations import Operation
-from truthlock.gateways.editing import GAP, Piece, Treatment, edit, with_instructions
+from truthlock.gateways.editing import GAP, ClaimEdit, Treatment, edit, with_instructions
 from truthlock.proofs.canonical import Json
 
 KIND = "repair"
@@ -87,7 +87,7 @@ def _unfinished() -> ConflictError:
 
 
 @watched_jobs.job
-def repair_job(run: watched_jobs.Run) -> None:
+def repair_job(run: watched_jobs.WatchedRun) -> None:
     head = Attestation.objects.find(run.watched.subject)
     original = Verification.objects.find(head.verification_id)
     if not original.erased_at:
@@ -100,7 +100,7 @@ def repair_job(run: watched_jobs.Run) -> None:
     run.end(WatchedJob.Status.DONE, "")
 
 
-def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[Change]:
+def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[Replacement]:
     agents, service = AGENTS.current().spec, GradingService.today(asked)
 
     def grade(case: Case) -> Verdict:
@@ -134,7 +134,7 @@ def _wording(response: str, span: tuple[int, int]) -> str:
     return " ".join(segment.text for segment in segments_at(response, span))
 
 
-def _rewritten(response: str, leaves: Sequence[Json], changes: list[Change]) -> str:
+def _rewritten(response: str, leaves: Sequence[Json], changes: list[Replacement]) -> str:
     """Return the answer with the changes, and without the other claims that fail. It is empty if no change stays."""
     text, pieces, touched = changed(response, changes), [], []
     for leaf in leaves:
@@ -142,7 +142,7 @@ def _rewritten(response: str, leaves: Sequence[Json], changes: list[Change]) -> 
         own = [change for change in changes if change.start < end and start < change.end]
         start, end = min([start, *(each.start for each in own)]), max([end, *(each.end for each in own)])
         span = moved(start, changes), moved(end, changes)
-        piece = Piece(*span, _wording(text, span), scored=leaf["grade"] != Grade.NOT_APPLICABLE)
+        piece = ClaimEdit(*span, _wording(text, span), scored=leaf["grade"] != Grade.NOT_APPLICABLE)
         fails = piece.scored and not (Grade(leaf["grade"]).passes and not leaf["flags"])
         pieces.append(with_instructions(replace(piece, barred=fails and not own), leaf["claim_type"]))
         touched.append(bool(own))

@@ -19,7 +19,7 @@ from orgs.models import ApiKey
 from orgs.roles import Capability
 from reliance.api.repeats import still_holds
 from reliance.policy import Decision
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.gateways import litellm, streaming
 from truthlock.gateways.guarding import Guarded, GuardOptions, await_grading, guard
 
@@ -97,5 +97,5 @@ def _options(request: Request) -> litellm.GatewayOptions:
     }
     try:
         return parse(litellm.GatewayOptions, given)
-    except MisplacedError as error:
-        raise MisplacedError((litellm.header_for(str(error.path[0])),), error.problem) from None
+    except FieldError as error:
+        raise FieldError((litellm.header_for(str(error.path[0])),), error.problem) from None

@@ -26,7 +26,7 @@ from truthlock.core.errors import ConflictError
 from truthlock.operations import losses, passphrases, schema, secret_keys
 from truthlock.operations.copying import ASIDE, copy_files, copy_rows, copy_sqlite, opened
 from truthlock.operations.home import require_secret_key
-from truthlock.operations.manifests import Manifest, Secrets
+from truthlock.operations.manifests import BackupManifest, Secrets
 from truthlock.settings.databases import SQLITE_FILE
 
 _ADVICE = (
@@ -44,7 +44,7 @@ def back_up(folder: Path, *, despite_losses: bool = False) -> list[str]:
     if not Organization.objects.exists():
         raise schema.no_installation()
     require_secret_key()
-    passphrase, target = passphrases.for_backup(folder), storage.Folder(folder)
+    passphrase, target = passphrases.for_backup(folder), storage.FolderStorage(folder)
     with _emptied_on_failure(folder), tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         copied = copy_files(storage.installed(), target)
@@ -64,7 +64,7 @@ def back_up(folder: Path, *, despite_losses: bool = False) -> list[str]:
                 with org_scope(org_id):
                     _follow_erasures(target)
             Session.objects.using(ASIDE).all().delete()  # Each would let a reader of the backup into the console.
-        Manifest.sealing(held, passphrase).write(folder)
+        BackupManifest.sealing(held, passphrase).write(folder)
         _finish(scratch / SQLITE_FILE, folder)
     return lost
 
@@ -96,7 +96,7 @@ def _copy_postgres() -> None:
         copy_rows(apps, DEFAULT_DB_ALIAS, ASIDE)
 
 
-def _follow_erasures(target: storage.Folder) -> None:
+def _follow_erasures(target: storage.FolderStorage) -> None:
     """List the erased records, and drop the snapshots that only they used, which may not have been purged yet."""
     erased = Verification.objects.using(ASIDE).exclude(erased_at=None)
     for verification_id in erased.values_list("pk", flat=True).iterator():

@@ -32,13 +32,13 @@ _SELF_EXPLAINING = "self_explaining"
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     part: str
     problem: str = ""
     remedy: str = ""
 
 
-def examine(*, with_models: bool) -> Iterator[Finding]:
+def examine(*, with_models: bool) -> Iterator[Diagnosis]:
     remedy = (
         "Check TRUTHLOCK_DATABASE_URL, and that a superuser has run CREATE EXTENSION vector there."
         if database.is_postgres()
@@ -53,7 +53,7 @@ def examine(*, with_models: bool) -> Iterator[Finding]:
     yield (files := _try("storage", _storage, remedy))
     if with_models:
         yield _try("models", prepare_local_models)
-    redis = Finding("Redis")
+    redis = Diagnosis("Redis")
     if settings.REDIS_URL:
         yield (redis := _try("Redis", shared_redis.client().ping, "Start it, or mend TRUTHLOCK_REDIS_URL."))
     if schema.problem:
@@ -62,7 +62,7 @@ def examine(*, with_models: bool) -> Iterator[Finding]:
         yield from _stored_files()
     if pending := pending_migrations():
         remedy = "Make a backup, then start `truthlock serve`, which runs them. The other checks wait for that."
-        yield Finding("migrations", f"Migrations are pending: {pending:,}.", remedy)
+        yield Diagnosis("migrations", f"Migrations are pending: {pending:,}.", remedy)
         return
     for queue in () if redis.problem else Queue:
         command = f"truthlock worker --queue {queue}" if settings.REDIS_URL else "truthlock serve"
@@ -73,14 +73,14 @@ def examine(*, with_models: bool) -> Iterator[Finding]:
         yield from findings
 
 
-def _stored_files() -> Iterator[Finding]:
+def _stored_files() -> Iterator[Diagnosis]:
     for org_id, slug in losses.organizations(DEFAULT_DB_ALIAS).items():
         with org_scope(org_id):
             finding = _try(f"{slug}: snapshots and originals", _hashes, losses.FILE_REMEDY)
         yield finding
 
 
-def _organization(slug: str) -> Iterator[Finding]:
+def _organization(slug: str) -> Iterator[Diagnosis]:
     remedy = (
         "Check TRUTHLOCK_KMS_ENDPOINT_URL, the AWS credentials and the key's policy. If the key is lost, rotate it."
         if settings.SIGNER == "kms"
@@ -92,19 +92,21 @@ def _organization(slug: str) -> Iterator[Finding]:
     yield _try(f"{slug}: index", _index, f"Wait for the workers, or run `truthlock reindex --org {slug}`.")
     for spec in HIERARCHY.current().spec.connectors:
         problem = breaker.state(spec.id).message
-        yield Finding(f"{slug}: connector {spec.id}", problem, "It is tried again until it is back." if problem else "")
+        yield Diagnosis(
+            f"{slug}: connector {spec.id}", problem, "It is tried again until it is back." if problem else ""
+        )
 
 
-def _try(part: str, check: Callable[[], object], remedy: str = "") -> Finding:
+def _try(part: str, check: Callable[[], object], remedy: str = "") -> Diagnosis:
     try:
         check()
     except DamagedModelError as error:
-        return Finding(part, error.message, f"It is {error.path}.")
+        return Diagnosis(part, error.message, f"It is {error.path}.")
     except TruthLockError as error:
-        return Finding(part, error.message, "" if error.code == _SELF_EXPLAINING else remedy)
+        return Diagnosis(part, error.message, "" if error.code == _SELF_EXPLAINING else remedy)
     except (DatabaseFailure, RedisError) as error:
-        return Finding(part, str(error).splitlines()[0], remedy)
-    return Finding(part)
+        return Diagnosis(part, str(error).splitlines()[0], remedy)
+    return Diagnosis(part)
 
 
 def _database() -> None:

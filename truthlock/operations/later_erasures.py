@@ -16,7 +16,7 @@ from orgs.scope import org_scope
 from truthlock.core.errors import ConflictError, InvalidInputError, UnavailableError
 from truthlock.operations import losses
 from truthlock.operations.copying import ASIDE
-from truthlock.operations.manifests import Manifest
+from truthlock.operations.manifests import BackupManifest
 from truthlock.settings.databases import SQLITE_FILE
 
 _BATCH = 500
@@ -38,21 +38,21 @@ class LaterErasures:
     """The neighbours that have erased other records of the backup, and may be of a copy of the installation."""
 
 
-def find(backup: Path, manifest: Manifest | None, given: Sequence[str]) -> LaterErasures:
+def find(backup: Path, manifest: BackupManifest | None, given: Sequence[str]) -> LaterErasures:
     """Call it while the backup's database is open.
 
     A restored copy has the same record ids as its original, so a list's ids do not show whose it is.
     """
     backup, found = backup.resolve(), LaterErasures()
-    named = [storage.Folder(backup), *map(_given_place, given)]  # A record may be erased while a backup is made.
-    at_hand: list[storage.Storage] = [storage.Folder(settings.HOME.resolve()), storage.installed()]
+    named = [storage.FolderStorage(backup), *map(_given_place, given)]  # A record may be erased while a backup is made.
+    at_hand: list[storage.Storage] = [storage.FolderStorage(settings.HOME.resolve()), storage.installed()]
     if manifest:
-        at_hand.append(storage.Folder(manifest.home.resolve()))
+        at_hand.append(storage.FolderStorage(manifest.home.resolve()))
     if manifest and manifest.bucket:
         if settings.S3_BUCKET or settings.AWS_ENDPOINTS["s3"]:
-            at_hand.append(storage.Bucket(manifest.bucket))
+            at_hand.append(storage.S3Storage(manifest.bucket))
         else:
-            found.unread.append(str(storage.Bucket(manifest.bucket)))
+            found.unread.append(str(storage.S3Storage(manifest.bucket)))
     origin = _origin(manifest) if manifest else (backup, None)
     neighbours = list(_neighbours(backup))
     at_hand += [folder for folder in neighbours if _is_backup_of(origin, folder.root)]
@@ -71,28 +71,28 @@ def find(backup: Path, manifest: Manifest | None, given: Sequence[str]) -> Later
 
 def _given_place(name: str) -> storage.Storage:
     if name.startswith(_BUCKET):
-        return storage.Bucket(name.removeprefix(_BUCKET))
+        return storage.S3Storage(name.removeprefix(_BUCKET))
     folder = Path(name).resolve()
     if not ((folder / "orgs").is_dir() or (folder / SQLITE_FILE).is_file()):
         raise InvalidInputError(f"{folder} has no list of erasures. Give a home folder or a backup.")
-    return storage.Folder(folder)
+    return storage.FolderStorage(folder)
 
 
-def _neighbours(backup: Path) -> Iterator[storage.Folder]:
+def _neighbours(backup: Path) -> Iterator[storage.FolderStorage]:
     with suppress(PermissionError):
         for neighbour in sorted(backup.parent.iterdir()):
             with suppress(PermissionError):
                 if (neighbour / SQLITE_FILE).is_file():
-                    yield storage.Folder(neighbour)
+                    yield storage.FolderStorage(neighbour)
 
 
-def _origin(manifest: Manifest) -> tuple[Path, str | None]:
+def _origin(manifest: BackupManifest) -> tuple[Path, str | None]:
     return manifest.home.resolve(), manifest.bucket
 
 
 def _is_backup_of(origin: tuple[Path, str | None], folder: Path) -> bool:
     try:
-        manifest = Manifest.read(folder)
+        manifest = BackupManifest.read(folder)
     except (InvalidInputError, OSError):
         return False
     return manifest is not None and _origin(manifest) == origin
@@ -115,7 +115,7 @@ def _new_lists(
 
 def _listed(place: storage.Storage) -> dict[UUID, UUID]:
     """Return the backup's records that the place has erased, with the organization of each."""
-    erased = _erased_in_database(place.root) if isinstance(place, storage.Folder) else set()
+    erased = _erased_in_database(place.root) if isinstance(place, storage.FolderStorage) else set()
     for org_id in losses.organizations(ASIDE):
         with org_scope(org_id):
             erased |= erasure_list.read(place)

@@ -28,7 +28,7 @@ class Secrets(BaseModel):
         return cls(secret_key=secret_key, private_keys=keyfiles.all_in(home))
 
 
-class Manifest(BaseModel):
+class BackupManifest(BaseModel):
     version: Literal[1] = 1
     home: Path
     bucket: str | None

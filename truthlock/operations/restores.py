@@ -28,7 +28,7 @@ from truthlock.environment import SECRET_KEY_FILE
 from truthlock.operations import later_erasures, losses, schema, secret_keys
 from truthlock.operations.copying import ASIDE, copy_files, copy_rows, copy_sqlite, opened
 from truthlock.operations.later_erasures import LaterErasures
-from truthlock.operations.manifests import Manifest, Secrets
+from truthlock.operations.manifests import BackupManifest, Secrets
 from truthlock.settings.databases import SQLITE_FILE
 
 _ADVICE = (
@@ -62,11 +62,11 @@ def restore(
             schema.migrate(ASIDE, "The backup")
             if not losses.organizations(ASIDE):
                 raise InvalidInputError(f"{folder} holds no installation: its database has no organization.")
-            lost = losses.find(Path(scratch), storage.Folder(folder), held)
+            lost = losses.find(Path(scratch), storage.FolderStorage(folder), held)
             if lost and not despite_losses:
                 raise ConflictError(f"{losses.listed(lost)}\n{_ADVICE}")
-            erased = later_erasures.find(folder, Manifest.read(folder), erasure_lists)
-            copy_files(storage.Folder(folder), storage.installed())
+            erased = later_erasures.find(folder, BackupManifest.read(folder), erasure_lists)
+            copy_files(storage.FolderStorage(folder), storage.installed())
             _install(held, erased.records)
     with suppress(UnavailableError):  # The purge jobs finish it.
         database.drop_deleted_pages()
@@ -75,7 +75,7 @@ def restore(
 
 def secrets_of(folder: Path) -> Secrets:
     _require_database(folder)
-    if manifest := Manifest.read(folder):
+    if manifest := BackupManifest.read(folder):
         return manifest.opened()
     # A home's file keeps the key that it made, even after TRUTHLOCK_SECRET_KEY has taken that one's place.
     path = folder / SECRET_KEY_FILE
@@ -96,11 +96,11 @@ def _require_empty() -> None:
 
 def _install(held: Secrets | None, erased: Mapping[UUID, UUID]) -> None:
     """One transaction, so that nobody sees a part of the rows, or an erased record."""
-    with database.long_turn("restore"):
+    with database.advisory_lock("restore"):
         _require_empty()  # Asked again, now that no other restore can run.
         if held and settings.SIGNER == "file":
             for name, pem in held.private_keys.items():
-                storage.Folder(settings.HOME).put(name, pem.encode())
+                storage.FolderStorage(settings.HOME).put(name, pem.encode())
         copy_rows(apps, ASIDE, DEFAULT_DB_ALIAS)
         for org_id in losses.organizations(DEFAULT_DB_ALIAS):
             with org_scope(org_id):

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from attestations.signing import ensure_first_key
 from connectors.managed import documents, ingest
-from connectors.managed.documents import ContentRef, Document
+from connectors.managed.documents import ContentRef, ManagedDocument
 from hierarchies.services import publish_hierarchy
 from hierarchies.spec import HIERARCHY, Hierarchy
 from orgs.audit import audit
@@ -26,7 +26,7 @@ from truthlock.orgfile.planning import Mode, Plan, plan
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ApplyResult:
     changes: list[str]
     kept: list[str]
     """What was done in the console or the API, and differs from the file."""
@@ -38,12 +38,12 @@ def apply(
     wanted: Wanted,
     *,
     environ: Mapping[str, str],
-    progress: ingest.Progress,
+    progress: ingest.ProgressReporter,
     actor: Actor,
     mode: Mode = Mode.MERGE,
     dry_run: bool = False,
     on_publishing: Callable[[], object] = object,
-) -> Outcome:
+) -> ApplyResult:
     """Return what changed, or would. `on_publishing` is called in the transaction that changes it."""
     org = Organization.objects.filter(slug=wanted.slug).first() or Organization(id=uuid4(), slug=wanted.slug)
     with org_scope(org.id):
@@ -87,8 +87,8 @@ def _arrival(wanted: Wanted, content: ContentRef, title: str) -> ingest.Arrival:
     if listed is None:
         return ingest.Arrival(lambda: content.document(title))
 
-    def fetch() -> Document:
-        document = Document(listed.content(), title, content.store)
+    def fetch() -> ManagedDocument:
+        document = ManagedDocument(listed.content(), title, content.store)
         if document.ref != content:
             raise ConflictError(f"{listed.source.file} changed while it was being loaded. Apply the file again.")
         return document
@@ -96,8 +96,8 @@ def _arrival(wanted: Wanted, content: ContentRef, title: str) -> ingest.Arrival:
     return ingest.Arrival(fetch, lambda: wanted.blamed(listed))
 
 
-def _outcome(org: Organization, planned: Plan, found: Sequence[ingest.Read]) -> Outcome:
-    return Outcome(list(_changes(org, planned)), planned.kept, list(_notices(planned.hierarchy, found)))
+def _outcome(org: Organization, planned: Plan, found: Sequence[ingest.Read]) -> ApplyResult:
+    return ApplyResult(list(_changes(org, planned)), planned.kept, list(_notices(planned.hierarchy, found)))
 
 
 def _notices(hierarchy: Hierarchy, found: Sequence[ingest.Read]) -> Iterator[str]:

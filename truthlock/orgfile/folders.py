@@ -10,7 +10,7 @@ from connectors.reading import UnreadableError, from_text
 from connectors.reading.characters import one_line
 from connectors.reading.delimited import split_rows
 from truthlock.core.errors import InvalidInputError
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.orgfile.markup import Markup
 from truthlock.orgfile.schema import FileSource, Folder
 
@@ -43,7 +43,7 @@ def sources_in(entry: Folder, base: FilePath) -> list[FileSource]:
         own = {"id": _id(name), "title": one_line(path.stem)}
         try:
             source = parse(FileSource, defaults | own | entries.get(name, {}) | {"file": str(path.absolute())})
-        except MisplacedError as error:
+        except FieldError as error:
             raise InvalidInputError(f"{manifest or folder}, for {name}: {error.message}") from None
         if twin := sources.get(source.id):
             raise InvalidInputError(f"{twin.file} and {name} both have the id {source.id}; set another in a manifest.")

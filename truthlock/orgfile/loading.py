@@ -11,11 +11,11 @@ from django.conf import settings
 from pydantic import BaseModel
 
 from connectors import reading
-from connectors.managed.documents import ContentRef, Document
+from connectors.managed.documents import ContentRef, ManagedDocument
 from hierarchies.spec import HIERARCHY, Hierarchy, Source, Tier, stored_as
 from orgs.config import Section
 from truthlock.core.errors import InvalidInputError, LimitExceededError
-from truthlock.core.schema import MisplacedError, Path, parse
+from truthlock.core.schema import FieldError, Path, parse
 from truthlock.orgfile.files import read_file
 from truthlock.orgfile.folders import sources_in
 from truthlock.orgfile.markup import Markup
@@ -23,7 +23,7 @@ from truthlock.orgfile.schema import FileSource, Folder, OrgFile
 
 
 @dataclass(frozen=True)
-class Listed:
+class SourceInFile:
     """A source, and where the file lists it."""
 
     source: FileSource
@@ -61,16 +61,16 @@ class Wanted:
     slug: str
     name: str
     sections: dict[Section[Any], BaseModel]
-    documents: dict[ContentRef, Listed]
+    documents: dict[ContentRef, SourceInFile]
     """Their contents are read again when needed, so that a large folder is never all in memory."""
 
     @contextmanager
-    def blamed(self, listed: Listed) -> Iterator[None]:
+    def blamed(self, listed: SourceInFile) -> Iterator[None]:
         """Report what goes wrong with a document by its line in the file."""
         try:
             with listed.blamed():
                 yield
-        except MisplacedError as error:
+        except FieldError as error:
             raise self.markup.locate(error) from None
 
 
@@ -80,7 +80,7 @@ def load(path: FilePath) -> Wanted:
         file = parse(OrgFile, markup.data())
         listed = [[*_listed(tier.sources, rank, path.parent)] for rank, tier in enumerate(file.hierarchy.tiers)]
         hierarchy, documents = _hierarchy(file, listed)
-    except MisplacedError as error:
+    except FieldError as error:
         raise markup.locate(error) from None
     return Wanted(
         markup, file.org.slug, file.org.name or file.org.slug, {HIERARCHY: hierarchy} | file.sections(), documents
@@ -92,12 +92,12 @@ def _blamed(place: Path, name: str = "") -> Iterator[None]:
     try:
         yield
     except (InvalidInputError, LimitExceededError) as error:
-        raise MisplacedError(place, name + error.message) from None
+        raise FieldError(place, name + error.message) from None
     except OSError as error:  # Such as a name that is too long to look for.
-        raise MisplacedError(place, f"{name}{error.strerror}") from None
+        raise FieldError(place, f"{name}{error.strerror}") from None
 
 
-def _listed(entries: tuple[dict[str, Any], ...], rank: int, base: FilePath) -> Iterator[Listed]:
+def _listed(entries: tuple[dict[str, Any], ...], rank: int, base: FilePath) -> Iterator[SourceInFile]:
     for index, entry in enumerate(entries):
         place = ("hierarchy", "tiers", rank, "sources", index)
         if "folder" in entry:
@@ -106,17 +106,19 @@ def _listed(entries: tuple[dict[str, Any], ...], rank: int, base: FilePath) -> I
                 sources = sources_in(folder, base)
         else:
             sources = [parse(FileSource, entry, at=place)]
-        yield from (Listed(each, place, base) for each in sources)
+        yield from (SourceInFile(each, place, base) for each in sources)
 
 
-def _hierarchy(file: OrgFile, listed: list[list[Listed]]) -> tuple[Hierarchy, dict[ContentRef, Listed]]:
-    tiers, documents = [], dict[ContentRef, Listed]()
+def _hierarchy(file: OrgFile, listed: list[list[SourceInFile]]) -> tuple[Hierarchy, dict[ContentRef, SourceInFile]]:
+    tiers, documents = [], dict[ContentRef, SourceInFile]()
     for tier, entries in zip(file.hierarchy.tiers, listed, strict=True):
         sources = []
         for entry in entries:
             store = stored_as(entry.source.store)
             with entry.blamed():
-                content = None if entry.source.connector else Document(entry.content(), entry.source.title, store).ref
+                content = (
+                    None if entry.source.connector else ManagedDocument(entry.content(), entry.source.title, store).ref
+                )
             holder = {"content": content, "connector": entry.source.connector}
             sources.append(Source.model_validate(entry.source.facts() | holder))
             if content:
@@ -125,10 +127,10 @@ def _hierarchy(file: OrgFile, listed: list[list[Listed]]) -> tuple[Hierarchy, di
     parts = {"tiers": tiers, "connectors": file.connectors, "stores": file.stores}
     try:
         return parse(Hierarchy, dict(file.hierarchy) | parts), documents
-    except MisplacedError as error:
+    except FieldError as error:
         match error.path:
             case ("tiers", int(rank), "sources", int(index), *rest):  # A folder makes many sources of one entry.
-                raise MisplacedError((*listed[rank][index].place, *rest), error.problem) from None
+                raise FieldError((*listed[rank][index].place, *rest), error.problem) from None
             case ("stores", *_):
                 raise
-        raise MisplacedError(("hierarchy", *error.path), error.problem) from None
+        raise FieldError(("hierarchy", *error.path), error.problem) from None

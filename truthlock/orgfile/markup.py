@@ -14,7 +14,7 @@ from typing import Any, Self
 import yaml
 
 from truthlock.core.errors import InvalidInputError
-from truthlock.core.schema import MisplacedError, Path
+from truthlock.core.schema import FieldError, Path
 from truthlock.orgfile.files import read_text
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -53,7 +53,7 @@ class Markup:
                     _check_json(data, ())
                     return data
             return _plain(self._root(), ())
-        except MisplacedError as error:
+        except FieldError as error:
             raise self.locate(error) from None
         except RecursionError:
             raise InvalidInputError(f"{self.path}: it is nested too deeply.") from None
@@ -68,10 +68,10 @@ class Markup:
                 f"{self.path}: this is not valid YAML or JSON: {str(error).splitlines()[0]}."
             ) from None
 
-    def locate(self, error: MisplacedError) -> InvalidInputError:
+    def locate(self, error: FieldError) -> InvalidInputError:
         """Return the error with the file's name and line in front."""
         line = ""
-        with suppress(yaml.YAMLError, RecursionError, MisplacedError):
+        with suppress(yaml.YAMLError, RecursionError, FieldError):
             line = f":{_line(self._root(), error.path)}"
         return InvalidInputError(f"{self.path}{line}: {error.message.rstrip('.')}.", code=error.code)
 
@@ -105,14 +105,14 @@ def _check_bounds(text: str) -> None:
         if len(unfinished) > _DEEPEST:
             raise RecursionError
         if room < 0:
-            raise MisplacedError((), "its aliases expand to too much")
+            raise FieldError((), "its aliases expand to too much")
 
 
 def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     seen = set()
     for key, _ in pairs:
         if key in seen:
-            raise MisplacedError((), f"the key {key!r} is given twice in one object")
+            raise FieldError((), f"the key {key!r} is given twice in one object")
         seen.add(key)
     return {key: value for key, value in pairs if value is not None}
 
@@ -122,7 +122,7 @@ def _check_json(value: Any, path: Path) -> None:
     if len(path) > _DEEPEST:
         raise RecursionError
     if isinstance(value, str) and _SURROGATE.search(value):
-        raise MisplacedError(path, "this holds a lone surrogate, which is not text")
+        raise FieldError(path, "this holds a lone surrogate, which is not text")
     for key, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         _check_json(key, path)
         _check_json(each, (*path, key))
@@ -139,9 +139,9 @@ def _plain(node: yaml.Node | None, path: Path) -> Any:
     own: dict[str, Any] = {}
     for key, value in node.value:
         if not isinstance(key, yaml.ScalarNode):
-            raise MisplacedError(path, "a key must be plain text; put a value that starts with { or [ in quotes")
+            raise FieldError(path, "a key must be plain text; put a value that starts with { or [ in quotes")
         if key.value in own:
-            raise MisplacedError((*path, key.value), "this key is given twice")
+            raise FieldError((*path, key.value), "this key is given twice")
         if key.tag.endswith(":merge") and isinstance(value, yaml.MappingNode):
             merged = _plain(value, path) | merged
         else:

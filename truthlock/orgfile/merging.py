@@ -10,11 +10,11 @@ Place = tuple[str, ...]
 ABSENT: Final = object()
 
 
-class Listing(dict[str, Any]):
+class KeyedList(dict[str, Any]):
     """A list of things, by their ids and in order."""
 
 
-class Ranking(Listing):
+class Ranking(KeyedList):
     """A listing whose order has a meaning."""
 
 

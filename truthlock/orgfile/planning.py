@@ -17,7 +17,7 @@ from orgs.webhooks import WEBHOOKS, Webhooks, is_valid_secret
 from reliance.checks import POLICY
 from reliance.policy import Policy
 from truthlock.core.errors import ConflictError, InvalidInputError
-from truthlock.core.schema import MisplacedError
+from truthlock.core.schema import FieldError
 from truthlock.orgfile.applied import Applied, Sections, fingerprint, is_remembered, last_applied, secret_names
 from truthlock.orgfile.loading import Wanted
 from truthlock.orgfile.merging import ABSENT, Merge
@@ -102,7 +102,7 @@ def _merged(section: Section[Any], base: Applied, file: Applied, live: Applied, 
     try:
         return from_tree(section.spec_type, tree)
     except InvalidInputError as error:
-        problem = error.problem if isinstance(error, MisplacedError) else error.message
+        problem = error.problem if isinstance(error, FieldError) else error.message
         merge.conflicts.append(f"{section.name}: with the changes of both, {problem}")
         return now
 
@@ -119,8 +119,8 @@ def _check_sections(wanted: Wanted, sections: Sections) -> None:
     for section, spec in sections.items():
         try:
             section.check(spec)
-        except MisplacedError as error:
-            raise wanted.markup.locate(MisplacedError((section.name, *error.path), error.problem)) from None
+        except FieldError as error:
+            raise wanted.markup.locate(FieldError((section.name, *error.path), error.problem)) from None
 
 
 def _check_claim_types(wanted: Wanted, sections: Sections) -> None:
@@ -145,7 +145,7 @@ def _check_secrets(wanted: Wanted, in_use: set[str], values: Mapping[str, str]) 
         [name] = REFERENCE.findall(webhook.secret)
         if name in in_use and not is_valid_secret(values[name]):
             problem = "the secret must be base64 of 24 to 64 bytes, such as `openssl rand -base64 32` prints"
-            raise wanted.markup.locate(MisplacedError(("webhooks", index, "secret"), problem))
+            raise wanted.markup.locate(FieldError(("webhooks", index, "secret"), problem))
 
 
 def _conflict(wanted: Wanted, conflicts: list[str]) -> ConflictError:

@@ -19,7 +19,7 @@ from orgs.webhooks import WEBHOOKS, Webhooks
 from reliance.checks import POLICY
 from reliance.policy import Policy
 from review.sections import REVIEW, Review
-from truthlock.core.schema import AnyText, Day, Identifier, MisplacedError, Name, Spec, parse, refuse_repeated_ids
+from truthlock.core.schema import AnyText, Day, FieldError, Identifier, Name, Spec, parse, refuse_repeated_ids
 
 SECTIONS: dict[str, Section[Any]] = {
     "agents": AGENTS,
@@ -41,7 +41,7 @@ def _slug(text: str) -> str:
     return text
 
 
-class Identity(Spec):
+class OrgIdentity(Spec):
     slug: Annotated[str, AfterValidator(_slug)]
     name: Name | None = None
 
@@ -59,7 +59,7 @@ class FileSource(SourceFacts):
         if sum(each is not None for each in (self.text, self.file, self.base64, self.connector)) != 1:
             raise ValueError("give exactly one of text, file, base64 and connector")
         if self.connector and self.store:
-            raise MisplacedError(("store",), "a connector's documents stay where they are, so it takes no store")
+            raise FieldError(("store",), "a connector's documents stay where they are, so it takes no store")
         return self
 
 
@@ -87,7 +87,7 @@ class FileHierarchy(Weighing):
 
 
 class OrgFile(Spec):
-    org: Identity
+    org: OrgIdentity
     hierarchy: FileHierarchy
     connectors: tuple[ConnectorSpec, ...] = ()
     stores: tuple[Store, ...] = ()
@@ -108,7 +108,7 @@ class OrgFile(Spec):
         known = [each.name for each in self._taxonomy().types]
         for name in self.reliance.claim_types:
             if name not in known:
-                raise MisplacedError(("reliance", "claim_types", name), "there is no such claim type")
+                raise FieldError(("reliance", "claim_types", name), "there is no such claim type")
         return self
 
     def _taxonomy(self) -> Taxonomy:

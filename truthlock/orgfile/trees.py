@@ -12,7 +12,7 @@ from orgs.webhooks import Webhooks
 from reliance.policy import Policy
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import parse
-from truthlock.orgfile.merging import Cells, Listing, Ranking
+from truthlock.orgfile.merging import Cells, KeyedList, Ranking
 from truthlock.proofs.canonical import Json
 
 _HOLDERS = ("connectors", "stores")
@@ -26,7 +26,7 @@ def as_tree(spec: BaseModel) -> Json:
         case Taxonomy():
             return {**data, "types": Ranking(_by("name", data["types"]))}
         case Webhooks():
-            return Listing(_by("id", data))
+            return KeyedList(_by("id", data))
         case Labels() | Policy():
             return _as_cells(data)
         case _:
@@ -46,11 +46,11 @@ def from_tree(spec_type: type[BaseModel], tree: Json) -> BaseModel:
 
 def _hierarchy_as_tree(data: Json) -> Json:
     """Sources stand apart from their tiers, so that one that has moved is still the same source."""
-    tiers, sources = Ranking(_by("name", data["tiers"])), Listing()
+    tiers, sources = Ranking(_by("name", data["tiers"])), KeyedList()
     for name, tier in tiers.items():
         for source in tier.pop("sources"):
             sources[source["id"]] = source | {"tier": name, "content": _whole(source["content"])}
-    holders = {key: Listing(_by("id", data.get(key, []))) for key in _HOLDERS}
+    holders = {key: KeyedList(_by("id", data.get(key, []))) for key in _HOLDERS}
     return data | {"tiers": tiers, "sources": sources} | holders
 
 

@@ -14,7 +14,7 @@ from truthlock.proofs.canonical import Json, canonical
 from truthlock.proofs.commitments import commit
 from truthlock.proofs.errors import require
 from truthlock.proofs.provenance import Node, Provenance
-from truthlock.proofs.shapes import FINAL_CAUSES, Anchor, Hash, Shape, Statement
+from truthlock.proofs.shapes import FINAL_CAUSES, Anchor, Hash, Schema, Statement
 
 CONFIDENCE_BANDS = {"verified": (0.8, 0.99), "supported": (0.5, 0.75)}
 """The least and the most confidence that each passing grade is shown with."""
@@ -26,7 +26,7 @@ _WEAKEST_FIRST = ("contradicted", "refused", "unconfirmed", "supported", "verifi
 _STANCES = {"SUPPORTS": {"supports"}, "REFUTES": {"contradicts"}, "QUALIFIES": {"supports", "contradicts"}}
 
 
-class CheckpointProof(Shape):
+class CheckpointProof(Schema):
     """An attestation, with the anchors of the checkpoints that hold it. Release 1.0.0 gave no leaves."""
 
     statement: Statement
@@ -38,17 +38,17 @@ class CheckpointProof(Shape):
     """Those of the claims' texts, by the id of the claim."""
 
 
-class _Header(Shape):
+class _Header(Schema):
     type: Literal["truthlock.header"]
     historical: bool
 
 
-class _Cited(Shape):
+class _Cited(Schema):
     sha256: Hash
     stance: str
 
 
-class _Claim(Shape):
+class _Claim(Schema):
     type: Literal["truthlock.claim"]
     id: str
     claim_type: str

@@ -5,7 +5,7 @@ from typing import Any
 
 from truthlock.proofs import merkle, shapes
 from truthlock.proofs.anchors.entries import check_anchors
-from truthlock.proofs.anchors.findings import Finding
+from truthlock.proofs.anchors.findings import AnchorFinding
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.canonical import Json, canonical, digest
 from truthlock.proofs.checkpoints import open_checkpoint
@@ -26,7 +26,7 @@ class CheckedBundle:
     header: shapes.Header
     claims: list[shapes.ClaimLeaf]
     texts: dict[str, str]
-    anchors: list[dict[str, Finding]]
+    anchors: list[dict[str, AnchorFinding]]
     """For each link of the chain, its outside anchors by name."""
 
     @property
@@ -132,7 +132,7 @@ def _check_log(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
         )
 
 
-def _check_anchors(raw: Json, bundle: shapes.Bundle, trust: Trust, roots: Roots) -> list[dict[str, Finding]]:
+def _check_anchors(raw: Json, bundle: shapes.Bundle, trust: Trust, roots: Roots) -> list[dict[str, AnchorFinding]]:
     return [
         check_anchors(item.anchors, raw_item["statement"], item.log.index, trust, roots)
         for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True)

@@ -9,16 +9,16 @@ from pydantic import AwareDatetime, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from truthlock.proofs.canonical import Json, digest
-from truthlock.proofs.dids import Identity, VerificationKey, from_multibase, to_multibase
+from truthlock.proofs.dids import DidDocument, VerificationKey, from_multibase, to_multibase
 from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, UntrustedIssuerError, require
-from truthlock.proofs.shapes import Shape
+from truthlock.proofs.shapes import Schema
 
 CONTEXT = "https://www.w3.org/ns/credentials/v2"
 
 _CURVE_OF_SUITE = {"ecdsa-jcs-2019": "P-256", "eddsa-jcs-2022": "Ed25519"}
 
 
-class _Part(Shape):
+class _Part(Schema):
     model_config = ConfigDict(alias_generator=to_camel)
 
 
@@ -85,7 +85,7 @@ def check_proof(raw: Json, key: VerificationKey) -> None:
         raise SignatureError("The signature of the credential is wrong.")
 
 
-def check_credential(raw: Json, trusted: Sequence[Identity], now: datetime) -> Credential:
+def check_credential(raw: Json, trusted: Sequence[DidDocument], now: datetime) -> Credential:
     """Return a credential that a trusted issuer has signed, or raise the ProofError of the first step that fails."""
     credential = read_credential(raw)
     proof, issuer = credential.proof, credential.issuer_id

@@ -111,7 +111,7 @@ class VerificationKey:
 
 
 @dataclass(frozen=True)
-class Identity:
+class DidDocument:
     """What a DID stands for."""
 
     did: str

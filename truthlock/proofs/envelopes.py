@@ -11,7 +11,7 @@ from truthlock.proofs import dids
 from truthlock.proofs.anchors import embedded
 from truthlock.proofs.anchors.entries import check_anchors
 from truthlock.proofs.anchors.fields import INNER_FIELDS, OUTER_FIELDS, gtv_fields
-from truthlock.proofs.anchors.findings import Finding, Outcome, reading
+from truthlock.proofs.anchors.findings import AnchorFinding, AnchorOutcome, reading
 from truthlock.proofs.anchors.rekor import Logged
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.attested import CheckpointProof, check_attested
@@ -20,8 +20,8 @@ from truthlock.proofs.dids import VerificationKey
 from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, require
 from truthlock.proofs.keys import Trust, with_low_s
 from truthlock.proofs.provenance import Node, Provenance
-from truthlock.proofs.shapes import Hash, Shape
-from truthlock.proofs.signers import ExpectedIdentity, Issuer, Overrides, Signature
+from truthlock.proofs.shapes import Hash, Schema
+from truthlock.proofs.signers import EnvelopeIssuer, EnvelopeSignature, ExpectedIdentity, Overrides
 
 UNSIGNED = frozenset(
     {"signature", "rekor_uuid", "rekor_log_index", "tsa_token", "anchor_proof", "envelope_id", "issued_at"}
@@ -31,7 +31,7 @@ UNSIGNED = frozenset(
 _ON_CHECKPOINT = "checkpoint"
 """In an anchor's field, release 1.0.0 wrote this where the proof was in `anchor_proof.checkpoint`."""
 
-_OF_THE_ATTESTATION = Finding(Outcome.UNCHECKED, "it is not of this envelope: check the record's export")
+_OF_THE_ATTESTATION = AnchorFinding(AnchorOutcome.UNCHECKED, "it is not of this envelope: check the record's export")
 
 LONGEST_CLAIM = 2_000
 MOST_SOURCES = 20
@@ -39,7 +39,7 @@ MOST_SOURCES = 20
 Verdict = Literal["VERIFIED", "UNVERIFIED", "CONTESTED", "OPINION", "CREATIVE", "OUT_OF_SCOPE"]
 
 
-class Evidence(Shape):
+class Evidence(Schema):
     evidence_id: str = ""
     source_did: str
     source_version: str = ""
@@ -49,7 +49,7 @@ class Evidence(Shape):
     raw_hash: Hash
 
 
-class AnchorProof(Shape):
+class AnchorProof(Schema):
     rekor_inclusion_proof: str | None = None
     tsa_tsr_primary: str | None = None
     tsa_tsr_secondary: str | None = None
@@ -59,7 +59,7 @@ class AnchorProof(Shape):
     """A JWK. It tells a changed envelope from a stranger's, and earns no trust."""
 
 
-class Envelope(Shape):
+class Envelope(Schema):
     verdict: Verdict
     confidence: Annotated[float, Field(ge=0, le=1)]
     evidence: list[Evidence]
@@ -78,9 +78,9 @@ class CheckedEnvelope:
     envelope: Envelope
     signer: str
     """Empty if the signature is a stub."""
-    anchors: dict[str, Finding]
+    anchors: dict[str, AnchorFinding]
     """Those that date its verdict: of its own hash, or of the attestation that bears the verdict out."""
-    attestation_anchors: dict[str, Finding]
+    attestation_anchors: dict[str, AnchorFinding]
     """Those of the attestation that it names. They date no verdict unless it `is_attested`."""
     graph: Provenance
 
@@ -121,7 +121,7 @@ def check_envelope(
     trust: Trust,
     roots: Roots | None = None,
     *,
-    documents: Sequence[dids.Identity] = (),
+    documents: Sequence[dids.DidDocument] = (),
     registry: Mapping[str, ExpectedIdentity] | None = None,
     overrides: Overrides | None = None,
 ) -> CheckedEnvelope:
@@ -132,7 +132,7 @@ def check_envelope(
     raw = _unwrapped(raw)
     roots = roots or Roots()
     envelope = read_envelope(raw)  # 1. Is it an envelope?
-    issuer = Issuer(envelope.issuer_did, trust, documents, registry, overrides or Overrides())
+    issuer = EnvelopeIssuer(envelope.issuer_did, trust, documents, registry, overrides or Overrides())
     signature = _signature(envelope, signed_message(raw), issuer.overrides)  # 2. Is this what was signed and logged?
     anchors = {} if _is_attested(envelope) else _check_embedded(envelope, signature.message, roots)  # 3. Who vouches?
     issuer.require_known()  # 4. Who signed?
@@ -191,7 +191,7 @@ def _is_attested(envelope: Envelope) -> bool:
     return proof is not None and proof.leaves is not None
 
 
-def _check_embedded(envelope: Envelope, message: bytes, roots: Roots) -> dict[str, Finding]:
+def _check_embedded(envelope: Envelope, message: bytes, roots: Roots) -> dict[str, AnchorFinding]:
     proofs = envelope.anchor_proof
     tokens = {"rfc3161_primary": proofs.tsa_tsr_primary, "rfc3161_secondary": proofs.tsa_tsr_secondary}
     if envelope.tsa_token != proofs.tsa_tsr_primary:
@@ -232,8 +232,8 @@ def _has_low_s(signature: bytes) -> bool:
 
 
 def _check_checkpoint(
-    raw: Json, envelope: Envelope, issuer: Issuer, signature: Signature, roots: Roots
-) -> dict[str, Finding]:
+    raw: Json, envelope: Envelope, issuer: EnvelopeIssuer, signature: EnvelopeSignature, roots: Roots
+) -> dict[str, AnchorFinding]:
     if (proof := envelope.anchor_proof.checkpoint) is None:
         return {}
     statement = raw["anchor_proof"]["checkpoint"]["statement"]
@@ -248,7 +248,7 @@ def _has_stubs(envelope: Envelope) -> bool:
     return any(map(embedded.is_stub, [envelope.signature, envelope.rekor_uuid, envelope.tsa_token, *proofs]))
 
 
-def _signature(envelope: Envelope, message: bytes, overrides: Overrides) -> Signature:
+def _signature(envelope: Envelope, message: bytes, overrides: Overrides) -> EnvelopeSignature:
     """Its value is empty if it is a stub, and those are allowed."""
     if not envelope.signature or (_has_stubs(envelope) and not overrides.allow_stub):
         raise StubProofError("The envelope has a stub in place of its signature or a proof.")
@@ -267,7 +267,7 @@ def _signature(envelope: Envelope, message: bytes, overrides: Overrides) -> Sign
         logged.check(message, value)
     with reading("The envelope's public key"):
         jwk = envelope.anchor_proof.public_key
-        return Signature(message, value, logged, VerificationKey.from_jwk(jwk) if jwk else None)
+        return EnvelopeSignature(message, value, logged, VerificationKey.from_jwk(jwk) if jwk else None)
 
 
 def _rekor_body(envelope: Envelope) -> bytes | None:

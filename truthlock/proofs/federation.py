@@ -8,7 +8,7 @@ from pydantic import Field
 from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.errors import require
 from truthlock.proofs.keys import Trust
-from truthlock.proofs.shapes import Actor, Hash, Shape, Time, Version, Word
+from truthlock.proofs.shapes import Actor, Hash, Schema, Time, Version, Word
 
 REVOCATION_SERVICE = "TruthLockRevocationList"
 """The type of the service, in a DID document, whose address gives the list."""
@@ -18,12 +18,12 @@ NO_UPDATE = "0" * 64
 Reference = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 
 
-class Revoked(Shape):
+class Revoked(Schema):
     keys: list[Reference]
     attestations: list[Reference]
 
 
-class _ListStatement(Shape):
+class _ListStatement(Schema):
     type: Literal["truthlock.revocations"]
     version: Version
     issuer: str
@@ -33,14 +33,14 @@ class _ListStatement(Shape):
     revoked_sha256: Hash
 
 
-class SignedRevocations(Shape):
+class SignedRevocations(Schema):
     statement: _ListStatement
     signature: str
     revoked: Revoked
     """Outside the statement, which must stay short enough for KMS to sign."""
 
 
-class TrustUpdateStatement(Shape):
+class TrustUpdateStatement(Schema):
     type: Literal["truthlock.trust_update"]
     version: Version
     issuer: str

@@ -7,12 +7,12 @@ from pydantic import AwareDatetime, Field, ValidationError
 
 from truthlock.proofs.canonical import parse_json
 from truthlock.proofs.errors import UnreadableError
-from truthlock.proofs.shapes import Shape
+from truthlock.proofs.shapes import Schema
 
 VOCABULARY = "urn:truthlock:vocab:"
 
 
-class Node(Shape):
+class Node(Schema):
     """The `tl:` terms are TruthLock's own, so gtv's graphs have none of them."""
 
     id: str = Field(alias="@id")
@@ -35,7 +35,7 @@ class Node(Shape):
     table_header: list[str] = Field([], alias="tl:tableHeader")
 
 
-class _Graph(Shape):
+class _Graph(Schema):
     nodes: list[Node] = Field(alias="@graph")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from truthlock.proofs.anchors.entries import require_confirmed
-from truthlock.proofs.anchors.findings import Finding
+from truthlock.proofs.anchors.findings import AnchorFinding
 from truthlock.proofs.canonical import timestamp
 from truthlock.proofs.errors import StubProofError, UntrustedLogError, require
 
@@ -14,11 +14,13 @@ _CLOCK_TOLERANCE = timedelta(hours=2)
 """A Bitcoin block's time can be off by this much."""
 
 
-def confirmed_times(anchors: Mapping[str, Finding]) -> list[datetime]:
+def confirmed_times(anchors: Mapping[str, AnchorFinding]) -> list[datetime]:
     return [finding.time for finding in anchors.values() if finding.confirmed and finding.time]
 
 
-def outside_time(anchors: Mapping[str, Finding], issued_at: datetime, *, within: timedelta, now: datetime) -> datetime:
+def outside_time(
+    anchors: Mapping[str, AnchorFinding], issued_at: datetime, *, within: timedelta, now: datetime
+) -> datetime:
     """Return the earliest time that a trusted service gives, or raise a ProofError unless it fits `issued_at`."""
     if not anchors:
         raise StubProofError("The receipt carries no outside timestamp. It can get one once its log is anchored.")

@@ -10,21 +10,21 @@ from typing import Any, Literal, Self
 from pydantic import ConfigDict, field_validator, model_validator
 
 from truthlock.proofs.anchors.entries import check_anchors
-from truthlock.proofs.anchors.findings import Finding
+from truthlock.proofs.anchors.findings import AnchorFinding
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.canonical import Json, canonical, parse_json, sha256, timestamp
 from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.errors import UnreadableError, require
 from truthlock.proofs.keys import Trust
 from truthlock.proofs.receipt_times import LONGEST_DELAY, outside_time
-from truthlock.proofs.shapes import Anchor, Hash, LogProof, Shape, Version
+from truthlock.proofs.shapes import Anchor, Hash, LogProof, Schema, Version
 
 CLOCK_TOLERANCE = timedelta(minutes=5)
 CARRIED_KINDS = {"rfc3161": "response", "rekor": "bundle", "opentimestamps": "ots"}
 """The kinds of anchor that can be checked offline, each with the one member of its proof. Receipts carry no other."""
 
 
-class ReceiptStatement(Shape):
+class ReceiptStatement(Schema):
     type: Literal["truthlock.receipt"]
     version: Version
     issuer: str
@@ -58,7 +58,7 @@ class _Anchor(Anchor):
         return self
 
 
-class SignedReceipt(Shape):
+class SignedReceipt(Schema):
     model_config = ConfigDict(extra="forbid")
 
     statement: ReceiptStatement
@@ -76,7 +76,7 @@ class OpenedReceipt:
 
     statement: ReceiptStatement
     salt: str
-    anchors: dict[str, Finding]
+    anchors: dict[str, AnchorFinding]
     checked_at: datetime
 
     def check_content(self, content_hash: str) -> None:  # 5.

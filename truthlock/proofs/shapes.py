@@ -50,7 +50,7 @@ FINAL_CAUSES = (Cause.INVALIDATED, Cause.ERASED)
 Withheld = Literal["nothing", "evidence", "everything"]
 
 
-class Shape(BaseModel):
+class Schema(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
     @classmethod
@@ -65,16 +65,16 @@ class Shape(BaseModel):
             raise UnreadableError(f"This is not {what} that this version can read: {place}: {problem}.") from None
 
 
-class Link(Shape):
+class StatementRef(Schema):
     id: Id
     sha256: Hash
 
 
-class Predecessor(Link):
+class Predecessor(StatementRef):
     cause: Cause = Field(strict=False)
 
 
-class Statement(Shape):
+class Statement(Schema):
     type: Literal["truthlock.attestation"]
     version: Version
     issuer: str
@@ -87,34 +87,34 @@ class Statement(Shape):
     supersedes: Predecessor | None
 
 
-class Committed(Shape):
+class Committed(Schema):
     model_config = ConfigDict(extra="forbid")
 
     commitment: Hash
 
 
-class Rules(Shape):
+class Rules(Schema):
     on_undated_source: Literal["unconfirmed", "supported", "allow"]
     on_superseded_source: Literal["unconfirmed", "supported"]
     on_unspecified_revision: Literal["require_review", "allow"]
 
 
-class Thresholds(Shape):
+class Thresholds(Schema):
     verified: Share
     supported: Share
 
 
-class AgentChain(Shape):
+class AgentChain(Schema):
     chain: list[dict[str, Any]]
     chain_sha256: Hash
 
 
-class Change(Shape):
+class HeaderChange(Schema):
     by: list[Actor] = Field(min_length=1)
     claims: list[Id]
 
 
-class Header(Shape):
+class Header(Schema):
     type: Literal["truthlock.header"]
     version: Version
     organization: Id
@@ -131,10 +131,10 @@ class Header(Shape):
     grading: AgentChain
     resolver: dict[str, Any] | None = None
     """Release 1.0.0 did not write it."""
-    change: Change | None
+    change: HeaderChange | None
 
 
-class Cited(Shape):
+class Cited(Schema):
     rank: Annotated[int, Field(ge=1)]
     max_grade: ScaledGrade
     supplied: bool
@@ -149,12 +149,12 @@ class Cited(Shape):
     may_not_apply: bool = False
 
 
-class Reviewer(Shape):
+class Reviewer(Schema):
     id: Actor
     rationale: Committed
 
 
-class Ruling(Shape):
+class Ruling(Schema):
     grade: ScaledGrade
     effect: Literal["raised", "confirmed", "lowered"]
     reviewers: list[Reviewer] = Field(min_length=1)
@@ -166,7 +166,7 @@ def _is_a_ruling(ruling: dict[str, Any]) -> dict[str, Any]:
     return ruling
 
 
-class ClaimLeaf(Shape):
+class ClaimLeaf(Schema):
     type: Literal["truthlock.claim"]
     version: Version
     id: Id
@@ -189,12 +189,12 @@ class ClaimLeaf(Shape):
         return any(each.supplied and each.stance != "neutral" for each in self.evidence)
 
 
-class LogProof(Shape):
+class LogProof(Schema):
     index: int
     path: list[Hash]
 
 
-class Anchor(Shape):
+class Anchor(Schema):
     """One that is pending has only a name, a kind and a state."""
 
     name: Word
@@ -205,7 +205,7 @@ class Anchor(Shape):
     proof: dict[str, Any] = {}
 
 
-class Attestation(Shape):
+class Attestation(Schema):
     statement: Statement
     signature: str
     leaves: list[dict[str, Any]] = Field(min_length=1)
@@ -213,37 +213,37 @@ class Attestation(Shape):
     anchors: list[Anchor] = []
 
 
-class Text(Shape):
+class Text(Schema):
     commitment: Hash
     salt: Hash
     text: str
 
 
-class SnapshotContent(Shape):
+class SnapshotContent(Schema):
     type: Literal["truthlock.snapshot"]
     version: Version
     revision: str | None
     text: str
 
 
-class Snapshot(Shape):
+class Snapshot(Schema):
     sha256: Hash
     content: dict[str, Any]
 
 
-class ManifestStatement(Shape):
+class ManifestStatement(Schema):
     type: Literal["truthlock.manifest"]
     version: Version
     issuer: str
     key_id: str
     exported_at: Time
-    head: Link
+    head: StatementRef
     stale_claims: list[Id]
     withheld: Withheld
     contents_sha256: Hash
 
 
-class Manifest(Shape):
+class Manifest(Schema):
     # Nothing signs this wrapper, so nothing else may ride in it.
     model_config = ConfigDict(extra="forbid")
 
@@ -251,7 +251,7 @@ class Manifest(Shape):
     signature: str
 
 
-class Bundle(Shape):
+class Bundle(Schema):
     type: Literal["truthlock.bundle"]
     version: Version
     attestations: list[Attestation] = Field(min_length=1)

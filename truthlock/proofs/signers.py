@@ -8,7 +8,7 @@ from cryptography import x509
 
 from truthlock.proofs import dids
 from truthlock.proofs.anchors.fields import rekor_entry
-from truthlock.proofs.anchors.findings import Finding, Outcome
+from truthlock.proofs.anchors.findings import AnchorFinding, AnchorOutcome
 from truthlock.proofs.anchors.keyless import certifier_of, identities_in
 from truthlock.proofs.anchors.rekor import Logged, check_sigstore_bundle
 from truthlock.proofs.anchors.roots import Identity, Roots
@@ -50,7 +50,7 @@ class ExpectedIdentity:
 
 
 @dataclass(frozen=True)
-class Signature:
+class EnvelopeSignature:
     message: bytes
     value: bytes
     logged: Logged | None
@@ -63,12 +63,12 @@ class Signature:
 
 
 @dataclass(frozen=True)
-class Issuer:
+class EnvelopeIssuer:
     """The issuer that an envelope names, with all that the reader has given to judge it by."""
 
     did: str
     trust: Trust
-    documents: Sequence[dids.Identity]
+    documents: Sequence[dids.DidDocument]
     registry: Mapping[str, ExpectedIdentity] | None
     overrides: Overrides
 
@@ -85,21 +85,21 @@ class Issuer:
         if self.documents and all(document.did != self.did for document in self.documents):
             raise UntrustedIssuerError(f"The DID document is not that of the envelope's issuer, {self.did}.")
 
-    def signer(self, signature: Signature, anchors: Mapping[str, Finding], roots: Roots) -> str:
+    def signer(self, signature: EnvelopeSignature, anchors: Mapping[str, AnchorFinding], roots: Roots) -> str:
         """Say who signed. `anchors` are those of the envelope's own hash."""
         named = next((name for key, name in self._keys() if signature.is_by(key)), None)
         if signature.logged and signature.logged.certificate and (self.expected or not named):
             return self._keyless_signer(signature.logged.certificate, anchors, roots)
         return named or self._unknown_signer(signature)
 
-    def attesting_keys(self, signature: Signature) -> Trust:
+    def attesting_keys(self, signature: EnvelopeSignature) -> Trust:
         """Return the keys that may have signed the envelope's attestation, and that one's entry in Rekor."""
         waived = [signature.own_key] if self.overrides.trust_issuer and signature.own_key else []
         of_did = Trust.from_jwks({"keys": [key.jwk for key in (*self._keys_of_did(), *waived)]})
         given = ((key, None if limit == self.did else limit) for key, limit in self.trust.keys)
         return Trust((*given, *of_did.keys), self.trust.revoked)
 
-    def check_anchoring_identity(self, anchors: Sequence[Anchor], roots: Roots) -> dict[str, Finding]:
+    def check_anchoring_identity(self, anchors: Sequence[Anchor], roots: Roots) -> dict[str, AnchorFinding]:
         """An envelope that a key signed has the expected identity only if that entered its checkpoint in Rekor.
 
         The anchors must already have been checked against the attestation.
@@ -135,10 +135,10 @@ class Issuer:
         documents = [document for document in self.documents if document.did == self.did]
         is_trusted = self.overrides.trust_issuer or self.did in (self.registry or ())
         if is_trusted and self.did.startswith("did:key:"):
-            documents.append(dids.Identity.of(self.did, dids.key_document(self.did)))
+            documents.append(dids.DidDocument.of(self.did, dids.key_document(self.did)))
         return [key for document in documents for key in document.keys.values()]
 
-    def _unknown_signer(self, signature: Signature) -> str:
+    def _unknown_signer(self, signature: EnvelopeSignature) -> str:
         own_key = signature.own_key
         if own_key and not signature.is_by(own_key):
             raise SignatureError("The signature of the envelope is wrong: it has been changed.")
@@ -154,9 +154,9 @@ class Issuer:
             raise SignatureError("No trusted key has signed this envelope: it was changed, or is another issuer's.")
         raise UntrustedIssuerError(f"The envelope names no key. Give the DID document or JWKS of {self.did}.")
 
-    def _keyless_signer(self, certificate: x509.Certificate, anchors: Mapping[str, Finding], roots: Roots) -> str:
+    def _keyless_signer(self, certificate: x509.Certificate, anchors: Mapping[str, AnchorFinding], roots: Roots) -> str:
         rekor = anchors["rekor"]
-        if not (rekor.confirmed or (self.overrides.allow_unrooted and rekor.outcome == Outcome.UNCHECKED)):
+        if not (rekor.confirmed or (self.overrides.allow_unrooted and rekor.outcome == AnchorOutcome.UNCHECKED)):
             raise UntrustedLogError("A keyless signature counts only in a Rekor log that is trusted.")
         if self.overrides.trust_issuer:
             return "the certificate that it carries"

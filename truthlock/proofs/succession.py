@@ -87,7 +87,7 @@ def _check_refresh(old: Json, new: Json, attestation_id: str) -> None:
         require("ruling_lapsed" in new["flags"], f"The ruling on {new['id']} has lapsed, and the claim is not flagged.")
 
 
-def _check_ruling(old: Json, new: Json, change: shapes.Change, earlier_rulings: set[str]) -> None:
+def _check_ruling(old: Json, new: Json, change: shapes.HeaderChange, earlier_rulings: set[str]) -> None:
     require(new["ruling"] is not None, "An attestation is for a ruling, and holds none.")
     require(
         _without(old, _SET_BY_A_RULING) == _without(new, _SET_BY_A_RULING),

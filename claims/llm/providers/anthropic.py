@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel
 
-from claims.llm.concessions import Concessions
+from claims.llm.concessions import RequestFallbacks
 from claims.llm.presets import Preset
-from claims.llm.providers.base import Completion, Ending, Question, Request, Reveal, Tokens, endpoint, given
+from claims.llm.providers.base import Completion, Ending, Prompt, ProviderRequest, Reveal, Tokens, endpoint, given
 
 _ENDINGS: dict[str | None, Ending] = {
     "end_turn": Ending.WHOLE,
@@ -34,7 +34,7 @@ class _Reply(BaseModel):
 
 
 class Anthropic:
-    def request(self, preset: Preset, question: Question, concessions: Concessions) -> Request:
+    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest:
         parameters = given(
             model=preset.model, max_tokens=preset.max_tokens, temperature=None if concessions.no_temperature else 0
         )
@@ -45,7 +45,7 @@ class Anthropic:
             output_config=given(format=form, effort=preset.effort),
         )
         url = endpoint(preset.url or "https://api.anthropic.com/v1", "/messages")
-        return Request(url, body, parameters | given(effort=preset.effort))
+        return ProviderRequest(url, body, parameters | given(effort=preset.effort))
 
     def headers(self, preset: Preset, url: str, body: bytes, reveal: Reveal) -> dict[str, str]:
         return {"anthropic-version": "2023-06-01"} | ({"x-api-key": reveal(preset.api_key)} if preset.api_key else {})

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Protocol
 import httpx
 from pydantic import BeforeValidator, Field
 
-from claims.llm.concessions import Concessions
+from claims.llm.concessions import RequestFallbacks
 from claims.llm.presets import Preset
 from truthlock.proofs.canonical import Json
 
@@ -19,14 +19,14 @@ Tokens = Annotated[int, BeforeValidator(lambda value: value or 0), Field(ge=0, l
 
 
 @dataclass(frozen=True)
-class Question:
+class Prompt:
     instructions: str
     data: str
     schema: Json
 
 
 @dataclass(frozen=True)
-class Request:
+class ProviderRequest:
     url: str
     body: Json
     parameters: Mapping[str, Any]
@@ -53,7 +53,7 @@ class Completion:
 
 
 class Provider(Protocol):
-    def request(self, preset: Preset, question: Question, concessions: Concessions) -> Request: ...
+    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest: ...
 
     def headers(self, preset: Preset, url: str, body: bytes, reveal: Reveal) -> dict[str, str]: ...
 

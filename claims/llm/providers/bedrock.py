@@ -9,9 +9,9 @@ from urllib.parse import quote
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
-from claims.llm.concessions import Concessions
+from claims.llm.concessions import RequestFallbacks
 from claims.llm.presets import Preset
-from claims.llm.providers.base import Completion, Ending, Question, Request, Reveal, Tokens, endpoint, given
+from claims.llm.providers.base import Completion, Ending, Prompt, ProviderRequest, Reveal, Tokens, endpoint, given
 
 _ENDINGS = {
     "end_turn": Ending.WHOLE,
@@ -53,7 +53,7 @@ class _Reply(_Camel):
 
 
 class Bedrock:
-    def request(self, preset: Preset, question: Question, concessions: Concessions) -> Request:
+    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest:
         inference = given(maxTokens=preset.max_tokens, temperature=None if concessions.no_temperature else 0)
         structure = {"jsonSchema": {"name": "reply", "schema": json.dumps(question.schema)}}
         form = None if concessions.no_schema else {"type": "json_schema", "structure": structure}
@@ -65,7 +65,7 @@ class Bedrock:
         )
         base = preset.url or f"https://bedrock-runtime.{preset.region}.amazonaws.com"
         url = endpoint(base, f"/model/{quote(preset.model, safe='')}/converse")
-        return Request(url, body, inference | given(model=preset.model, effort=preset.effort))
+        return ProviderRequest(url, body, inference | given(model=preset.model, effort=preset.effort))
 
     def headers(self, preset: Preset, url: str, body: bytes, reveal: Reveal) -> dict[str, str]:
         if preset.aws is None:

@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel, Field
 
-from claims.llm.concessions import Concessions
+from claims.llm.concessions import RequestFallbacks
 from claims.llm.presets import Preset
-from claims.llm.providers.base import Completion, Ending, Question, Request, Reveal, Tokens, endpoint, given
+from claims.llm.providers.base import Completion, Ending, Prompt, ProviderRequest, Reveal, Tokens, endpoint, given
 
 _ENDINGS = {
     "stop": Ending.WHOLE,
@@ -62,7 +62,7 @@ class _Reply(BaseModel):
 
 
 class OpenAi:
-    def request(self, preset: Preset, question: Question, concessions: Concessions) -> Request:
+    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest:
         parameters = given(
             model=preset.model,
             temperature=None if concessions.no_temperature else 0,
@@ -74,7 +74,9 @@ class OpenAi:
             messages=[{"role": "system", "content": question.instructions}, {"role": "user", "content": question.data}],
             response_format=None if concessions.no_schema else form,
         )
-        return Request(endpoint(preset.url or "https://api.openai.com/v1", "/chat/completions"), body, parameters)
+        return ProviderRequest(
+            endpoint(preset.url or "https://api.openai.com/v1", "/chat/completions"), body, parameters
+        )
 
     def headers(self, preset: Preset, url: str, body: bytes, reveal: Reveal) -> dict[str, str]:
         return {"Authorization": f"Bearer {reveal(preset.api_key)}"} if preset.api_key else {}

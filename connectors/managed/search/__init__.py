@@ -6,13 +6,13 @@ They hold nothing that is not in its rows, and can be built again from them.
 
 from uuid import uuid5
 
-from connectors.managed.search.base import Entry, SearchIndex, Selection
+from connectors.managed.search.base import IndexEntry, SearchIndex, Selection
 from connectors.managed.search.postgres import PostgresIndex
 from connectors.managed.search.sqlite import SqliteIndex
 from orgs import database
 from orgs.scope import current_org_id
 
-__all__ = ["Entry", "Selection", "search_index"]
+__all__ = ["IndexEntry", "Selection", "search_index"]
 
 
 def search_index(store: str = "") -> SearchIndex:

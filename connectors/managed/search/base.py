@@ -11,7 +11,7 @@ MOST_MATCHES = 5_000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class IndexEntry:
     passage_id: int
     terms: Sequence[str]
     vector: Vectors
@@ -35,7 +35,7 @@ class SearchIndex(Protocol):
     def drop(self) -> None:
         """Delete the tables, if there are any."""
 
-    def add(self, document_id: int, entries: Sequence[Entry]) -> None: ...
+    def add(self, document_id: int, entries: Sequence[IndexEntry]) -> None: ...
 
     def remove(self, document_id: int) -> None:
         """Call it while the document's rows are still there."""
@@ -47,7 +47,7 @@ class SearchIndex(Protocol):
         """Return the BM25 score of the passages that hold any of the terms, by id and best first."""
 
 
-def telling_terms(passages_by_term: Mapping[str, int], selection: Selection) -> list[str]:
+def distinctive_terms(passages_by_term: Mapping[str, int], selection: Selection) -> list[str]:
     """Return the terms that a passage must hold one of to be scored: in a large selection, only the rarest."""
     rarest_first = sorted(passages_by_term, key=passages_by_term.__getitem__)
     if selection.passages <= MOST_MATCHES:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import connection, transaction
 
 from connectors.embedder import Vectors
-from connectors.managed.search.base import MOST_MATCHES, Entry, Selection, telling_terms
+from connectors.managed.search.base import MOST_MATCHES, IndexEntry, Selection, distinctive_terms
 from connectors.ranking import LENGTH_WEIGHT, SATURATION
 
 _LONGEST_TERM = 200
@@ -35,7 +35,7 @@ class PostgresIndex:
     def drop(self) -> None:
         _run(f"DROP TABLE IF EXISTS {self._passages}, {self._terms}")
 
-    def add(self, document_id: int, entries: Sequence[Entry]) -> None:
+    def add(self, document_id: int, entries: Sequence[IndexEntry]) -> None:
         counts = Counter[str]()
         with connection.cursor() as cursor, cursor.copy(f"COPY {self._passages} FROM STDIN") as copy:
             for each in entries:
@@ -85,7 +85,7 @@ class PostgresIndex:
             " WHERE terms @@ %s::tsquery AND document = ANY(%s) ORDER BY score DESC, id LIMIT %s",
             *(value for pair in weights for value in pair),
             selection.mean_terms,
-            " | ".join(map(_quoted, telling_terms(counts, selection))),
+            " | ".join(map(_quoted, distinctive_terms(counts, selection))),
             list(selection.document_ids),
             limit,
         )

@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from django.db import connection
 
 from connectors.embedder import Vectors
-from connectors.managed.search.base import Entry, Selection
+from connectors.managed.search.base import IndexEntry, Selection
 from connectors.models import IndexedPassage
 
 _CACHED_BYTES = 256_000_000
@@ -33,7 +33,7 @@ class SqliteIndex:
         with connection.cursor() as cursor:
             cursor.execute(f"DROP TABLE IF EXISTS {self._table}")
 
-    def add(self, document_id: int, entries: Sequence[Entry]) -> None:
+    def add(self, document_id: int, entries: Sequence[IndexEntry]) -> None:
         rows = [(each.passage_id, " ".join(each.terms)) for each in entries]
         with connection.cursor() as cursor:
             cursor.executemany(f"INSERT INTO {self._table} (rowid, terms) VALUES (%s, %s)", rows)

@@ -16,7 +16,7 @@ from connectors.embedder import Embedder
 from connectors.models import BucketObject
 from connectors.outside import doubts
 from connectors.outside.documents import LONGEST_QUERY, Document, HitIndex
-from connectors.outside.s3.client import ChangedError, Client
+from connectors.outside.s3.client import ChangedError, S3Client
 from connectors.outside.s3.index import Index, State
 from connectors.outside.s3.indexing import Indexer
 from connectors.outside.s3.spec import S3Spec
@@ -41,11 +41,11 @@ _recent = LRUCache[tuple[UUID, int], Document](_KEPT_BYTES, getsizeof=_size)
 _lock = threading.Lock()
 
 
-class Bucket:
+class BucketConnector:
     def __init__(self, spec: S3Spec, embedder: Embedder) -> None:
         self._spec = spec
         self._embedder = embedder
-        self._client = Client(spec)
+        self._client = S3Client(spec)
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
         hits = self._with_whole_index(lambda index: self._candidates(index, query, max(limit, ranking.CANDIDATES)))

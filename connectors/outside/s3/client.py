@@ -50,7 +50,7 @@ class UnreadableObjectError(ConnectorUnavailableError):
         super().__init__(f"{printable_line(key)}: {problem} Mend it, or list it in `exclude`.")
 
 
-class Listed(NamedTuple):
+class ListedObject(NamedTuple):
     key: str
     etag: str
     modified: str
@@ -65,15 +65,15 @@ class Fetched:
     metadata: dict[str, str]
 
 
-class Client:
+class S3Client:
     def __init__(self, spec: S3Spec, *, in_background: bool = False) -> None:
         """In the background each request has the connector's whole timeout. In a search they share it."""
         self._spec = spec
         self._in_background = in_background
         self._service = Service(spec.url or f"https://s3.{spec.region}.amazonaws.com", "S3")
 
-    def listing(self) -> set[Listed]:
-        found = set[Listed]()
+    def listing(self) -> set[ListedObject]:
+        found = set[ListedObject]()
         asked = {"list-type": "2", "encoding-type": "url", "prefix": self._spec.prefix}
         with expected_shape("S3"):
             for _ in range(_MOST_PAGES):
@@ -81,7 +81,7 @@ class Client:
                 for entry in page.iterfind("{*}Contents"):
                     key, etag, modified, size = (entry.find("{*}" + name).text for name in _LISTED)
                     if self._is_document(key := unquote_plus(key)):
-                        found.add(Listed(key, etag or "", modified or "", int(size)))
+                        found.add(ListedObject(key, etag or "", modified or "", int(size)))
                 if len(found) > MOST_DOCUMENTS:
                     raise ConnectorUnavailableError(
                         f"There are more than {MOST_DOCUMENTS:,} documents. Narrow `prefix`."

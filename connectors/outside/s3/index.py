@@ -13,7 +13,7 @@ from connectors.base import ConnectorUnavailableError
 from connectors.models import BucketIndex, BucketObject
 from connectors.outside.documents import Document
 from connectors.outside.s3 import words
-from connectors.outside.s3.client import ChangedError, Fetched, Listed
+from connectors.outside.s3.client import ChangedError, Fetched, ListedObject
 from connectors.outside.s3.spec import S3Spec
 from orgs import database
 from orgs.scope import current_org_id
@@ -25,7 +25,7 @@ _BATCH = 500
 
 
 @dataclass(frozen=True)
-class Progress:
+class IndexProgress:
     documents: int = 0
     read: int = 0
     listed_at: datetime | None = None
@@ -33,7 +33,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexedObject:
     """An object that has been read, as it is to be stored."""
 
     row: BucketObject
@@ -41,7 +41,7 @@ class Entry:
     """Of each passage."""
 
     @classmethod
-    def of(cls, fetched: Fetched, document: Document) -> "Entry":
+    def of(cls, fetched: Fetched, document: Document) -> "IndexedObject":
         row = fetched.row
         row.sha256 = sha256(fetched.body)
         row.metadata = fetched.metadata
@@ -78,14 +78,14 @@ class Index:
         if not BucketIndex.objects.filter(pk=self.row.pk, edition=self.row.edition).exists():
             raise ChangedError
 
-    def take_listing(self, listing: Collection[Listed], begun_at: datetime) -> None:
+    def take_listing(self, listing: Collection[ListedObject], begun_at: datetime) -> None:
         with self._changing(is_listing=True):
             if self.is_listed_since(begun_at):  # Another has listed it since, and so knows better.
                 return
             new = set(listing)
             gone = []
-            for row_id, *held in self.objects.values_list("pk", *Listed._fields).iterator():
-                if (listed := Listed(*held)) in new:
+            for row_id, *held in self.objects.values_list("pk", *ListedObject._fields).iterator():
+                if (listed := ListedObject(*held)) in new:
                     new.remove(listed)
                 else:
                     gone.append(row_id)
@@ -97,9 +97,9 @@ class Index:
     def read_again(self, row: BucketObject) -> None:
         with self._changing():
             if self.objects.filter(pk=row.pk).exists():
-                self._replace([row.pk], [Listed(row.key, row.etag, row.modified, row.size)])
+                self._replace([row.pk], [ListedObject(row.key, row.etag, row.modified, row.size)])
 
-    def take_entries(self, entries: Sequence[Entry]) -> None:
+    def take_entries(self, entries: Sequence[IndexedObject]) -> None:
         """Pass over those that another has read or replaced meanwhile."""
         with self._changing():
             # By id alone, or a planner may prefer to go through all that is unread.
@@ -126,7 +126,7 @@ class Index:
         if self._spec.fields.names_an_ending:
             self._spec.fields.check_endings(list(self.objects.values_list("metadata", flat=True)))
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: IndexedObject) -> None:
         self.row.passages += entry.row.passages
         if self.row.passages > words.MOST_PASSAGES:
             raise ConnectorUnavailableError(f"There are more than {words.MOST_PASSAGES:,} passages. Narrow `prefix`.")
@@ -134,7 +134,7 @@ class Index:
         entry.row.save(force_update=True)
         self.words.add(entry.row.pk, entry.terms)
 
-    def _replace(self, gone: Sequence[int], new: Sequence[Listed]) -> None:
+    def _replace(self, gone: Sequence[int], new: Sequence[ListedObject]) -> None:
         for start in range(0, len(gone), _BATCH):
             rows = BucketObject.objects.filter(pk__in=gone[start : start + _BATCH])
             self.row.passages -= sum(rows.values_list("passages", flat=True))
@@ -161,11 +161,11 @@ class Index:
             row.save(force_update=True)
 
 
-def progress_of(spec: S3Spec) -> Progress:
+def progress_of(spec: S3Spec) -> IndexProgress:
     if (row := _stored(spec)) is None:
-        return Progress()
+        return IndexProgress()
     read = BucketObject.objects.filter(index=row, state=State.READ).count()
-    return Progress(row.documents, read, row.listed_at, row.is_whole)
+    return IndexProgress(row.documents, read, row.listed_at, row.is_whole)
 
 
 def drop_indexes(but_for: Iterable[S3Spec] = ()) -> None:
@@ -196,4 +196,4 @@ def _reader(spec: S3Spec) -> str:
 
 
 def _lock(connector_id: str) -> AbstractContextManager[None]:
-    return database.long_turn(f"bucket {current_org_id()} {connector_id}")
+    return database.advisory_lock(f"bucket {current_org_id()} {connector_id}")

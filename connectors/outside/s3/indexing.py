@@ -9,9 +9,9 @@ from django.utils import timezone
 from connectors.base import ConnectorUnavailableError
 from connectors.models import BucketObject
 from connectors.outside.documents import UnreadDocumentError
-from connectors.outside.keyring import Keyring
-from connectors.outside.s3.client import AT_ONCE, ChangedError, Client, UnreadableObjectError
-from connectors.outside.s3.index import Entry, Index, State
+from connectors.outside.keyring import ConnectorCredentials
+from connectors.outside.s3.client import AT_ONCE, ChangedError, S3Client, UnreadableObjectError
+from connectors.outside.s3.index import Index, IndexedObject, State
 from connectors.outside.s3.spec import S3Spec
 from orgs.jobs.queue import enqueue
 
@@ -28,7 +28,7 @@ class IndexingError(UnreadDocumentError):
 
 
 class Indexer:
-    def __init__(self, spec: S3Spec, client: Client) -> None:
+    def __init__(self, spec: S3Spec, client: S3Client) -> None:
         self._spec = spec
         self._client = client
         self.index = Index(spec)
@@ -100,7 +100,7 @@ class Indexer:
         try:
             for fetched in self._client.fetch(rows):
                 try:
-                    entries.append(Entry.of(fetched, self._client.read(fetched)))
+                    entries.append(IndexedObject.of(fetched, self._client.read(fetched)))
                 except UnreadableObjectError as error:
                     self.index.note_unreadable(fetched.row)
                     failures.append(error)
@@ -111,8 +111,8 @@ class Indexer:
 
 def take_turn(spec: S3Spec, seconds: float) -> bool:
     """Index for about so long, in a job. Return whether nothing is left to read."""
-    with Keyring(spec).at_hand():
-        indexer = Indexer(spec, Client(spec, in_background=True))
+    with ConnectorCredentials(spec).at_hand():
+        indexer = Indexer(spec, S3Client(spec, in_background=True))
         try:
             return indexer.work(seconds)
         except ChangedError:

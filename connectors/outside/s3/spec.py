@@ -8,7 +8,7 @@ from connectors.base import Connector
 from connectors.embedder import Embedder
 from connectors.outside.fields import Facts
 from connectors.outside.spec import Credential, OutsideSpec, StoreUrl, Timeout
-from truthlock.core.schema import AnyText, MisplacedError, matching
+from truthlock.core.schema import AnyText, FieldError, matching
 
 
 class S3Spec(OutsideSpec):
@@ -35,10 +35,10 @@ class S3Spec(OutsideSpec):
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
         if (self.access_key_id is None) != (self.secret_access_key is None):
-            raise MisplacedError((), "give both access_key_id and secret_access_key, or neither for a public bucket")
+            raise FieldError((), "give both access_key_id and secret_access_key, or neither for a public bucket")
         return self
 
     def connect(self, embedder: Embedder) -> Connector:
-        from connectors.outside.s3.bucket import Bucket  # It imports this module.
+        from connectors.outside.s3.bucket import BucketConnector  # It imports this module.
 
-        return Bucket(self, embedder)
+        return BucketConnector(self, embedder)

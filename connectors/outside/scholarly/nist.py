@@ -12,7 +12,7 @@ from connectors.outside.documents import Document, DocumentSpec, printable_line
 from connectors.outside.folders import permitted_file
 from connectors.outside.service import Service
 from connectors.outside.spec import StoreUrl
-from connectors.passages import Passage, Stamp
+from connectors.passages import Passage, Validity
 from connectors.reading import UnreadableError, load
 from orgs.scope import current_org_id
 from truthlock.core.outbound import MAX_REPLY_BYTES
@@ -59,7 +59,7 @@ class NistSpec(DocumentSpec):
     def fetch(self, claim: str) -> list[Document]:
         year, constants = self._table()
         replaced = min((day for later, day in _RELEASES.items() if later > year), default=None)
-        title, stamp = f"CODATA {year} recommended values", Stamp(_RELEASES.get(year), None, year, replaced)
+        title, stamp = f"CODATA {year} recommended values", Validity(_RELEASES.get(year), None, year, replaced)
         url = "" if self.path else self.url
         return [Document(each.name, title, [Passage(each.sentences)], stamp, url) for each in named(claim, constants)]
 

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from urllib.parse import quote
 
 from connectors.outside.documents import Document, read_text
-from connectors.passages import Stamp
+from connectors.passages import Validity
 
 PREPRINT, PUBLISHED = "preprint", "published"
 
@@ -64,7 +64,7 @@ class Paper:
         if self.retracted:
             title = title if _MARKED_TITLE.search(title) else f"Retracted: {title}"
             expires = max(self.retracted_on or effective or date.min, date(1, 1, 2)) - timedelta(days=1)
-        passages, stamp = read_text(self.abstract, "html"), Stamp(effective, expires, self.revision)
+        passages, stamp = read_text(self.abstract, "html"), Validity(effective, expires, self.revision)
         return Document(self.names[0], title, passages, stamp, self.url, frozenset(self.names), self.retracted)
 
 

@@ -14,7 +14,7 @@ from connectors.outside.scholarly.punctuation import without_tail
 from connectors.outside.scholarly.retractions import crossref, earliest, kind_of, retracting, search_works, works
 from connectors.outside.scholarly.spec import ScholarlySpec
 from connectors.outside.service import expected_shape
-from connectors.passages import Passage, Stamp
+from connectors.passages import Passage, Validity
 
 _FATES = {
     "retraction": "was retracted",
@@ -59,4 +59,4 @@ def _statement(work: Any) -> Document:
     text = f"The {year}paper “{title}”{by} ({paper.names[0]}) {_FATES[kind]}{when}."
     name = f"retraction:{paper.names[0]}"
     heading = f"Notice of {kind.replace('_', ' ')}"
-    return Document(name, heading, [Passage(text)], Stamp(day, revision="notice"), paper.url)
+    return Document(name, heading, [Passage(text)], Validity(day, revision="notice"), paper.url)

@@ -16,8 +16,8 @@ from lxml import etree
 from connectors import reading
 from connectors.outside.documents import Document, UnreadDocumentError, printable_line
 from connectors.outside.service import Service
-from connectors.outside.web.walls import is_wall
-from connectors.passages import Stamp
+from connectors.outside.web.walls import is_block_page
+from connectors.passages import Validity
 from truthlock.core.outbound import Reply
 
 HEADERS = {"Accept": "text/html, */*;q=0.8"}
@@ -116,18 +116,18 @@ def _document(url: httpx.URL, reply: Reply) -> Document | None:
         passages = reading.read(content, max_pages=settings.LIMITS.file_pages)
     except reading.UnreadableError as error:
         raise UnreadDocumentError(f"A page of {url.host} cannot be read. {error.message}") from None
-    title, stamp = _head(content.data) if content.format == "html" else ("", Stamp())
-    if is_wall(title, "\n".join(part for each in passages for part in (*each.headings, each.text))):
+    title, stamp = _head(content.data) if content.format == "html" else ("", Validity())
+    if is_block_page(title, "\n".join(part for each in passages for part in (*each.headings, each.text))):
         raise UnreadDocumentError(f"A page of {url.host} is empty, or shows a notice in place of its text.")
     return Document(str(url), title, passages, stamp, str(url))
 
 
-def _head(html: bytes) -> tuple[str, Stamp]:
+def _head(html: bytes) -> tuple[str, Validity]:
     """Return the title and the stamp. The text is known to stand since the latest date that the page gives itself."""
     try:
         page = lxml.html.document_fromstring(html, lxml.html.HTMLParser(encoding="utf-8"))
     except etree.LxmlError:
-        return "", Stamp()
+        return "", Validity()
     facts = [
         (each.get("property") or each.get("name") or each.get("itemprop") or "", each.get("content", ""))
         for each in page.iterfind("head//meta")
@@ -138,7 +138,7 @@ def _head(html: bytes) -> tuple[str, Stamp]:
     days = [(name.lower(), day) for name, value in facts if (day := _day(value))]
     effective = max((day for name, day in days if name in _DATE_NAMES), default=None)
     expires = min((day for name, day in days if name in _EXPIRY_NAMES), default=None)
-    stamp = Stamp(effective, expires, effective.isoformat() if effective else None)
+    stamp = Validity(effective, expires, effective.isoformat() if effective else None)
     return printable_line(page.findtext("head/title") or ""), stamp
 
 

@@ -16,6 +16,6 @@ _WALL = re.compile(
 )
 
 
-def is_wall(title: str, text: str) -> bool:
+def is_block_page(title: str, text: str) -> bool:
     """Whether this seems to be a check for robots, a sign-in, a notice of an outage, or a shell for scripts to fill."""
     return not text.strip() or (len(text) < _LONGEST_WALL and bool(_WALL.search(f"{title}\n{text}")))

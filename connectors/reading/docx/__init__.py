@@ -12,14 +12,14 @@ from xml.etree.ElementTree import Element
 from lxml import etree
 
 from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
-from connectors.reading.blocks import Block, Code, Heading, Item, Options, Paragraph, size_of, text_of
+from connectors.reading.blocks import Block, Code, Heading, ListItem, Options, Paragraph, size_of, text_of
 from connectors.reading.characters import cell_line
-from connectors.reading.docx.styles import Numbering, Styles, is_on, value
-from connectors.reading.docx.text import Text, TextReader, outermost
+from connectors.reading.docx.styles import DocxStyles, Numbering, is_on, value
+from connectors.reading.docx.text import DocxTextReader, ParagraphText, outermost
 from connectors.reading.docx.unseen import Blanker, is_behind_text, page_colour
-from connectors.reading.errors import Fault, UnreadableError, damaged, parsing
+from connectors.reading.errors import Fault, UnreadableFileError, damaged, parsing
 from connectors.reading.grid import GridRow, check_size
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.office import open_archive
 from connectors.reading.sight import LARGE_PICTURE
 from connectors.reading.tables import table_blocks
@@ -39,7 +39,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         if (body := document.find("body")) is None:
             raise damaged("DOCX")
         if body.find(".//altChunk") is not None:
-            raise UnreadableError(
+            raise UnreadableFileError(
                 Fault.UNSUPPORTED, "The file embeds another document; open it in Word and save it again."
             )
         notes = {
@@ -48,13 +48,13 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
             for note in _part(archive, f"word/{kind}s.xml")
         }
         margins = [_part(archive, name) for name in archive.namelist() if _MARGIN_PART.fullmatch(name)]
-        styles = Styles(_part(archive, "word/styles.xml"))
+        styles = DocxStyles(_part(archive, "word/styles.xml"))
         page = None if any(map(_has_backdrop, margins)) else page_colour(document)
         blanker = Blanker(styles)
         for container in (body, *notes.values()):
             blanker.blank(container, page)
         if blanker.found:
-            options.notices.add(Kind.HIDDEN)
+            options.notices.add(NoticeKind.HIDDEN)
         _report_unread(body, margins, options.notices)
         allowance = Allowance(PACKING * len(data), TEXT_PER_BYTE)
         reader = _Reader(body, styles, Numbering(_part(archive, "word/numbering.xml")), notes, allowance)
@@ -76,16 +76,16 @@ def _has_backdrop(margin: Element) -> bool:
 def _report_unread(body: Element, margins: list[Element], notices: Notices) -> None:
     pictures = (drawing for drawing in body.iterfind(".//drawing/*") if drawing.find(".//pic") is not None)
     if any(_page_share(picture) >= LARGE_PICTURE for picture in pictures):
-        notices.add(Kind.PICTURE)
+        notices.add(NoticeKind.PICTURE)
     if any(char.isalpha() for margin in margins for text in margin.iter("t") for char in text.text or ""):
-        notices.add(Kind.RUNNING)
+        notices.add(NoticeKind.RUNNING)
 
 
 def _check_is_not_a_scan(body: Element, blocks: list[Block]) -> None:
     """Refuse pictures of pages that were pasted in under a title or a caption each."""
     pages = sum(_page_share(drawing) > 0.4 for drawing in body.iterfind(".//drawing/*"))
     if sum(map(size_of, blocks)) < _CAPTION * pages:
-        raise UnreadableError(
+        raise UnreadableFileError(
             Fault.SCANNED,
             "The file holds pictures of pages and hardly any text; save it as a PDF, so that OCR reads them.",
         )
@@ -108,7 +108,7 @@ class _Reader:
     def __init__(
         self,
         body: Element,
-        styles: Styles,
+        styles: DocxStyles,
         numbering: Numbering,
         notes: dict[tuple[str, str], Element],
         allowance: Allowance,
@@ -116,13 +116,13 @@ class _Reader:
         self._allowance = allowance
         self._styles = styles
         self._numbering = numbering
-        sample = TextReader(styles, {}, marks_code=True)
+        sample = DocxTextReader(styles, {}, marks_code=True)
         sizes, typed = Counter[int](), 0
         for text in map(sample.read, body.findall("p")[:500]):
             sizes[text.size] += len(text.plain)
             typed += len(text.plain) * text.is_code
         self._body_size = max(sizes, key=sizes.__getitem__, default=0)
-        self._texts = TextReader(styles, notes, marks_code=typed <= 0.8 * sizes.total())
+        self._texts = DocxTextReader(styles, notes, marks_code=typed <= 0.8 * sizes.total())
 
     def blocks(self, container: Element, attached: list[Block] | None = None) -> list[Block]:
         """Read a body, cell, note or box. Notes and boxes follow their paragraph, or go to `attached`."""
@@ -145,7 +145,7 @@ class _Reader:
             # A heading in a box must not head the body text that comes after the box.
             yield Paragraph(f"{mark} {block.text}") if isinstance(block, Heading | Paragraph) else block
 
-    def _block(self, paragraph: Element, text: Text) -> Block | None:
+    def _block(self, paragraph: Element, text: ParagraphText) -> Block | None:
         style = self._styles.name(paragraph)
         if style.startswith("toc ") or (not text.plain.strip() and paragraph.find("pPr/rPr/del") is not None):
             return None
@@ -162,8 +162,10 @@ class _Reader:
         if stands_out and label != "" and style != "caption" and could_be_heading(line):
             return Heading(line, _HAND_MADE - 10 * text.size + section_depth(line))
         if label is not None:
-            return Item(line, depth + (int(style[-1]) - 1 if style.startswith("list") and style[-1].isdigit() else 0))
-        return Item(line[bullet.end() :]) if (bullet := BULLET.match(line)) else Paragraph(line)
+            return ListItem(
+                line, depth + (int(style[-1]) - 1 if style.startswith("list") and style[-1].isdigit() else 0)
+            )
+        return ListItem(line[bullet.end() :]) if (bullet := BULLET.match(line)) else Paragraph(line)
 
     def _table(self, table: Element) -> list[Block]:
         rows = [row for row in outermost(table, "tr") if row.find("trPr/del") is None]

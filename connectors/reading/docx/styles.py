@@ -19,7 +19,7 @@ def is_on(setting: Element | None) -> bool:
     return setting is not None and setting.get("val") not in _OFF
 
 
-class Styles:
+class DocxStyles:
     def __init__(self, root: Element) -> None:
         self._styles = {style.get("styleId", ""): style for style in root.iter("style")}
         defaults = (

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from connectors.reading.characters import SOFT_HYPHEN, note_mark, tick_box
-from connectors.reading.docx.styles import Styles, is_on, value
-from connectors.reading.runs import SCRIPT_ROLES, Role, is_monospace, join_runs
+from connectors.reading.docx.styles import DocxStyles, is_on, value
+from connectors.reading.runs import SCRIPT_ROLES, RunRole, is_monospace, join_runs
 from connectors.reading.symbol_fonts import as_shown
 
 SKIPPED = frozenset({"del", "moveFrom", "Fallback", "pPr", "sdtPr", "rt"})  # A fallback repeats what precedes it.
@@ -27,8 +27,8 @@ def outermost(element: Element, *tags: str) -> Iterator[Element]:
 
 
 @dataclass(slots=True)
-class Text:
-    runs: list[tuple[str, Role]] = field(default_factory=list)
+class ParagraphText:
+    runs: list[tuple[str, RunRole]] = field(default_factory=list)
     is_bold: bool = True
     size: int = 0
     """Of its smallest type, in half points."""
@@ -43,33 +43,34 @@ class Text:
 
     @property
     def is_code(self) -> bool:
-        return {role for text, role in self.runs if text.strip()} == {Role.CODE}
+        return {role for text, role in self.runs if text.strip()} == {RunRole.CODE}
 
     def __str__(self) -> str:
         return join_runs(self.runs).strip()
 
 
-class TextReader:
-    def __init__(self, styles: Styles, notes: dict[tuple[str, str], Element], *, marks_code: bool) -> None:
+class DocxTextReader:
+    def __init__(self, styles: DocxStyles, notes: dict[tuple[str, str], Element], *, marks_code: bool) -> None:
         self._styles = styles
         self._notes = notes
         self._marks_code = marks_code
         self._marks: dict[tuple[str, str], str] = {}
 
-    def read(self, paragraph: Element) -> Text:
-        text = Text()
+    def read(self, paragraph: Element) -> ParagraphText:
+        text = ParagraphText()
         for run in outermost(paragraph, "r", "oMath"):
             settings = self._styles.of_run(run, paragraph)
             if run.tag == "oMath":
-                text.runs.append((_formula(run), Role.PLAIN))
+                text.runs.append((_formula(run), RunRole.PLAIN))
             elif not any(is_on(settings.get(tag)) for tag in ("vanish", "strike", "dstrike")):
                 self._add(run, settings, text)
         return text
 
-    def _add(self, run: Element, settings: dict[str, Element], text: Text) -> None:
+    def _add(self, run: Element, settings: dict[str, Element], text: ParagraphText) -> None:
         font = settings["rFonts"].get("ascii", "") if "rFonts" in settings else ""
         role = SCRIPT_ROLES.get(
-            value(settings.get("vertAlign"), "."), Role.CODE if self._marks_code and is_monospace(font) else Role.PLAIN
+            value(settings.get("vertAlign"), "."),
+            RunRole.CODE if self._marks_code and is_monospace(font) else RunRole.PLAIN,
         )
         size, height = half_points(settings.get("sz"), "20"), half_points(settings.get("position"), "0")
         if shifted := _shifted(size, height, text.line):
@@ -88,15 +89,15 @@ class TextReader:
             elif child.tag in _CHARACTERS:
                 text.runs.append((_CHARACTERS[child.tag], role))
             elif child.tag == "fldChar":
-                text.runs.append((_choice(child), Role.PLAIN))
+                text.runs.append((_choice(child), RunRole.PLAIN))
             elif child.tag in {"footnoteReference", "endnoteReference"}:
                 self._add_note((child.tag.removesuffix("Reference"), child.get("id", "")), text)
             else:
                 text.attached.extend(("", box) for box in outermost(child, "txbxContent"))
 
-    def _add_note(self, key: tuple[str, str], text: Text) -> None:
+    def _add_note(self, key: tuple[str, str], text: ParagraphText) -> None:
         mark = self._marks.setdefault(key, note_mark(str(len(self._marks) + 1)))
-        text.runs.append((mark, Role.PLAIN))
+        text.runs.append((mark, RunRole.PLAIN))
         if key in self._notes:
             text.attached.append((mark, self._notes.pop(key)))
 
@@ -106,11 +107,11 @@ def half_points(setting: Element | None, default: str) -> int:
     return round(float(length.removesuffix("pt")) * (2 if length.endswith("pt") else 1))
 
 
-def _shifted(size: int, height: int, line: tuple[int, int] | None) -> Role | None:
+def _shifted(size: int, height: int, line: tuple[int, int] | None) -> RunRole | None:
     """Tell a superscript or a subscript that is only moved off the line, as LibreOffice saves some."""
     if line is None or height == line[1] or (size >= line[0] and abs(height - line[1]) < _CLEAR_SHIFT) or not height:
         return None
-    return Role.RAISED if height > line[1] else Role.LOWERED
+    return RunRole.RAISED if height > line[1] else RunRole.LOWERED
 
 
 def _choice(field_mark: Element) -> str:

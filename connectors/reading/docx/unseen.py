@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
-from connectors.reading.docx.styles import Styles, is_on, value
+from connectors.reading.docx.styles import DocxStyles, is_on, value
 from connectors.reading.docx.text import SKIPPED, half_points, outermost
 from connectors.reading.gaps import masked
 from connectors.reading.sight import BLACK, WHITE, Colour, blends_in, from_hex, is_tiny
@@ -31,7 +31,7 @@ _NEAR = 20
 
 
 class Blanker:
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: DocxStyles) -> None:
         self.found = False
         self._styles = styles
         self._is_near_drawing = False

@@ -13,16 +13,16 @@ from connectors.reading.blocks import Block, Options
 from connectors.reading.errors import parsing
 from connectors.reading.gaps import is_all_masked
 from connectors.reading.grid import GridRow
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.odf import open_document
-from connectors.reading.odf.styles import Styles
+from connectors.reading.odf.styles import OdfStyles
 from connectors.reading.odf.tables import Track, area, cells, tracks
-from connectors.reading.odf.text import DRAWINGS, TextReader, report_unread
+from connectors.reading.odf.text import DRAWINGS, OdfTextReader, report_unread
 from connectors.reading.odf.values import mended, stored
 from connectors.reading.sheets import on_sheet, titled_blocks, uncalculated
 from connectors.reading.sight import WHITE
 from connectors.reading.spanning import Places
-from connectors.reading.styled import Line, Look
+from connectors.reading.styled import Look, StyledText
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
@@ -30,10 +30,10 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     blocks: list[Block] = []
     with parsing("ODS"):
         body, styles = open_document(data, "ODS", "spreadsheet")
-        texts, tables = TextReader(body, styles, options.notices), body.findall("table")
+        texts, tables = OdfTextReader(body, styles, options.notices), body.findall("table")
         for done, table in enumerate(tables, 1):
             if styles.settings("table", table.get("style-name", "")).get("display") == "false":
-                options.notices.add(Kind.HIDDEN, detail="a hidden sheet")
+                options.notices.add(NoticeKind.HIDDEN, detail="a hidden sheet")
             else:
                 grid = _Sheet(table, styles, texts, options.notices).grid(Places(allowance))
                 blocks += titled_blocks(table.get("name", ""), grid, is_first=not blocks)
@@ -67,7 +67,7 @@ class _Axis:
 
 
 class _Sheet:
-    def __init__(self, table: Element, styles: Styles, texts: TextReader, notices: Notices) -> None:
+    def __init__(self, table: Element, styles: OdfStyles, texts: OdfTextReader, notices: Notices) -> None:
         self._table = table
         self._styles = styles
         self._texts = texts
@@ -86,7 +86,7 @@ class _Sheet:
                 rows, columns, is_merged = area(cell, row.places, columns)
                 shown = self._rows.visible(rows), self._columns.visible(columns)
                 if not all(shown):
-                    self._notices.add(Kind.HIDDEN, detail=self._place)
+                    self._notices.add(NoticeKind.HIDDEN, detail=self._place)
                 places.put(text, *shown, is_header=is_bold, is_merged=is_merged)
         return places.grid()
 
@@ -96,7 +96,7 @@ class _Sheet:
             if any(
                 text.strip() for path in ("p", "text-box") for box in drawing.findall(path) for text in box.itertext()
             ):
-                self._notices.add(Kind.UNREAD, detail=f"a text box {self._place}")
+                self._notices.add(NoticeKind.UNREAD, detail=f"a text box {self._place}")
 
     def _text(self, cell: Element, row: int, column: int) -> tuple[str, bool]:
         """Return what the cell shows, and whether that is bold."""
@@ -108,7 +108,7 @@ class _Sheet:
         style = cell.get("style-name") or self._rows.style(row) or self._columns.style(column) or "Default"
         data_style = self._styles.named(self._styles.settings("table-cell", style).get("data-style-name", ""))
         look = self._styles.look("table-cell", style, Look(ground=WHITE))
-        line = Line(self._notices, place=self._place)
+        line = StyledText(self._notices, place=self._place)
         for paragraph in paragraphs:
             self._texts.read(paragraph, look, line)
             line.add_mark("\n")
@@ -116,7 +116,7 @@ class _Sheet:
             line.add(value, replace(look, is_removed=True) if _shows_nothing(data_style) else look)
         text = line.text
         if value and not text:
-            self._notices.add(Kind.HIDDEN, detail=self._place)
+            self._notices.add(NoticeKind.HIDDEN, detail=self._place)
         if not text or is_all_masked(text):
             return "", False
         return mended(text, cell, data_style), line.is_bold

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from connectors.reading.runs import Role
+from connectors.reading.runs import RunRole
 from connectors.reading.sight import WHITE, Colour, from_hex
 from connectors.reading.styled import Look
 
@@ -16,7 +16,7 @@ Settings = dict[str, str]
 """By attribute. Those of a style's `text-properties` start with "text:", since a fill may be set in either place."""
 
 
-class Styles:
+class OdfStyles:
     def __init__(self, shared: Element, content: Element) -> None:
         defined = [*shared.iterfind("styles/*"), *content.iterfind("automatic-styles/*")]
         self._styles = {(each.get("family", ""), each.get("name", "")): each for each in defined if each.get("name")}
@@ -86,10 +86,10 @@ def _own_settings(style: Element) -> Settings:
     return found
 
 
-def _role(position: str) -> Role:
+def _role(position: str) -> RunRole:
     shift = position.partition(" ")[0]
     height = {"super": 1, "sub": -1}.get(shift) or points(shift, whole=100) * shift.endswith("%")
-    return Role.RAISED if height > 0 else Role.LOWERED if height < 0 else Role.PLAIN
+    return RunRole.RAISED if height > 0 else RunRole.LOWERED if height < 0 else RunRole.PLAIN
 
 
 def _ground(given: Settings, behind: Colour | None) -> Colour | None:

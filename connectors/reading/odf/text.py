@@ -5,10 +5,10 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from connectors.reading.characters import note_mark
-from connectors.reading.notices import Kind, Notices
-from connectors.reading.odf.styles import Styles, points
+from connectors.reading.notices import NoticeKind, Notices
+from connectors.reading.odf.styles import OdfStyles, points
 from connectors.reading.sight import is_large_picture
-from connectors.reading.styled import Line, Look
+from connectors.reading.styled import Look, StyledText
 
 DRAWINGS = frozenset({"frame", "g", "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "caption", "line"})
 
@@ -21,8 +21,8 @@ Attached = list[tuple[str, Element]]
 """Notes, each with its mark, and drawings."""
 
 
-class TextReader:
-    def __init__(self, body: Element, styles: Styles, notices: Notices) -> None:
+class OdfTextReader:
+    def __init__(self, body: Element, styles: OdfStyles, notices: Notices) -> None:
         self._styles = styles
         self._notices = notices
         regions = [region for region in body.iter("changed-region") if region.find("deletion") is not None]
@@ -31,9 +31,9 @@ class TextReader:
         """Most writers move deleted text out of the body. Some leave it between two marks."""
         deleted = (each for region in regions for each in region.iterfind("deletion/*") if each.tag != "change-info")
         if any(text.strip() for each in deleted for text in each.itertext()):
-            notices.add(Kind.HIDDEN)
+            notices.add(NoticeKind.HIDDEN)
 
-    def read(self, paragraph: Element, around: Look, line: Line) -> Attached:
+    def read(self, paragraph: Element, around: Look, line: StyledText) -> Attached:
         look = self._styles.look("paragraph", paragraph.get("style-name", ""), around)
         if paragraph.find(".//hidden-paragraph[@is-hidden='true']") is not None:
             look = replace(look, is_removed=True)
@@ -48,13 +48,13 @@ class TextReader:
         elif mark.get("change-id") in self._deletions:
             self._open_deletions.add(mark.get("change-id"))
 
-    def _children(self, element: Element, look: Look, line: Line, attached: Attached) -> None:
+    def _children(self, element: Element, look: Look, line: StyledText, attached: Attached) -> None:
         self._write(_SPACE.sub(" ", element.text or ""), look, line)
         for child in element:
             self._element(child, look, line, attached)
             self._write(_SPACE.sub(" ", child.tail or ""), look, line)
 
-    def _element(self, element: Element, look: Look, line: Line, attached: Attached) -> None:
+    def _element(self, element: Element, look: Look, line: StyledText, attached: Attached) -> None:
         is_shown = not look.is_removed and not self._open_deletions
         if element.tag in _CHARACTERS:
             self._write(_CHARACTERS[element.tag], look, line)
@@ -77,7 +77,7 @@ class TextReader:
         elif element.tag not in _SKIPPED:
             self._children(element, self._styles.look("text", element.get("style-name", ""), look), line, attached)
 
-    def _write(self, text: str, look: Look, line: Line) -> None:
+    def _write(self, text: str, look: Look, line: StyledText) -> None:
         if text:
             line.add(text, replace(look, is_removed=True) if self._open_deletions else look)
 
@@ -85,9 +85,9 @@ class TextReader:
 def report_unread(frame: Element, notices: Notices, place: str = "") -> None:
     width, height = (_PIXELS * points(frame.get(side, "")) for side in ("width", "height"))
     if _is_object(frame):
-        notices.add(Kind.UNREAD, detail=f"a chart or another object {place}".strip())
+        notices.add(NoticeKind.UNREAD, detail=f"a chart or another object {place}".strip())
     elif frame.find("image") is not None and is_large_picture(width, height):
-        notices.add(Kind.PICTURE, detail=place)
+        notices.add(NoticeKind.PICTURE, detail=place)
 
 
 def _is_object(frame: Element) -> bool:

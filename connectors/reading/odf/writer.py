@@ -7,14 +7,14 @@ from xml.etree.ElementTree import Element
 from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Code, Heading, Options, text_of
 from connectors.reading.errors import parsing
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.odf import open_document
 from connectors.reading.odf.lists import DEEPEST, Counter
-from connectors.reading.odf.styles import Styles
+from connectors.reading.odf.styles import OdfStyles
 from connectors.reading.odf.tables import area, cells, tracks
-from connectors.reading.odf.text import DRAWINGS, TextReader, report_unread
+from connectors.reading.odf.text import DRAWINGS, OdfTextReader, report_unread
 from connectors.reading.spanning import Places
-from connectors.reading.styled import Line, Look, as_aside
+from connectors.reading.styled import Look, StyledText, as_aside
 from connectors.reading.tables import table_blocks
 
 _SKIPPED = frozenset({"tracked-changes", "table-of-content", "annotation", "forms"})
@@ -25,17 +25,17 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("ODT"):
         body, styles = open_document(data, "ODT", "text")
         if styles.has_margin_text:
-            options.notices.add(Kind.RUNNING)
+            options.notices.add(NoticeKind.RUNNING)
         reader = _Reader(body, styles, options.notices, Allowance(PACKING * len(data), TEXT_PER_BYTE))
         return reader.blocks(body, reader.page)
 
 
 class _Reader:
-    def __init__(self, body: Element, styles: Styles, notices: Notices, allowance: Allowance) -> None:
+    def __init__(self, body: Element, styles: OdfStyles, notices: Notices, allowance: Allowance) -> None:
         self._styles = styles
         self._notices = notices
         self._allowance = allowance
-        self._texts = TextReader(body, styles, notices)
+        self._texts = OdfTextReader(body, styles, notices)
         self._outline = Counter(styles.outline)
         self._lists: dict[str, Counter] = {}
         """By a list's id, and the last of each style by the style's name."""
@@ -78,7 +78,7 @@ class _Reader:
                 yield from self.blocks(element, look)
 
     def _paragraph(self, element: Element, look: Look, label: str | None = None, depth: int = 0) -> Iterator[Block]:
-        line, style = Line(self._notices), element.get("style-name", "")
+        line, style = StyledText(self._notices), element.get("style-name", "")
         attached = self._texts.read(element, look, line)
         given = self._styles.settings("paragraph", style)
         level = 0 if "is-title" in given else None

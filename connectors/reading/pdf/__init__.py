@@ -9,15 +9,15 @@ import logging
 from pdfminer.pdfinterp import PDFResourceManager
 
 from connectors.reading.blocks import Block, Options
-from connectors.reading.errors import Fault, UnreadableError, parsing
-from connectors.reading.notices import Kind
+from connectors.reading.errors import Fault, UnreadableFileError, parsing
+from connectors.reading.notices import NoticeKind
 from connectors.reading.pdf import legibility, pictures
 from connectors.reading.pdf.drawing import draw
 from connectors.reading.pdf.layers import Layers
 from connectors.reading.pdf.layout import blocks_of, remove_running_lines
 from connectors.reading.pdf.marks import Canvas
 from connectors.reading.pdf.opening import open_pages
-from connectors.reading.pdf.pages import Page
+from connectors.reading.pdf.pages import PdfPage
 
 logging.getLogger("pdfminer").setLevel(logging.ERROR)  # It warns of every harmless quirk in every font.
 
@@ -32,16 +32,16 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         with parsing("PDF"):
             return draw(sources[number - 1], resources, layers)
 
-    pages, scans, illustrated = list[Page](), list[int](), list[int]()
+    pages, scans, illustrated = list[PdfPage](), list[int](), list[int]()
     for number in range(1, len(sources) + 1):
         canvas = canvas_of(number)
         if canvas.has_hidden_text:
-            options.notices.add(Kind.HIDDEN, number)
-        pages.append(Page.of(canvas, number))
+            options.notices.add(NoticeKind.HIDDEN, number)
+        pages.append(PdfPage.of(canvas, number))
         is_garbled = legibility.is_garbled(pages[-1].text)
         if is_garbled and not options.use_ocr:
             message = f"The text on page {number} does not decode to words; upload the file, so that OCR reads it."
-            raise UnreadableError(Fault.GARBLED, message)
+            raise UnreadableFileError(Fault.GARBLED, message)
         if is_garbled or legibility.is_picture(canvas):
             scans.append(number)
         elif pictures.large_pictures(canvas):
@@ -52,13 +52,13 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     left = [*scans, *illustrated]
     for at, number in enumerate(left):
         if at < len(scans):
-            pages[number - 1] = Page.of(pictures.read_page(data, number, options.notices), number)
+            pages[number - 1] = PdfPage.of(pictures.read_page(data, number, options.notices), number)
         elif at < pictures.MOST_PAGES and options.use_ocr:
-            pages[number - 1] = Page.of(
+            pages[number - 1] = PdfPage.of(
                 pictures.with_their_text(canvas_of(number), data, number, options.notices), number
             )
         else:
-            options.notices.add(Kind.PICTURE, number)
+            options.notices.add(NoticeKind.PICTURE, number)
         options.progress(len(sources) - len(left) + at + 1, len(sources))
     remove_running_lines(pages, options.notices)
     return blocks_of(pages)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from connectors.reading.pdf.lines import Span
+from connectors.reading.pdf.lines import TextSpan
 from connectors.reading.pdf.marks import Box, Canvas, Glyph
 
 _FEWEST_TICKS = 4
@@ -17,7 +17,7 @@ _WIDEST_MARGIN = 20
 _LABEL = re.compile(r"[$€£]?(-?\d[\d,]{0,12}(?:\.\d{1,6})?) ?[%kKM]?")
 
 
-def take_charts(canvas: Canvas, spans: list[Span]) -> list[list[Glyph]]:
+def take_charts(canvas: Canvas, spans: list[TextSpan]) -> list[list[Glyph]]:
     """Remove each chart from the canvas, and return its words. Those of its upright axis are dropped."""
     charts = []
     for axis, plot in list(_axes(spans, canvas.rules))[:_MOST_CHARTS]:
@@ -33,9 +33,9 @@ def take_charts(canvas: Canvas, spans: list[Span]) -> list[list[Glyph]]:
     return charts
 
 
-def _axes(spans: list[Span], rules: list[Box]) -> Iterator[tuple[Box, Box]]:
+def _axes(spans: list[TextSpan], rules: list[Box]) -> Iterator[tuple[Box, Box]]:
     """Yield the place of each column of numbers that fall by equal steps, each at a line, and that of those lines."""
-    by_edge: dict[int, list[Span]] = defaultdict(list)
+    by_edge: dict[int, list[TextSpan]] = defaultdict(list)
     for span in spans:
         if _number(span) is not None:
             by_edge[round(span.right / 2)].append(span)
@@ -50,13 +50,13 @@ def _axes(spans: list[Span], rules: list[Box]) -> Iterator[tuple[Box, Box]]:
                 yield axis, Box(right, top, max(tick.right for tick in ticks), axis.bottom)
 
 
-def _number(span: Span) -> float | None:
+def _number(span: TextSpan) -> float | None:
     label = _LABEL.fullmatch(span.text.replace("−", "-"))
     return float(label[1].replace(",", "")) if label else None
 
 
-def _even_runs(labels: list[Span]) -> Iterator[list[Span]]:
-    run: list[Span] = []
+def _even_runs(labels: list[TextSpan]) -> Iterator[list[TextSpan]]:
+    run: list[TextSpan] = []
     last = (0.0, 0.0)
     for above, label in pairwise(labels):
         step = ((_number(above) or 0) - (_number(label) or 0), label.baseline - above.baseline)
@@ -68,7 +68,7 @@ def _even_runs(labels: list[Span]) -> Iterator[list[Span]]:
     yield from [run] if len(run) >= _FEWEST_TICKS else []
 
 
-def _tick(label: Span, level: list[Box], heights: list[float]) -> Box | None:
+def _tick(label: TextSpan, level: list[Box], heights: list[float]) -> Box | None:
     """A table's lines run between its rows. A chart's start beside the middle of their label."""
     start, end = (
         bisect_left(heights, label.baseline - 0.6 * label.size),

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import groupby, pairwise
 
-from connectors.reading.pdf.lines import Line, Span, lines_of
+from connectors.reading.pdf.lines import Line, TextSpan, lines_of
 from connectors.reading.pdf.ruled import Grid
 from connectors.reading.wrapping import runs_on
 
@@ -14,7 +14,7 @@ _NARROWEST = 110
 """Points from one column's left edge to the next one's."""
 
 
-def columns_of(spans: list[Span], grids: list[Grid], page: int) -> list[Column]:
+def columns_of(spans: list[TextSpan], grids: list[Grid], page: int) -> list[Column]:
     """Return the page's columns, and the stretches of full width between them, in reading order."""
     parts: Column = sorted([*lines_of(spans, page), *grids], key=top_of)
     starts = Counter(round(span.left) for span in spans)
@@ -53,7 +53,7 @@ def _crosses(part: Part, gutter: float) -> bool:
     return any(_start(span) < gutter < span.right + 0.4 * span.size for span in part.spans)
 
 
-def _start(span: Span) -> float:
+def _start(span: TextSpan) -> float:
     """An opening quotation mark may hang out into the margin."""
     return span.left + (0 if span.runs[0][0][0].isalnum() else 0.5 * span.size)
 
@@ -78,7 +78,7 @@ def _is_balanced(band: Column, gutter: float) -> bool:
     return bool(left and right) and max(span.baseline for span in left) - max(span.baseline for span in right) < 40
 
 
-def _sides(band: Column, gutter: float) -> list[tuple[list[Span], list[Grid]]]:
+def _sides(band: Column, gutter: float) -> list[tuple[list[TextSpan], list[Grid]]]:
     spans = [span for part in band if isinstance(part, Line) for span in part.spans]
     grids = [part for part in band if isinstance(part, Grid)]
     return [
@@ -90,7 +90,7 @@ def _sides(band: Column, gutter: float) -> list[tuple[list[Span], list[Grid]]]:
     ]
 
 
-def _are_columns(left: list[Span], right: list[Span], gutter: float, page: int) -> bool:
+def _are_columns(left: list[TextSpan], right: list[TextSpan], gutter: float, page: int) -> bool:
     """Tell columns from a table without lines: one side is running text, and the other does not keep step with it."""
     if not left or not right or (width := gutter - min(span.left for span in left)) < _NARROWEST:
         return False

@@ -22,7 +22,7 @@ from connectors.reading.pdf.layers import Layers
 from connectors.reading.pdf.marks import Box, Canvas, Glyph
 from connectors.reading.pdf.masks import without_stray_masks
 from connectors.reading.pdf.overlays import paint_overlays
-from connectors.reading.pdf.painter import Device, Painter, State
+from connectors.reading.pdf.painter import Device, GraphicsState, Painter
 from connectors.reading.pdf.scene import Ink, Letter, Scene
 from connectors.reading.runs import is_monospace
 from connectors.reading.sight import is_tiny
@@ -74,7 +74,7 @@ class _Device(PDFTextDevice, Device):
         self._written: list[_Written] = []
 
     def run(self, page: PDFPage) -> None:
-        self.painter = Painter(self.rsrcmgr, self, self._scene, self._layers, State(Area(page.mediabox)))
+        self.painter = Painter(self.rsrcmgr, self, self._scene, self._layers, GraphicsState(Area(page.mediabox)))
         self.painter.process_page(page)
         fields = [(apply_matrix_rect(self._page_ctm, area), text) for area, text in field_values(page)]
         for area, _ in fields:
@@ -98,7 +98,7 @@ class _Device(PDFTextDevice, Device):
         crop = apply_matrix_rect(ctm, page.cropbox)
         is_cropped = crop[0] < crop[2] and crop[1] < crop[3]  # Viewers pass over an empty crop.
         self._page = Area(sheet).within(Outline([corners(crop if is_cropped else sheet)]))
-        self.painter.state = State(self._page)
+        self.painter.state = GraphicsState(self._page)
 
     def _write_field(self, area: Rect) -> None:
         left, bottom, right, top = area

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 
-from connectors.reading.blocks import Block, Code, Heading, Item, Paragraph, Placed
+from connectors.reading.blocks import Block, Code, Heading, ListItem, Paragraph, Placed
 from connectors.reading.contents import LEADER
 from connectors.reading.grid import GridRow, is_amount, is_figure
-from connectors.reading.notices import Doubt, Kind
+from connectors.reading.notices import Doubt, NoticeKind
 from connectors.reading.pdf.cells import Cell, has_cells
 from connectors.reading.pdf.columns import Column, Part
 from connectors.reading.pdf.hyphens import Joiner
@@ -172,7 +172,7 @@ class Flow:
         )
         text = self._joiner.join(lines, breaks)
         if bullet := BULLET.match(text):
-            return Item(text[bullet.end() :], self._depth(first), first.page)
+            return ListItem(text[bullet.end() :], self._depth(first), first.page)
         is_bold = self._marks_bold and all(line.is_bold for line in lines)
         is_larger = first.size > _LARGER * self._size
         is_section = len(lines) == 1 and section_depth(text) > 1 and len(text.split()) <= 8
@@ -182,7 +182,7 @@ class Flow:
             and not LEADER.search(text)
         ):
             return Heading(text, 10 * (2 * -round(2 * first.size) + (not is_bold)) + section_depth(text), first.page)
-        return Item(text, self._depth(first), first.page) if NUMBER.match(text) else Paragraph(text, first.page)
+        return ListItem(text, self._depth(first), first.page) if NUMBER.match(text) else Paragraph(text, first.page)
 
     def _depth(self, line: Line) -> int:
         """Go by where an item's text starts, since numbers are often set flush right."""
@@ -207,9 +207,9 @@ def _stacked(lines: list[Line]) -> frozenset[int]:
 def _doubt(lines: list[Line]) -> Doubt | None:
     """Figures that stand apart within one cell or paragraph are those of a table that was not made out."""
     if any(line.is_unsure for line in lines):
-        return Kind.UNSURE
+        return NoticeKind.UNSURE
     rows = [line for line in lines if not line.is_code and has_cells(line)]
-    return Kind.UNPLACED if any(sum(is_amount(span.text) for span in line.spans) > 1 for line in rows) else None
+    return NoticeKind.UNPLACED if any(sum(is_amount(span.text) for span in line.spans) > 1 for line in rows) else None
 
 
 def _is_one_text(column: list[Line]) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from connectors.reading.characters import visible
 from connectors.reading.pdf.lines import Line
-from connectors.reading.runs import Role, join_runs
+from connectors.reading.runs import RunRole, join_runs
 from connectors.reading.wrapping import joint
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -35,12 +35,12 @@ class Joiner:
         for at, (line, following) in enumerate(pairwise(lines), 1):
             text, role = runs[-1]
             between = "\n" if at in breaks else joint(line.text, following.text)
-            if not between and role is Role.PLAIN and self.is_split_word(line.text, following.text):
+            if not between and role is RunRole.PLAIN and self.is_split_word(line.text, following.text):
                 runs[-1] = (text[:-1], role)
             more = following.runs
-            runs += [(between, role if role is more[0][1] is Role.CODE else Role.PLAIN), *more]
+            runs += [(between, role if role is more[0][1] is RunRole.CODE else RunRole.PLAIN), *more]
         return join_runs(
-            (text, Role.PLAIN if role is Role.CODE and not self._marks_code else role) for text, role in runs
+            (text, RunRole.PLAIN if role is RunRole.CODE and not self._marks_code else role) for text, role in runs
         )
 
     def is_split_word(self, line: str, following: str) -> bool:

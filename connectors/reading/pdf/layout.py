@@ -1,32 +1,32 @@
 """Pages into blocks, in reading order and without their running headers and footers."""
 
 from connectors.reading.blocks import Block, Paragraph, SectionEnd
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.paging import MarginLine, mend_page_breaks, running_lines
 from connectors.reading.pdf.columns import columns_of
 from connectors.reading.pdf.flow import Flow
 from connectors.reading.pdf.lines import Line
-from connectors.reading.pdf.pages import Page
+from connectors.reading.pdf.pages import PdfPage
 
 _MARGIN = 0.13
 """The share of a page's height, at the top and at the bottom, where running lines may lie."""
 _LARGEST_RUNNING_TYPE = 12.5
 
 
-def blocks_of(pages: list[Page]) -> list[Block]:
+def blocks_of(pages: list[PdfPage]) -> list[Block]:
     columns = [
         column
         for page in pages
         for column in columns_of([span for line in page.lines for span in line.spans], page.grids, page.number)
     ]
     turned = {page.turned: Paragraph(page.turned, page.number) for page in reversed(pages)}  # Once each.
-    charts = (Paragraph(words, page.number, Kind.UNPLACED) for page in pages for words in page.charts)
+    charts = (Paragraph(words, page.number, NoticeKind.UNPLACED) for page in pages for words in page.charts)
     # These come first, since there they are under no heading that may not be theirs.
     apart = (block for each in (*reversed(turned.values()), *charts) for block in (each, SectionEnd(0)))
     return [*apart, *mend_page_breaks(Flow(columns).blocks())]
 
 
-def remove_running_lines(pages: list[Page], notices: Notices) -> None:
+def remove_running_lines(pages: list[PdfPage], notices: Notices) -> None:
     margins = [
         [
             MarginLine(id(line), "  ".join(span.text for span in line.spans), line.baseline < page.height / 2)
@@ -39,7 +39,7 @@ def remove_running_lines(pages: list[Page], notices: Notices) -> None:
         page.lines = [line for line in page.lines if (index, id(line)) not in running]
 
 
-def _margin_lines(page: Page) -> list[Line]:
+def _margin_lines(page: PdfPage) -> list[Line]:
     """Return the small lines near the top and the bottom that white space sets apart from the body."""
     found = []
     for lines, edge in ((page.lines, 0.0), (page.lines[::-1], page.height)):

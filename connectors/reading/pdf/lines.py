@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from connectors.reading.pdf.marks import Box, Glyph
-from connectors.reading.runs import Role, join_runs
+from connectors.reading.runs import RunRole, join_runs
 from connectors.reading.wrapping import BULLET, NUMBER, section_depth
 
 # Gaps, as shares of the type size.
@@ -20,10 +20,10 @@ _ACCENTS = dict(zip("´`¨ˆ˜¸ˇ˚", "\u0301\u0300\u0308\u0302\u0303\u0327\u03
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class TextSpan:
     """Text on one line with no wide gap in it."""
 
-    runs: tuple[tuple[str, Role], ...]
+    runs: tuple[tuple[str, RunRole], ...]
     left: float
     right: float
     baseline: float
@@ -38,7 +38,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    spans: tuple[Span, ...]
+    spans: tuple[TextSpan, ...]
     page: int
     text: str
     """Without marks for code, since a span of code may run over a line's end."""
@@ -46,11 +46,12 @@ class Line:
     size: float
 
     @classmethod
-    def of(cls, spans: Iterable[Span], page: int) -> "Line":
+    def of(cls, spans: Iterable[TextSpan], page: int) -> "Line":
         ordered = tuple(sorted(spans, key=lambda span: span.left))
         main = max(ordered, key=lambda span: span.right - span.left)
         text = " ".join(
-            join_runs((text, Role.PLAIN if role is Role.CODE else role) for text, role in span.runs) for span in ordered
+            join_runs((text, RunRole.PLAIN if role is RunRole.CODE else role) for text, role in span.runs)
+            for span in ordered
         )
         return cls(ordered, page, text, main.baseline, main.size)
 
@@ -76,12 +77,12 @@ class Line:
 
     @property
     def is_code(self) -> bool:
-        return all(role is Role.CODE for span in self.spans for text, role in span.runs if text.strip())
+        return all(role is RunRole.CODE for span in self.spans for text, role in span.runs if text.strip())
 
     @property
     def has_scripts(self) -> bool:
         """Whether it has raised or lowered text, for which some producers push the lines apart."""
-        return any(role in {Role.RAISED, Role.LOWERED} for _, role in self.runs)
+        return any(role in {RunRole.RAISED, RunRole.LOWERED} for _, role in self.runs)
 
     @property
     def has_marker(self) -> bool:
@@ -94,10 +95,13 @@ class Line:
         )
 
     @property
-    def runs(self) -> list[tuple[str, Role]]:
+    def runs(self) -> list[tuple[str, RunRole]]:
         runs = list(self.spans[0].runs)
         for span in self.spans[1:]:
-            runs += [(" ", Role.CODE if runs[-1][1] is span.runs[0][1] is Role.CODE else Role.PLAIN), *span.runs]
+            runs += [
+                (" ", RunRole.CODE if runs[-1][1] is span.runs[0][1] is RunRole.CODE else RunRole.PLAIN),
+                *span.runs,
+            ]
         return runs
 
 
@@ -132,7 +136,7 @@ def unstruck(glyphs: list[Glyph], rules: list[Box]) -> list[Glyph]:
     return kept
 
 
-def spans_of(glyphs: list[Glyph], *, has_spaces: bool) -> list[Span]:
+def spans_of(glyphs: list[Glyph], *, has_spaces: bool) -> list[TextSpan]:
     """Chain glyphs in the order of drawing, which keeps a superscript with its word whatever lies beside it."""
     chains: list[list[Glyph]] = []
     last, has_space = None, False
@@ -183,25 +187,33 @@ def _rejoined(chains: list[list[Glyph]]) -> list[list[Glyph]]:
     return joined
 
 
-def _span(glyphs: list[Glyph]) -> Span:
+def _span(glyphs: list[Glyph]) -> TextSpan:
     inked = [glyph for glyph in glyphs if glyph.text != " "]
     largest = max(glyph.size for glyph in inked)
     baseline = Counter(round(glyph.baseline, 1) for glyph in inked if glyph.size > 0.87 * largest).most_common(1)[0][0]
     size = max(glyph.size for glyph in inked if abs(glyph.baseline - baseline) < 0.1)
-    runs: list[tuple[str, Role]] = []
+    runs: list[tuple[str, RunRole]] = []
     for glyph in glyphs:
         rise = 0 if glyph.text == " " else (baseline - glyph.baseline) / size
         role = (
-            Role.RAISED if rise > 0.18 else Role.LOWERED if rise < -0.08 else Role.CODE if glyph.is_code else Role.PLAIN
+            RunRole.RAISED
+            if rise > 0.18
+            else RunRole.LOWERED
+            if rise < -0.08
+            else RunRole.CODE
+            if glyph.is_code
+            else RunRole.PLAIN
         )
         runs.append((runs.pop()[0] + glyph.text if runs and runs[-1][1] is role else glyph.text, role))
     is_bold = all(glyph.is_bold for glyph in inked if glyph.text.isalnum()) and any(glyph.is_bold for glyph in inked)
     left, right = inked[0].left, max(glyph.right for glyph in inked)
-    return Span(tuple(runs), left, right, baseline, round(size, 1), is_bold, any(glyph.is_unsure for glyph in inked))
+    return TextSpan(
+        tuple(runs), left, right, baseline, round(size, 1), is_bold, any(glyph.is_unsure for glyph in inked)
+    )
 
 
-def lines_of(spans: Iterable[Span], page: int) -> list[Line]:
-    rows: list[list[Span]] = []
+def lines_of(spans: Iterable[TextSpan], page: int) -> list[Line]:
+    rows: list[list[TextSpan]] = []
     for span in sorted(spans, key=lambda span: span.baseline):
         if not rows or span.baseline - rows[-1][0].baseline > 0.35 * max(span.size, rows[-1][0].size):
             rows.append([])
@@ -209,14 +221,16 @@ def lines_of(spans: Iterable[Span], page: int) -> list[Line]:
     return [Line.of(row, page) for row in rows]
 
 
-def with_bullets(spans: list[Span], dots: list[Box]) -> list[Span]:
+def with_bullets(spans: list[TextSpan], dots: list[Box]) -> list[TextSpan]:
     """Add a bullet for each dot that is drawn just before a span, with no text close on its left."""
     bullets = []
     for dot in dots[:500]:
         beside = [span for span in spans if 0 < span.baseline - (dot.top + dot.bottom) / 2 < 0.6 * span.size]
         after = next((span for span in beside if 0 < span.left - dot.right < 2 * span.size), None)
         if after and not any(span.left < dot.right and span.right > dot.left - span.size for span in beside):
-            bullets.append(Span((("•", Role.PLAIN),), dot.left, dot.right, after.baseline, after.size, after.is_bold))
+            bullets.append(
+                TextSpan((("•", RunRole.PLAIN),), dot.left, dot.right, after.baseline, after.size, after.is_bold)
+            )
     return spans + list({(round(bullet.left), bullet.baseline): bullet for bullet in bullets}.values())
 
 

@@ -10,7 +10,7 @@ from pdfminer.utils import Matrix, Rect, apply_matrix_rect, mult_matrix
 from connectors.reading.pdf.annotations import marked_areas, markings
 from connectors.reading.pdf.areas import Area
 from connectors.reading.pdf.layers import Layers
-from connectors.reading.pdf.painter import Device, Painter, State, colour_of, form_matrix, numbers, share
+from connectors.reading.pdf.painter import Device, GraphicsState, Painter, colour_of, form_matrix, numbers, share
 from connectors.reading.pdf.scene import Blend, Ink, Paint, Scene
 
 
@@ -39,7 +39,7 @@ def paint_overlays(page: PDFPage, ctm: Matrix, resources: PDFResourceManager, sc
             _fill(note, ctm, scene, Ink(colour_of(numbers(note.get("C"))), opacity), Blend.MULTIPLY)
         elif isinstance(look, PDFStream) and len(numbers(look.get("BBox"))) == 4:
             place = _rect(note["Rect"])
-            state = State(Area(apply_matrix_rect(ctm, place)), group_opacity=opacity)
+            state = GraphicsState(Area(apply_matrix_rect(ctm, place)), group_opacity=opacity)
             painter = _Overlay(resources, Device(resources), scene, layers, state)
             painter.render_contents(dict_value(look.get("Resources", {})), [look], mult_matrix(_fit(look, place), ctm))
         elif colour := colour_of(numbers(note.get({"Square": "IC", "FreeText": "C"}.get(kind, "")))):

@@ -10,7 +10,7 @@ from connectors.reading.pdf.ruled import Grid, take_grids
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     number: int
     height: float
     lines: list[Line]
@@ -20,7 +20,7 @@ class Page:
     """The words of each."""
 
     @classmethod
-    def of(cls, canvas: Canvas, number: int) -> "Page":
+    def of(cls, canvas: Canvas, number: int) -> "PdfPage":
         canvas = replace(canvas)  # The steps below take from it.
         has_spaces = sum(glyph.text == " " for glyph in canvas.glyphs) > 0.04 * len(canvas.glyphs)
         canvas.glyphs = without_leaders(unstruck(canvas.glyphs, canvas.rules), has_spaces=has_spaces)

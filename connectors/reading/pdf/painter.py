@@ -29,7 +29,7 @@ _BROAD_PEN = 3  # Points. A finer line neither hides a letter nor is its backgro
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class GraphicsState:
     clip: Area
     fill_opacity: float = 1
     stroke_opacity: float = 1
@@ -47,9 +47,9 @@ class State:
             return Blend.UNKNOWN
         return self.blend if self.group_blend is Blend.NORMAL else self.group_blend
 
-    def in_group(self) -> "State":
+    def in_group(self) -> "GraphicsState":
         opacity = self.group_opacity * self.fill_opacity
-        return State(self.clip, pen=self.pen, group_opacity=opacity, group_blend=self.mixing)
+        return GraphicsState(self.clip, pen=self.pen, group_opacity=opacity, group_blend=self.mixing)
 
 
 class Device(PDFDevice):
@@ -62,12 +62,14 @@ class Device(PDFDevice):
 class Painter(PDFPageInterpreter):
     device: Device
 
-    def __init__(self, resources: PDFResourceManager, device: Device, scene: Scene, layers: Layers, state: State):
+    def __init__(
+        self, resources: PDFResourceManager, device: Device, scene: Scene, layers: Layers, state: GraphicsState
+    ):
         super().__init__(resources, device)
         self.state = state
         self._scene = scene
         self._layers = layers
-        self._saved: list[State] = []
+        self._saved: list[GraphicsState] = []
         self._is_off = [False]
         """For the page, and then each marked section that is open."""
         self._clip_rule: bool | None = None

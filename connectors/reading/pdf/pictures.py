@@ -6,8 +6,8 @@ from PIL.Image import Image
 
 from connectors.reading import ocr
 from connectors.reading.blocks import Options
-from connectors.reading.errors import Fault, UnreadableError
-from connectors.reading.notices import Kind, Notices, pages_in_words
+from connectors.reading.errors import Fault, UnreadableFileError
+from connectors.reading.notices import NoticeKind, Notices, pages_in_words
 from connectors.reading.pdf.marks import Box, Canvas
 from connectors.reading.pdf.rendering import picture_of
 from connectors.reading.sight import LARGE_PICTURE
@@ -25,10 +25,10 @@ _PAGE_SIDE = 800
 def check_scans(scans: Sequence[int], options: Options) -> None:
     if scans and not options.use_ocr:
         message = f"There is only a picture of text on {pages_in_words(scans)}; upload the file, so that OCR reads it."
-        raise UnreadableError(Fault.SCANNED, message)
+        raise UnreadableFileError(Fault.SCANNED, message)
     if len(scans) > MOST_PAGES:
         message = f"The file has {len(scans):,} scanned pages, and OCR reads {MOST_PAGES} in one file; split it up."
-        raise UnreadableError(Fault.TOO_LARGE, message)
+        raise UnreadableFileError(Fault.TOO_LARGE, message)
 
 
 def read_page(data: bytes, number: int, notices: Notices) -> Canvas:
@@ -42,7 +42,7 @@ def read_scan(picture: Image, number: int, notices: Notices) -> Canvas:
     scale = _PAGE_SIDE / max(picture.size)
     canvas = Canvas(picture.width * scale, picture.height * scale)
     add_scan(canvas, Box(0, 0, canvas.width, canvas.height), picture, phrases)
-    notices.add(Kind.RECOGNIZED if phrases else Kind.PICTURE, number)
+    notices.add(NoticeKind.RECOGNIZED if phrases else NoticeKind.PICTURE, number)
     return canvas
 
 
@@ -71,9 +71,9 @@ def with_their_text(canvas: Canvas, data: bytes, number: int, notices: Notices) 
         phrases = ocr.recognize(picture) if is_bare else []
         if sum(len(phrase.words) for phrase in phrases) >= _FEWEST_WORDS:
             add_scan(canvas, area, picture, phrases)
-            notices.add(Kind.RECOGNIZED, number)
+            notices.add(NoticeKind.RECOGNIZED, number)
         else:
             is_all_read = False
     if not is_all_read:
-        notices.add(Kind.PICTURE, number)
+        notices.add(NoticeKind.PICTURE, number)
     return canvas

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pdfminer.utils import Point
 
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.pdf.areas import Area, Flags, Floats
 from connectors.reading.sight import FAINTEST, WHITE, Colour
 
@@ -77,7 +77,7 @@ class Scene:
         self._marks += 1
         self._comparisons_left += COMPARISONS_PER_MARK * points
         if self._marks > MOST_MARKS:
-            raise UnreadableError(Fault.TOO_LARGE, f"A page draws more than {MOST_MARKS:,} letters and shapes.")
+            raise UnreadableFileError(Fault.TOO_LARGE, f"A page draws more than {MOST_MARKS:,} letters and shapes.")
 
     def write(self, letter: Letter) -> None:
         self._letters.append(letter)
@@ -124,7 +124,7 @@ class Scene:
     def _spend(self, comparisons: int) -> None:
         self._comparisons_left -= comparisons
         if self._comparisons_left < 0:
-            raise UnreadableError(
+            raise UnreadableFileError(
                 Fault.TOO_LARGE, "A page piles too many shapes on its text to tell what can be seen; flatten it."
             )
 

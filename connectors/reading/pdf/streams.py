@@ -11,7 +11,7 @@ from pdfminer.lzw import LZWDecoder
 from pdfminer.pdfparser import PDFParser
 from pdfminer.runlength import rldecode
 
-from connectors.reading.errors import Fault, UnreadableError, damaged
+from connectors.reading.errors import Fault, UnreadableFileError, damaged
 
 MAX_STREAM = 64 * 2**20
 """Bytes that one page's instructions, one font, one group of objects or one picture's mask may unpack to."""
@@ -37,7 +37,7 @@ class _Stream(pdftypes.PDFStream):
     def is_all_ones(self) -> bool:
         try:
             data = self._unpacked()
-        except (UnreadableError, zlib.error):  # It is packed as a photograph is, or is too large to look at.
+        except (UnreadableFileError, zlib.error):  # It is packed as a photograph is, or is too large to look at.
             return False
         return bool(data) and data.count(0xFF) == len(data)
 
@@ -78,4 +78,4 @@ def _unpack(data: bytes, method: object) -> bytes:
 
 def _check_size(size: int) -> None:
     if size > MAX_STREAM:
-        raise UnreadableError(Fault.TOO_LARGE, f"Part of the file unpacks to more than {MAX_STREAM // 2**20} MB.")
+        raise UnreadableFileError(Fault.TOO_LARGE, f"Part of the file unpacks to more than {MAX_STREAM // 2**20} MB.")

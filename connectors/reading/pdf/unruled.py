@@ -8,7 +8,7 @@ from itertools import pairwise
 from connectors.reading.contents import LEADER
 from connectors.reading.grid import is_amount, is_value, is_year
 from connectors.reading.pdf.cells import Cell, parted
-from connectors.reading.pdf.lines import Line, Span, lines_of
+from connectors.reading.pdf.lines import Line, TextSpan, lines_of
 from connectors.reading.wrapping import could_wrap, ends_sentence
 
 Extent = tuple[float, float]
@@ -143,7 +143,7 @@ def _is_label(line: Line, above: Line, below: Line | None) -> bool:
     return is_among_rows and any(is_amount(span.text) for span in below.spans)
 
 
-def _column(span: Span, extents: list[Extent]) -> int:
+def _column(span: TextSpan, extents: list[Extent]) -> int:
     return next(at for at, (_, right) in enumerate(extents) if span.left <= right)
 
 
@@ -202,7 +202,7 @@ def _under(extent: Extent, others: list[Extent]) -> list[Extent]:
 
 def _cells(row: list[Line], extents: list[Extent]) -> list[Cell]:
     cells: list[Cell] = []
-    before: list[Span] = []
+    before: list[TextSpan] = []
     for left, right in extents:
         spans = [span for line in row for span in line.spans if span.left <= right and left <= span.right]
         cells.append(Cell(lines_of(spans, row[0].page), is_merged=bool(spans) and spans == before))

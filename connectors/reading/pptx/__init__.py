@@ -11,12 +11,12 @@ from xml.etree.ElementTree import Element
 from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Heading, Options, SectionEnd, text_of
 from connectors.reading.errors import parsing
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.office import open_archive
 from connectors.reading.paging import check_page_count
 from connectors.reading.pptx.deck import Deck, Slide, is_on, placeholder_type, shapes_in
-from connectors.reading.pptx.scene import Scene
-from connectors.reading.pptx.text import TextReader
+from connectors.reading.pptx.scene import SlideScene
+from connectors.reading.pptx.text import PptxTextReader
 from connectors.reading.sight import LARGE_PICTURE, Colour
 from connectors.reading.spanning import Places
 from connectors.reading.tables import table_blocks
@@ -38,7 +38,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
             if is_on(slide.root.get("show", "1")):
                 blocks += allowance.spend_on(_Reader(slide, page, options.notices, allowance).blocks())
             else:
-                options.notices.add(Kind.HIDDEN, page, "a hidden slide")
+                options.notices.add(NoticeKind.HIDDEN, page, "a hidden slide")
             options.progress(page, len(deck.slide_names))
     return blocks
 
@@ -49,13 +49,13 @@ class _Reader:
         self._page = page
         self._notices = notices
         self._allowance = allowance
-        self._scene = Scene(slide)
-        self._texts = TextReader(slide, self._scene, notices, page)
+        self._scene = SlideScene(slide)
+        self._texts = PptxTextReader(slide, self._scene, notices, page)
 
     def blocks(self) -> list[Block]:
         """Shapes come in the file's order, which is the order in which PowerPoint reads them aloud."""
         if self._slide.has_notes:  # The audience never saw them, and they often hold drafts.
-            self._notices.add(Kind.UNREAD, self._page, "the speaker's notes")
+            self._notices.add(NoticeKind.UNREAD, self._page, "the speaker's notes")
         titles: list[str] = []
         body: list[Block] = []
         last: Element | None = None
@@ -77,14 +77,14 @@ class _Reader:
 
     def _report_hidden(self, shape: Element) -> None:
         if any((text.text or "").strip() for text in shape.iter("t")):
-            self._notices.add(Kind.HIDDEN, self._page)
+            self._notices.add(NoticeKind.HIDDEN, self._page)
 
     def _shape(self, shape: Element, behind: Colour | None) -> Iterator[Block]:
         if any(is_on(each.get("hidden")) for each in shape.iterfind("*/cNvPr")):
             self._report_hidden(shape)
         elif placeholder_type(shape) in _MARGINS:
             if placeholder_type(shape) == "ftr" and shape.findtext(".//t", "").strip():
-                self._notices.add(Kind.RUNNING)
+                self._notices.add(NoticeKind.RUNNING)
         elif shape.tag == "grpSp":
             for member in shapes_in(shape):
                 yield from self._shape(member, None)  # It may lie on another member.
@@ -93,10 +93,10 @@ class _Reader:
             yield from self._table(table, behind)
         elif (graphic := shape.find("graphic/graphicData")) is not None:
             what = _GRAPHICS.get(graphic.get("uri", "").rpartition("/")[2], "an embedded object")
-            self._notices.add(Kind.UNREAD, self._page, what)
+            self._notices.add(NoticeKind.UNREAD, self._page, what)
         else:
             if shape.find(".//blip") is not None and self._scene.share(shape) >= LARGE_PICTURE:
-                self._notices.add(Kind.PICTURE, self._page)
+                self._notices.add(NoticeKind.PICTURE, self._page)
             yield from self._texts.blocks(shape, self._scene.fill(shape, behind))
 
     def _table(self, table: Element, behind: Colour | None) -> Iterator[Block]:

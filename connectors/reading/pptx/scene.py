@@ -27,7 +27,7 @@ class _Box(NamedTuple):
         )
 
 
-class Scene:
+class SlideScene:
     def __init__(self, slide: Slide) -> None:
         self._slide = slide
         self._whole = _Box(0, 0, *slide.size)

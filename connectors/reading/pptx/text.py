@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cache, partial
 from xml.etree.ElementTree import Element
 
-from connectors.reading.blocks import Block, Item, Paragraph
+from connectors.reading.blocks import Block, ListItem, Paragraph
 from connectors.reading.notices import Notices
 from connectors.reading.numerals import numeral
 from connectors.reading.pptx.deck import Slide, placeholder_type
-from connectors.reading.pptx.scene import FILLS, Scene
-from connectors.reading.runs import Role
+from connectors.reading.pptx.scene import FILLS, SlideScene
+from connectors.reading.runs import RunRole
 from connectors.reading.sight import Colour
-from connectors.reading.styled import Line, Look
+from connectors.reading.styled import Look, StyledText
 from connectors.reading.symbol_fonts import as_shown
 from connectors.reading.wrapping import BULLET
 
@@ -23,8 +23,8 @@ _BRACKETS = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 _DEEPEST = 8
 
 
-class TextReader:
-    def __init__(self, slide: Slide, scene: Scene, notices: Notices, page: int) -> None:
+class PptxTextReader:
+    def __init__(self, slide: Slide, scene: SlideScene, notices: Notices, page: int) -> None:
         self._slide = slide
         self._scene = scene
         self._notices = notices
@@ -44,9 +44,9 @@ class TextReader:
             bullet = _first(settings, _BULLETS)
             label = _advance(counts, depth, bullet)
             if depth or (bullet is not None and bullet.tag != "buNone"):
-                yield Item(f"{label} {text}".strip(), depth, self._page)
+                yield ListItem(f"{label} {text}".strip(), depth, self._page)
             elif typed := BULLET.match(text):
-                yield Item(text[typed.end() :], page=self._page)
+                yield ListItem(text[typed.end() :], page=self._page)
             else:
                 yield Paragraph(text, self._page)
 
@@ -57,7 +57,7 @@ class TextReader:
         return found + self._slide.master.root.findall(f"txStyles/{style}/{level}")
 
     def _text(self, paragraph: Element, settings: list[Element], ground: Colour | None, *, is_styled: bool) -> str:
-        line = Line(self._notices, self._page)
+        line = StyledText(self._notices, self._page)
         defaults = [each for holder in settings for each in holder.findall("defRPr")]
         for run in paragraph:
             if run.tag == "br":
@@ -81,7 +81,7 @@ class TextReader:
         height = float(setting("baseline", "0").removesuffix("%"))
         return Look(
             is_removed=setting("strike", "noStrike") != "noStrike",
-            role=Role.RAISED if height > 0 else Role.LOWERED if height < 0 else Role.PLAIN,
+            role=RunRole.RAISED if height > 0 else RunRole.LOWERED if height < 0 else RunRole.PLAIN,
             font="" if font is None else font.get("typeface", ""),
             points=float(setting("sz", "1800")) / 100,
             ink=None if fill is None or is_outlined else self._scene.colour(fill),

@@ -10,14 +10,14 @@ from connectors.reading.allowance import TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Options
 from connectors.reading.characters import SOFT_HYPHEN, note_mark
 from connectors.reading.errors import parsing
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.rtf import table
 from connectors.reading.rtf.fields import computed_text
-from connectors.reading.rtf.header import Header
+from connectors.reading.rtf.header import RtfHeader
 from connectors.reading.rtf.state import State, heading_level, is_removed, look, update
-from connectors.reading.rtf.syntax import Group, Word, parse
+from connectors.reading.rtf.syntax import ControlWord, RtfGroup, parse
 from connectors.reading.sight import WHITE, Colour, is_large_picture
-from connectors.reading.styled import Line, as_aside
+from connectors.reading.styled import StyledText, as_aside
 
 _CHARACTERS = {
     "line": "\n",
@@ -49,7 +49,7 @@ _TWIPS = 15  # To a pixel.
 def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("RTF"):
         root = parse(data)
-        document = _Document(Header(root), options.notices, Allowance(len(data), TEXT_PER_BYTE), count(1))
+        document = _Document(RtfHeader(root), options.notices, Allowance(len(data), TEXT_PER_BYTE), count(1))
         has_backdrop = any(root.find("background")) or any(
             each.words.get("shpfblwtxt") for each in root.find("shpinst")
         )
@@ -58,7 +58,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
 
 @dataclass(frozen=True, slots=True)
 class _Document:
-    header: Header
+    header: RtfHeader
     notices: Notices
     allowance: Allowance
     note_numbers: "count[int]"
@@ -75,9 +75,9 @@ class _Story:
         self._blocks: list[Block] = []
         self._asides: list[Block] = []
         """Notes and boxes, until the paragraph or table that they belong to ends."""
-        self._line = Line(self._notices)
+        self._line = StyledText(self._notices)
         self._label: str | None = None
-        self._table: table.Table | None = None
+        self._table: table.RtfTable | None = None
         self._layout = table.Layout()
         self._written: State = {}
         """The state at the paragraph's last text, for a paragraph whose group ends before it does."""
@@ -85,27 +85,27 @@ class _Story:
         """What is left of the stand-in that follows a Unicode character, for readers that know no Unicode."""
         self._high_surrogate = ""
 
-    def blocks(self, group: Group, state: State) -> list[Block]:
+    def blocks(self, group: RtfGroup, state: State) -> list[Block]:
         self._children(group, state)
         self._end_paragraph(self._written)
         self._end_table()
         return self._blocks
 
-    def _children(self, group: Group, around: State) -> None:
+    def _children(self, group: RtfGroup, around: State) -> None:
         state = dict(around)
         for is_text, items in groupby(group, lambda item: isinstance(item, bytes)):
             if is_text:  # Joined first, since a character may take two bytes.
                 self._bytes(b"".join(item for item in items if isinstance(item, bytes)), state)
                 continue
             for item in items:
-                if isinstance(item, Group):
+                if isinstance(item, RtfGroup):
                     self._to_skip = 0
                     self._group(item, state)
-                elif isinstance(item, Word):
+                elif isinstance(item, ControlWord):
                     self._word(item, state)
         self._to_skip = 0
 
-    def _group(self, group: Group, state: State) -> None:
+    def _group(self, group: RtfGroup, state: State) -> None:
         match group.name:
             case "listtext" | "pntext":
                 self._label = self._read_label(group, state)
@@ -114,7 +114,7 @@ class _Story:
             case "shp" | "shpgrp" | "do":
                 self._add_drawing(group, state)
             case "pict" | "shppict":
-                self._report_pictures(Group([group]))
+                self._report_pictures(RtfGroup([group]))
             case "object" | "mmath":
                 if not is_removed(state):
                     self._line.add_unread("an equation, a chart or another object")
@@ -127,11 +127,11 @@ class _Story:
                 self._line.add_mark("\n")
             case name if name in _MARGINS:
                 if any(map(str.isalpha, group.text().decode("latin-1"))):
-                    self._notices.add(Kind.RUNNING)
+                    self._notices.add(NoticeKind.RUNNING)
             case name if name not in _SKIPPED and not group.is_optional:
                 self._children(group, state)
 
-    def _word(self, word: Word, state: State) -> None:
+    def _word(self, word: ControlWord, state: State) -> None:
         if self._to_skip and word.name != "u" and word.name in _CHARACTERS:
             self._to_skip -= 1
         elif word.name == "u":
@@ -176,14 +176,14 @@ class _Story:
     def _is_in_table(self, state: State) -> bool:
         return bool(state.get("intbl") or (self._table and self._table.is_mid_row))
 
-    def _open_table(self) -> table.Table:
-        self._table = self._table or table.Table()
+    def _open_table(self) -> table.RtfTable:
+        self._table = self._table or table.RtfTable()
         return self._table
 
     def _end_paragraph(self, state: State) -> None:
         label = "" if self._label is None and state.get("ls") else self._label
         block = self._line.block(heading_level(state, self._header), label, state.get("ilvl", 0))
-        self._line, self._label, self._written = Line(self._notices), None, {}
+        self._line, self._label, self._written = StyledText(self._notices), None, {}
         if self._is_in_table(state):
             self._open_table().cells[-1] += [block] if block else []
         else:
@@ -196,28 +196,28 @@ class _Story:
         self._blocks += [followed_by, *self._asides] if followed_by else self._asides
         self._table, self._asides = None, []
 
-    def _read_label(self, group: Group, state: State) -> str:
+    def _read_label(self, group: RtfGroup, state: State) -> str:
         """Return an item's number, or nothing for a bullet."""
         story = _Story(self._document, None)
         story._children(group, state)
         label = story._line.text
         return label if any(map(str.isalnum, label)) and label != "o" else ""
 
-    def _add_note(self, group: Group, state: State) -> None:
+    def _add_note(self, group: RtfGroup, state: State) -> None:
         if not is_removed(state):
             mark = note_mark(str(next(self._document.note_numbers)))
             self._line.add_mark(mark)
             self._asides += as_aside(mark, _Story(self._document, self._page).blocks(group, {}))
 
-    def _add_drawing(self, group: Group, state: State) -> None:
+    def _add_drawing(self, group: RtfGroup, state: State) -> None:
         if not is_removed(state):
             self._report_pictures(group)
             for box in list(group.find("shptxt")) or group.find("dptxbxtext"):  # The second repeats the first.
                 self._asides += as_aside("", _Story(self._document, None).blocks(box, {}))
 
-    def _report_pictures(self, holder: Group) -> None:
+    def _report_pictures(self, holder: RtfGroup) -> None:
         for words in (picture.words for picture in holder.find("pict")):
             width = (words.get("picwgoal") or 0) * (words.get("picscalex") or 100) / 100
             height = (words.get("pichgoal") or 0) * (words.get("picscaley") or 100) / 100
             if is_large_picture(width / _TWIPS, height / _TWIPS):
-                self._notices.add(Kind.PICTURE)
+                self._notices.add(NoticeKind.PICTURE)

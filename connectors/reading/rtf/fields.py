@@ -3,14 +3,14 @@
 import re
 
 from connectors.reading.characters import tick_box
-from connectors.reading.rtf.syntax import Group
+from connectors.reading.rtf.syntax import RtfGroup
 from connectors.reading.symbol_fonts import as_shown, is_symbol_font
 
 _SYMBOL = re.compile(r'\s*SYMBOL\s+(0x[0-9a-f]{1,4}|\d{1,5})(?:.{0,40}?\\f\s*"([^"]*)")?', re.I)
 _UNSET = 25  # A form field's result, where its default holds.
 
 
-def computed_text(field: Group) -> str | None:
+def computed_text(field: RtfGroup) -> str | None:
     """Return None for a field whose saved result is to be read."""
     code = b"".join(each.text() for each in field.groups if each.name == "fldinst").decode("latin-1")
     if symbol := _SYMBOL.match(code):
@@ -20,7 +20,7 @@ def computed_text(field: Group) -> str | None:
         return ""
     if not code.lstrip().startswith(("FORMCHECKBOX", "FORMDROPDOWN")):
         return None
-    form = next(field.find("formfield"), Group())
+    form = next(field.find("formfield"), RtfGroup())
     words = form.words | {name: number for group in form.groups for name, number in group.words.items()}
     chosen = (words.get("ffdefres") if words.get("ffres", _UNSET) == _UNSET else words["ffres"]) or 0
     if "FORMCHECKBOX" in code:

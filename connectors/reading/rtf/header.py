@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from connectors.reading.errors import Fault, UnreadableError
-from connectors.reading.rtf.syntax import Group, Word
+from connectors.reading.errors import Fault, UnreadableFileError
+from connectors.reading.rtf.syntax import ControlWord, RtfGroup
 from connectors.reading.sight import Colour
 from connectors.reading.symbol_fonts import is_symbol_font
 
@@ -33,8 +33,8 @@ _CODE_PAGES = {10000: "mac_roman", 65001: "utf-8"}
 _HEADING = re.compile(rb"heading ([1-9])|title", re.I)
 
 
-class Header:
-    def __init__(self, document: Group) -> None:
+class RtfHeader:
+    def __init__(self, document: RtfGroup) -> None:
         words = document.words
         tables = {group.name: group for group in document.groups}
         platform = next((name for word, name in _PLATFORMS.items() if word in words), "cp1252")
@@ -42,9 +42,9 @@ class Header:
         self.default_font = words.get("deff") or 0
         self._names: dict[int, str] = {}
         self._encodings: dict[int, str] = {}
-        self._read_fonts(tables.get("fonttbl", Group()))
-        self._colours = dict(enumerate(_colours(tables.get("colortbl", Group()))))
-        self.levels = dict(_levels(tables.get("stylesheet", Group())))
+        self._read_fonts(tables.get("fonttbl", RtfGroup()))
+        self._colours = dict(enumerate(_colours(tables.get("colortbl", RtfGroup()))))
+        self.levels = dict(_levels(tables.get("stylesheet", RtfGroup())))
         """Of the heading styles, by their numbers."""
 
     def font(self, number: int) -> str:
@@ -59,18 +59,18 @@ class Header:
             return text.decode("ascii" if text.isascii() else encoding)
         except (UnicodeError, LookupError) as error:
             message = f"The RTF file's text is not valid {encoding.upper()}, as it claims; save it as DOCX."
-            raise UnreadableError(Fault.ENCODING, message) from error
+            raise UnreadableFileError(Fault.ENCODING, message) from error
 
-    def _read_fonts(self, table: Group) -> None:
+    def _read_fonts(self, table: RtfGroup) -> None:
         """Each font may have a group of its own, or they may follow each other."""
         number = 0
-        for item in (inner for each in table for inner in (each if isinstance(each, Group) else [each])):
+        for item in (inner for each in table for inner in (each if isinstance(each, RtfGroup) else [each])):
             match item:
-                case Word("f", int(given)):
+                case ControlWord("f", int(given)):
                     number = given
-                case Word("fcharset", int(charset)):
+                case ControlWord("fcharset", int(charset)):
                     self._encodings[number] = _CHARSETS.get(charset, "")
-                case Word("cpg", page):
+                case ControlWord("cpg", page):
                     self._encodings[number] = _code_page(page)
                 case bytes():
                     self._names[number] = (self._names.get(number, "") + item.decode("latin-1"))[:100]
@@ -80,10 +80,10 @@ def _code_page(number: int | None) -> str:
     return _CODE_PAGES.get(number, f"cp{number}") if number else ""
 
 
-def _colours(table: Group) -> Iterator[Colour | None]:
+def _colours(table: RtfGroup) -> Iterator[Colour | None]:
     parts: dict[str, float] = {}
     for item in table:
-        if isinstance(item, Word) and item.name in {"red", "green", "blue"}:
+        if isinstance(item, ControlWord) and item.name in {"red", "green", "blue"}:
             parts[item.name] = (item.number or 0) / 255
         elif isinstance(item, bytes):
             for _ in range(min(item.count(b";"), 2)):
@@ -91,7 +91,7 @@ def _colours(table: Group) -> Iterator[Colour | None]:
                 parts = {}
 
 
-def _levels(sheet: Group) -> Iterator[tuple[int, int]]:
+def _levels(sheet: RtfGroup) -> Iterator[tuple[int, int]]:
     for style in sheet.groups:
         named = _HEADING.fullmatch(style.text().strip(b"; "))
         if named and (number := style.words.get("s")):

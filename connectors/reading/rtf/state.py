@@ -1,8 +1,8 @@
 """The formatting in force at a place in an RTF document. It ends with the group that set it."""
 
-from connectors.reading.rtf.header import Header
-from connectors.reading.rtf.syntax import Word
-from connectors.reading.runs import Role
+from connectors.reading.rtf.header import RtfHeader
+from connectors.reading.rtf.syntax import ControlWord
+from connectors.reading.runs import RunRole
 from connectors.reading.sight import BLACK, Colour
 from connectors.reading.styled import Look
 
@@ -18,7 +18,7 @@ _CLEAR_SHIFT = 3  # Half points. Converters move type by less than this for no r
 _BODY_LEVEL = 9
 
 
-def update(state: State, word: Word) -> None:
+def update(state: State, word: ControlWord) -> None:
     if word.name in {"plain", "pard"}:
         for name in state.keys() & (_OF_TEXT if word.name == "plain" else _OF_PARAGRAPH):
             del state[name]
@@ -34,7 +34,7 @@ def is_removed(state: State) -> bool:
     return any(map(state.get, _REMOVING))
 
 
-def look(state: State, header: Header, behind: Colour | None) -> Look:
+def look(state: State, header: RtfHeader, behind: Colour | None) -> Look:
     shift = state.get("up", 0) - state.get("dn", 0)
     height = state.get("script") or (shift if abs(shift) >= _CLEAR_SHIFT else 0)
     grounds = (header.colour(state.get(name) or None) for name in _GROUNDS)
@@ -42,7 +42,7 @@ def look(state: State, header: Header, behind: Colour | None) -> Look:
     return Look(
         is_removed=is_removed(state),
         is_bold=bool(state.get("b")),
-        role=Role.RAISED if height > 0 else Role.LOWERED if height < 0 else Role.PLAIN,
+        role=RunRole.RAISED if height > 0 else RunRole.LOWERED if height < 0 else RunRole.PLAIN,
         font=header.font(state.get("f", header.default_font)),
         points=(state.get("fs") or 24) / 2,
         # Type of no set colour turns white on dark shading, though not on a highlight.
@@ -51,6 +51,6 @@ def look(state: State, header: Header, behind: Colour | None) -> Look:
     )
 
 
-def heading_level(state: State, header: Header) -> int | None:
+def heading_level(state: State, header: RtfHeader) -> int | None:
     outline = state.get("outlinelevel", _BODY_LEVEL)
     return header.levels.get(state.get("s", 0), outline + 1 if outline < _BODY_LEVEL else None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from connectors.reading.errors import Fault, UnreadableError, damaged
+from connectors.reading.errors import Fault, UnreadableFileError, damaged
 from connectors.reading.office import MAX_NODES
 
 _TOKEN = re.compile(
@@ -13,51 +13,53 @@ _TOKEN = re.compile(
 )
 
 
-class Word(NamedTuple):
+class ControlWord(NamedTuple):
     name: str
     number: int | None = None
 
 
-class Group(list["Word | bytes | Group"]):
+class RtfGroup(list["ControlWord | bytes | RtfGroup"]):
     """Text in it is still in the code page of its font."""
 
     @property
     def name(self) -> str:
         """Its first control word, which may say what it holds."""
-        first = next((each for each in self[:2] if each != Word("*")), None)
-        return first.name if isinstance(first, Word) else ""
+        first = next((each for each in self[:2] if each != ControlWord("*")), None)
+        return first.name if isinstance(first, ControlWord) else ""
 
     @property
     def is_optional(self) -> bool:
         """Whether a reader that does not know it is to pass over it."""
-        return self[:1] == [Word("*")]
+        return self[:1] == [ControlWord("*")]
 
     @property
     def words(self) -> dict[str, int | None]:
-        return {each.name: each.number for each in self if isinstance(each, Word)}
+        return {each.name: each.number for each in self if isinstance(each, ControlWord)}
 
     @property
-    def groups(self) -> list["Group"]:
-        return [each for each in self if isinstance(each, Group)]
+    def groups(self) -> list["RtfGroup"]:
+        return [each for each in self if isinstance(each, RtfGroup)]
 
     def text(self) -> bytes:
-        return b"".join(each.text() if isinstance(each, Group) else each for each in self if not isinstance(each, Word))
+        return b"".join(
+            each.text() if isinstance(each, RtfGroup) else each for each in self if not isinstance(each, ControlWord)
+        )
 
-    def find(self, name: str) -> Iterator["Group"]:
+    def find(self, name: str) -> Iterator["RtfGroup"]:
         """Yield the outermost groups of this name."""
         for group in self.groups:
             yield from [group] if group.name == name else group.find(name)
 
 
-def parse(data: bytes) -> Group:
-    stack = [Group()]
+def parse(data: bytes) -> RtfGroup:
+    stack = [RtfGroup()]
     at = data.index(b"{") + 1
     for _ in range(MAX_NODES):
         if not (token := _TOKEN.match(data, at)):
             raise damaged("RTF")
         at = token.end()
         if token["brace"] == b"{":
-            stack[-1].append(group := Group())
+            stack[-1].append(group := RtfGroup())
             stack.append(group)
         elif token["brace"] and len(stack) > 1:
             stack.pop()
@@ -69,16 +71,16 @@ def parse(data: bytes) -> Group:
             at += max(int(token["number"] or 0), 0)
         elif item := _item(token):
             stack[-1].append(item)
-    raise UnreadableError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} RTF codes; split it up.")
+    raise UnreadableFileError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} RTF codes; split it up.")
 
 
-def _item(token: re.Match[bytes]) -> Word | bytes:
+def _item(token: re.Match[bytes]) -> ControlWord | bytes:
     if token["word"]:
-        return Word(token["word"].decode(), int(token["number"]) if token["number"] else None)
+        return ControlWord(token["word"].decode(), int(token["number"]) if token["number"] else None)
     if token["byte"]:
         return bytes.fromhex(token["byte"].decode())
     if token["text"]:
         return token["text"].translate(None, b"\r\n")
     if token["sign"] in b"\\{}":
         return token["sign"]
-    return Word("par" if token["sign"] in b"\r\n" else token["sign"].decode("latin-1"))
+    return ControlWord("par" if token["sign"] in b"\r\n" else token["sign"].decode("latin-1"))

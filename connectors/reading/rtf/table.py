@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from connectors.reading.allowance import Allowance
 from connectors.reading.blocks import Block, Heading, text_of
-from connectors.reading.rtf.syntax import Word
+from connectors.reading.rtf.syntax import ControlWord
 from connectors.reading.spanning import Places
 from connectors.reading.tables import table_blocks
 
@@ -26,7 +26,7 @@ class Layout:
     """The last is still open."""
     is_header: bool = False
 
-    def after(self, word: Word) -> "Layout":
+    def after(self, word: ControlWord) -> "Layout":
         if word.name == "trowd":
             return Layout()
         self.is_header |= word.name == "trhdr"
@@ -39,7 +39,7 @@ class Layout:
         return self.cells[at] if at < len(self.cells) else {}
 
 
-class Table:
+class RtfTable:
     def __init__(self) -> None:
         self._rows: list[tuple[Layout, list[list[Block]]]] = []
         self.cells: list[list[Block]] = [[]]

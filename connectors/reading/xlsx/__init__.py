@@ -12,14 +12,14 @@ from connectors.reading.blocks import Block, Options
 from connectors.reading.errors import damaged, parsing
 from connectors.reading.gaps import is_all_masked, masked
 from connectors.reading.grid import GridRow, check_size
-from connectors.reading.notices import Kind, Notices
+from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.office import open_archive
-from connectors.reading.runs import SCRIPT_ROLES, Role, join_runs
+from connectors.reading.runs import SCRIPT_ROLES, RunRole, join_runs
 from connectors.reading.sheets import on_sheet, titled_blocks, uncalculated
 from connectors.reading.sight import is_large_picture, is_tiny
 from connectors.reading.symbol_fonts import as_shown
 from connectors.reading.xlsx.display import display
-from connectors.reading.xlsx.survey import Survey
+from connectors.reading.xlsx.survey import WorkbookScan
 from connectors.reading.xlsx.unseen import Looks, Palette
 
 _ESCAPE = re.compile(r"_x(000[9AD])_")  # How Excel stores a tab or a line end.
@@ -30,14 +30,14 @@ Cell = Any  # openpyxl has no type annotations.
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("XLSX"), open_archive(data, "XLSX") as archive:
-        survey = Survey(archive)
+        survey = WorkbookScan(archive)
         book = load_workbook(io.BytesIO(data), data_only=True, rich_text=True, keep_links=False)
         if len(book.sheetnames) < survey.sheets:  # openpyxl skips a sheet whose part is missing.
             raise damaged("XLSX")
         if survey.has_formulas:
             _check_calculated(_visible(book), load_workbook(io.BytesIO(data), keep_links=False), survey.is_stale)
     if book.chartsheets or any(sheet._charts for sheet in _visible(book)):
-        options.notices.add(Kind.UNREAD, detail="a chart")
+        options.notices.add(NoticeKind.UNREAD, detail="a chart")
     return book_blocks(book, options, "XLSX")
 
 
@@ -47,13 +47,13 @@ def book_blocks(book: Any, options: Options, kind: str) -> list[Block]:
     with parsing(kind):
         palette = Palette(book)
     if len(sheets) < len(book.worksheets):
-        options.notices.add(Kind.HIDDEN, detail="a hidden sheet")
+        options.notices.add(NoticeKind.HIDDEN, detail="a hidden sheet")
     blocks: list[Block] = []
     for done, sheet in enumerate(sheets, 1):
         with parsing(kind):
             grid = _grid(sheet, Looks(sheet, palette), options.notices)
             if any(is_large_picture(picture.width, picture.height) for picture in sheet._images):
-                options.notices.add(Kind.PICTURE, detail=on_sheet(sheet.title))
+                options.notices.add(NoticeKind.PICTURE, detail=on_sheet(sheet.title))
         blocks += titled_blocks(sheet.title, grid, is_first=not blocks)
         options.progress(done, len(sheets))
     return blocks
@@ -98,7 +98,7 @@ def _grid(sheet: Sheet, looks: Looks, notices: Notices) -> list[GridRow]:
     hidden_rows, hidden_columns = _hidden(sheet)
     filled_columns = {column for row in texts.values() for column in row}
     if looks.found or hidden_rows & texts.keys() or hidden_columns & filled_columns:
-        notices.add(Kind.HIDDEN, detail=on_sheet(sheet.title))
+        notices.add(NoticeKind.HIDDEN, detail=on_sheet(sheet.title))
     columns = sorted(filled_columns - hidden_columns)
     check_size(len(columns) * len(texts))
     grid: list[GridRow] = []
@@ -132,7 +132,7 @@ def _text(cell: Cell, looks: Looks) -> str:
         pieces = [(display(cell.value, cell.number_format), cell.font)]
     looks.found |= any(font.strike and text.strip() for text, font in pieces)
     runs = [
-        (_as_seen(text, font, cell, looks), SCRIPT_ROLES.get(font.vertAlign, Role.PLAIN))
+        (_as_seen(text, font, cell, looks), SCRIPT_ROLES.get(font.vertAlign, RunRole.PLAIN))
         for text, font in pieces
         if not font.strike
     ]

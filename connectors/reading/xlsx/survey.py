@@ -7,14 +7,14 @@ from xml.parsers import expat
 
 from openpyxl.utils import range_boundaries
 
-from connectors.reading.errors import Fault, UnreadableError
+from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.office import check_nodes
 
 _LAST_COLUMN, _LAST_ROW = 2**14, 2**20
 MOST_SPANNED = 500_000
 
 
-class Survey:
+class WorkbookScan:
     """Raises UnreadableError as soon as the workbook proves too large."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
@@ -38,7 +38,9 @@ class Survey:
                 columns, rows = (right or _LAST_COLUMN) - (left or 1), (bottom or _LAST_ROW) - (top or 1)
                 self._cells += (abs(columns) + 1) * (abs(rows) + 1)
                 if self._cells > MOST_SPANNED:
-                    raise UnreadableError(Fault.TOO_LARGE, f"Merges and links span more than {MOST_SPANNED:,} cells.")
+                    raise UnreadableFileError(
+                        Fault.TOO_LARGE, f"Merges and links span more than {MOST_SPANNED:,} cells."
+                    )
             case "f" if not part.startswith("xl/charts/"):
                 self.has_formulas = True
             case "sheet" if part == "xl/workbook.xml":

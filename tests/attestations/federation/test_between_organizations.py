@@ -12,7 +12,7 @@ from tests.mcp.conftest import working
 from tests.tenants import CHARGE, QUESTION, SWITCH, UNKNOWN, Tenant, problem, source, visit
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
-from truthlock.proofs.dids import Identity
+from truthlock.proofs.dids import DidDocument
 from truthlock.proofs.errors import MismatchError
 from truthlock.proofs.federation import check_revocations
 from truthlock.proofs.keys import Trust
@@ -51,7 +51,7 @@ def test_an_organization_publishes_its_keys_but_not_a_revoked_one(tenant):
     with tenant.scope():
         signing.rotate(actor=COMMAND_LINE)
     home, did = f"/orgs/{tenant.slug}", f"did:web:testserver:orgs:{tenant.slug}"
-    kids = [each.kid for each in Identity.of(did, visit(f"{home}/did.json").json()).keys.values()]
+    kids = [each.kid for each in DidDocument.of(did, visit(f"{home}/did.json").json()).keys.values()]
     assert kids == [each["kid"] for each in tenant.jwks()["keys"]]
     assert [visit(f"{home}/federation/keys/{kid}").status_code for kid in (*kids, revoked, "x")] == [200, 200, 410, 404]
     listed, trust = visit(f"{home}/federation/revocations").json(), Trust.from_jwks(tenant.jwks())

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from attestations.federation.answers import Answer, ties_of
+from attestations.federation.answers import PeerAnswer, ties_of
 from tests.attestations.federation.peers import (
     OTHER_CHARGE,
     StandIn,
@@ -77,8 +77,8 @@ def test_one_peer_under_two_names_counts_once(newcomer, start):
     ids=["apart", "one route host", "one DID host", "respelled"],
 )
 def test_peers_that_share_either_of_their_hosts_are_tied(did, url, is_tied):
-    first = ties_of(Answer("did:web:a.example", "1", "TIER_2", "one"), "https://api.a.example/verify")
-    assert bool(first & ties_of(Answer(did, "2", "TIER_2", "two"), url)) == is_tied
+    first = ties_of(PeerAnswer("did:web:a.example", "1", "TIER_2", "one"), "https://api.a.example/verify")
+    assert bool(first & ties_of(PeerAnswer(did, "2", "TIER_2", "two"), url)) == is_tied
 
 
 def test_no_weight_of_agreement_outvotes_one_dissent(newcomer, start):

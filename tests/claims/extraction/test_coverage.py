@@ -1,6 +1,6 @@
 import pytest
 
-from claims.extraction.base import Draft
+from claims.extraction.base import ExtractedClaim
 from claims.extraction.coverage import listed_claims
 from tests.claims.extraction.reading import TAXONOMY, accounted, listed
 from truthlock.core.errors import InvalidInputError
@@ -12,7 +12,7 @@ def added(response, *texts):
 
 def scored(response, text, kind="fact", question=""):
     """Return what is scored when an extractor gives one claim for the whole response."""
-    drafts = accounted(response, Draft(text, 0, len(response), kind), question=question)
+    drafts = accounted(response, ExtractedClaim(text, 0, len(response), kind), question=question)
     return [draft.text for draft in drafts if TAXONOMY.is_scored(draft.type)]
 
 
@@ -107,11 +107,15 @@ def test_other_non_verifiable_drafts_keep_their_type(response):
 
 def test_a_listed_claim_is_looked_for_after_the_reasoning_first():
     response = "<think>The cap is red.</think>The cap is red."
-    assert accounted(response, *listed(response, "The cap is red.")) == [Draft("The cap is red.", 30, 45, "fact")]
+    assert accounted(response, *listed(response, "The cap is red.")) == [
+        ExtractedClaim("The cap is red.", 30, 45, "fact")
+    ]
 
 
 def test_listed_claims_are_unchanged_and_always_scored():
-    assert listed_claims("Oh. **Hello!** ", ["**Hello!** "], taxonomy=TAXONOMY) == [Draft("**Hello!** ", 4, 15, "fact")]
+    assert listed_claims("Oh. **Hello!** ", ["**Hello!** "], taxonomy=TAXONOMY) == [
+        ExtractedClaim("**Hello!** ", 4, 15, "fact")
+    ]
 
 
 def test_repeats_take_successive_whole_occurrences():

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claims.extraction.base import Answer, Draft
+from claims.extraction.base import Answer, ExtractedClaim
 from claims.extraction.context import context_of
 from claims.extraction.segments import read_segments
 from tests.claims.extraction.reading import TAXONOMY, accounted, extract, listed
 from tests.shared import SHARED, needs_shared
-from truthlock.gateways.editing import Piece, edit
+from truthlock.gateways.editing import ClaimEdit, edit
 
 MARKUP = [
     "\n",
@@ -117,7 +117,7 @@ def test_each_segment_is_graded_in_one_piece_whatever_an_extractor_writes(respon
     drafts = []
     for start, end in data.draw(spans_of(response)):
         said = data.draw(st.lists(st.sampled_from(numbered_words(response)), min_size=1))
-        drafts.append(Draft(" ".join(said), start, end, "fact"))
+        drafts.append(ExtractedClaim(" ".join(said), start, end, "fact"))
     result = accounted(response, *drafts)
     for segment in read_segments(response):
         assert any(set(numbered_words(draft.text)).issuperset(numbered_words(segment.text)) for draft in result)
@@ -128,14 +128,18 @@ def test_each_segment_is_graded_in_one_piece_whatever_an_extractor_writes(respon
 @given(texts, texts, st.data())
 def test_a_figure_is_scored_whatever_surrounds_it_and_whatever_its_type(before, after, data):
     response = f"{before} 8731 kg {after}"
-    drafts = [Draft(response[start:end], start, end, "opinion") for start, end in data.draw(spans_of(response))]
+    drafts = [
+        ExtractedClaim(response[start:end], start, end, "opinion") for start, end in data.draw(spans_of(response))
+    ]
     assert any("8731" in draft.text for draft in accounted(response, *drafts) if TAXONOMY.is_scored(draft.type))
 
 
 @given(numbered_answers(), st.data())
 def test_guard_shows_only_words_of_claims_that_it_kept_and_none_without_its_leads(answer, data):
     response = f"<think>W999x</think>{answer}"
-    pieces = [Piece(draft.start, draft.end, draft.text, barred=data.draw(st.booleans())) for draft in extract(response)]
+    pieces = [
+        ClaimEdit(draft.start, draft.end, draft.text, barred=data.draw(st.booleans())) for draft in extract(response)
+    ]
     edited = edit(response, pieces, "[…]")
     kept = [piece for piece, treatment in zip(pieces, edited.treatments, strict=True) if treatment == "kept"]
     shown = set(numbered_words(edited.text))
@@ -161,7 +165,7 @@ def cost_of(response):
     try:
         drafts = accounted(response, *extract(response))
         contexts = [context_of(answer, (draft.start, draft.end)) for draft in drafts]
-        pieces = [Piece(draft.start, draft.end, draft.text, barred=draft is drafts[0]) for draft in drafts]
+        pieces = [ClaimEdit(draft.start, draft.end, draft.text, barred=draft is drafts[0]) for draft in drafts]
         edit(response, pieces, "[…]")
     finally:
         sys.setprofile(None)
@@ -197,7 +201,7 @@ def test_a_listed_claim_that_nearly_occurs_everywhere_is_found_at_once():
 
 def test_a_long_conversation_is_not_read_again_for_each_claim():
     response, question = "".join(f"- {number} kg\n" for number in range(500)), "1 2 3 4 " * 60_000
-    drafts = [Draft(draft.text, draft.start, draft.end, "opinion") for draft in extract(response)]
+    drafts = [ExtractedClaim(draft.text, draft.start, draft.end, "opinion") for draft in extract(response)]
     assert seconds_for(lambda: accounted(response, *drafts, question=question)) < 5
 
 

@@ -8,7 +8,7 @@ from orgs.roles import COMMAND_LINE
 from tests.claims.llm.providers import ENVIRON, KEY
 from tests.tenants import source
 from truthlock.core.errors import InvalidInputError
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.orgfile.exporting import export_config
 
 PRESET = {"type": "openai", "model": "m", "api_key": "${MODEL_KEY}"}
@@ -30,7 +30,7 @@ PRESET = {"type": "openai", "model": "m", "api_key": "${MODEL_KEY}"}
     ],
 )
 def test_a_mistake_is_named_by_its_place(agents, message):
-    with pytest.raises(MisplacedError, match=message) as caught:
+    with pytest.raises(FieldError, match=message) as caught:
         parse(Agents, agents)
     assert KEY not in caught.value.message
 

@@ -18,7 +18,7 @@ from connectors.base import ConnectorUnavailableError
 from connectors.outside.registry import ConnectorSpec, connect
 from tests.doubles import HashingEmbedder
 from tests.tenants import CHARGE
-from truthlock.core.schema import MisplacedError, parse
+from truthlock.core.schema import FieldError, parse
 from truthlock.orgfile.schema import OrgFile
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -123,6 +123,6 @@ def port_of(server):
 
 def mistake(config):
     """Return the place and the problem that an organization file with this connector is refused for."""
-    with pytest.raises(MisplacedError) as caught:
+    with pytest.raises(FieldError) as caught:
         parse(OrgFile, {"org": {"slug": "any"}, "hierarchy": {"tiers": []}, "connectors": [config]})
     return caught.value.message.removeprefix("connectors[0]")

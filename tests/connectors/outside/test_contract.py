@@ -80,7 +80,7 @@ def test_down_and_recovery(rig):
     assert unhindered(refusal, rig) == reasons[0]
 
     connector(rig.config, timeout=60).health()
-    assert breaker.state(rig.config["id"]) == breaker.State()
+    assert breaker.state(rig.config["id"]) == breaker.BreakerState()
     assert any(rig.text in each.passage.text for each in unhindered(search, rig))
 
 

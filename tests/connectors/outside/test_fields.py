@@ -5,7 +5,7 @@ import pytest
 from connectors.base import ConnectorUnavailableError
 from connectors.outside import doubts
 from connectors.outside.fields import MOST_RESULTS, Fields, Table
-from connectors.passages import Currency, Stamp
+from connectors.passages import Currency, Validity
 
 DAY = date(2025, 3, 1)
 
@@ -27,7 +27,7 @@ def document(result, **fields):
     ],
 )
 def test_a_date_is_read(value, dates):
-    assert document({"expires": value}, dates=dates).stamp == Stamp(expires=DAY)
+    assert document({"expires": value}, dates=dates).stamp == Validity(expires=DAY)
 
 
 @pytest.mark.parametrize("value", ["01/03/2025", "2025-02-30", "2025-03-011", "soon", 20250301, True, ["2025-03-01"]])
@@ -40,7 +40,7 @@ def test_a_successor_ends_a_document_from_its_day_or_else_always():
     dated = document({"effective": "2020-01-01", "superseded_by": "a2", "superseded_on": "2025-03-01"}).stamp
     assert [dated.currency(DAY - timedelta(1)), dated.currency(DAY)] == [Currency.IN_FORCE, Currency.SUPERSEDED]
     assert document({"next": ["a2"]}, superseded_by="next").stamp.currency(date(1990, 1, 1)) == Currency.SUPERSEDED
-    assert document({"superseded_by": []}).stamp == Stamp()
+    assert document({"superseded_by": []}).stamp == Validity()
 
 
 def test_what_a_store_says_of_a_document_stays_one_line_of_text():
@@ -84,9 +84,9 @@ def test_a_column_that_a_join_gives_twice_is_an_error():
 
 def test_a_name_is_found_however_the_store_cases_it():
     (row,) = Fields().of_table(Table(["Text", "EXPIRES", "SupersededBy"], [["It holds 4 kg.", DAY, "a2"]]))
-    assert row.stamp == Stamp(expires=DAY, superseded_on=date.min)
-    assert document({"valid_until": DAY}, expires='"Valid-Until"').stamp == Stamp(expires=DAY)
-    assert document({"Expires": None, "expires": DAY}).stamp == Stamp(expires=DAY)
+    assert row.stamp == Validity(expires=DAY, superseded_on=date.min)
+    assert document({"valid_until": DAY}, expires='"Valid-Until"').stamp == Validity(expires=DAY)
+    assert document({"Expires": None, "expires": DAY}).stamp == Validity(expires=DAY)
 
 
 @pytest.mark.parametrize("value", [0, "0001-01-01T00:00:00Z", "1970-01-01"])
@@ -95,16 +95,16 @@ def test_a_zero_for_no_date_leaves_a_document_undated(value):
 
 
 def test_a_named_ending_may_be_null_or_in_only_some_results_or_said_to_be_optional():
-    assert document({"meta": {"until": None}}, expires="meta.until").stamp == Stamp()
+    assert document({"meta": {"until": None}}, expires="meta.until").stamp == Validity()
     found = Fields(expires="until").documents([{"text": "Old.", "until": DAY}, {"text": "New."}])
     assert [one.stamp.expires for one in found] == [DAY, None]
-    assert document({}, expires="until || ''", superseded_by="next || ''").stamp == Stamp()
-    assert document({"until": "2025-03-01"}, expires="until || ''").stamp == Stamp(expires=DAY)
+    assert document({}, expires="until || ''", superseded_by="next || ''").stamp == Validity()
+    assert document({"until": "2025-03-01"}, expires="until || ''").stamp == Validity(expires=DAY)
 
 
 @pytest.mark.parametrize("more", [{}, {"supersedes": "a0", "superseded": False, "expired": "no", "expire": None}])
 def test_results_that_are_all_current_need_not_have_an_ending(more):
-    assert document(more, expires="expires", superseded_by="superseded_by").stamp == Stamp()
+    assert document(more, expires="expires", superseded_by="superseded_by").stamp == Validity()
 
 
 def test_a_test_doubts_an_ending_until_a_result_has_it():

@@ -2,7 +2,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import notices, passages, refusal, texts
 
 OWN = "The fee is now £12."
@@ -52,7 +52,7 @@ def test_only_one_alternative_is_read():
 )
 def test_an_earlier_message_is_left_out(message):
     assert body(message) == [OWN]
-    assert notices("a.eml", bytes(message)) == [(None, f"{Kind.QUOTED}.")]
+    assert notices("a.eml", bytes(message)) == [(None, f"{NoticeKind.QUOTED}.")]
 
 
 @pytest.mark.parametrize("text", ["> 50 mg is too much.", "From: Oslo\nTo: Rome"])
@@ -64,7 +64,7 @@ def test_an_attachment_is_named_and_not_read():
     message = mail(OWN)
     message.add_attachment(OLD, filename="fees.txt")
     assert body(message) == [OWN]
-    assert notices("a.eml", bytes(message)) == [(None, f"{Kind.UNREAD}: the attachment “fees.txt”.")]
+    assert notices("a.eml", bytes(message)) == [(None, f"{NoticeKind.UNREAD}: the attachment “fees.txt”.")]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import notices, passages, refusal, texts
 from tests.connectors.reading.packages import zipped
 
@@ -35,7 +35,7 @@ def test_chapters_come_in_the_order_of_the_spine():
 def test_a_linked_style_sheet_hides_text():
     chapter = '<link rel="stylesheet" href="../a.css"/><p class="draft">Secret.</p>'
     data = book(chapter, {"a.css": ".draft {display: none}"})
-    assert (texts("a.epub", data), notices("a.epub", data)) == (["First."], [(None, f"{Kind.HIDDEN}.")])
+    assert (texts("a.epub", data), notices("a.epub", data)) == (["First."], [(None, f"{NoticeKind.HIDDEN}.")])
 
 
 def test_a_printed_page_number_is_no_value():

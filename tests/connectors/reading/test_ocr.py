@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from reportlab.lib.utils import ImageReader
 
 from connectors.reading import UnreadableError, load, ocr, read_with_notices
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import drawn, refusal, typed
 
 pytestmark = pytest.mark.model
@@ -52,7 +52,7 @@ def test_a_scanned_table_keeps_its_cells():
     assert [(each.table_header, each.text) for each in found.passages] == [
         (cells[0], " | ".join(row)) for row in cells[1:]
     ]
-    assert (found.notices[0].page, found.notices[0].message) == (1, f"{Kind.RECOGNIZED}.")
+    assert (found.notices[0].page, found.notices[0].message) == (1, f"{NoticeKind.RECOGNIZED}.")
 
 
 @pytest.mark.parametrize("angle", [0, 2, 90])
@@ -66,7 +66,7 @@ def test_only_what_is_blurred_is_in_doubt():
     pages = [sharp, sharp.filter(ImageFilter.GaussianBlur(3.2))]
     found = reading("a.tif", saved(pages[0], "TIFF", save_all=True, append_images=pages[1:]))
     assert {(each.page, each.in_doubt) for each in found.passages} == {(1, False), (2, True)}
-    assert (2, f"{Kind.UNSURE}.") in [(each.page, each.message) for each in found.notices]
+    assert (2, f"{NoticeKind.UNSURE}.") in [(each.page, each.message) for each in found.notices]
 
 
 def test_a_picture_of_text_is_read_among_the_text_of_its_page():

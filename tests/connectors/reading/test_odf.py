@@ -2,7 +2,7 @@
 
 import pytest
 
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import notices, passages, refusal, rezipped, rows, texts
 from tests.connectors.reading.packages import zipped
 
@@ -64,7 +64,7 @@ def test_lists_have_the_numbers_that_are_shown():
 )
 def test_hidden_text_is_left_out(body):
     data = document("text", f"{body}<p>Shown.<annotation><p>Remark.</p></annotation></p>")
-    assert (texts("a.odt", data), notices("a.odt", data)) == (["Shown."], [(None, f"{Kind.HIDDEN}.")])
+    assert (texts("a.odt", data), notices("a.odt", data)) == (["Shown."], [(None, f"{NoticeKind.HIDDEN}.")])
 
 
 def test_white_text_on_a_banner_is_read():

@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 
 from connectors.reading import doc
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import as_docx, notices, passages, refusal, texts
 from tests.connectors.reading.packages import compound
 
@@ -65,7 +65,7 @@ def test_xls_values_are_as_displayed_and_merged_cells_repeat():
 def test_xls_hidden_text_is_left_out(hidden):
     data = workbook(HEADER, cell(1, 0, "Loan"), cell(1, 1, 3), cell(1, 2, 4), hidden)
     assert texts("a.xls", data) == ["Loan | 3 | 4"]
-    assert notices("a.xls", data) == [(None, f"{Kind.HIDDEN}: on the sheet “Rates”.")]
+    assert notices("a.xls", data) == [(None, f"{NoticeKind.HIDDEN}: on the sheet “Rates”.")]
 
 
 @pytest.mark.parametrize(

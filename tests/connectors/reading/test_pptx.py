@@ -2,7 +2,7 @@
 
 import pytest
 
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import notices, passages, refusal, rezipped, rows, texts
 from tests.connectors.reading.packages import zipped
 
@@ -52,7 +52,7 @@ def test_a_slide_is_a_page_under_its_title():
     )
     found = [(each.page, each.headings, each.text) for each in passages("a.pptx", data)]
     assert found == [(1, ("Oven",), "Hot."), (3, (), "End.")]
-    assert notices("a.pptx", data) == [(2, f"{Kind.HIDDEN}: a hidden slide.")]
+    assert notices("a.pptx", data) == [(2, f"{NoticeKind.HIDDEN}: a hidden slide.")]
 
 
 def test_numbers_and_superscripts():
@@ -81,7 +81,7 @@ def test_a_label_introduces_only_the_list_under_it():
 )
 def test_hidden_text_is_left_out(hidden):
     data = deck(slide(hidden, shape("Shown.")))
-    assert (texts("a.pptx", data), notices("a.pptx", data)) == (["Shown."], [(1, f"{Kind.HIDDEN}.")])
+    assert (texts("a.pptx", data), notices("a.pptx", data)) == (["Shown."], [(1, f"{NoticeKind.HIDDEN}.")])
 
 
 def test_white_text_over_a_dark_shape_is_read():
@@ -106,8 +106,8 @@ def test_notes_charts_pictures_and_equations_are_reported():
     }
     data = deck(slide(chart, picture, equation), more=notes)
     assert texts("a.pptx", data) == ["Hot. […]"]
-    unread = [f"{Kind.UNREAD}: {what}." for what in ("the speaker's notes", "a chart", "an equation")]
-    assert [message for _, message in notices("a.pptx", data)] == [f"{Kind.PICTURE}.", *unread]
+    unread = [f"{NoticeKind.UNREAD}: {what}." for what in ("the speaker's notes", "a chart", "an equation")]
+    assert [message for _, message in notices("a.pptx", data)] == [f"{NoticeKind.PICTURE}.", *unread]
 
 
 def test_refusals():

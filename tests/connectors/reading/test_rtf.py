@@ -1,6 +1,6 @@
 import pytest
 
-from connectors.reading.notices import Kind
+from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import notices, passages, refusal, rows, texts
 
 HEADER = (
@@ -42,7 +42,7 @@ def test_headings_lists_and_notes():
 @pytest.mark.parametrize("code", ["v", "strike", "striked1", "deleted", "fs2", "cf1"])
 def test_hidden_text_is_left_out(code):
     data = rtf(rf"{{\{code} Secret.}}\par\{code} Secret.\par\plain Shown.")
-    assert (texts("a.rtf", data), notices("a.rtf", data)) == (["Shown."], [(None, f"{Kind.HIDDEN}.")])
+    assert (texts("a.rtf", data), notices("a.rtf", data)) == (["Shown."], [(None, f"{NoticeKind.HIDDEN}.")])
 
 
 def test_merged_cells_of_every_kind():
@@ -59,7 +59,7 @@ def test_merged_cells_of_every_kind():
 
 def test_a_large_picture_is_reported():
     data = rtf(r"Hot.{\*\shppict{\pict\picwgoal9000\pichgoal9000 ff}}")
-    assert notices("a.rtf", data) == [(None, f"{Kind.PICTURE}.")]
+    assert notices("a.rtf", data) == [(None, f"{NoticeKind.PICTURE}.")]
 
 
 @pytest.mark.parametrize("data", [rtf("Hot.")[:-1], rtf("Hot.} Not."), rtf("{" * 5000 + "x" + "}" * 5000)], ids=len)

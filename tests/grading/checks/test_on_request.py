@@ -39,7 +39,7 @@ def test_a_malformed_request_names_its_field(tenant, claimed):
 
 def test_the_database_connection_is_handed_back_before_a_check_runs(tenant, monkeypatch):
     steps = []
-    monkeypatch.setattr("orgs.database.rest", lambda: steps.append("rest"))
+    monkeypatch.setattr("orgs.database.release_connection", lambda: steps.append("rest"))
     monkeypatch.setattr(
         "grading.checks.requests.check_code", lambda *_, **__: steps.append("run") or SANDBOX.checked("")
     )

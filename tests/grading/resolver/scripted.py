@@ -4,14 +4,14 @@ from dataclasses import replace
 from datetime import date
 
 from connectors import reading
-from connectors.passages import Stamp
+from connectors.passages import Validity
 from grading.case import Case, Evidence, Finding, Proposal
 from grading.resolver import resolve
 from grading.resolver.allowed_reasons import PLAIN_REASON
 from truthlock.core.grades import Grade, Stance
 
 TODAY = date(2026, 1, 15)
-IN_FORCE = Stamp(effective=date(2024, 1, 1), revision="1")
+IN_FORCE = Validity(effective=date(2024, 1, 1), revision="1")
 SUPERSEDED = replace(IN_FORCE, superseded_on=date(2025, 1, 1))
 EXPIRED = replace(IN_FORCE, expires=date(2025, 1, 1))
 UNDATED = replace(IN_FORCE, effective=None)

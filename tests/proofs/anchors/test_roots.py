@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.serialization import Encoding
 
 from tests.proofs.anchors.services import Authority, Certifier, new_key, pem, roots_of
-from truthlock.proofs.anchors.findings import Outcome
+from truthlock.proofs.anchors.findings import AnchorOutcome
 from truthlock.proofs.anchors.public_logs import PUBLIC_LOGS
 from truthlock.proofs.anchors.timestamps import check_timestamp
 from truthlock.proofs.errors import UnreadableError
@@ -58,7 +58,9 @@ def test_a_root_of_the_same_name_with_another_key_vouches_for_nothing(tmp_path):
     authority = Authority(tmp_path, "Clock")
     token = authority.stamp(b"words")
     assert check_timestamp(token, b"words", roots_of(authority.roots)).confirmed
-    assert check_timestamp(token, b"words", roots_of(pem(Certifier("Clock root").root))).outcome == Outcome.UNCHECKED
+    assert (
+        check_timestamp(token, b"words", roots_of(pem(Certifier("Clock root").root))).outcome == AnchorOutcome.UNCHECKED
+    )
 
 
 def test_the_built_in_logs_are_those_of_sigstores_own_trusted_root():

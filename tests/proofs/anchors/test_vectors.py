@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from tests.proofs.anchors.services import new_key, pem, roots_of
 from tests.shared import SHARED, needs_shared
 from truthlock.proofs.anchors.bitcoin import check_ots
-from truthlock.proofs.anchors.findings import Outcome
+from truthlock.proofs.anchors.findings import AnchorOutcome
 from truthlock.proofs.anchors.rekor import Logged, check_inclusion, check_sigstore_bundle, entry_from_v1
 from truthlock.proofs.anchors.roots import Identity
 from truthlock.proofs.anchors.timestamps import check_timestamp
@@ -52,7 +52,7 @@ def test_a_timestamp_holds_at_its_own_time_and_its_twins_fail(name):
     token, (root, day), message = vector(f"rfc3161/{name}"), TOKENS[name], vector("rfc3161/hello.bin")
     roots = roots_of(vector(f"rfc3161/{root}"))
     finding = check_timestamp(token, message, roots)
-    assert (finding.outcome, finding.time.date()) == (Outcome.CONFIRMED, day)
+    assert (finding.outcome, finding.time.date()) == (AnchorOutcome.CONFIRMED, day)
     with pytest.raises(MismatchError):
         check_timestamp(token, flipped(message), roots)
     for twin in flipped(token), flipped(token, token.index(f"{finding.time:%Y%m%d%H%M%S}".encode()) + 13):
@@ -66,7 +66,7 @@ def test_a_timestamp_holds_at_its_own_time_and_its_twins_fail(name):
 def test_a_timestamp_is_unchecked_without_its_own_root(name):
     (other,) = {root for root, _ in TOKENS.values()} - {TOKENS[name][0]}
     for roots in roots_of(), roots_of(vector(f"rfc3161/{other}")):
-        assert check_timestamp(vector(f"rfc3161/{name}"), b"hello", roots).outcome == Outcome.UNCHECKED
+        assert check_timestamp(vector(f"rfc3161/{name}"), b"hello", roots).outcome == AnchorOutcome.UNCHECKED
 
 
 def sigstore(name, change=lambda bundle: None, *, message=None, identity=BEACON, root=None, has_key=True):
@@ -141,7 +141,7 @@ def test_a_sigstore_bundle_is_unchecked_unless_its_log_and_its_signer_are_truste
         {"identity": Identity("someone@else.example", BEACON.oidc_issuer), "has_key": False},
         {"identity": Identity(BEACON.name, "https://login.example"), "has_key": False},
     ]
-    assert {sigstore(name, **each).outcome for each in doubts} == {Outcome.UNCHECKED}
+    assert {sigstore(name, **each).outcome for each in doubts} == {AnchorOutcome.UNCHECKED}
 
 
 def test_a_real_entry_of_the_public_log_needs_no_trust_root():
@@ -167,7 +167,7 @@ def test_a_complete_ots_proof_needs_its_block_and_its_twins_fail():
     proof, message = ots("hello-world")
     assert check_ots(proof, message, roots_of(BLOCK)).confirmed
     assert "358391" in check_ots(proof, message, roots_of(BLOCK | {"height": 1})).detail
-    assert check_ots(proof, message, roots_of()).outcome == Outcome.UNCHECKED
+    assert check_ots(proof, message, roots_of()).outcome == AnchorOutcome.UNCHECKED
     for twin in (flipped(proof, 100), message, BLOCK), (proof, message, BLOCK | {"merkleroot": "00" * 32}):
         with pytest.raises(MismatchError):
             check_ots(*twin[:2], roots_of(twin[2]))
@@ -175,7 +175,7 @@ def test_a_complete_ots_proof_needs_its_block_and_its_twins_fail():
 
 @pytest.mark.parametrize("name", ["incomplete", "two-calendars", "unknown-notary"])
 def test_an_ots_proof_that_reaches_no_block_is_pending(name):
-    assert check_ots(*ots(name), roots_of(BLOCK)).outcome == Outcome.PENDING
+    assert check_ots(*ots(name), roots_of(BLOCK)).outcome == AnchorOutcome.PENDING
 
 
 @pytest.mark.parametrize("name", ["hello-world", "incomplete", "two-calendars", "unknown-notary"])

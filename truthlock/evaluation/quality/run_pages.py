@@ -26,7 +26,7 @@ from truthlock.evaluation.examples import LabelledAnswer
 from truthlock.evaluation.models import LabelledItem, Outcome, QualityRun
 from truthlock.evaluation.quality import labelled, runs
 from truthlock.evaluation.quality.figures import Figures, Pair
-from truthlock.evaluation.quality.runs import Draft
+from truthlock.evaluation.quality.runs import DraftConfiguration
 from truthlock.proofs.canonical import Json
 
 _USUAL_PERCENT = 95
@@ -73,13 +73,13 @@ class TryDraft(SpecPage):
         self.hints = WEIGHING_HINTS | chain_hints(AGENTS.current().spec)
 
     def stored(self) -> Json:
-        return _as_fields(Draft.live())
+        return _as_fields(DraftConfiguration.live())
 
     def initial(self) -> Json:
         """Start from what is live, or from an earlier draft. A proposed threshold comes in the address."""
         asked = self.request.GET
         earlier = QualityRun.objects.find(asked["from"]).draft if "from" in asked else None
-        fields = _as_fields(Draft.model_validate(earlier) if earlier else Draft.live())
+        fields = _as_fields(DraftConfiguration.model_validate(earlier) if earlier else DraftConfiguration.live())
         if proposed := {str(threshold): threshold for threshold in thresholds.CANDIDATES}.get(
             asked.get("supported", "")
         ):
@@ -88,8 +88,8 @@ class TryDraft(SpecPage):
 
     def save(self, value: DraftFields) -> HttpResponse:
         weighing = Weighing(**{name: getattr(value, name) for name in Weighing.model_fields})
-        draft = Draft(weighing=weighing, **value.links())
-        if draft == Draft.live():
+        draft = DraftConfiguration(weighing=weighing, **value.links())
+        if draft == DraftConfiguration.live():
             raise InvalidInputError("This is the live configuration. Change something, or run that from Quality.")
         return self.go("quality-run", runs.start(draft, actor=self.actor).id)
 
@@ -99,7 +99,7 @@ class AimForm(Filter):
 
 
 @dataclass(frozen=True)
-class Row:
+class MistakeRow:
     pair: Pair
     answer: LabelledAnswer | None
     """None if it has since left the set."""
@@ -126,7 +126,11 @@ class _OneRun(OrgPage):
     def draft_changes(self) -> list[Any]:
         if self.run.draft is None:
             return []
-        return list(differences(_as_fields(runs.live_then(self.run)), _as_fields(Draft.model_validate(self.run.draft))))
+        return list(
+            differences(
+                _as_fields(runs.live_then(self.run)), _as_fields(DraftConfiguration.model_validate(self.run.draft))
+            )
+        )
 
     def figures(self) -> Figures:
         return Figures(list(Outcome.objects.filter(run=self.run).order_by("pk")))
@@ -146,7 +150,7 @@ class RunPage(_OneRun):
         aim = AimForm({"stop": request.GET.get("stop") or _USUAL_PERCENT})
         least = aim.cleaned_data["stop"] / 100 if aim.is_valid() else None
         estimates = figures.estimates
-        measured = Draft.model_validate(run.draft) if run.draft else runs.live_then(run)
+        measured = DraftConfiguration.model_validate(run.draft) if run.draft else runs.live_then(run)
         present = measured.weighing.thresholds.supported
         proposal = thresholds.proposal(estimates, least, present) if least else None
         return self.page(
@@ -155,7 +159,7 @@ class RunPage(_OneRun):
             figures=figures,
             unlabelled=run.graded - len(figures.pairs) - figures.unmeasured,
             listing=listing,
-            rows=[Row(pair, answers.get(pair.item)) for pair in listing.rows],
+            rows=[MistakeRow(pair, answers.get(pair.item)) for pair in listing.rows],
             aim=aim,
             estimates=estimates,
             proposal=proposal,
@@ -184,5 +188,5 @@ class Publish(_OneRun, FormPage):
         return self.go("quality-run", self.run.id, saying="The draft is live. Old records keep their grades.")
 
 
-def _as_fields(draft: Draft) -> Json:
+def _as_fields(draft: DraftConfiguration) -> Json:
     return draft.weighing.model_dump(mode="json") | Chains.fields_for(draft.extractors, draft.graders)

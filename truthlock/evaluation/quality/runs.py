@@ -34,7 +34,7 @@ RUNS_KEPT = 20
 _SECTIONS: tuple[Section[Any], ...] = (HIERARCHY, AGENTS, TAXONOMY, POLICY, CHECKS)
 
 
-class Draft(Spec):
+class DraftConfiguration(Spec):
     """What can be tried without indexing anything: the rules, the thresholds and the two chains."""
 
     weighing: Weighing
@@ -54,11 +54,13 @@ class Draft(Spec):
         return parse(Agents, dict(agents) | {"extractors": self.extractors, "graders": self.graders})
 
 
-def live_then(run: QualityRun) -> Draft:
-    return Draft.of(HIERARCHY.version(run.versions["hierarchy"]).spec, AGENTS.version(run.versions["agents"]).spec)
+def live_then(run: QualityRun) -> DraftConfiguration:
+    return DraftConfiguration.of(
+        HIERARCHY.version(run.versions["hierarchy"]).spec, AGENTS.version(run.versions["agents"]).spec
+    )
 
 
-def start(draft: Draft | None, *, actor: Actor) -> QualityRun:
+def start(draft: DraftConfiguration | None, *, actor: Actor) -> QualityRun:
     with org_lock():
         if draft:
             draft.applied_to(AGENTS.current().spec)
@@ -91,7 +93,7 @@ def why_not_publishable(run: QualityRun) -> str:
     if not Outcome.objects.filter(run=run, is_draft=True, is_measured=True).exists():
         return "No answer was measured under this draft, so it cannot be published from here."
     # Presets and prompts count too, since the draft's chains name them.
-    if Draft.live() != live_then(run) or AGENTS.current().number != run.versions["agents"]:
+    if DraftConfiguration.live() != live_then(run) or AGENTS.current().number != run.versions["agents"]:
         return "The rules or the agents have changed since this run, and the draft would undo that. Run a new draft."
     return ""
 
@@ -101,7 +103,7 @@ def publish(run_id: UUID, *, actor: Actor) -> None:
         run = QualityRun.objects.find(run_id)
         if problem := why_not_publishable(run):
             raise ConflictError(problem, code="not_publishable")
-        draft = Draft.model_validate(run.draft)
+        draft = DraftConfiguration.model_validate(run.draft)
         services.set_weighing(draft.weighing, actor=actor)
         AGENTS.publish(draft.applied_to(AGENTS.current().spec), actor=actor)
         run.published_at = timezone.now()
@@ -138,7 +140,7 @@ def _measure(run: QualityRun, lease: Lease) -> None:
                 return
             Outcome.objects.bulk_create(outcomes)
         if turns.is_over():
-            turns.give_way()
+            turns.yield_worker()
     _end(run.id, Status.DONE)
 
 
@@ -147,7 +149,7 @@ def _configurations(run: QualityRun) -> list[Configuration]:
     live = Configuration(LIVE, current_org().slug, hierarchy, agents, taxonomy, checks.spec, policy.spec)
     if run.draft is None:
         return [live]
-    draft = Draft.model_validate(run.draft)
+    draft = DraftConfiguration.model_validate(run.draft)
     hierarchy = replace(hierarchy, spec=hierarchy.spec.model_copy(update=dict(draft.weighing)))
     agents = replace(agents, spec=draft.applied_to(agents.spec))
     return [live, replace(live, name="draft", hierarchy=hierarchy, agents=agents)]

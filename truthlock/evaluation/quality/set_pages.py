@@ -25,13 +25,13 @@ class LabelledAnswers(OrgPage):
         return self.page("quality/answers", listing=listing, answers=labelled.answers_of(listing.rows))
 
 
-class UploadForm(Form):
+class LabelledUploadForm(Form):
     file = forms.FileField(widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.json,.jsonl", "hx-preserve": True}))
 
 
 class Upload(FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "quality/upload", UploadForm
+    template, form_class = "quality/upload", LabelledUploadForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         upload = data["file"]

@@ -10,7 +10,7 @@ from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import SomeText, parse
 from truthlock.evaluation.examples import Label, LabelledAnswer, LabelName, example_in
 from truthlock.evaluation.quality.labelled import answer_digest
-from truthlock.evaluation.records import Lenient, Record, records_in
+from truthlock.evaluation.records import FileRow, Lenient, records_in
 from truthlock.orgfile.files import text_of
 
 
@@ -33,7 +33,7 @@ def read_labelled_answers(name: str, data: bytes) -> list[LabelledAnswer]:
     return list(answers.values())
 
 
-def _answer(record: Record) -> LabelledAnswer:
+def _answer(record: FileRow) -> LabelledAnswer:
     fields = record.fields
     if "errors" not in fields and "unsupported_spans" not in fields:
         judged = parse(_Judged, fields)

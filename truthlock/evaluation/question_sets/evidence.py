@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from connectors.places.arcgis import Feature
 from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
 from connectors.places.spec import ArcgisSpec
-from truthlock.evaluation.question_sets.files import MISSHAPEN, Item, fingerprint
+from truthlock.evaluation.question_sets.files import MISSHAPEN, SetQuestion, fingerprint
 from truthlock.proofs.canonical import Json
 
 FEDERAL: dict[str, ArcgisSpec] = {
@@ -52,7 +52,7 @@ def derive(task: str, replies: Sequence[Json]) -> Derivation:
     return Derivation(answer, qualifying)
 
 
-def faults(item: Item) -> list[str]:
+def faults(item: SetQuestion) -> list[str]:
     """Say what keeps a row's evidence from bearing it out."""
     if item.evidence is None:
         return ["Its evidence is missing, or is not a JSON object."]

@@ -9,9 +9,9 @@ from typing import Any, Literal, Self
 from connectors.places.reviewed import WholeAddress
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.files import write_whole
-from truthlock.core.schema import MisplacedError, SomeText, parse
+from truthlock.core.schema import FieldError, SomeText, parse
 from truthlock.evaluation.folders import as_file
-from truthlock.evaluation.records import Lenient, Record
+from truthlock.evaluation.records import FileRow, Lenient
 from truthlock.orgfile.files import read_text
 from truthlock.proofs.canonical import Json, sha256
 
@@ -35,7 +35,7 @@ def fingerprint(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Item:
+class SetQuestion:
     row: Json
     evidence: Json | None
     """None if the row names no file, or the file is missing or no JSON object."""
@@ -48,22 +48,22 @@ class Item:
 @dataclass(frozen=True)
 class QuestionSet:
     path: Path
-    items: tuple[Item, ...]
+    items: tuple[SetQuestion, ...]
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        items: dict[str, Item] = {}
+        items: dict[str, SetQuestion] = {}
         for number, line in enumerate(read_text(path).split("\n"), 1):
             if not line.strip():
                 continue
-            with Record(str(path), number, {}).blamed():
+            with FileRow(str(path), number, {}).blamed():
                 row = _object(line)
                 if row is None:
                     raise InvalidInputError("a question set has one JSON object on each line")
                 name = parse(_Row, row).id
                 if name in items:
-                    raise MisplacedError(("id",), "an earlier row has this one")
-                items[name] = Item(row, _evidence(path.parent, row.get("evidence_path")))
+                    raise FieldError(("id",), "an earlier row has this one")
+                items[name] = SetQuestion(row, _evidence(path.parent, row.get("evidence_path")))
         if not items:
             raise InvalidInputError(f"{path}: it has no rows.")
         return cls(path, tuple(items.values()))
@@ -76,7 +76,7 @@ class QuestionSet:
     def beside(self, kind: str) -> Path:
         return self.path.with_name(f"{self.path.stem}.{kind}")
 
-    def keep_evidence(self, items: Sequence[Item]) -> None:
+    def keep_evidence(self, items: Sequence[SetQuestion]) -> None:
         for item in items:
             replace_file(self.path.parent / item.row["evidence_path"], as_file(item.evidence), like=self.path)
 
@@ -108,7 +108,7 @@ def _evidence(folder: Path, name: object) -> Json | None:
     if not isinstance(name, str):
         return None
     if Path(name).is_absolute() or ".." in Path(name).parts:
-        raise MisplacedError(("evidence_path",), "this must be inside the set's folder")
+        raise FieldError(("evidence_path",), "this must be inside the set's folder")
     try:
         return _object(read_text(folder / name))
     except InvalidInputError:

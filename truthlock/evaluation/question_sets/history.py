@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from grading.places.changes import Change, Marks, classify
 from truthlock.core.schema import Spec, parse
 from truthlock.evaluation.question_sets.evidence import faults
-from truthlock.evaluation.question_sets.files import Item, QuestionSet, as_lines, fingerprint, replace_file
+from truthlock.evaluation.question_sets.files import QuestionSet, SetQuestion, as_lines, fingerprint, replace_file
 from truthlock.evaluation.records import read_records
 from truthlock.proofs.errors import require
 
 _FILE = "history.jsonl"
 
 
-class Entry(Spec):
+class SetHistoryEntry(Spec):
     number: int
     at: str
     changes: dict[str, Change]
@@ -25,7 +25,7 @@ class Entry(Spec):
         return fingerprint(self.model_dump(mode="json", exclude={"sha256"}))
 
 
-def marks_of(item: Item | None) -> Marks | None:
+def marks_of(item: SetQuestion | None) -> Marks | None:
     """None where there is no sound evidence."""
     if item is None or item.evidence is None or faults(item):
         return None
@@ -44,17 +44,17 @@ def marks_of(item: Item | None) -> Marks | None:
     )
 
 
-def beginning(questions: QuestionSet) -> list[Entry]:
+def beginning(questions: QuestionSet) -> list[SetHistoryEntry]:
     """Return the history of a set that has none yet: one entry for the evidence that it came with, if any."""
     sound = {item.id: marks for item in questions.items if (marks := marks_of(item))}
     times = [str(item.row["retrieved_at"]) for item in questions.items if item.id in sound]
     return extended([], sound, max(times)) if sound else []
 
 
-def extended(entries: Sequence[Entry], now: Mapping[str, Marks | None], at: str) -> list[Entry]:
+def extended(entries: Sequence[SetHistoryEntry], now: Mapping[str, Marks | None], at: str) -> list[SetHistoryEntry]:
     before = entries[-1].marks if entries else {}
     changes = {name: classify(before.get(name), marks) if marks else Change.UNAVAILABLE for name, marks in now.items()}
-    entry = Entry(
+    entry = SetHistoryEntry(
         number=len(entries) + 1,
         at=at,
         changes=changes | {name: Change.REMOVED for name in before if name not in now},
@@ -64,19 +64,19 @@ def extended(entries: Sequence[Entry], now: Mapping[str, Marks | None], at: str)
     return [*entries, entry.model_copy(update={"sha256": entry.own_hash})]
 
 
-def read(questions: QuestionSet) -> list[Entry]:
+def read(questions: QuestionSet) -> list[SetHistoryEntry]:
     """Raise MismatchError if the chain is broken."""
     path = questions.beside(_FILE)
-    entries: list[Entry] = []
+    entries: list[SetHistoryEntry] = []
     for record in read_records(path, columns=()) if path.exists() else ():
         with record.blamed():
-            entry = parse(Entry, record.fields)
+            entry = parse(SetHistoryEntry, record.fields)
         is_linked = entry.previous == (entries[-1].sha256 if entries else None)
         require(is_linked and entry.sha256 == entry.own_hash, f"{path}:{record.line}: the history has been changed.")
         entries.append(entry)
     return entries
 
 
-def write(questions: QuestionSet, entries: Sequence[Entry]) -> None:
+def write(questions: QuestionSet, entries: Sequence[SetHistoryEntry]) -> None:
     lines = as_lines([entry.model_dump(mode="json") for entry in entries])
     replace_file(questions.beside(_FILE), lines, like=questions.path)

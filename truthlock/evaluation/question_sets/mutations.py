@@ -8,7 +8,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from datetime import timedelta
 
-from truthlock.evaluation.question_sets.files import Item, fingerprint
+from truthlock.evaluation.question_sets.files import SetQuestion, fingerprint
 from truthlock.evaluation.question_sets.replication import Issue, Standard, replicate
 from truthlock.proofs.canonical import Json
 
@@ -67,7 +67,7 @@ MUTATIONS: dict[str, tuple[Callable[[Json, Json, Standard], None], Issue]] = {
 }
 
 
-def missed_mutations(item: Item, standard: Standard) -> list[str]:
+def missed_mutations(item: SetQuestion, standard: Standard) -> list[str]:
     """Return the mutations of a sound question that were not rejected."""
     missed = []
     for name, (mutate, issue) in MUTATIONS.items():
@@ -76,6 +76,6 @@ def missed_mutations(item: Item, standard: Standard) -> list[str]:
         for query in evidence["official_queries"]:
             query["response_sha256"] = fingerprint(query["raw_response"])
         row["evidence_sha256"] = fingerprint(evidence)
-        if issue not in replicate(Item(row, evidence), standard)[1]:
+        if issue not in replicate(SetQuestion(row, evidence), standard)[1]:
             missed.append(name)
     return missed

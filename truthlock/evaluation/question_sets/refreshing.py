@@ -19,17 +19,17 @@ from truthlock.core.errors import InvalidInputError, TruthLockError
 from truthlock.core.schema import parse
 from truthlock.evaluation.question_sets import history
 from truthlock.evaluation.question_sets.evidence import FEDERAL, derive
-from truthlock.evaluation.question_sets.files import MISSHAPEN, Item, QuestionSet, fingerprint
+from truthlock.evaluation.question_sets.files import MISSHAPEN, QuestionSet, SetQuestion, fingerprint
 from truthlock.proofs.canonical import Json
 
 
 @dataclass(frozen=True)
 class Refresh:
     before: QuestionSet
-    fetched: dict[str, Item]
+    fetched: dict[str, SetQuestion]
     failures: dict[str, str]
     """By id, why a question has no new evidence."""
-    entries: list[history.Entry]
+    entries: list[history.SetHistoryEntry]
     """The set's history, as it would stand afterwards."""
 
     @classmethod
@@ -37,7 +37,7 @@ class Refresh:
         entries = history.read(before) or history.beginning(before)
         specs = {item.row["task"]: _connector(item.row["task"], connectors) for item in before.items}
         now = timezone.now().strftime("%Y-%m-%dT%H:%M:%SZ")
-        fetched, failures = dict[str, Item](), dict[str, str]()
+        fetched, failures = dict[str, SetQuestion](), dict[str, str]()
         for item in before.items:
             try:
                 fetched[item.id] = _with_evidence(item, _fetch(item, specs[item.row["task"]], now))
@@ -72,7 +72,7 @@ def _connector(task: str, connectors: Sequence[ArcgisSpec]) -> ArcgisSpec:
     )
 
 
-def _fetch(item: Item, spec: ArcgisSpec, now: str) -> Json:
+def _fetch(item: SetQuestion, spec: ArcgisSpec, now: str) -> Json:
     address = read_address(item.row["address"])
     assert address is not None
     aliases = (*spec.aliases, *_earlier_alias(item))
@@ -122,7 +122,7 @@ def _fetch(item: Item, spec: ArcgisSpec, now: str) -> Json:
     }
 
 
-def _earlier_alias(item: Item) -> list[Alias]:
+def _earlier_alias(item: SetQuestion) -> list[Alias]:
     """A match that was reviewed for the old evidence still holds, if the row's address is the same."""
     try:
         identity = (item.evidence or {})["property_identity"]
@@ -133,7 +133,7 @@ def _earlier_alias(item: Item) -> list[Alias]:
         return []
 
 
-def _with_evidence(item: Item, evidence: Json) -> Item:
+def _with_evidence(item: SetQuestion, evidence: Json) -> SetQuestion:
     """The row keeps its other fields. Those that repeat the evidence are brought up to date."""
     identity = evidence["property_identity"]
     name = fingerprint(evidence)
@@ -149,4 +149,4 @@ def _with_evidence(item: Item, evidence: Json) -> Item:
         "source_date": evidence["retrieved_at"][:10],
         "record_urls": [query["record_url"] for query in evidence["official_queries"]],
     }
-    return Item(row | {field: value for field, value in repeated.items() if field in row}, evidence)
+    return SetQuestion(row | {field: value for field, value in repeated.items() if field in row}, evidence)

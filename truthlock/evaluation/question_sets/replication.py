@@ -12,7 +12,7 @@ from enum import StrEnum
 from urllib.parse import parse_qsl, urlsplit
 
 from connectors.places.addresses import read_address
-from truthlock.evaluation.question_sets.files import MISSHAPEN, Item, fingerprint
+from truthlock.evaluation.question_sets.files import MISSHAPEN, SetQuestion, fingerprint
 from truthlock.evaluation.questions import moment_of
 from truthlock.proofs.canonical import Json
 
@@ -56,7 +56,7 @@ class Standard:
     """Hosts that are taken to speak for the official ones."""
 
 
-def replicate(item: Item, standard: Standard) -> tuple[Json | None, list[Issue]]:
+def replicate(item: SetQuestion, standard: Standard) -> tuple[Json | None, list[Issue]]:
     """Return the answer that the replies give, and everything that is wrong with the question."""
     row, evidence = item.row, item.evidence or {}
     try:

@@ -26,7 +26,7 @@ class SignOff(Declaration):
 
 
 @dataclass(frozen=True)
-class Result:
+class QuestionResult:
     id: str
     derived_answer: Json | None
     issues: list[Issue]
@@ -34,10 +34,10 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Review:
+class SetReview:
     questions: QuestionSet
     standard: Standard
-    results: list[Result]
+    results: list[QuestionResult]
 
     @classmethod
     def of(cls, questions: QuestionSet, standard: Standard) -> Self:
@@ -45,7 +45,7 @@ class Review:
         results = []
         for item in questions.items:
             answer, issues = replicate(item, standard)
-            results.append(Result(item.id, answer, issues, [] if issues else missed_mutations(item, standard)))
+            results.append(QuestionResult(item.id, answer, issues, [] if issues else missed_mutations(item, standard)))
         return cls(questions, standard, results)
 
     @property

@@ -12,7 +12,7 @@ from attestations.envelopes.verdicts import deciding_claims
 from claims.models import Verification
 from claims.submission import Message, Submission
 from hierarchies.applicability import Scope
-from truthlock.core.schema import Day, MisplacedError, parse
+from truthlock.core.schema import Day, FieldError, parse
 from truthlock.mcp.retries import submit_once
 from truthlock.mcp.tool import USUAL_WAIT, Caller, Seconds
 
@@ -28,12 +28,12 @@ class OneClaim(ClaimRequest):
     def submission(self) -> Submission:
         scope = self.domain_scope | (self.scope or {})
         if not self.domain_scope.items() <= scope.items():
-            raise MisplacedError(("domain",), "`scope` names another domain")
+            raise FieldError(("domain",), "`scope` names another domain")
         asked = {"response": self.claim, "question": self.context, "history": self.history, "as_of": self.as_of}
         return parse(Submission, asked | {"scope": scope})
 
 
-class GradedClaim(BaseModel):
+class ClaimVerdict(BaseModel):
     verification: UUID
     status: Verification.Status
     claim: shapes.Claim | None = Field(description="Its weakest part, if it has several. Null until it has completed.")
@@ -41,13 +41,13 @@ class GradedClaim(BaseModel):
     envelope: dict[str, Any] | None = Field(description="The same result, signed, in the format of gtv.")
 
 
-def verify_claim(asked: OneClaim, caller: Caller) -> GradedClaim:
+def verify_claim(asked: OneClaim, caller: Caller) -> ClaimVerdict:
     """Grade one statement against the organization's sources, and sign the record. Only `claim` is needed.
 
     Only `verified` and `supported` pass. For a text of several statements, use verify_answer.
     """
     shown = shapes.Verification.awaited(submit_once(asked.submission(), caller.actor), caller.site, asked.wait)
-    return GradedClaim(
+    return ClaimVerdict(
         verification=shown.id,
         status=shown.status,
         claim=next(iter(deciding_claims(shown)), None),

@@ -20,7 +20,7 @@ from truthlock.core.schema import Day, SomeText, Spec
 from truthlock.mcp.tool import Caller
 
 
-class Query(Spec):
+class FactsQuery(Spec):
     query: SomeText = Field(max_length=2_000, description="A question, or a few words.")
     as_of: Day | None = Field(None, description="Search the sources in force on this UTC date.")
     scope: Scope | None = Field(None, description="The case at hand, such as a model. Sources for others are left out.")
@@ -70,13 +70,13 @@ class Unreached(BaseModel):
     message: str
 
 
-class Facts(BaseModel):
+class RetrievedFacts(BaseModel):
     as_of: date
     facts: list[Fact] = Field(description="By rank, and best first within a tier.")
     unreached: list[Unreached] = Field(description="What could not be searched. It may say otherwise.")
 
 
-def retrieve_facts(asked: Query, caller: Caller) -> Facts:
+def retrieve_facts(asked: FactsQuery, caller: Caller) -> RetrievedFacts:
     """Find the passages of the organization's sources that bear on a question, most trusted tier first.
 
     Use it before you write an answer. A passage is only the nearest match, and may be beside the point.
@@ -86,7 +86,7 @@ def retrieve_facts(asked: Query, caller: Caller) -> Facts:
     return ERRAND.run(asked)
 
 
-def _search(asked: Query) -> Facts:
+def _search(asked: FactsQuery) -> RetrievedFacts:
     on = asked.as_of or timezone.now().date()
     gathering = GradingService(HIERARCHY.current(), AGENTS.current().spec, on, scope=asked.scope).gather(asked.query)
     if gathering.missing_model:
@@ -95,12 +95,12 @@ def _search(asked: Query) -> Facts:
     for each in case.evidence:
         if asked.include_out_of_force or case.counts(each):
             by_rank.setdefault(each.rank, []).append(Fact.of(each, case))
-    return Facts(
+    return RetrievedFacts(
         as_of=on,
         facts=[fact for tier in by_rank.values() for fact in tier[: asked.limit]],
         unreached=[Unreached(source=each.source, rank=each.rank, message=each.message) for each in case.outages],
     )
 
 
-ERRAND = Errand("retrieve_facts", Query, Facts, _search)
+ERRAND = Errand("retrieve_facts", FactsQuery, RetrievedFacts, _search)
 retrieve_job = ERRAND.handle

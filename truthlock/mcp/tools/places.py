@@ -7,14 +7,14 @@ from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from attestations.api import shapes
-from attestations.places import unsettle_if_outdated
+from attestations.places import mark_stale_if_outdated
 from attestations.standing import signed_standing
 from claims.models import Verification
 from claims.submission import Submission
 from connectors.managed.embedding import embedder
 from connectors.passages import Currency
 from connectors.places.addresses import read_address
-from connectors.places.records import Certainty, PlaceRecord, Query, Stability
+from connectors.places.records import Certainty, LayerQuery, PlaceRecord, Stability
 from connectors.places.reviewed import WholeAddress
 from connectors.places.spec import ArcgisSpec
 from connectors.places.telling import account, statement
@@ -22,7 +22,7 @@ from grading import retrieval, snapshots
 from grading.gather import gather
 from grading.places import history
 from grading.places.changes import Change
-from grading.shelves import shelves_of
+from grading.shelves import search_targets_of
 from hierarchies.spec import HIERARCHY
 from truthlock.core.errors import NotFoundError
 from truthlock.core.schema import Spec
@@ -44,7 +44,7 @@ class WhichRecord(Spec):
     wait: Seconds = _WAIT
 
 
-class Entry(BaseModel):
+class PlaceHistoryEntry(BaseModel):
     at: datetime
     change: Change
     sha256: str
@@ -63,8 +63,8 @@ class PlaceAnswer(BaseModel):
     displacement: Stability | None
     whole_property: Certainty | None
     retrieved_at: datetime = Field(description="When these very replies were first had.")
-    queries: list[Query]
-    history: list[Entry] = Field(description="The latest 20 entries, oldest first.")
+    queries: list[LayerQuery]
+    history: list[PlaceHistoryEntry] = Field(description="The latest 20 entries, oldest first.")
     history_intact: bool
 
 
@@ -112,14 +112,14 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
         found, down = _look_up(f"{address}: {', '.join(own)}")
         answers += [_answer(*each) for each in found]
         unreached += down
-    unsettle_if_outdated(asked.record_id)
+    mark_stale_if_outdated(asked.record_id)
     shown = shapes.Verification.awaited(asked.record_id, caller.site, asked.wait)
     return PropertyRecord(record_id=asked.record_id, answers=answers, unreached=unreached, verification=shown)
 
 
 def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
     hierarchy, today = HIERARCHY.current(), timezone.now().date()
-    shelves = [each for each in shelves_of(hierarchy, today, (), embedder(), {}) if each.places]
+    shelves = [each for each in search_targets_of(hierarchy, today, (), embedder(), {}) if each.places]
     case = gather(retrieval.Query(query), shelves, hierarchy.spec, today).case
     in_force = [each for each in case.evidence if case.currency(each) == Currency.IN_FORCE]
     found = [(each.source, each.passage.place) for each in in_force if each.passage.place]
@@ -141,6 +141,6 @@ def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
         whole_property=record.review and record.review.result,
         retrieved_at=record.retrieved_at,
         queries=list(record.queries),
-        history=[Entry.model_validate(each.content | {"sha256": each.sha256}) for each in chain[-20:]],
+        history=[PlaceHistoryEntry.model_validate(each.content | {"sha256": each.sha256}) for each in chain[-20:]],
         history_intact=history.is_intact(chain),
     )

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from truthlock.proofs.anchors.findings import Finding, Outcome, has_library, reading, require_library
+from truthlock.proofs.anchors.findings import AnchorFinding, AnchorOutcome, has_library, reading, require_library
 from truthlock.proofs.anchors.roots import Roots
 from truthlock.proofs.errors import require
 
@@ -26,9 +26,9 @@ def blocks_reached(ots: Any) -> list[tuple[int, bytes]]:
     return sorted((end.height, root) for root, end in ends if isinstance(end, BitcoinBlockHeaderAttestation))
 
 
-def check_ots(data: bytes, message: bytes, roots: Roots) -> Finding:
+def check_ots(data: bytes, message: bytes, roots: Roots) -> AnchorFinding:
     if not roots.blocks and not has_library("opentimestamps"):
-        return Finding(Outcome.UNCHECKED, "no Bitcoin block header was given")
+        return AnchorFinding(AnchorOutcome.UNCHECKED, "no Bitcoin block header was given")
     ots = read_ots(data)
     require(
         (ots.file_hash_op.TAG_NAME, ots.file_digest) == ("sha256", hashlib.sha256(message).digest()),
@@ -36,10 +36,10 @@ def check_ots(data: bytes, message: bytes, roots: Roots) -> Finding:
     )
     reached = blocks_reached(ots)
     if not reached:
-        return Finding(Outcome.PENDING, "it reaches no Bitcoin block")
+        return AnchorFinding(AnchorOutcome.PENDING, "it reaches no Bitcoin block")
     known = [(height, root) for height, root in reached if height in roots.blocks]
     if not known:
-        return Finding(Outcome.UNCHECKED, f"the header of Bitcoin block {reached[0][0]} was not given")
+        return AnchorFinding(AnchorOutcome.UNCHECKED, f"the header of Bitcoin block {reached[0][0]} was not given")
     matching = [height for height, root in known if roots.blocks[height].merkle_root == root]
     require(matching, f"An OpenTimestamps proof does not lead to Bitcoin block {known[0][0]}.")
-    return Finding(Outcome.CONFIRMED, f"in Bitcoin block {matching[0]}", roots.blocks[matching[0]].time)
+    return AnchorFinding(AnchorOutcome.CONFIRMED, f"in Bitcoin block {matching[0]}", roots.blocks[matching[0]].time)

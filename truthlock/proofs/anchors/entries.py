@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from truthlock.proofs import merkle, shapes
 from truthlock.proofs.anchors.bitcoin import check_ots
-from truthlock.proofs.anchors.findings import UNKNOWN_LOG, Finding, Outcome, reading
+from truthlock.proofs.anchors.findings import UNKNOWN_LOG, AnchorFinding, AnchorOutcome, reading
 from truthlock.proofs.anchors.notes import TreeHead
 from truthlock.proofs.anchors.rekor import check_sigstore_bundle
 from truthlock.proofs.anchors.roots import Roots
@@ -17,31 +17,31 @@ from truthlock.proofs.keys import Trust
 
 def check_anchors(
     anchors: Sequence[shapes.Anchor], statement: Json, log_index: int, trust: Trust, roots: Roots
-) -> dict[str, Finding]:
+) -> dict[str, AnchorFinding]:
     """Return a finding for each anchor by name, or raise the ProofError of the first that is wrong."""
     require(len({each.name for each in anchors}) == len(anchors), "Two anchors of a statement have one name.")
     return {each.name: _check_anchor(each, statement, log_index, trust, roots) for each in anchors}
 
 
-def require_confirmed(findings: Mapping[str, Finding]) -> None:
+def require_confirmed(findings: Mapping[str, AnchorFinding]) -> None:
     outcomes = {each.outcome for each in findings.values()}
-    if Outcome.CONFIRMED not in outcomes:
-        error = UntrustedLogError if Outcome.UNCHECKED in outcomes else StubProofError
+    if AnchorOutcome.CONFIRMED not in outcomes:
+        error = UntrustedLogError if AnchorOutcome.UNCHECKED in outcomes else StubProofError
         raise error(
             " ".join(["No outside anchor is confirmed.", *(f"{name}: {each}." for name, each in findings.items())])
         )
 
 
-def refuse_unchecked(findings: Mapping[str, Finding], *, roots_given: bool) -> None:
+def refuse_unchecked(findings: Mapping[str, AnchorFinding], *, roots_given: bool) -> None:
     """Unless another anchor is confirmed, fail on a log that nobody trusts, or on roots that vouch for nothing."""
-    unchecked = [finding for finding in findings.values() if finding.outcome == Outcome.UNCHECKED]
+    unchecked = [finding for finding in findings.values() if finding.outcome == AnchorOutcome.UNCHECKED]
     if UNKNOWN_LOG in unchecked or (unchecked and roots_given):
         require_confirmed(findings)
 
 
-def _check_anchor(anchor: shapes.Anchor, statement: Json, log_index: int, trust: Trust, roots: Roots) -> Finding:
+def _check_anchor(anchor: shapes.Anchor, statement: Json, log_index: int, trust: Trust, roots: Roots) -> AnchorFinding:
     if anchor.state == "pending":
-        return Finding(Outcome.PENDING)
+        return AnchorFinding(AnchorOutcome.PENDING)
     head, leaf_hash = TreeHead.of(anchor.checkpoint), merkle.hash_leaf(canonical(statement))
     require(head.origin == ORIGIN + statement["issuer"], "An anchor is of another issuer's log.")
     require(
@@ -60,5 +60,5 @@ def _check_anchor(anchor: shapes.Anchor, statement: Json, log_index: int, trust:
                 return check_ots(from_base64(proof["ots"]), message, roots)
             case "kpp":
                 require(proof["content_hash"] == f"sha256:{sha256(message)}", "A KPP receipt is of something else.")
-                return Finding(Outcome.UNCHECKED, "only KPP itself can confirm its receipts")
-    return Finding(Outcome.UNCHECKED, f"this version does not know the kind {anchor.kind}")
+                return AnchorFinding(AnchorOutcome.UNCHECKED, "only KPP itself can confirm its receipts")
+    return AnchorFinding(AnchorOutcome.UNCHECKED, f"this version does not know the kind {anchor.kind}")

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from truthlock.proofs.errors import ProofError, UnreadableError
 
 
-class Outcome(StrEnum):
+class AnchorOutcome(StrEnum):
     CONFIRMED = auto()
     UNCHECKED = auto()
     """Nothing that the user trusts can vouch for the proof."""
@@ -19,23 +19,23 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
-    outcome: Outcome
+class AnchorFinding:
+    outcome: AnchorOutcome
     detail: str = ""
     time: datetime | None = None
     """When the proof says that the message existed. It is worth nothing unless the outcome is CONFIRMED."""
 
     @property
     def confirmed(self) -> bool:
-        return self.outcome == Outcome.CONFIRMED
+        return self.outcome == AnchorOutcome.CONFIRMED
 
     def __str__(self) -> str:
         when = f" at {self.time:%Y-%m-%d %H:%M:%S} UTC" if self.confirmed and self.time else ""
-        outcome = "NOT CHECKED" if self.outcome == Outcome.UNCHECKED else self.outcome
+        outcome = "NOT CHECKED" if self.outcome == AnchorOutcome.UNCHECKED else self.outcome
         return f"{outcome}{when}" + (f" ({self.detail})" if self.detail else "")
 
 
-UNKNOWN_LOG = Finding(Outcome.UNCHECKED, "no trust root was given for its Rekor log")
+UNKNOWN_LOG = AnchorFinding(AnchorOutcome.UNCHECKED, "no trust root was given for its Rekor log")
 
 
 class MissingLibraryError(ProofError):

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.serialization import load_der_public_key, lo
 
 from truthlock.proofs import merkle
 from truthlock.proofs.anchors import keyless
-from truthlock.proofs.anchors.findings import UNKNOWN_LOG, Finding, Outcome, reading
+from truthlock.proofs.anchors.findings import UNKNOWN_LOG, AnchorFinding, AnchorOutcome, reading
 from truthlock.proofs.anchors.notes import TreeHead, body_of, has_signed, log_that_signed
 from truthlock.proofs.anchors.roots import LogKey, Roots
 from truthlock.proofs.anchors.timestamps import check_timestamp
@@ -72,7 +72,7 @@ def check_inclusion(body: bytes, index: int, path: Sequence[bytes], note: str, r
 
 def check_sigstore_bundle(
     bundle: Json, message: bytes, roots: Roots, signers: Sequence[PublicKeyTypes] | None
-) -> Finding:
+) -> AnchorFinding:
     """`signers` are the keys that may have signed. Only the signer itself passes None, to check the log alone."""
     with reading("A Sigstore bundle"):
         material, signed = bundle["verificationMaterial"], bundle["messageSignature"]
@@ -94,16 +94,18 @@ def check_sigstore_bundle(
         times = [_promised_time(entry, log), *(each.time for each in stamps if each.confirmed)]
         time, place = min(filter(None, times), default=None), f"Rekor entry {int(entry.get('logIndex', 0))}"
     if not log.period.holds(time):
-        return Finding(Outcome.UNCHECKED, "the key of its Rekor log was not trusted at that time")
+        return AnchorFinding(AnchorOutcome.UNCHECKED, "the key of its Rekor log was not trusted at that time")
     if signers is None or spki(logged.key) in map(spki, signers):
-        return Finding(Outcome.CONFIRMED, place, time)
+        return AnchorFinding(AnchorOutcome.CONFIRMED, place, time)
     if logged.certificate is None:
-        return Finding(Outcome.UNCHECKED, "the key that signed it is not trusted")
+        return AnchorFinding(AnchorOutcome.UNCHECKED, "the key that signed it is not trusted")
     certifier = keyless.certifier_of(logged.certificate, roots, time)
     if certifier is None or roots.identity is None:
-        return Finding(Outcome.UNCHECKED, "it is keyless, and its identity or that one's authorities were not given")
+        return AnchorFinding(
+            AnchorOutcome.UNCHECKED, "it is keyless, and its identity or that one's authorities were not given"
+        )
     keyless.check_with_sigstore(bundle, message, certifier, roots.identity)
-    return Finding(Outcome.CONFIRMED, f"{place}, signed by {roots.identity.name}", time)
+    return AnchorFinding(AnchorOutcome.CONFIRMED, f"{place}, signed by {roots.identity.name}", time)
 
 
 def entry_from_v1(reply: Json) -> Json:

@@ -47,7 +47,7 @@ class LogKey:
 
 
 @dataclass(frozen=True)
-class Block:
+class BitcoinBlock:
     merkle_root: bytes
     """In the header's byte order, which is the reverse of how it is displayed."""
     time: datetime
@@ -66,7 +66,7 @@ class Roots:
     timestampers: list[Certified] = field(default_factory=list)
     logs: list[LogKey] = field(default_factory=list)
     fulcios: list[Certified] = field(default_factory=list)
-    blocks: dict[int, Block] = field(default_factory=dict)
+    blocks: dict[int, BitcoinBlock] = field(default_factory=dict)
     identity: Identity | None = None
 
     def add(self, data: bytes, name: str = "The trust root") -> None:
@@ -121,7 +121,7 @@ class Roots:
         if not re.fullmatch(r"[0-9a-fA-F]{64}", str(root)):
             raise UnreadableError("A block's Merkle root must be 64 hex digits.")
         with reading("A block's height, or its time in seconds since 1970,"):
-            block = Block(bytes.fromhex(str(root))[::-1], datetime.fromtimestamp(float(str(time)), UTC))
+            block = BitcoinBlock(bytes.fromhex(str(root))[::-1], datetime.fromtimestamp(float(str(time)), UTC))
             self.blocks[int(header["height"])] = block
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cryptography import x509
 
-from truthlock.proofs.anchors.findings import Finding, Outcome, has_library, reading, require_library
+from truthlock.proofs.anchors.findings import AnchorFinding, AnchorOutcome, has_library, reading, require_library
 from truthlock.proofs.anchors.roots import Roots, issuers_of
 from truthlock.proofs.errors import SignatureError, require
 
@@ -13,10 +13,10 @@ _NO_ROOT = "no trust root was given for its timestamp authority"
 _HASHES = {"2.16.840.1.101.3.4.2.1": "sha256", "2.16.840.1.101.3.4.2.2": "sha384", "2.16.840.1.101.3.4.2.3": "sha512"}
 
 
-def check_timestamp(response: bytes, message: bytes, roots: Roots, nonce: int | None = None) -> Finding:
+def check_timestamp(response: bytes, message: bytes, roots: Roots, nonce: int | None = None) -> AnchorFinding:
     """Check a DER TimeStampResp. Certificates are judged at its own time, so it outlives them."""
     if not roots.timestampers and not (has_library("rfc3161_client") and has_library("asn1crypto")):
-        return Finding(Outcome.UNCHECKED, _NO_ROOT)
+        return AnchorFinding(AnchorOutcome.UNCHECKED, _NO_ROOT)
     require_library("rfc3161_client", "anchors")
     from rfc3161_client import VerificationError, VerifierBuilder, decode_timestamp_response
 
@@ -35,12 +35,12 @@ def check_timestamp(response: bytes, message: bytes, roots: Roots, nonce: int | 
             if (each.issuer, each.serial_number) == (named.issuer, named.serial_number)
         ]
         if not signers or not _leads_to_a_root(signers[0], carried, trusted):
-            return Finding(Outcome.UNCHECKED, _NO_ROOT, time)
+            return AnchorFinding(AnchorOutcome.UNCHECKED, _NO_ROOT, time)
         try:
             VerifierBuilder(tsa_certificate=signers[0], roots=trusted).build().verify(token, hashed)
         except VerificationError as error:
             raise SignatureError("A timestamp's signature or certificate is not valid.") from error
-        return Finding(Outcome.CONFIRMED, f"timestamped by {signers[0].subject.rfc4514_string()}", time)
+        return AnchorFinding(AnchorOutcome.CONFIRMED, f"timestamped by {signers[0].subject.rfc4514_string()}", time)
 
 
 def in_der_order(response: bytes) -> bytes:

@@ -63,7 +63,7 @@ train: install
 	$(if $(PUBLIC),$(BIN)/python -m training.public $(PUBLIC) $(RUN)/examples)
 	$(BIN)/python -m training.audit $(RUN)/examples
 	$(BIN)/python -m training.train $(RUN)/examples $(RUN)
-	install -m 644 $(RUN)/adapter.safetensors grading/local/
+	install -m 644 $(RUN)/adapter.safetensors grading/graders/local/
 	$(BIN)/python -m training.calibrate $(RUN)/grades
 
 servers: install

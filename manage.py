@@ -6,7 +6,7 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from truthlock.operations.home import make_home
+from interfaces.operations.home import make_home
 
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "truthlock.settings")

@@ -4,17 +4,18 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from attestations import log, signing
+from attestations import signing
 from attestations.anchors.coverage import anchors_covering
 from attestations.models import Attestation
-from attestations.standing import chain_of, signed_standing
+from attestations.records import log
+from attestations.records.standing import chain_of, signed_standing
 from claims.models import Text, Verification
-from grading import snapshots
+from grading.evidence import snapshots
 from truthlock.core.errors import UnavailableError
 from truthlock.proofs.bundles import contents_digest, is_disclosed
 from truthlock.proofs.canonical import Json, timestamp
 from truthlock.proofs.commitments import commitments_in
-from truthlock.proofs.shapes import FORMAT_VERSION, Withheld
+from truthlock.proofs.schemas import FORMAT_VERSION, Withheld
 
 
 def export(verification_id: UUID, withheld: Withheld = "nothing") -> Json:

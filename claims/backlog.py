@@ -10,7 +10,8 @@ from django.db import connection, transaction
 from django.db.models import Count, Sum
 
 from claims.models import Verification
-from orgs import database, quotas
+from orgs import quotas
+from orgs.infra import database
 from orgs.scope import current_org_id
 from truthlock.core.errors import NoRoomError
 

@@ -20,7 +20,7 @@ from claims.texts import NewTexts, Texts
 from connectors.markup_counts import count_blocks, count_marks
 from hierarchies.applicability import Scope
 from hierarchies.spec import HIERARCHY
-from orgs import database
+from orgs.infra import database
 from orgs.jobs.queue import enqueue
 from orgs.roles import Actor
 from truthlock.core.errors import ConflictError, InvalidInputError

@@ -5,7 +5,7 @@ import uuid
 import numpy as np
 from django.db import models
 
-from connectors.embedder import Vectors
+from connectors.inference.embedder import Vectors
 from connectors.passages import Passage
 from orgs.models import TenantRow, WatchedJob
 from truthlock.core.errors import NoRoomError, TruthLockError

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
-from claims.agents import AgentCard
 from claims.extraction.base import Answer
 from claims.extraction.context import Context
 from claims.taxonomy import Taxonomy
 from connectors.passages import Currency, Passage, Validity
-from grading.checks.result import CheckRun
+from grading.check_results import CheckRun
 from hierarchies.rules import Rules, Thresholds
+from truthlock.core.agents import AgentCard
 from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Flag, Reason, Remark

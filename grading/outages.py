@@ -6,16 +6,16 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from claims.extracting import extract, extractor_chain
+from claims.config import AGENTS, TAXONOMY
 from claims.extraction.base import Answer
-from claims.sections import AGENTS, TAXONOMY
+from claims.extraction.service import extract, extractor_chain
 from connectors.passages import Passage, Validity
-from grading.agents import grader_chain
 from grading.case import Case, Evidence, Verdict
-from grading.chain import ChainedGrader, ask_chain
-from grading.gather import Gathering
+from grading.evidence.gather import Gathering
+from grading.evidence.search_targets import LOCAL_INDEX
+from grading.graders.agents import grader_chain
+from grading.graders.chain import ChainedGrader, ask_chain
 from grading.service import GradingService
-from grading.shelves import LOCAL_INDEX
 from hierarchies.spec import HIERARCHY
 from orgs import availability
 from orgs.jobs.queue import Lease, RetryLaterError, backoff, enqueue

@@ -8,21 +8,23 @@ from typing import Self, TypeVar
 
 from django.utils import timezone
 
+from claims.config import AGENTS, TAXONOMY, Agents
 from claims.extraction.base import Answer
 from claims.extraction.context import Context, context_of
-from claims.llm.concurrency import map_in_order
-from claims.llm.usage import Call, Usage
-from claims.sections import AGENTS, TAXONOMY, Agents
 from claims.submission import Answered, SuppliedDocument
 from claims.taxonomy import Taxonomy
-from connectors.managed.embedding import CachingEmbedder, embedder
-from grading.agents import grader_chain
+from connectors.inference.embedding import CachingEmbedder, embedder
+from connectors.llm.concurrency import map_in_order
+from connectors.llm.usage import Call, Usage
 from grading.case import Case, Verdict
-from grading.chain import Attempt, ask_chain
-from grading.checks.inspector import CheckRunner
+from grading.checks.config import CHECKS
 from grading.checks.lowering import lowered
-from grading.checks.sections import CHECKS
-from grading.gather import Gathering, gather
+from grading.checks.runner import CheckRunner
+from grading.evidence.gather import Gathering, gather
+from grading.evidence.retrieval import Query
+from grading.evidence.search_targets import search_targets_of
+from grading.graders.agents import grader_chain
+from grading.graders.chain import Attempt, ask_chain
 from grading.places import resolving as places
 from grading.places.grader import PlaceGrader
 from grading.places.retelling import cross_checked, retell, retell_opposite
@@ -30,8 +32,6 @@ from grading.remarks.markers import citables
 from grading.remarks.remarker import Remarker
 from grading.resolver import refuse, resolve
 from grading.resolver.verdicts import TOO_LONG
-from grading.retrieval import Query
-from grading.shelves import search_targets_of
 from hierarchies.applicability import Scope
 from hierarchies.spec import HIERARCHY, Hierarchy
 from orgs.config import Version

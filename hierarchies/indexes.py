@@ -1,13 +1,13 @@
 """Keeping indexes in step with the hierarchy: building a bucket's, and deleting those of what has been removed."""
 
 from connectors.base import ConnectorUnavailableError
-from connectors.managed import documents
+from connectors.index import documents
 from connectors.outside.breaker import OPEN_FOR
 from connectors.outside.s3 import indexing
 from connectors.outside.s3.index import drop_indexes, progress_of
 from connectors.outside.s3.spec import S3Spec
 from hierarchies.spec import HIERARCHY, Hierarchy
-from orgs.jobs import turns
+from orgs.jobs import time_slices
 from orgs.jobs.queue import TURN_SECONDS, Lease, RetryLaterError, backoff, enqueue
 
 
@@ -49,7 +49,7 @@ def index_bucket_job(lease: Lease) -> None:
     except ConnectorUnavailableError:  # A search or a test meets the same failure, and reports it.
         raise RetryLaterError(min(backoff(lease.job.attempts), OPEN_FOR)) from None
     if not is_done:
-        turns.yield_worker()
+        time_slices.yield_worker()
 
 
 def _is_removed(store_id: str) -> bool:

@@ -1,7 +1,7 @@
 """Asking after a connector that is down, until it is back."""
 
 from connectors.base import ConnectorUnavailableError
-from connectors.managed.embedding import embedder
+from connectors.inference.embedding import embedder
 from connectors.outside.breaker import OPEN_FOR, awaits_results, dependency
 from connectors.outside.registry import connect
 from hierarchies.spec import HIERARCHY

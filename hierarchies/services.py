@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from connectors.managed import handover
-from connectors.managed.documents import ManagedDocument
+from connectors.index import tasks
+from connectors.index.documents import ManagedDocument
 from connectors.outside import breaker
 from connectors.outside.spec import OutsideSpec
 from connectors.reading import Content
@@ -43,7 +43,7 @@ def save_source(
     source = parse(Source, facts.facts() | {"content": document.ref})
     change = placing(source, tier, supersedes, replace=replace)
     change(HIERARCHY.current().spec)  # So that a mistake is reported before a long file is read.
-    handover.ingest_and_wait(document, actor=actor)
+    tasks.ingest_and_wait(document, actor=actor)
     _edit(change, actor)
 
 

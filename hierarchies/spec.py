@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from connectors.managed.documents import ContentRef
+from connectors.index.documents import ContentRef
 from connectors.outside.registry import ConnectorSpec
 from hierarchies.applicability import AppliesTo
 from hierarchies.rules import Rules, Thresholds

@@ -5,11 +5,11 @@ from typing import Literal
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
-from connectors.managed.documents import searchable_indexers
+from connectors.index.documents import searchable_indexers
 from connectors.models import IndexedDocument
 from connectors.passages import Currency
 from hierarchies.spec import HIERARCHY
-from hierarchies.survey import survey
+from hierarchies.state import survey
 from truthlock.core.errors import NotFoundError
 
 

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from connectors.managed import handover, ingest
-from connectors.managed.documents import ManagedDocument
+from connectors.index import ingest, tasks
+from connectors.index.documents import ManagedDocument
 from connectors.models import Refusal
 from connectors.reading import Content
 from hierarchies import indexes, services
 from hierarchies.spec import HIERARCHY, Hierarchy, Source, SourceFacts, stored_as
-from orgs import watched_jobs
+from orgs.jobs import watched_jobs
 from orgs.jobs.queue import Lease
+from orgs.jobs.watched_jobs import Status, WatchedRun
 from orgs.models import WatchedJob
 from orgs.organizations import org_lock
 from orgs.roles import Actor
-from orgs.watched_jobs import Status, WatchedRun
 from truthlock.core.errors import ConflictError, TruthLockError
 from truthlock.core.schema import parse
 
@@ -41,7 +41,7 @@ def start_uploads(
     """`save_source`, as a job for each. All are started, or none."""
     version = HIERARCHY.current().number
     documents = [ManagedDocument(content, facts.title, stored_as(store)) for facts, content in uploads]
-    with handover.put_aside(documents) as kept:
+    with tasks.put_aside(documents) as kept:
         for (facts, _), arguments in zip(uploads, kept, strict=True):
             watched_jobs.start(
                 READ_UPLOAD,
@@ -59,7 +59,7 @@ def start_uploads(
 def ingest_job(lease: Lease) -> None:
     _attempt(lease)  # This raises if there is to be another attempt, which needs the upload.
     if watched := WatchedJob.objects.filter(pk=lease.subject).first():
-        handover.clear_away(watched)
+        tasks.clear_away(watched)
 
 
 @watched_jobs.job
@@ -76,7 +76,7 @@ def _attempt(run: WatchedRun) -> None:
 def _take_in(run: WatchedRun) -> None:
     given = run.watched.arguments
     facts = parse(SourceFacts, given["facts"]) if run.watched.kind == READ_UPLOAD else None
-    document = handover.document_for(run.watched, facts.title if facts else given["title"])
+    document = tasks.document_for(run.watched, facts.title if facts else given["title"])
     ingest.ingest(document, run)
     indexes.drop_if_removed(document.store)
     with org_lock():

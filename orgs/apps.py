@@ -7,4 +7,4 @@ class OrgsConfig(AppConfig):
     name = "orgs"
 
     def ready(self) -> None:
-        import_module("orgs.account_events")
+        import_module("orgs.accounts.account_events")

@@ -14,8 +14,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from pydantic import BaseModel
 
-from orgs import database
 from orgs.audit import audit
+from orgs.infra import database
 from orgs.models import ConfigVersion
 from orgs.organizations import org_lock
 from orgs.roles import Actor

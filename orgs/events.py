@@ -2,11 +2,11 @@
 
 from enum import StrEnum
 
-from django.conf import settings
 from django.db import transaction
 from django.utils.module_loading import import_string
 
 from orgs.models import Event
+from truthlock.core.wiring import wiring
 
 
 class EventType(StrEnum):
@@ -24,5 +24,5 @@ class EventType(StrEnum):
 def emit(event_type: EventType, **data: str | None) -> None:
     """Store an event and tell its listeners, in the transaction of its cause. It holds ids and codes, never texts."""
     event = Event.objects.create(type=event_type, data=data)
-    for listener in settings.LISTENERS[event_type]:
+    for listener in wiring().LISTENERS[event_type]:
         import_string(listener)(event)

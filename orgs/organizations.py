@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from orgs import database
+from orgs.infra import database
 from orgs.models import Organization
 from orgs.scope import current_org_id
 from truthlock.core.errors import NotFoundError

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from orgs import database
+from orgs.infra import database
 from orgs.organizations import current_org
 from orgs.scope import org_id_if_any
 from truthlock.core.grants import EVERYONE, granted, split_owner

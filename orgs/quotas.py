@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
-from orgs import database
+from orgs.infra import database
 from orgs.models import StorageUse
 from orgs.scope import current_org_id
 from truthlock.core.errors import NoRoomError

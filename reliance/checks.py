@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
+from attestations.records.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
 from claims.models import Verification
 from hierarchies.spec import HIERARCHY
-from orgs import database
 from orgs.config import Section, read_together
+from orgs.infra import database
 from orgs.roles import Actor
 from reliance.models import RelianceCheck
 from reliance.policy import Decision, Policy, Subject

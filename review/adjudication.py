@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from uuid import UUID
 
-from attestations import leaves, rulings
-from attestations.sealing import LostRaceError, confirm, rebuilt_on_lost_race, sealing
-from attestations.standing import Standing, is_stale_on_any_tier, signed_standing
+from attestations.records import leaves, rulings
+from attestations.records.sealing import LostRaceError, confirm, rebuilt_on_lost_race, sealing
+from attestations.records.standing import Standing, is_stale_on_any_tier, signed_standing
 from claims.texts import NewTexts
 from orgs.audit import audit
 from orgs.events import EventType, emit
 from orgs.jobs.queue import enqueue
 from orgs.organizations import org_lock
 from orgs.roles import Actor
+from review.config import REVIEW
 from review.models import ReviewItem
 from review.queue import available_item, open_correction, require_correctable
-from review.sections import REVIEW
 from truthlock.core.errors import ConflictError
 from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json
-from truthlock.proofs.shapes import Cause
+from truthlock.proofs.schemas import Cause
 
 MOST_AT_ONCE = 500
 """Each ruling is signed while the reviewer waits."""

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
-from attestations.standing import ClaimStanding, standings_of
+from attestations.records.standing import ClaimStanding, standings_of
 from claims.submission import submitted_scope
 from claims.texts import Texts
 from review.models import ReviewItem

@@ -7,15 +7,15 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from attestations.standing import ClaimStanding, Standing, signed_standing
+from attestations.records.standing import ClaimStanding, Standing, signed_standing
 from claims.texts import Texts
 from orgs.events import EventType, emit
 from orgs.models import Event
 from orgs.organizations import org_lock
 from orgs.roles import Actor
+from review.config import REVIEW
 from review.groups import group_of, group_of_corrections, own_group
 from review.models import ReviewItem
-from review.sections import REVIEW
 from truthlock.core.errors import ConflictError
 
 Status: TypeAlias = ReviewItem.Status

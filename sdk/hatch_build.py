@@ -14,7 +14,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _ANCHORS = ("bitcoin", "entries", "findings", "keyless", "notes", "public_logs", "rekor", "roots", "timestamps")
 SHARED = (
-    *("canonical", "checkpoints", "errors", "keys", "merkle", "receipt_times", "receipts", "shapes"),
+    *("canonical", "checkpoints", "errors", "keys", "merkle", "receipt_times", "receipts", "schemas"),
     *(f"anchors/{name}" for name in ("__init__", *_ANCHORS)),
 )
 

@@ -40,7 +40,7 @@ def same_examples_in_every_run():
 
 @pytest.fixture(scope="session")
 def database(django_db_blocker):
-    from truthlock.operations.schema import ensure_database
+    from interfaces.operations.schema import ensure_database
 
     with django_db_blocker.unblock():
         ensure_database()

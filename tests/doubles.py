@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
-from claims.agents import AgentCard
 from connectors.passages import Currency
 from grading.case import Finding, Proposal
+from truthlock.core.agents import AgentCard
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Reason
 

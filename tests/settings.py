@@ -18,11 +18,10 @@ os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 atexit.register(shutil.rmtree, os.environ["TRUTHLOCK_HOME"], ignore_errors=True)
 
 from truthlock.settings import *  # noqa: E402, F403
-from truthlock.settings import ALLOWED_HOSTS, DATABASES, GRADERS, SECRET_KEY, databases  # noqa: E402
+from truthlock.settings import ALLOWED_HOSTS, DATABASES, SECRET_KEY, databases  # noqa: E402
 
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]  # Django's test client is also used outside pytest.
-EMBEDDER = "tests.doubles.HashingEmbedder"
-GRADERS = GRADERS | {"local": "tests.doubles.installed_grader"}
+WIRING = "tests.wiring"
 
 _options = DATABASES["default"]["OPTIONS"]
 _options["init_command"] = _options["init_command"].replace("synchronous=FULL", "synchronous=OFF")

@@ -8,14 +8,14 @@ from uuid import uuid4
 from django.test import Client
 from django.utils import timezone
 
-from orgs import access
+from interfaces.orgfile import applying, loading
+from orgs.accounts import access
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job
 from orgs.organizations import find_org
 from orgs.roles import COMMAND_LINE, Role
 from orgs.scope import org_scope
-from truthlock.orgfile import applying, loading
 from truthlock.proofs.bundles import check_bundle
 from truthlock.proofs.keys import Trust
 

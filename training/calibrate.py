@@ -12,17 +12,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from connectors.inference.hub import ModelRef
 from grading import resolver
 from grading.case import Case
-from grading.local.calibration import TRAINED, Calibration
-from grading.local.entailment import Entailment, OnnxEntailment
-from grading.local.grader import ADAPTER, LocalGrader, propose
-from grading.local.labels import BASE_MODEL
+from grading.graders.local.calibration import TRAINED, Calibration
+from grading.graders.local.entailment import Entailment, OnnxEntailment
+from grading.graders.local.grader import ADAPTER, LocalGrader, propose
+from grading.graders.local.labels import BASE_MODEL
 from hierarchies.rules import Thresholds
 from training.claims import EMBEDDER, Library, labelled_claims
 from training.dataset import HELD_OUT
 from truthlock.core.errors import AgentError
-from truthlock.core.hub import ModelRef
 
 Row = dict[str, Any]
 

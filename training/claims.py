@@ -9,14 +9,15 @@ from functools import cache
 from claims.extraction.base import Answer, Turn
 from claims.extraction.context import context_of
 from claims.extraction.segments import read_segments
-from connectors import ranking, reading
-from connectors.embedder import LocalEmbedder, Vectors
-from connectors.inline import MemoryStore
+from connectors import reading
+from connectors.index import ranking
+from connectors.index.inline import MemoryStore
+from connectors.inference.embedder import LocalEmbedder, Vectors
 from connectors.passages import Hit, Validity
 from grading.case import Evidence
-from grading.local.selection import SentenceSelector
-from grading.local.statements import EvidenceSentence, statements
-from grading.retrieval import Query, search_index
+from grading.evidence.retrieval import Query, search_index
+from grading.graders.local.selection import SentenceSelector
+from grading.graders.local.statements import EvidenceSentence, statements
 from training.fields import LabelledAnswer, Line, bare, document_paths, read_answers
 
 IN_FORCE = Validity(effective=date.min, revision="1")

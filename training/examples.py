@@ -13,10 +13,10 @@ from pathlib import Path
 
 from claims.extraction.base import Turn
 from claims.extraction.context import Context
-from grading.local.premises import hypothesis, premise
-from grading.local.selection import BUDGET, written
-from grading.local.statements import EvidenceSentence
-from grading.retrieval import Query
+from grading.evidence.retrieval import Query
+from grading.graders.local.premises import hypothesis, premise
+from grading.graders.local.selection import BUDGET, written
+from grading.graders.local.statements import EvidenceSentence
 from training.claims import LabelledClaim, Library, labelled_claims, selector
 from training.dataset import Example
 from training.fields import field_names

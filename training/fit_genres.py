@@ -1,4 +1,4 @@
-"""Fits the models that tell requests for fiction and opinions from the rest. Writes grading/local/genres.json."""
+"""Fits the models that tell requests for fiction and opinions from the rest, into genres.json."""
 
 import json
 import re
@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from claims.extraction.kinds import CREATIVE, OPINION, may_be_bare_command
-from connectors.embedder import LocalEmbedder
-from grading.local.genres import SURE, WEIGHTS
+from connectors.inference.embedder import LocalEmbedder
+from grading.graders.local.genres import SURE, WEIGHTS
 
 Array = NDArray[np.float64]
 Labels = NDArray[np.bool_]

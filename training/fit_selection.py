@@ -9,7 +9,7 @@ from dataclasses import astuple, fields
 
 import numpy as np
 
-from grading.local.selection import BUDGET, Features
+from grading.graders.local.selection import BUDGET, Features
 from training.claims import Library, labelled_claims, selector
 
 

@@ -1,4 +1,4 @@
-"""DeBERTa-v3 in torch, with low-rank updates (LoRA) to its upper layers. It mirrors `grading.local.deberta`.
+"""DeBERTa-v3 in torch, with low-rank updates (LoRA) to its upper layers. It mirrors `grading.graders.local.deberta`.
 
 It reads one unpadded sequence, and projects the relative distances once. That makes it about twice as fast on a CPU as
 the general implementation.
@@ -12,8 +12,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from grading.local.distances import distance_buckets
-from grading.local.labels import LABELS
+from grading.graders.local.distances import distance_buckets
+from grading.graders.local.labels import LABELS
 from training.quantized import FrozenDense
 
 RANK = 16

@@ -14,8 +14,8 @@ from claims.extraction.base import Answer
 from claims.extraction.context import context_of
 from claims.extraction.segments import read_segments
 from connectors import reading
-from grading.local.premises import hypothesis, premise
-from grading.retrieval import Query
+from grading.evidence.retrieval import Query
+from grading.graders.local.premises import hypothesis, premise
 from training.claims import Library, selector
 from training.dataset import Example
 from training.examples import save

@@ -1,7 +1,7 @@
 """A frozen dense layer that multiplies in 8-bit integers, forwards and backwards.
 
 It is twice as fast as floating point, and the model trains under the same rounding as it will run under.
-`grading.local.onnx_graph` says why the rows are rotated and scaled first.
+`grading.graders.local.onnx_graph` says why the rows are rotated and scaled first.
 """
 
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from grading.local.rotation import BLOCK, hadamard
+from grading.graders.local.rotation import BLOCK, hadamard
 
 _ROTATION = torch.from_numpy(hadamard(BLOCK))
 

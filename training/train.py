@@ -16,10 +16,10 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from grading.local.labels import BASE_MODEL, LABELS
+from connectors.inference.hub import ModelRef, open_tokenizer
+from grading.graders.local.labels import BASE_MODEL, LABELS
 from training.dataset import HELD_OUT, Example, blind_verdicts, read_examples
 from training.network import Network
-from truthlock.core.hub import ModelRef, open_tokenizer
 
 BATCH = 12
 RATE = 5e-4

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from attestations import log
 from attestations.anchors.spec import ANCHORS, KINDS
 from attestations.models import Anchor
+from attestations.records import log
 from truthlock.proofs.anchors.notes import body_of
 from truthlock.proofs.canonical import Json
 

@@ -8,11 +8,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from attestations import log
 from attestations.anchors import calendars, kpp, rekor, rfc3161
 from attestations.anchors.exchange import ServiceProof, distrusting
 from attestations.anchors.spec import ANCHORS, KINDS
 from attestations.models import Anchor
+from attestations.records import log
 from orgs import availability
 from orgs.jobs.queue import Lease, RetryLaterError, enqueue
 from orgs.models import Event

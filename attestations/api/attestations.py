@@ -5,11 +5,11 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from attestations.api import shapes
+from attestations.api import schemas
 from attestations.exports import as_download, export
-from attestations.invalidation import invalidate
 from attestations.models import Attestation, Citation
-from attestations.tree import RecordTree
+from attestations.records.invalidation import invalidate
+from attestations.records.tree import RecordTree
 from hierarchies.spec import HIERARCHY
 from orgs.api.base import OrgView, public_url, reply
 from orgs.api.paging import Page, Paging, page_of_rows
@@ -21,27 +21,27 @@ from truthlock.core.errors import NotFoundError
 class AttestationView(OrgView):
     needs = {"GET": Capability.READ}
 
-    @documented("Get an attestation", {200: shapes.Attestation})
+    @documented("Get an attestation", {200: schemas.Attestation})
     def get(self, request: Request, attestation_id: UUID) -> Response:
         """Its signed statement, and its place in its chain."""
-        return reply(shapes.Attestation.of(Attestation.objects.find(attestation_id), public_url(request)))
+        return reply(schemas.Attestation.of(Attestation.objects.find(attestation_id), public_url(request)))
 
 
 class ExportView(OrgView):
     needs = {"GET": Capability.EXPORT}
 
-    @documented("Export a record", {200: dict}, query=(shapes.Withholding,))
+    @documented("Export a record", {200: dict}, query=(schemas.Withholding,))
     def get(self, request: Request, attestation_id: UUID) -> Response:
         """The whole chain as of now, in one file that `truthlock check-bundle` checks offline."""
         verification_id = Attestation.objects.find(attestation_id).verification_id
-        bundle = export(verification_id, self.query(shapes.Withholding).withhold)
+        bundle = export(verification_id, self.query(schemas.Withholding).withhold)
         return Response(bundle, headers=as_download(verification_id))
 
 
 class ClaimProofView(OrgView):
     needs = {"GET": Capability.EXPORT}
 
-    @documented("Prove one claim", {200: shapes.ClaimProof})
+    @documented("Prove one claim", {200: schemas.ClaimProof})
     def get(self, request: Request, attestation_id: UUID, claim_id: UUID) -> Response:
         """One claim's leaf and its path to the signed root. It shows nothing of the other claims."""
         row = Attestation.objects.find(attestation_id)
@@ -50,7 +50,7 @@ class ClaimProofView(OrgView):
             raise NotFoundError("There is no such claim.")
         path = RecordTree(row.leaves).path(index)
         return reply(
-            shapes.ClaimProof(
+            schemas.ClaimProof(
                 statement=row.statement, signature=row.signature, leaf=row.leaves[index], index=index, path=path
             )
         )
@@ -59,25 +59,25 @@ class ClaimProofView(OrgView):
 class InvalidationView(OrgView):
     needs = {"POST": Capability.INVALIDATE}
 
-    @documented("Invalidate a record", {201: shapes.Attestation}, body=shapes.Invalidation)
+    @documented("Invalidate a record", {201: schemas.Attestation}, body=schemas.Invalidation)
     def post(self, request: Request, attestation_id: UUID) -> Response:
         """Ends the attestation's chain with a successor whose status is `invalidated`. This is final."""
         verification_id = Attestation.objects.find(attestation_id).verification_id
         self.reply_holds_texts_of(verification_id)
-        successor = invalidate(verification_id, reason=self.body(shapes.Invalidation).reason, actor=self.actor)
-        return reply(shapes.Attestation.of(successor, public_url(request)), 201)
+        successor = invalidate(verification_id, reason=self.body(schemas.Invalidation).reason, actor=self.actor)
+        return reply(schemas.Attestation.of(successor, public_url(request)), 201)
 
 
 class ImpactView(OrgView):
     needs = {"GET": Capability.READ}
 
-    @documented("List the records that rely on a source", {200: Page[shapes.Dependent]}, query=(Paging,))
+    @documented("List the records that rely on a source", {200: Page[schemas.Dependent]}, query=(Paging,))
     def get(self, request: Request, source_id: str) -> Response:
         """These are graded again at once if the source is changed, superseded or removed, or expires."""
         HIERARCHY.current().spec.find(source_id)
         return page_of_rows(
             request,
             Citation.objects.filter(source=source_id),
-            lambda row: shapes.Dependent(verification=row.verification_id, claims=row.claims),
+            lambda row: schemas.Dependent(verification=row.verification_id, claims=row.claims),
             order="-id",
         )

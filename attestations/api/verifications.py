@@ -6,9 +6,9 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from attestations import erasure
-from attestations.api import shapes
-from attestations.standing import signed_standing
+from attestations.api import schemas
+from attestations.records import erasure
+from attestations.records.standing import signed_standing
 from claims.models import Verification
 from claims.submission import Submission, submit
 from orgs.api.base import OrgView, public_url, reply
@@ -18,8 +18,8 @@ from orgs.api.schema import documented
 from orgs.roles import Capability
 
 
-def _shown(request: Request, verification_id: UUID, wait: float = 0) -> shapes.Verification:
-    return shapes.Verification.awaited(verification_id, public_url(request), wait)
+def _shown(request: Request, verification_id: UUID, wait: float = 0) -> schemas.Verification:
+    return schemas.Verification.awaited(verification_id, public_url(request), wait)
 
 
 class VerificationsView(OrgView):
@@ -27,7 +27,7 @@ class VerificationsView(OrgView):
     takes_turns = True
 
     @documented(
-        "Verify an answer", {201: shapes.Verification, 202: shapes.Verification}, body=Submission, query=(Wait,)
+        "Verify an answer", {201: schemas.Verification, 202: schemas.Verification}, body=Submission, query=(Wait,)
     )
     def post(self, request: Request) -> Response:
         """201 if it finished within `wait`, and 202 if not. Once accepted, it is finished whatever happens."""
@@ -50,16 +50,16 @@ class VerificationsView(OrgView):
             and {claim["id"] for claim in first["claims"] if claim["stale"]} == standing.stale_claims
         )
 
-    @documented("List verifications", {200: Page[shapes.VerificationSummary]}, query=(Paging,))
+    @documented("List verifications", {200: Page[schemas.VerificationSummary]}, query=(Paging,))
     def get(self, request: Request) -> Response:
         """Newest first."""
-        return page_of_rows(request, Verification.objects.all(), shapes.VerificationSummary.model_validate)
+        return page_of_rows(request, Verification.objects.all(), schemas.VerificationSummary.model_validate)
 
 
 class VerificationView(OrgView):
     needs = {"GET": Capability.READ}
 
-    @documented("Get a verification", {200: shapes.Verification}, query=(Wait,))
+    @documented("Get a verification", {200: schemas.Verification}, query=(Wait,))
     def get(self, request: Request, verification_id: UUID) -> Response:
         """Its current standing. `wait` lets it finish, or be refreshed if it is stale."""
         return reply(_shown(request, verification_id, self.query(Wait).seconds))
@@ -68,7 +68,7 @@ class VerificationView(OrgView):
 class ErasureView(OrgView):
     needs = {"POST": Capability.ADMINISTER}
 
-    @documented("Erase a verification", {200: shapes.Verification})
+    @documented("Erase a verification", {200: schemas.Verification})
     def post(self, request: Request, verification_id: UUID) -> Response:
         """Deletes its texts for good and invalidates it. Its proofs still hold."""
         erasure.erase(verification_id, actor=self.actor)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from attestations import history
 from attestations.models import Attestation
-from attestations.standing import chain_of
+from attestations.records import history
+from attestations.records.standing import chain_of
 from claims.texts import Texts
 from truthlock.proofs.canonical import Json
-from truthlock.proofs.shapes import Cause
+from truthlock.proofs.schemas import Cause
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from attestations.api import shapes
+from attestations.api import schemas
 from attestations.console.marking import ClaimSpan, MarkedText, around, pieces
-from grading import snapshots
+from grading.evidence import snapshots
 from orgs.console.listing import names_of
 from truthlock.core.errors import UnavailableError
 from truthlock.core.grades import Stance
@@ -14,7 +14,7 @@ from truthlock.proofs.canonical import Json
 
 @dataclass(frozen=True)
 class ShownPassage:
-    cited: shapes.Evidence
+    cited: schemas.Evidence
     snapshot: Json | None
     """None if it was erased, or cannot be read."""
 
@@ -23,12 +23,12 @@ class ShownPassage:
         return around(self.snapshot["text"] if self.snapshot else "", self.cited.quote)
 
 
-def marked_answer(record: shapes.Verification) -> list[MarkedText]:
+def marked_answer(record: schemas.Verification) -> list[MarkedText]:
     spans = [ClaimSpan(number, each.start, each.end, each.grade) for number, each in enumerate(record.claims, 1)]
     return pieces(record.response, spans) if record.response else []
 
 
-def inspection(record: shapes.Verification, number: int) -> dict[str, Any]:
+def inspection(record: schemas.Verification, number: int) -> dict[str, Any]:
     """Return the context of `records/_claim.html`, for the claim with this number."""
     claim = record.claims[number - 1]
     passages = [ShownPassage(each, None if record.erased_at else _snapshot(each.sha256)) for each in claim.evidence]

@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from attestations import signing
 from attestations.anchors.coverage import anchors_covering
+from attestations.formats.receipts.api import ContentHash, WithAnchors
+from attestations.formats.receipts.issuing import carried_anchors, issue, with_proof
+from attestations.formats.receipts.public import verdict_on
 from attestations.models import Receipt
 from attestations.public.anchors import TITLES
-from attestations.receipts.api import ContentHash, WithAnchors
-from attestations.receipts.issuing import carried_anchors, issue, with_proof
-from attestations.receipts.public import verdict_on
 from orgs.console.form_pages import FormPage
 from orgs.console.forms import Form
 from orgs.console.listing import DatedFilter, names_of, paged

@@ -6,16 +6,17 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from attestations import erasure, regrading
-from attestations.api import shapes
+from attestations.api import schemas
+from attestations.config import RECORDS
 from attestations.console.chain import versions_of
 from attestations.console.claims import inspection, marked_answer
 from attestations.console.marking import WORST_FIRST
 from attestations.console.stages import stages_of
 from attestations.exports import as_download, export
-from attestations.invalidation import invalidate
-from attestations.sections import RECORDS
-from attestations.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
+from attestations.records import erasure
+from attestations.records.invalidation import invalidate
+from attestations.records.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
+from attestations.staleness import regrading
 from claims.models import Verification
 from claims.submission import submitted_answer
 from claims.texts import Texts
@@ -55,7 +56,7 @@ class RecordPage(_OneRecord):
         asked = request.GET.get("version")
         earlier = next((version for version in versions[:-1] if str(version.number) == asked), None)
         shown = Standing.as_signed(earlier.attestation) if earlier else refresh_if_stale(standing)
-        record = shapes.Verification.of(row, shown, public_url(request))
+        record = schemas.Verification.of(row, shown, public_url(request))
         number = self._chosen(record)
         return self.page(
             "records/show",
@@ -80,7 +81,7 @@ class RecordPage(_OneRecord):
             **({} if earlier else self.more(standing, standing.claims[number - 1] if number else None)),
         )
 
-    def _chosen(self, record: shapes.Verification) -> int | None:
+    def _chosen(self, record: schemas.Verification) -> int | None:
         """Return the number of the claim that was asked for, or else of the weakest."""
         numbers = {str(each): each for each in range(1, len(record.claims) + 1)}
         weakest = min(numbers.values(), key=lambda each: WORST_FIRST.index(record.claims[each - 1].grade), default=None)
@@ -126,7 +127,7 @@ class Invalidate(_OneRecord, FormPage):
     template, form_class = "records/invalidate", InvalidationForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        invalidate(self.row.id, reason=parse(shapes.Invalidation, data).reason, actor=self.actor)
+        invalidate(self.row.id, reason=parse(schemas.Invalidation, data).reason, actor=self.actor)
         return self.go("record", self.row.id, saying="The record is invalidated.")
 
 

@@ -8,10 +8,10 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from attestations import regrading
 from attestations.console.search import searched
 from attestations.models import Citation, FormerCitation
-from attestations.standing import standings_of
+from attestations.records.standing import standings_of
+from attestations.staleness import regrading
 from claims.models import Text, Verification
 from orgs.console.form_pages import FormPage
 from orgs.console.listing import DatedFilter, paged

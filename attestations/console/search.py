@@ -8,8 +8,8 @@ from uuid import UUID
 from django.db.models import BinaryField, BooleanField, Exists, Func, OuterRef, Q, QuerySet, Value
 from django.db.models.fields.json import KT
 
-from attestations.codes import normalize
 from attestations.models import Attestation
+from attestations.records.codes import normalize
 from claims.models import Text, Verification
 
 _SHORT_ID = re.compile(r"(?:record )?([0-9a-f]{8})", re.IGNORECASE)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from attestations.federation import identity, registry
-from attestations.federation.unsettling import mark_all_stale
+from attestations.federation.staleness import mark_all_stale
 from attestations.models import Issuer, Revocation
 from orgs.audit import audit
 from orgs.jobs.queue import Lease

@@ -4,7 +4,7 @@ from typing import Any
 
 from attestations import signing
 from attestations.models import SigningKey
-from connectors.outside.deadlines import remaining
+from connectors.outside.resilience.deadlines import remaining
 from orgs.organizations import current_org
 from orgs.outbound import guard
 from truthlock.core.errors import UnavailableError

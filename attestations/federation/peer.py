@@ -13,7 +13,7 @@ from attestations.federation.entries import WEIGHTS, Did, Entry
 from attestations.federation.keyless import check_keyless
 from attestations.models import Issuer, Revocation, SigningKey
 from connectors.base import ConnectorUnavailableError
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside.documents import UnreadDocumentError
 from connectors.outside.service import Service, expected_shape
 from connectors.outside.spec import Credential, OutsideSpec, StoreUrl, Timeout

@@ -12,7 +12,7 @@ from attestations.federation import identity
 from attestations.federation.revocations import RevokedError, require_unrevoked_key, revocation_list
 from attestations.models import Attestation
 from attestations.public.proofs import Jwk
-from attestations.standing import refresh_if_stale, signed_standing
+from attestations.records.standing import refresh_if_stale, signed_standing
 from orgs.api.base import public_url, reply
 from orgs.api.public import PublicView
 from orgs.api.schema import documented

@@ -9,7 +9,7 @@ from django.utils import timezone
 from attestations import signing
 from attestations.federation.entries import Entry
 from attestations.federation.revocations import RevokedError
-from attestations.federation.unsettling import mark_all_stale
+from attestations.federation.staleness import mark_all_stale
 from attestations.models import Issuer, Revocation, TrustUpdate
 from orgs.audit import audit
 from orgs.organizations import org_lock

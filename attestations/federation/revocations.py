@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from attestations import signing
 from attestations.models import Attestation, SigningKey
-from attestations.standing import Standing
+from attestations.records.standing import Standing
 from orgs.scope import current_org_id
 from truthlock.core.errors import TruthLockError
 from truthlock.proofs.canonical import Json, digest, timestamp

@@ -10,7 +10,7 @@ from claims.models import Verification
 from orgs.models import AppendOnly, PublicRow, TenantRow
 from truthlock.proofs.canonical import Json, sha256
 from truthlock.proofs.keys import PublicKey
-from truthlock.proofs.shapes import FINAL_CAUSES
+from truthlock.proofs.schemas import FINAL_CAUSES
 
 
 class SigningKey(PublicRow):

@@ -9,26 +9,26 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from attestations import leaves
-from attestations.freshness import Freshness, dependencies_by_rank
 from attestations.models import GradedClaim, Regrade
 from attestations.pipeline.grading_run import GatheredClaim, GradingRun
 from attestations.pipeline.stage_times import save_times, stopwatch_of
-from attestations.sealing import rebuilt_on_lost_race, sealing
-from attestations.standing import refresh_if_stale, signed_standing
-from claims.extracting import extract, extractor_chain
-from claims.llm import health
+from attestations.records import leaves
+from attestations.records.freshness import Freshness, dependencies_by_rank
+from attestations.records.sealing import rebuilt_on_lost_race, sealing
+from attestations.records.standing import refresh_if_stale, signed_standing
+from claims import preset_health
+from claims.config import AGENTS, TAXONOMY
+from claims.extraction.service import extract, extractor_chain
 from claims.models import Claim, Verification
-from claims.sections import AGENTS, TAXONOMY
 from claims.submission import submitted_answer
 from claims.texts import NewTexts, Texts
 from grading import outages, resolver
 from grading.case import Verdict
 from grading.service import Judgement
 from hierarchies.spec import HIERARCHY
-from hierarchies.survey import survey
+from hierarchies.state import survey
 from orgs.events import EventType, emit
-from orgs.jobs import pulse, turns
+from orgs.jobs import notifications, time_slices
 from orgs.jobs.queue import GAVE_UP, Lease
 from truthlock.core.errors import LimitExceededError
 from truthlock.core.grades import Grade
@@ -54,7 +54,7 @@ def verify_job(lease: Lease) -> None:
     except LimitExceededError as error:
         _fail(verification, error.message, lease)
         return
-    pulse.notify(lease.subject)
+    notifications.notify(lease.subject)
     refresh_if_stale(signed_standing(verification.id))  # A source may have changed while it ran.
 
 
@@ -70,7 +70,7 @@ def run_stages(verification: Verification, lease: Lease, stopwatch: Stopwatch) -
     resolved = run.resolve(graded)  # 4. Resolve
     saved = _save(resolved, verification, run, lease, stopwatch)
     if saved < len(claims):
-        turns.yield_worker()
+        time_slices.yield_worker()
     _attest(verification, run, lease, stopwatch)  # 5. Attest
 
 
@@ -86,7 +86,7 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
         chain=chain,
     )
     cards = [extractor.card for extractor in chain]
-    health.report(cards, found.failures, found.agent)
+    preset_health.report(cards, found.failures, found.agent)
     settings.LIMITS.check("claims", len(found.drafts))
     new = NewTexts(verification.id)
     claims = [

@@ -7,21 +7,22 @@ from datetime import date, datetime
 
 from django.utils import timezone
 
-from attestations import leaves
-from attestations.freshness import Dependencies, Freshness, Grading, dependencies_by_rank
 from attestations.models import PeerQuestion
-from attestations.standards import standard_of
-from claims.llm import health
+from attestations.records import leaves
+from attestations.records.freshness import Dependencies, Freshness, Grading, dependencies_by_rank
+from attestations.records.standards import standard_of
+from claims import preset_health
+from claims.config import TAXONOMY, Agents
 from claims.models import Claim, Verification
-from claims.sections import TAXONOMY, Agents
 from claims.submission import submitted_answer, submitted_scope, supplied_documents
 from claims.texts import NewTexts, Texts
 from connectors.outside.peers import answering_a_peer
-from grading import outages, snapshots
-from grading.gather import Gathering
+from grading import outages
+from grading.evidence import snapshots
+from grading.evidence.gather import Gathering
 from grading.service import Graded, GradingService, Judgement
 from hierarchies.spec import Hierarchy
-from hierarchies.survey import survey
+from hierarchies.state import survey
 from orgs.config import Version
 from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json, sha256
@@ -104,7 +105,7 @@ class GradingRun:
     def resolve(self, graded: Iterable[tuple[GatheredClaim, Graded]]) -> Iterator[tuple[GatheredClaim, Judgement]]:
         for found, proposed in graded:
             judgement = self.service.resolve(proposed)
-            health.report(self._graders, judgement.failures, judgement.agent)
+            preset_health.report(self._graders, judgement.failures, judgement.agent)
             yield found, judgement
 
     def keep_snapshots(self, judged: Iterable[tuple[GatheredClaim, Judgement]]) -> None:

@@ -10,28 +10,29 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import BaseModel
 
-from attestations import leaves, rulings
-from attestations.freshness import Freshness, rank_with_same_evidence
 from attestations.models import Regrade
 from attestations.pipeline.grading_run import GatheredClaim, GradingRun
-from attestations.sealing import confirm, holding_head, rebuilt_on_lost_race, sealing
-from attestations.standing import ClaimStanding, Standing, signed_standing
-from attestations.triggers import Trigger, triggers_of
+from attestations.records import leaves, rulings
+from attestations.records.freshness import Freshness, rank_with_same_evidence
+from attestations.records.sealing import confirm, holding_head, rebuilt_on_lost_race, sealing
+from attestations.records.standing import ClaimStanding, Standing, signed_standing
+from attestations.records.triggers import Trigger, triggers_of
+from claims.config import AGENTS
 from claims.models import Claim, Verification
-from claims.sections import AGENTS
 from claims.texts import NewTexts, Texts
-from grading import outages, snapshots
+from grading import outages
+from grading.evidence import snapshots
 from grading.service import Judgement
 from hierarchies.spec import HIERARCHY
 from orgs import availability
-from orgs.jobs import turns
+from orgs.jobs import time_slices
 from orgs.jobs.queue import Lease
 from orgs.roles import SYSTEM
 from truthlock.core.errors import LimitExceededError, UnavailableError
 from truthlock.core.grades import Stance
 from truthlock.core.reasons import Flag, Remark
 from truthlock.proofs.canonical import Json, digest
-from truthlock.proofs.shapes import Cause
+from truthlock.proofs.schemas import Cause
 
 MOST_ATTEMPTS = 20
 """About an hour of outage. The record stays stale after that, and the next read asks again."""
@@ -76,7 +77,7 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     after_regrade = Regrade.latest_id()
     grading = GradingRun(verification, texts, HIERARCHY.current(), AGENTS.current(), today, after_regrade)
     work, name = _Work(), digest([standing.head.entry_id, grading.header()])
-    for part in turns.saved(name):
+    for part in time_slices.saved(name):
         work.add(_Work.model_validate_json(part))
     stale = Claim.objects.filter(verification=verification_id, pk__in=standing.stale_claims - work.freshness.keys())
     left = list(stale.order_by("position"))
@@ -89,9 +90,9 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
             break
         with holding_head(standing.head):  # So that no text is saved after an erasure.
             new.save()
-            turns.save(name, done.model_dump_json().encode())
-        if turns.is_over():
-            turns.yield_worker()
+            time_slices.save(name, done.model_dump_json().encode())
+        if time_slices.is_over():
+            time_slices.yield_worker()
     _conclude(work, standing, grading, new, lease)
 
 

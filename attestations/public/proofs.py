@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from attestations import log, signing
+from attestations import signing
+from attestations.records import log
 from orgs.api.public import PublicView
 from orgs.api.schema import documented
 from orgs.organizations import find_org

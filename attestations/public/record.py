@@ -10,15 +10,16 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from attestations import history, signing
-from attestations.codes import normalize
-from attestations.leaves import relied_on
+from attestations import signing
+from attestations.config import RECORDS
 from attestations.models import Attestation
 from attestations.public.anchors import PublicAnchor, public_anchors
-from attestations.sections import RECORDS
-from attestations.standing import ClaimStanding, chain_of, refresh_if_stale, standing_of
-from attestations.tree import RecordTree
-from attestations.wording import AnswerWording
+from attestations.records import history
+from attestations.records.codes import normalize
+from attestations.records.leaves import relied_on
+from attestations.records.standing import ClaimStanding, chain_of, refresh_if_stale, standing_of
+from attestations.records.tree import RecordTree
+from attestations.records.wording import AnswerWording
 from claims.submission import has_conversation
 from claims.texts import Texts
 from orgs.labels import LABELS, Labels
@@ -27,7 +28,7 @@ from truthlock.core.errors import NotFoundError
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
 from truthlock.proofs.errors import ProofError, UntrustedIssuerError
-from truthlock.proofs.shapes import Cause
+from truthlock.proofs.schemas import Cause
 
 Match = Literal["exact", "apart_from_spacing", "different", "erased"]
 SignatureState = Literal["valid", "revoked", "invalid"]

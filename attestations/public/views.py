@@ -13,8 +13,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, WithJson
 from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 
-from attestations.codes import normalize
 from attestations.public.record import PublicRecord, find_by_code, public_record
+from attestations.records.codes import normalize
 from orgs.api import bodies
 from orgs.api.base import public_url, reply
 from orgs.api.problems import wants_html

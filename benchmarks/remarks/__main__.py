@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.rig.measuring import org_file, report, verify
 from claims.extraction.base import Answer, Turn
-from connectors.embedder import LocalEmbedder
+from connectors.inference.embedder import LocalEmbedder
 from grading.remarks.relevance import is_off_topic
 from tests.stack.production import REAL, Installation
 

@@ -10,9 +10,9 @@ from importlib import import_module
 
 import django
 
+from connectors.inference.hub import Network
+from interfaces.cli.main import run
 from truthlock import settings
-from truthlock.cli.main import run
-from truthlock.core.hub import Network
 
 
 def clock_the_models(path):
@@ -32,8 +32,7 @@ def main(arguments):
     settings.ROOT_URLCONF = "benchmarks.rig.urls"
     clock_the_models(settings.HOME / "model-seconds")
     if arguments[0] == "--stand-ins":
-        settings.EMBEDDER = "tests.doubles.HashingEmbedder"
-        settings.GRADERS["local"] = "tests.doubles.installed_grader"
+        settings.WIRING = "tests.wiring"
         arguments = arguments[1:]
     if not arguments[0].startswith("fill-"):
         return run(arguments)

@@ -7,13 +7,13 @@ from uuid import uuid4
 import numpy as np
 from django.db import transaction
 
-from attestations import log
-from attestations.codes import new_code
 from attestations.models import Attestation, Citation, FreshnessEntry, LogNode, RecordSummary
+from attestations.records import log
+from attestations.records.codes import new_code
 from claims.models import Claim, Text, Verification
 from connectors import reading
-from connectors.managed import documents
-from connectors.managed.embedding import embedder
+from connectors.index import documents
+from connectors.inference.embedding import embedder
 from connectors.passages import Passage
 from grading.models import SnapshotUse
 from hierarchies import services

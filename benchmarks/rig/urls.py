@@ -2,8 +2,8 @@ from django.urls import path
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from interfaces.urls import urlpatterns as ours
 from orgs.models import Organization
-from truthlock.urls import urlpatterns as ours
 
 
 class BareView(APIView):

@@ -6,10 +6,10 @@ from typing import Any, Self
 from django.http import HttpRequest, HttpResponse
 from pydantic import Field, create_model
 
+from claims import preset_health
+from claims.config import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
 from claims.console.presets import last_test, publish_agents, start_test
-from claims.llm import health
-from claims.llm.presets import Preset
-from claims.sections import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
+from connectors.llm.presets import Preset
 from orgs import availability
 from orgs.console.form_pages import FormPage, SpecPage, saved
 from orgs.console.pages import ADMINS_ONLY, OrgPage
@@ -118,7 +118,9 @@ class AgentsPage(OrgPage):
         # As lists, since a template would take a preset named `items` for the dictionary's method.
         named = {"presets": list(agents.presets.items()), "prompts": list(agents.prompts.items())}
         failed = [name for name in agents.presets if (test := last_test(name)) and test.status == "failed"]
-        return self.page("agents/show", chains=chains, outages=health.failing_presets(), failed_tests=failed, **named)
+        return self.page(
+            "agents/show", chains=chains, outages=preset_health.failing_presets(), failed_tests=failed, **named
+        )
 
 
 class EditChains(SpecPage):
@@ -186,5 +188,5 @@ class RemovePart(FormPage):
             publish_agents({f"{self.part}s": kept}, self.actor)
             forget_unused_secrets()
             if self.part == "preset":  # A later one of the same name starts afresh.
-                availability.report_success(health.dependency(self.name))
+                availability.report_success(preset_health.dependency(self.name))
         return self.go("agents", saying=f"The {self.part} is removed.")

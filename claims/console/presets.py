@@ -8,13 +8,13 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from claims.llm import health
-from claims.llm.presets import Preset
-from claims.sections import AGENTS, PLACES, Agents, Link
-from orgs import watched_jobs
+from claims import preset_health
+from claims.config import AGENTS, PLACES, Agents, Link
+from connectors.llm.presets import Preset
 from orgs.console.form_pages import FormPage, saved
 from orgs.console.forms import Form
 from orgs.console.pages import ADMINS_ONLY, OrgPage
+from orgs.jobs import watched_jobs
 from orgs.models import WatchedJob
 from orgs.organizations import org_lock
 from orgs.roles import Actor, Capability
@@ -124,7 +124,7 @@ class PresetPage(_OnePreset, FormPage):
             "preset": self.agents.presets[self.name],
             "graders": self.agents.graders,
             "is_grader": any(link.preset == self.name for link in self.agents.graders),
-            "outage": health.failing_presets().get(self.name),
+            "outage": preset_health.failing_presets().get(self.name),
             "test": last_test(self.name),
         }
 

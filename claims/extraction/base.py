@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
 
-from claims.agents import AgentCard
 from claims.taxonomy import Taxonomy
+from truthlock.core.agents import AgentCard
 
 LONGEST_USER_WORDS = 4_000
 """Characters. Each claim's values are looked for in them."""

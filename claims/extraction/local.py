@@ -1,10 +1,10 @@
 """The extractor that needs no model. Each segment of the response is a claim."""
 
-from claims.agents import AgentCard
 from claims.extraction.base import Answer, ExtractedClaim
 from claims.extraction.kinds import type_of
 from claims.extraction.segments import read_segments
 from claims.taxonomy import Taxonomy
+from truthlock.core.agents import AgentCard
 
 VERSION = "2"
 """Raise it with any change to this package that can alter the claims of an answer."""

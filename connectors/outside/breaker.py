@@ -13,9 +13,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from connectors.base import Connector, ConnectorUnavailableError
-from connectors.outside import deadlines, pacing
+from connectors.outside.credentials import ConnectorCredentials
 from connectors.outside.documents import UnreadDocumentError, UnreadResultError
-from connectors.outside.keyring import ConnectorCredentials
+from connectors.outside.resilience import deadlines, rate_limit
 from connectors.outside.spec import OutsideSpec
 from connectors.passages import Hit
 from orgs import availability
@@ -85,7 +85,7 @@ def within_limits(spec: OutsideSpec) -> Iterator[None]:
     """Hold one search to its connector's time limit and pace."""
     with deadlines.time_limit(spec.timeout):
         if rate := spec.searches_per_minute:
-            with pacing.turn(f"{current_org_id()}:{dependency(spec.id)}", pacing.Pace(60 / rate)):
+            with rate_limit.turn(f"{current_org_id()}:{dependency(spec.id)}", rate_limit.Pace(60 / rate)):
                 yield
         else:
             yield
@@ -165,7 +165,7 @@ class Breaker:
     @transaction.atomic
     def _note_failure(self, message: str, error: Exception) -> None:
         """A first failure is always noted, since a refused claim is graded again only once a probe has succeeded."""
-        if isinstance(error, pacing.BusyError | UnreadDocumentError) and availability.outage(self._name):
+        if isinstance(error, rate_limit.BusyError | UnreadDocumentError) and availability.outage(self._name):
             return
         needs_results = isinstance(error, UnreadResultError)
         if availability.report_failure(self._name, message, needs_results=needs_results) == FAILURES_TO_OPEN:

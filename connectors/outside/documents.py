@@ -13,8 +13,8 @@ from django.utils import timezone
 
 from connectors import reading
 from connectors.base import Connector, ConnectorUnavailableError
-from connectors.embedder import Embedder
-from connectors.inline import MemoryStore
+from connectors.index.inline import MemoryStore
+from connectors.inference.embedder import Embedder
 from connectors.outside.spec import OutsideSpec
 from connectors.passages import Currency, Hit, Passage, Validity
 
@@ -104,7 +104,7 @@ class HitIndex:
 def read_text(text: str, format: str) -> list[Passage]:
     try:
         return reading.read(reading.from_text(text, format)) if text.strip() else []
-    except reading.UnreadableError as error:
+    except reading.UnreadableFileError as error:
         raise ConnectorUnavailableError(f"A result cannot be read. {error.message}") from None
 
 

@@ -10,48 +10,21 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, SerializeAsAny
 
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside.breaker import Breaker
 from connectors.outside.spec import OutsideSpec
 from truthlock.core.schema import FieldError, parse
+from truthlock.core.wiring import wiring
 
 logger = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "truthlock.connectors"
 
-_BUILT_IN = {
-    "rest": "connectors.outside.rest:RestSpec",
-    "postgresql": "connectors.outside.sql.postgresql:PostgresqlSpec",
-    "mysql": "connectors.outside.sql.mysql:MysqlSpec",
-    "sqlite": "connectors.outside.sql.sqlite:SqliteSpec",
-    "pgvector": "connectors.outside.vector.pgvector:PgvectorSpec",
-    "qdrant": "connectors.outside.vector.qdrant:QdrantSpec",
-    "chroma": "connectors.outside.vector.chroma:ChromaSpec",
-    "sparql": "connectors.outside.graph.sparql:SparqlSpec",
-    "neo4j": "connectors.outside.graph.neo4j:Neo4jSpec",
-    "s3": "connectors.outside.s3.spec:S3Spec",
-    "brave": "connectors.outside.web.brave:BraveSpec",
-    "searxng": "connectors.outside.web.searxng:SearxngSpec",
-    "arxiv": "connectors.outside.scholarly.arxiv:ArxivSpec",
-    "crossref": "connectors.outside.scholarly.crossref:CrossrefSpec",
-    "inspire_hep": "connectors.outside.scholarly.inspire:InspireSpec",
-    "openalex": "connectors.outside.scholarly.openalex:OpenAlexSpec",
-    "pubmed": "connectors.outside.scholarly.pubmed:PubmedSpec",
-    "semantic_scholar": "connectors.outside.scholarly.semantic_scholar:SemanticScholarSpec",
-    "retraction_watch": "connectors.outside.scholarly.retraction_watch:RetractionWatchSpec",
-    "nist_constants": "connectors.outside.scholarly.nist:NistSpec",
-    "peer": "attestations.federation.peer:PeerSpec",
-    "arcgis": "connectors.places.spec:ArcgisSpec",
-    "fema_flood": "connectors.places.federal:FloodSpec",
-    "national_register": "connectors.places.federal:HistoricDistrictSpec",
-    "epa_sites": "connectors.places.federal:EpaSitesSpec",
-}
-
 
 @cache
 def kinds() -> Mapping[str, type[OutsideSpec]]:
     """Return each `type` with its spec class. Another package cannot replace one of ours, or break the rest."""
-    found = {name: resolve_name(path) for name, path in _BUILT_IN.items()}
+    found = {name: resolve_name(path) for name, path in wiring().CONNECTORS.items()}
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
             kind = entry.load()

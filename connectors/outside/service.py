@@ -12,9 +12,9 @@ from django.utils.crypto import salted_hmac
 from lxml import etree
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside import pacing
-from connectors.outside.deadlines import remaining
-from connectors.outside.keyring import reveal
+from connectors.outside.credentials import reveal
+from connectors.outside.resilience import rate_limit
+from connectors.outside.resilience.deadlines import remaining
 from orgs.outbound import guard
 from orgs.scope import current_org_id
 from orgs.secrets import REFERENCE
@@ -36,7 +36,7 @@ class Service:
     name: str = "The store"
     headers: Mapping[str, str | None] = field(default_factory=dict)
     params: Mapping[str, str | None] = field(default_factory=dict)
-    pace: pacing.Pace = field(default_factory=pacing.Pace)
+    pace: rate_limit.Pace = field(default_factory=rate_limit.Pace)
     by_address: bool = False
     """Whether the service counts keyless requests by where they come from, so that organizations share a limit."""
 
@@ -76,10 +76,10 @@ class Service:
         """Like `send`, to a whole URL and with no secret. After a pause that the service asks for, try once more."""
         account = self._account()
         for _ in range(2):
-            with pacing.turn(account, self.pace), unavailable_as_connector():
+            with rate_limit.turn(account, self.pace), unavailable_as_connector():
                 reply = guard().request(method, url, timeout=remaining(), most_bytes=most_bytes, **request)
-                pause = pacing.pause_asked(reply.status, reply.headers, time.time())
-                pacing.pause(account, pause)
+                pause = rate_limit.pause_asked(reply.status, reply.headers, time.time())
+                rate_limit.pause(account, pause)
             if reply.ok or reply.status in also:
                 return reply
             if reply.status not in (429, 503) or not pause:

@@ -10,7 +10,7 @@ import httpx
 from pydantic import AfterValidator, Field
 
 from connectors.base import Connector
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from orgs.secrets import REFERENCE
 from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import FieldError, Identifier, Spec, matching

@@ -12,7 +12,7 @@ from connectors.passages import Hit, Passage, Validity
 from connectors.places import census
 from connectors.places.addresses import Address, read_address
 from connectors.places.records import GeocodedAddress, LayerQuery, PlaceRecord
-from connectors.places.telling import account
+from connectors.places.render import account
 from truthlock.proofs.canonical import digest
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, model_validator
 
 from connectors.base import Connector
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside.spec import Headers, OutsideSpec, Timeout
 from connectors.places.addresses import STATES, Address, find_address, tidy
 from connectors.places.arcgis import LayerService

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from connectors.passages import Passage
 from connectors.reading.allowance import PACKING, PASSAGES_PER_BYTE, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Options, Progress
+from connectors.reading.chunking import cut
 from connectors.reading.contents import without_contents
-from connectors.reading.cutting import cut
 from connectors.reading.decoding import decode_with_guess
 from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.formats import FORMATS, identify

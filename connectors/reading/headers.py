@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import reduce
 
-from connectors.reading.cutting import LONGEST_HEADING
+from connectors.reading.chunking import LONGEST_HEADING
 from connectors.reading.grid import GridRow, is_amount, is_figure, is_title, is_value, is_year, shape_of
 from connectors.reading.wrapping import ends_sentence
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from connectors.passages import CELL_SEPARATOR
 from connectors.reading.characters import one_line
-from connectors.reading.packing import LONGEST, TARGET, pack_prose
+from connectors.reading.splitting import LONGEST, TARGET, pack_prose
 
 WIDEST = 4 * LONGEST
 """Characters of short cells and column names. A wider row is cut between its columns."""

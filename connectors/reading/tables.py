@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby, pairwise
 from connectors.reading.banners import with_merges
 from connectors.reading.blocks import Block, ListItem, Paragraph, Row
 from connectors.reading.characters import cell_line
-from connectors.reading.cutting import LONGEST_HEADING
+from connectors.reading.chunking import LONGEST_HEADING
 from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.fragments import with_whole_figures
 from connectors.reading.grid import GridRow, check_size, is_amount, is_title, is_year

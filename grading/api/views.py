@@ -3,8 +3,8 @@
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from grading.check_results import CheckResult
 from grading.checks.requests import CitationCheck, CodeCheck, MathCheck, QuoteCheck, RepoCheck, perform
-from grading.checks.result import CheckResult
 from orgs.api.base import OrgView, reply
 from orgs.api.schema import documented
 from orgs.roles import Capability

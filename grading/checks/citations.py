@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import quote
 
-from connectors.outside.deadlines import time_limit
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.deadlines import time_limit
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly import arxiv, datacite
 from connectors.outside.scholarly.crossref import paper_of
 from connectors.outside.scholarly.retractions import crossref, retracting, retractions, work
 from connectors.outside.service import Service, expected_shape
+from grading.check_results import CheckResult, Method
+from grading.checks.config import Registries
 from grading.checks.identifiers import identify
-from grading.checks.result import CheckResult, Method
-from grading.checks.sections import Registries
 from grading.checks.titles import with_title_compared
 from truthlock.core.errors import UnavailableError
 

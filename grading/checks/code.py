@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grading.checks.result import CheckResult, Method
+from grading.check_results import CheckResult, Method
 from grading.checks.sandbox import run_python
 from truthlock.core.errors import UnavailableError
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grading.case import Verdict
-from grading.checks.result import Check, CheckRun, CheckStatus
+from grading.check_results import Check, CheckRun, CheckStatus
 from truthlock.core.grades import SCALE, Grade, strength
 from truthlock.core.reasons import Reason
 

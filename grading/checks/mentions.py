@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from connectors.outside.scholarly.punctuation import without_tail
+from grading.check_results import Check, CheckResult
 from grading.checks import identifiers
-from grading.checks.result import Check, CheckResult
 from grading.checks.sums import sums_in
 
 _LONGEST_SENTENCE = 5_000

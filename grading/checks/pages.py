@@ -10,8 +10,8 @@ import lxml.html
 from lxml import etree
 
 from connectors import reading
+from connectors.outside.web.block_pages import is_block_page
 from connectors.outside.web.pages import HEADERS, WHOLE, content_of, follow, within
-from connectors.outside.web.walls import is_block_page
 from connectors.reading.blocks import Options, text_of
 from orgs.outbound import guard
 from truthlock.core.errors import UnavailableError
@@ -83,7 +83,7 @@ def _read(reply: Reply, options: Options) -> FetchedPage:
             shown = content.data.decode()
         else:
             shown = "\n".join(map(text_of, format.read_blocks(content.data, options)))
-    except reading.UnreadableError as error:
+    except reading.UnreadableFileError as error:
         raise UnavailableError(f"The page cannot be read. {error.message}") from None
     except RecursionError:
         raise UnavailableError("The page is nested too deeply to be read.") from None

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from connectors.reading.characters import one_line
+from grading.check_results import CheckResult, Method
 from grading.checks.pages import FetchedPage
-from grading.checks.result import CheckResult, Method
 from truthlock.core.errors import UnavailableError
 
 PAGE_TEXT = Method("page_text")

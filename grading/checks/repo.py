@@ -10,9 +10,9 @@ from pathlib import Path
 
 import re2  # type: ignore[import-untyped]
 
-from connectors.reading import Fault, UnreadableError
+from connectors.reading import Fault, UnreadableFileError
 from connectors.reading.decoding import decode
-from grading.checks.result import CheckResult, Method
+from grading.check_results import CheckResult, Method
 from truthlock.core.grants import is_hidden
 
 FILE_SEARCH = Method("file_search")
@@ -125,7 +125,7 @@ class _Search:
             data = file.read(LARGEST_FILE + 1)
         try:
             text = decode(data[:LARGEST_FILE])
-        except UnreadableError as error:
+        except UnreadableFileError as error:
             if error.code == Fault.DAMAGED:  # It is binary.
                 return None
             text = data.decode(errors="replace")

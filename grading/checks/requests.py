@@ -10,15 +10,15 @@ from typing import Annotated, Any, ClassVar
 from django.conf import settings
 from pydantic import BeforeValidator, Field, StrictBool
 
-from grading.checks.arithmetic import check_math
+from grading.check_results import Check, CheckResult, Method
 from grading.checks.citations import check_citation, compare_title
 from grading.checks.code import check_code
+from grading.checks.config import CHECKS, Checks
 from grading.checks.pages import fetch_page
 from grading.checks.quotes import check_quote
 from grading.checks.repo import check_repo
-from grading.checks.result import Check, CheckResult, Method
-from grading.checks.sections import CHECKS, Checks
-from orgs import database
+from grading.exactness.arithmetic import check_math
+from orgs.infra import database
 from orgs.organizations import current_org
 from truthlock.core.grants import OWN_FOLDER, granted
 from truthlock.core.schema import AnyText, SomeText, Spec

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from grading.checks.arithmetic import ARITHMETIC, NoValueError, WrittenNumber, evaluate, spell
-from grading.checks.result import CheckResult, CheckStatus
+from grading.check_results import CheckResult, CheckStatus
+from grading.exactness.arithmetic import ARITHMETIC, NoValueError, WrittenNumber, evaluate, spell
 
 _FIGURE = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,20}|\d{1,60})(?:\.\d{1,60})?"
 _OPERAND = rf"(?:\( ?){{0,5}}[-−]?[$€£]?{_FIGURE}(?:%| percent\b)?(?: ?\)){{0,5}}"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from grading.checks.result import CheckResult, CheckStatus, Method
+from grading.check_results import CheckResult, CheckStatus, Method
 from truthlock.core.text import terms
 
 TITLE = Method("title")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from grading.checks.arithmetic import NoValueError, evaluate
 from grading.exactness.agreement import same
+from grading.exactness.arithmetic import NoValueError, evaluate
 from grading.exactness.values import Date, Quantity, Value
 
 MOST_CALCULATIONS = 20

@@ -9,7 +9,7 @@ from connectors.places.addresses import read_address
 from connectors.places.records import PlaceRecord
 from connectors.places.reviewed import WholeAddress
 from connectors.places.spec import ArcgisSpec
-from grading import snapshots
+from grading.evidence import snapshots
 from grading.places import history
 from grading.places.changes import Change, Marks
 from hierarchies.spec import HIERARCHY

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from claims.agents import AgentCard
 from connectors.passages import Currency
 from connectors.places.records import Certainty, PlaceRecord, Stability
-from connectors.places.telling import account, finding
+from connectors.places.render import account, finding
 from grading.case import Case, Evidence, Finding, Proposal, Verdict
 from grading.places.reading import Assertion, adds_nothing, read
 from grading.places.replies import PlaceClaim, place_claim
 from grading.places.values import has_count, names_in, stray_value
+from truthlock.core.agents import AgentCard
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Reason
 

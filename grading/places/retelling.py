@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from connectors.passages import Passage
 from connectors.places.records import PlaceRecord, SpotAnswer
-from connectors.places.telling import in_plain_words
+from connectors.places.render import in_plain_words
 from connectors.places.wording import any_of, plain
 from grading.case import Case, Verdict
 from grading.places.grader import opinions, records_in

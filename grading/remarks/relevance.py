@@ -4,7 +4,7 @@ from claims.extraction.base import Answer
 from claims.extraction.context import shortened
 from claims.extraction.kinds import is_yes_or_no
 from claims.extraction.segments import read_segments
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from truthlock.core.text import terms
 
 _LEAST_LIKENESS = 0.15

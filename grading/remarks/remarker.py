@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.passages import Passage
 from grading.case import Case, Evidence, Remarked, Verdict
+from grading.evidence.search_targets import SearchTarget
 from grading.remarks import markers, relevance, warnings
 from grading.remarks.markers import Citable
-from grading.shelves import SearchTarget
 from truthlock.core.grades import Stance
 from truthlock.core.reasons import Remark
 

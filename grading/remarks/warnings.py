@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from claims.extraction.kinds import is_command
 from claims.extraction.segments import read_segments
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.passages import Passage
 from truthlock.core.text import sentence_spans
 

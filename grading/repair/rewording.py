@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from claims.extraction.context import recent_turns
-from claims.llm.client import Client
-from claims.llm.replies import ReplyModel
-from claims.sections import AgentSpec
+from connectors.llm.agent_spec import AgentSpec
+from connectors.llm.client import Client
+from connectors.llm.replies import ReplyModel
 from grading.case import Case, Verdict
 from grading.repair import Replacement
 from grading.resolver.injections import as_read, has_order

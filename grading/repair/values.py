@@ -11,7 +11,7 @@ from claims.extraction.segments import segments_at
 from grading.case import Case, Verdict
 from grading.exactness import Date, Excerpt, Identifier, Match, Quantity, Value, check_values
 from grading.exactness.agreement import agreement
-from grading.local.statements import EvidenceSentence, statements
+from grading.graders.local.statements import EvidenceSentence, statements
 from grading.repair import Replacement, changed, moved
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.text import terms

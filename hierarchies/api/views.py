@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from connectors import reading
-from connectors.managed.documents import notices_by_key
+from connectors.index.documents import notices_by_key
 from hierarchies import services, stores
-from hierarchies.api.shapes import HierarchyVersion, ListedSource, NewSource, Successors
+from hierarchies.api.schemas import HierarchyVersion, ListedSource, NewSource, Successors
 from hierarchies.spec import HIERARCHY, Store
 from hierarchies.stores import StoreReport
 from orgs.api import bodies

@@ -14,12 +14,12 @@ from connectors.outside.spec import OutsideSpec
 from hierarchies import services
 from hierarchies.console.jobs import TRY_CONNECTOR
 from hierarchies.spec import HIERARCHY
-from orgs import watched_jobs
 from orgs.console.form_pages import FormPage, SpecPage
 from orgs.console.forms import Form
 from orgs.console.listing import paged
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.console.spec_fields import Hint
+from orgs.jobs import watched_jobs
 from orgs.models import Availability, WatchedJob
 from orgs.roles import Capability
 from truthlock.core.errors import NotFoundError

@@ -1,11 +1,11 @@
 """Trying a connector, which needs the embedding model."""
 
-from connectors.managed.embedding import embedder
+from connectors.inference.embedding import embedder
 from connectors.outside import breaker, doubts
 from connectors.outside.registry import connect
 from hierarchies.spec import HIERARCHY
-from orgs import watched_jobs
-from orgs.watched_jobs import Status, WatchedRun
+from orgs.jobs import watched_jobs
+from orgs.jobs.watched_jobs import Status, WatchedRun
 from truthlock.core.errors import NotFoundError
 
 TRY_CONNECTOR = "try_connector"

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
-from connectors.managed.documents import notices_by_key
+from connectors.index.documents import notices_by_key
 from connectors.models import IndexedPassage
 from connectors.passages import Currency
 from connectors.reading import FORMATS, originals
-from hierarchies.api.shapes import ListedSource
+from hierarchies.api.schemas import ListedSource
 from hierarchies.console.cases import in_words
 from hierarchies.spec import HIERARCHY, Source
 from hierarchies.uploads import READ_UPLOAD

@@ -4,7 +4,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
-from orgs.access import find_key
+from orgs.accounts.access import find_key
 from orgs.models import ApiKey
 
 

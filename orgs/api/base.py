@@ -12,12 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from orgs import database, idempotency
-from orgs.access import actor_of
-from orgs.api import bodies, in_flight, turns
+from orgs import idempotency
+from orgs.accounts.access import actor_of
+from orgs.api import bodies, bursts, in_flight
 from orgs.api.authentication import KeyAuthentication
+from orgs.infra import database
+from orgs.infra.rate_limits import count_request
 from orgs.models import ApiKey, CachedReply
-from orgs.rate_limits import count_request
 from orgs.roles import Actor, Capability
 from orgs.scope import org_scope
 from truthlock.core.errors import ForbiddenError
@@ -95,7 +96,7 @@ class OrgView(APIView):
         is_read = bodies.read_if_small(request)
         if self.takes_turns and is_read and request.method == "POST":
             # By the key as it was sent, since looking it up is part of the work.
-            self._turn.enter_context(turns.in_turn(request.headers.get("Authorization", "")))
+            self._turn.enter_context(bursts.in_turn(request.headers.get("Authorization", "")))
         super().initial(request, *args, **kwargs)
         key, method = request.auth, "GET" if request.method == "HEAD" else str(request.method)
         assert isinstance(key, ApiKey)

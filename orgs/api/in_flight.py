@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from django.http import HttpRequest
 
-from orgs import database
-from orgs.api import turns
+from orgs.api import bursts
+from orgs.infra import database
 from truthlock.core.errors import NoRoomError
 
 SMALL_BODY = 250_000
@@ -68,6 +68,6 @@ def _busy(status: int, cause: str) -> NoRoomError:
 def _discard(request: HttpRequest, sender: object) -> None:
     """Many clients read no reply until they have sent everything, and would see only a broken connection."""
     database.release_connection()
-    with suppress(OSError, NoRoomError), turns.in_turn(f"refused bodies of {sender}"):
+    with suppress(OSError, NoRoomError), bursts.in_turn(f"refused bodies of {sender}"):
         while request.read(_CHUNK):
             pass

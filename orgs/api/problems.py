@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from pydantic import BaseModel, Field
 from rest_framework.exceptions import APIException, ParseError
 
-from orgs import database, disk
+from orgs.infra import database, disk
 from truthlock.core.errors import NoRoomError, TruthLockError
 from truthlock.core.schema import FieldError, spell
 

@@ -8,7 +8,7 @@ from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
 from orgs.api.problems import error_page, handle_exception
-from orgs.rate_limits import count_request
+from orgs.infra.rate_limits import count_request
 
 
 class PublicView(APIView):

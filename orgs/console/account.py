@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views import View
 
-from orgs import invitations, sign_in
+from orgs.accounts import invitations, sign_in
 from orgs.console.forms import REFUSED, Form
 from orgs.console.refusals import refusal
 from orgs.models import Invitation, Person

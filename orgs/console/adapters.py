@@ -14,11 +14,11 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 
-from orgs.account_events import SECOND_FACTOR_ADDED
+from orgs.accounts.account_events import SECOND_FACTOR_ADDED
+from orgs.accounts.invitations import is_invited
+from orgs.accounts.sign_in import hand_to_owner
 from orgs.console.refusals import refusal
-from orgs.invitations import is_invited
 from orgs.secrets import SECOND_FACTORS, cipher_for
-from orgs.sign_in import hand_to_owner
 from truthlock.core.errors import ForbiddenError
 
 logger = logging.getLogger(__name__)

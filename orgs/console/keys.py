@@ -6,7 +6,7 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from orgs import access
+from orgs.accounts import access
 from orgs.api.base import public_url
 from orgs.console.form_pages import FormPage
 from orgs.console.forms import Form

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from orgs import access, invitations
+from orgs.accounts import access, invitations
 from orgs.api.base import public_url
 from orgs.console.form_pages import FormPage
 from orgs.console.forms import Form

@@ -10,13 +10,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views import View
 
-from orgs.access import member_actor
+from orgs.accounts.access import member_actor
+from orgs.accounts.sign_in import SIGN_IN, has_second_factor
 from orgs.console.refusals import keeps_page, refusal, second_factor_needed, sign_in_again
 from orgs.labels import LABELS
 from orgs.models import Membership, Organization
 from orgs.roles import Actor, Capability
 from orgs.scope import org_scope
-from orgs.sign_in import SIGN_IN, has_second_factor
 from truthlock.core.errors import ForbiddenError, NotFoundError, TruthLockError
 
 CREATED = 201

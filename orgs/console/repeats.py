@@ -16,7 +16,7 @@ from django.urls import reverse
 
 from orgs.console.pages import CREATED
 from orgs.console.refusals import refusal
-from orgs.jobs import pulse
+from orgs.jobs import notifications
 from orgs.secrets import cipher_with
 from truthlock.core.errors import ConflictError
 from truthlock.proofs.canonical import sha256
@@ -52,13 +52,13 @@ class SentForm:
             cache.set(self._key, self._cipher.encrypt(_dumped(response)).decode(), settings.SESSION_COOKIE_AGE)
         else:
             cache.delete(self._key)
-        pulse.notify(self._key)
+        notifications.notify(self._key)
         return response
 
     def _begin(self) -> HttpResponse | None:
         self._cookies = HttpResponse().cookies
         while not cache.add(self._key, _IN_FLIGHT, _LONGEST_FLIGHT):
-            kept = pulse.wait_for(lambda: cache.get(self._key), _has_landed, _LONGEST_WAIT, self._key)
+            kept = notifications.wait_for(lambda: cache.get(self._key), _has_landed, _LONGEST_WAIT, self._key)
             if kept == _IN_FLIGHT:
                 return self._refusal("This form has been sent already, and is still being worked on.")
             if kept is not None:

@@ -23,7 +23,7 @@ from django.utils import timezone
 from kombu.exceptions import KombuError
 from redis import RedisError
 
-from orgs import shared_redis
+from orgs.infra import shared_redis
 from orgs.jobs.queue import Queue, RoundRobin, backlog
 from orgs.jobs.runner import enqueue_hourly_jobs, run
 

@@ -13,7 +13,7 @@ from django.core.cache import cache
 from pydantic import BaseModel
 from redis import RedisError
 
-from orgs.jobs import pulse
+from orgs.jobs import notifications
 from orgs.jobs.queue import Lease, enqueue
 from orgs.scope import current_org_id
 from truthlock.core.errors import TruthLockError, UnavailableError
@@ -41,7 +41,7 @@ class Errand(Generic[AskedT, ReplyT]):
         try:
             cache.set(asked_key, asked.model_dump_json(), seconds)
             enqueue(self.kind, ticket, interactive=True)
-            reply = pulse.wait_for(lambda: cache.get(reply_key), bool, seconds, ticket)
+            reply = notifications.wait_for(lambda: cache.get(reply_key), bool, seconds, ticket)
             cache.delete_many([asked_key, reply_key])
         except RedisError:
             reply = None

@@ -15,8 +15,8 @@ from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from orgs import database
-from orgs.jobs import pulse
+from orgs.infra import database
+from orgs.jobs import notifications
 from orgs.models import Job
 from orgs.scope import current_org_id
 from truthlock.core import tracing
@@ -106,7 +106,7 @@ class Lease:
         with suppress(LeaseLostError), transaction.atomic():
             self.renew()
             self._row().delete()
-        pulse.notify(self.subject)
+        notifications.notify(self.subject)
 
     def release(self, delay: timedelta, *, fault: bool = False) -> None:
         """Put the job back. It takes the place of any twin that was added while it ran."""

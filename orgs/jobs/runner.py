@@ -5,17 +5,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import import_string
 
-from orgs import database, disk
+from orgs.infra import database, disk
 from orgs.jobs.queue import LEASE_TIME, Lease, LeaseLostError, RetryLaterError, backoff, enqueue
-from orgs.jobs.turns import turn_of
+from orgs.jobs.time_slices import turn_of
 from orgs.models import Organization
 from orgs.scope import org_scope
 from truthlock.core import metrics, tracing
 from truthlock.core.errors import UnavailableError
+from truthlock.core.wiring import wiring
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def run(lease: Lease) -> None:
 def enqueue_hourly_jobs() -> None:
     for org_id in list(Organization.objects.filter(active=True).values_list("pk", flat=True)):
         with org_scope(org_id):
-            for kind in settings.HOURLY_JOBS:
+            for kind in wiring().HOURLY_JOBS:
                 enqueue(kind)
 
 
@@ -38,7 +38,7 @@ def _attempt(lease: Lease) -> str:
     job = lease.job
     try:
         with _kept_alive(lease), turn_of(lease):
-            import_string(settings.JOBS[job.kind])(lease)
+            import_string(wiring().JOBS[job.kind])(lease)
     except LeaseLostError:
         logger.warning("Job %s %s passed to another worker.", job.kind, job.subject)
         return "lease_lost"

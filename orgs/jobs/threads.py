@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from orgs import database
-from orgs.jobs import pulse
+from orgs.infra import database
+from orgs.jobs import notifications
 from orgs.jobs.queue import Lease, Queue, RoundRobin
 from orgs.jobs.runner import enqueue_hourly_jobs, run
 
@@ -32,7 +32,7 @@ class Crew:
         self._lock = threading.Lock()
 
     def work(self) -> None:
-        if lease := pulse.wait_for(self.take, bool, 60, pulse.NEW_WORK):
+        if lease := notifications.wait_for(self.take, bool, 60, notifications.NEW_WORK):
             try:
                 run(lease)
             finally:
@@ -48,7 +48,7 @@ class Crew:
 
 
 def call_a_worker(queue: Queue) -> None:
-    pulse.notify(pulse.NEW_WORK)
+    notifications.notify(notifications.NEW_WORK)
 
 
 def start_workers() -> None:

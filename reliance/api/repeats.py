@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from attestations.standing import signed_standing
+from attestations.records.standing import signed_standing
 from reliance.checks import POLICY, decide
 from reliance.models import RelianceCheck
 from truthlock.core.operations import Operation

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from claims.sections import TAXONOMY
+from claims.config import TAXONOMY
 from claims.taxonomy import Taxonomy
 from orgs.console.form_pages import FormPage, SectionPage, saved
 from orgs.console.forms import Form

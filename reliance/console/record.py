@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from attestations.console.record import RecordPage
-from attestations.standing import ClaimStanding, Standing
+from attestations.records.standing import ClaimStanding, Standing
 from reliance.checks import POLICY, decide
 from review.models import ReviewItem
 from truthlock.core.operations import Operation

@@ -5,7 +5,7 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from attestations.standing import signed_standing
+from attestations.records.standing import signed_standing
 from claims.models import Claim
 from orgs.console.listing import Filter, names_of, paged
 from orgs.console.pages import OrgPage

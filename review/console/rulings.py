@@ -12,10 +12,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from attestations.api.shapes import Verification
+from attestations.api.schemas import Verification
 from attestations.console.claims import inspection, marked_answer
 from attestations.models import Attestation
-from attestations.standing import Standing, refresh_if_stale, signed_standing
+from attestations.records.standing import Standing, refresh_if_stale, signed_standing
 from claims.texts import Texts
 from orgs.console.form_pages import FormPage
 from orgs.console.forms import Form, TextAreaField
@@ -23,7 +23,7 @@ from orgs.console.listing import PAGE_SIZE, names_of
 from orgs.roles import Capability
 from review import groups, queue
 from review.adjudication import MOST_AT_ONCE, adjudicate, adjudicate_each, correct, correct_each
-from review.api.shapes import Adjudication
+from review.api.schemas import Adjudication
 from review.console.contexts import SharedContext, other_contexts
 from review.models import ReviewItem
 from truthlock.core.errors import ConflictError, InvalidInputError

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from orgs import access
+from orgs.accounts import access
 from orgs.roles import COMMAND_LINE
 from tests.tenants import CHARGE, SWITCH, problem, visit
 

@@ -7,9 +7,9 @@ import pytest
 from django.db import connection
 from django.test import Client, RequestFactory
 
-from orgs.api import turns
+from orgs.api import bursts
 from orgs.api.in_flight import SMALL_BODY, room_for
-from orgs.jobs import pulse
+from orgs.jobs import notifications
 from orgs.models import Person, StorageUse
 from orgs.organizations import find_org
 from tests.console.visitors import Visitor
@@ -72,8 +72,8 @@ def test_a_burst_cannot_overfill_the_queue(tenant, limit):
 
 
 def test_a_key_with_a_full_line_is_told_to_retry_and_holds_up_no_other(tenant, outsider, monkeypatch):
-    monkeypatch.setattr(turns, "MOST_IN_LINE", 1)
-    with turns.in_turn(f"Bearer {tenant.key()}"):
+    monkeypatch.setattr(bursts, "MOST_IN_LINE", 1)
+    with bursts.in_turn(f"Bearer {tenant.key()}"):
         assert refusal(submit(tenant))[:2] == (429, "busy")
         assert tenant.get("verifications")["results"] == []
         assert submit(outsider).status_code == 202
@@ -82,13 +82,13 @@ def test_a_key_with_a_full_line_is_told_to_retry_and_holds_up_no_other(tenant, o
 
 def test_a_submission_that_waits_for_its_grade_leaves_the_line(tenant, monkeypatch):
     def submit_another(look, *_, **__):
-        monkeypatch.setattr(pulse, "wait_for", wait_for)
+        monkeypatch.setattr(notifications, "wait_for", wait_for)
         statuses.append(submit(tenant).status_code)
         return look()
 
-    statuses, wait_for = [], pulse.wait_for
-    monkeypatch.setattr(turns, "MOST_IN_LINE", 1)
-    monkeypatch.setattr(pulse, "wait_for", submit_another)
+    statuses, wait_for = [], notifications.wait_for
+    monkeypatch.setattr(bursts, "MOST_IN_LINE", 1)
+    monkeypatch.setattr(notifications, "wait_for", submit_another)
     tenant.call("POST", "verifications?wait=1", {"response": CHARGE})
     assert statuses == [202]
 

@@ -5,13 +5,13 @@ from unittest import mock
 import pytest
 from django.db import connection
 
+from interfaces.operations.backups import back_up
+from interfaces.operations.schema import ensure_database
 from orgs.scope import current_org_id
 from tests.released import RELEASES
 from tests.released.homes import moved_into, unpack
 from tests.tenants import CHARGE, Tenant, source
 from truthlock.core.errors import ConflictError
-from truthlock.operations.backups import back_up
-from truthlock.operations.schema import ensure_database
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def test_a_shared_snapshot_is_required_after_an_erasure_that_was_cut_short(home,
     tenant = Tenant()
     tenant.apply([source()], hierarchy={"request_documents": {}})
     erased, kept = tenant.verify(CHARGE, documents=[{"text": "It holds 4.2 kg."}]), tenant.verify(CHARGE)
-    with mock.patch("orgs.storage.FolderStorage.delete", side_effect=SystemExit), pytest.raises(SystemExit):
+    with mock.patch("orgs.infra.storage.FolderStorage.delete", side_effect=SystemExit), pytest.raises(SystemExit):
         tenant.post(f"verifications/{erased['id']}/erase")
     tenant.work("purge")
     back_up(tmp_path / "whole")

@@ -122,7 +122,7 @@ def test_words_that_an_extractor_took_from_the_question_are_not_public(tenant, m
     response = f"<think>{QUESTION}</think>It weighs 310 kg."
     completed = ExtractedClaim("The Birchwood unit weighs 310 kg.", response.index("It weighs"), len(response), "fact")
     completing = type("Completing", (LocalExtractor,), {"extract": lambda *arguments: [completed]})
-    monkeypatch.setattr("claims.extracting.LocalExtractor", completing)
+    monkeypatch.setattr("claims.extraction.service.LocalExtractor", completing)
     record = tenant.verify(response, question=QUESTION)
     assert [claim["text"] for claim in record["claims"]] == [completed.text]
     assert [claim["text"] for claim in visit(address(record)).json()["claims"]] == ["The … weighs 310 kg."]

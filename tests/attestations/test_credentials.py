@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 from pyld import jsonld
 
+from interfaces.cli.main import run
 from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, UNKNOWN, source, visit
-from truthlock.cli.main import run
 from truthlock.proofs.credentials import CONTEXT, check_credential
 from truthlock.proofs.dids import DidDocument
 

@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from grading.models import StoredSnapshot
-from orgs import storage
+from orgs.infra import storage
 from orgs.jobs.queue import enqueue
 from orgs.organizations import find_org
 from tests.tenants import CHARGE, problem, source, visit

@@ -16,8 +16,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from attestations import log, signing
+from attestations import signing
 from attestations.models import Attestation
+from attestations.records import log
 from orgs.roles import COMMAND_LINE
 from tests.tenants import Tenant, problem, source
 from truthlock.proofs.checkpoints import check_growth, open_checkpoint

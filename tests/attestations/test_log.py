@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from attestations import log, signing
+from attestations import signing
 from attestations.models import LogNode
+from attestations.records import log
 from orgs.audit import audit_head
 from tests.tenants import CHARGE, problem, visit
 from truthlock.proofs import merkle

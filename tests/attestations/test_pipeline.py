@@ -159,7 +159,7 @@ def test_with_no_extractor_claims_are_refused_until_one_is_back(tenant, monkeypa
         raise ModelUnavailableError("Down.")
 
     with monkeypatch.context() as outage:
-        outage.setattr("claims.extracting.LocalExtractor", type("Down", (LocalExtractor,), {"extract": down}))
+        outage.setattr("claims.extraction.service.LocalExtractor", type("Down", (LocalExtractor,), {"extract": down}))
         record = tenant.verify(CHARGE)
         tenant.apply([source(revision="2")])
         assert tenant.refreshed(record)["grade"] == "refused"

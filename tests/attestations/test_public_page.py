@@ -6,8 +6,8 @@ from django.test import Client
 from django.utils import timezone
 
 from attestations import signing
-from attestations.codes import new_code, normalize
 from attestations.models import Attestation
+from attestations.records.codes import new_code, normalize
 from claims.models import Text
 from orgs.roles import COMMAND_LINE
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, problem, source, visit

@@ -3,18 +3,18 @@
 import pytest
 from django.utils import timezone
 
-from attestations import regrading
 from attestations.models import RecordSummary
-from attestations.standing import standing_of
-from claims.agents import AgentCard
+from attestations.records.standing import standing_of
+from attestations.staleness import regrading
 from grading import resolver
+from interfaces.cli.main import run as run_command
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job
 from tests.console.visitors import Visitor
 from tests.review.test_queue import queued
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, problem, source, visit
-from truthlock.cli.main import run as run_command
+from truthlock.core.agents import AgentCard
 from truthlock.core.errors import AgentError, ModelUnavailableError
 from truthlock.core.reasons import Reason
 

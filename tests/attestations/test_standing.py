@@ -7,8 +7,8 @@ import time_machine
 from django.utils import timezone
 
 from attestations import signing
-from attestations.sealing import LostRaceError, confirm
-from attestations.standing import signed_standing
+from attestations.records.sealing import LostRaceError, confirm
+from attestations.records.standing import signed_standing
 from orgs.jobs.queue import enqueue
 from orgs.roles import COMMAND_LINE
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, problem, source

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from connectors.embedder import LocalEmbedder
+from connectors.inference.embedder import LocalEmbedder
 from truthlock.core.errors import ModelUnavailableError
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from connectors.inline import LARGE_REQUEST, InlineDocument, InlineStore
-from connectors.ranking import CANDIDATES
+from connectors.index.inline import LARGE_REQUEST, InlineDocument, InlineStore
+from connectors.index.ranking import CANDIDATES
 from tests.doubles import HashingEmbedder
 from truthlock.core.errors import LimitExceededError
 from truthlock.core.limits import Limits

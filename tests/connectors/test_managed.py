@@ -5,11 +5,11 @@ from django.db import connection
 
 from connectors import reading
 from connectors.base import ConnectorUnavailableError
-from connectors.managed import documents, store
-from connectors.managed.documents import ManagedDocument
-from connectors.managed.embedding import CachingEmbedder, embedder
-from connectors.managed.search import base, postgres
-from connectors.managed.store import ManagedStore
+from connectors.index import documents, store
+from connectors.index.documents import ManagedDocument
+from connectors.index.search import base, postgres
+from connectors.index.store import ManagedStore
+from connectors.inference.embedding import CachingEmbedder, embedder
 from connectors.passages import Hit, Passage
 from tests.connectors.test_inline import CountingEmbedder
 

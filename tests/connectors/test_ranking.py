@@ -1,5 +1,5 @@
+from connectors.index.ranking import Candidate, choose, index_terms, query_terms
 from connectors.passages import Passage
-from connectors.ranking import Candidate, choose, index_terms, query_terms
 
 
 def chosen(*scores, limit=9):

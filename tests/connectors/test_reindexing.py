@@ -6,24 +6,24 @@ from unittest import mock
 
 import pytest
 import time_machine
-from django.conf import settings
 from django.utils import timezone
 
-from attestations.standing import standing_of
+from attestations.records.standing import standing_of
 from connectors import reading
-from connectors.managed import documents
-from connectors.managed.ingest import ingest
+from connectors.index import documents
+from connectors.index.ingest import ingest
 from connectors.models import IndexedPassage
 from connectors.passages import Passage
 from hierarchies.spec import HIERARCHY
+from interfaces.operations.doctor import _organization
 from orgs.jobs.queue import enqueue, take
 from orgs.jobs.runner import run
 from orgs.models import Job
-from tests.cli.conftest import truthlock  # noqa: F401
 from tests.doubles import HashingEmbedder
+from tests.interfaces.cli.conftest import truthlock  # noqa: F401
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
 from truthlock.core.errors import ModelUnavailableError
-from truthlock.operations.doctor import _organization
+from truthlock.core.wiring import wiring
 
 SOURCES = [source(), *(source(f"note-{number}", f"The valve {number} is blue.") for number in range(3))]
 
@@ -44,7 +44,7 @@ def upgrade(monkeypatch):
             if CHARGE.encode() not in content.data:
                 return old(content, **options)
             if refuses:
-                raise reading.UnreadableError(reading.Fault.DAMAGED, "The text is garbled.")
+                raise reading.UnreadableFileError(reading.Fault.DAMAGED, "The text is garbled.")
             return reading.Reading([*old(content, **options).passages, Passage(UNKNOWN, position=99)], ())
 
         monkeypatch.setattr(reading, "VERSION", reading.VERSION + 1)
@@ -56,7 +56,7 @@ def upgrade(monkeypatch):
 
 def start_workers(tenant):
     with tenant.scope():
-        for kind in settings.HOURLY_JOBS:
+        for kind in wiring().HOURLY_JOBS:
             enqueue(kind)
 
 
@@ -113,7 +113,7 @@ def test_a_claim_with_no_evidence_goes_stale_when_more_of_a_document_is_read(pla
 
 
 def test_other_work_waits_behind_only_a_few_documents(plant, upgrade, monkeypatch):
-    monkeypatch.setattr("connectors.managed.reindexing._AT_A_TIME", 1)
+    monkeypatch.setattr("connectors.index.reindexing._AT_A_TIME", 1)
     reader = upgrade()
     start_workers(plant)
     with plant.scope():

@@ -8,15 +8,15 @@ from attestations.federation.entries import Entry
 from attestations.models import Issuer
 from hierarchies.rules import Thresholds
 from hierarchies.spec import MOST_STORES
-from orgs import invitations
+from interfaces.evaluation.examples import LabelledAnswer
+from interfaces.evaluation.models import LabelledItem
+from interfaces.evaluation.quality import labelled, runs
+from orgs.accounts import invitations
 from orgs.models import ApiKey, Delivery, Invitation, Membership
 from orgs.roles import COMMAND_LINE, Role
 from tests.connectors.reading.files import drawn, typed
 from tests.console.visitors import add_member, new_email
 from tests.tenants import CHARGE, UNKNOWN, source
-from truthlock.evaluation.examples import LabelledAnswer
-from truthlock.evaluation.models import LabelledItem
-from truthlock.evaluation.quality import labelled, runs
 
 MARKUP = "<script>alert(1)</script>"
 ANSWER = f"Happy to help! {CHARGE} The R5 pressure switch opens at 31 bar. {UNKNOWN} The R5 fan has 6 blades."

@@ -66,7 +66,7 @@ def test_the_log_names_things_and_shows_no_long_id(tenant, admin):
 
 
 def test_every_action_has_a_sentence():
-    apps = ("truthlock", "orgs", "attestations", "review", "hierarchies", "claims", "reliance")
+    apps = ("interfaces", "orgs", "attestations", "review", "hierarchies", "claims", "reliance")
     code = "".join(path.read_text() for app in apps for path in (Path(__file__).parents[2] / app).rglob("*.py"))
     actions = set(re.findall(r'\baudit(?:_everywhere)?\(\s*"([\w.]+)"', code))
     assert len(actions) > 30

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from orgs import access
+from orgs.accounts import access
 from orgs.labels import LABELS
 from orgs.models import Membership
 from tests.console.visitors import Visitor, add_member

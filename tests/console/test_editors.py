@@ -1,6 +1,6 @@
 """The forms that are made from specs, and the other settings."""
 
-from claims.sections import AGENTS, Agents
+from claims.config import AGENTS, Agents
 from connectors.outside.registry import kinds
 from hierarchies.spec import HIERARCHY
 from orgs.console.spec_fields import Hint, Pairs
@@ -181,7 +181,7 @@ def test_escalation_is_shown_kept_changed_and_cleared(tenant, admin):
 
 
 def test_another_packages_grader_is_kept_and_not_said_to_be_local(tenant, admin, monkeypatch):
-    for module in "claims.sections", "claims.console.agents":
+    for module in "claims.config", "claims.console.agents":
         monkeypatch.setattr(f"{module}.installed_graders", lambda: {"checker": None})
     with tenant.scope():
         AGENTS.publish(Agents(graders=[{"type": "checker"}]), actor=COMMAND_LINE)

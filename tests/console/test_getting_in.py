@@ -14,14 +14,14 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from orgs import access, sign_in
+from interfaces.cli.main import run
+from orgs.accounts import access, sign_in
 from orgs.console.adapters import SingleSignOn
 from orgs.console.tags import with_code
 from orgs.models import Person
 from orgs.roles import COMMAND_LINE
 from tests.console.visitors import PASSWORD, Visitor, add_member, code_of, new_email, turn_on_second_factor
 from tests.tenants import CHARGE, Tenant
-from truthlock.cli.main import run
 
 SITE = "https://truthlock.example"
 
@@ -118,7 +118,7 @@ def test_an_invitation_that_cannot_be_mailed_is_not_left_open(admin, outbox, set
 
 def test_an_invitation_that_cannot_be_mailed_leaves_the_earlier_one_working(admin, outbox, monkeypatch):
     invite(admin, email := new_email())
-    monkeypatch.setattr("orgs.invitations.send_mail", Mock(side_effect=ConnectionRefusedError))
+    monkeypatch.setattr("orgs.accounts.invitations.send_mail", Mock(side_effect=ConnectionRefusedError))
     assert invite(admin, email).status == 422
     assert Visitor().get(link_in(outbox[0])).status == 200
 

@@ -6,12 +6,12 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from claims.config import AGENTS
 from claims.console import presets
-from claims.sections import AGENTS
 from orgs.models import Availability, Job
 from tests.claims.llm.providers import ENVIRON, Failure, Model, literal_verdict, replying
 from tests.console.visitors import Visitor
-from tests.grading.llm.kit import use
+from tests.grading.graders.llm.kit import use
 from tests.tenants import CHARGE, SWITCH, grades, source
 
 
@@ -74,7 +74,7 @@ def connected(tenant, admin, model, monkeypatch):
     """The page after choosing a provider, pasting a key and pressing Test."""
     provider = presets.ProviderChoice("OpenAI", "openai", "model-1", model.server.url)
     monkeypatch.setitem(presets.PROVIDERS, "openai", provider)
-    monkeypatch.setattr("claims.llm.presets.rejects_overflow", lambda host: True)
+    monkeypatch.setattr("connectors.llm.presets.rejects_overflow", lambda host: True)
     page = admin.open("agents").follow("Add an LLM grader").press("Test", {"provider": "openai", "key": " sk-1 "})
     assert "Testing…" in page.text
     return page

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from claims.sections import TAXONOMY
+from claims.config import TAXONOMY
 from connectors.outside.registry import kinds
 
 _A_VALIDATORS_OWN = re.compile(r"should (be|have|match)|Tuple|String |Input |match pattern|valid (integer|number)|\^\[")

@@ -6,16 +6,16 @@ from dataclasses import replace
 import pytest
 
 from grading.case import Verdict
-from orgs.jobs import turns
+from interfaces.evaluation import thresholds
+from interfaces.evaluation.quality import labelled
+from orgs.jobs import time_slices
 from reliance.policy import Policy, Subject
 from tests.claims.llm.providers import Failure, Model
 from tests.console.visitors import Visitor, a_file
-from tests.grading.llm.kit import use
+from tests.grading.graders.llm.kit import use
 from tests.tenants import CHARGE, SWITCH, UNCLAIMED, UNKNOWN, source
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
-from truthlock.evaluation import thresholds
-from truthlock.evaluation.quality import labelled
 
 WRONG = SWITCH.replace("29", "31")
 SHEET = f"Question,Response,Label\nHow much?,{CHARGE},correct\n,{UNKNOWN},Correct\n,{WRONG},wrong\n,{UNCLAIMED},wrong\n"
@@ -139,7 +139,7 @@ def test_rulings_label_the_answers_that_they_settle_and_an_erasure_takes_the_tex
 
 def test_a_run_resumes_where_it_gave_way_and_can_be_stopped(tenant, admin, grader, monkeypatch):
     upload(admin)
-    monkeypatch.setattr(turns, "is_over", lambda: True)
+    monkeypatch.setattr(time_slices, "is_over", lambda: True)
     assert (len(run_live(admin).rows), len(grader.graded)) == (2, 4)
     running = admin.open("quality").press("Run the live configuration")
     assert "A run is under way" in admin.open("quality").press("Run the live configuration").text

@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 
 from attestations import signing
 from attestations.console.marking import WORST_FIRST, ClaimSpan, around, pieces
-from attestations.standing import standing_of, standings_of
+from attestations.records.standing import standing_of, standings_of
+from interfaces.console.charts import Columns, round_up
 from orgs.console.audit import as_csv
 from orgs.models import AuditEntry
 from orgs.roles import COMMAND_LINE
 from tests.console.visitors import Visitor
 from tests.tenants import CHARGE, HISTORY, QUESTION, SWITCH, UNKNOWN, source
-from truthlock.console.charts import Columns, round_up
 from truthlock.core.operations import Operation
 
 WRONG = SWITCH.replace("29", "31")

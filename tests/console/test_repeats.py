@@ -11,7 +11,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from orgs import access, sign_in
+from orgs.accounts import access, sign_in
 from tests.console.visitors import PASSWORD, Visitor, a_file, add_member, new_email
 from tests.tenants import CHARGE, UNKNOWN, source
 

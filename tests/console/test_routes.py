@@ -8,11 +8,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, reverse
 
+from interfaces.console import urls
 from tests.console.furnished import EVERYONE, MARKUP, PAGES, ROUTES, arguments, furnish
 from tests.console.visitors import Visitor, add_member
 from tests.doubles import Server
 from tests.tenants import Tenant, source
-from truthlock.console import urls
 
 OPEN_TO_ANYONE = {
     "account_login": [],

@@ -1,4 +1,4 @@
-from tests.gateways.test_guarding import WRONG
+from tests.reliance.gateways.test_guarding import WRONG
 from tests.tenants import CHARGE, UNKNOWN
 
 

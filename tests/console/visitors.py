@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from orgs import access
+from orgs.accounts import access
 from orgs.models import Person
 from orgs.roles import COMMAND_LINE, Role
 

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from hierarchies.spec import Source
+from interfaces.evaluation.questions import moment_of
 from truthlock.core.days import read_day
-from truthlock.evaluation.questions import moment_of
 
 
 @pytest.mark.parametrize(

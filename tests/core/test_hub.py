@@ -6,9 +6,9 @@ import numpy as np
 import onnx
 import pytest
 
-from grading.local.onnx_graph import Graph
+from connectors.inference.hub import DamagedModelError, Lazy, ModelRef, Network, open_tokenizer
+from grading.graders.local.onnx_graph import Graph
 from truthlock.core.errors import ModelUnavailableError
-from truthlock.core.hub import DamagedModelError, Lazy, ModelRef, Network, open_tokenizer
 
 
 def test_a_folder_gives_the_first_file_that_it_has_and_keeps_its_parents_out_of_records(tmp_path):

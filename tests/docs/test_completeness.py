@@ -9,15 +9,15 @@ from pkgutil import iter_modules
 import click
 import pytest
 
+from interfaces.cli.main import truthlock
 from tests.docs.kit import find
 from tests.docs.test_unrun import UNRUN
 from tests.integrations.samples import PAGES, Sample, samples
-from truthlock.cli.main import truthlock
 
 ELSEWHERE = {
     ("docs/agents.md", "project.entry-points"): "tests.grading.test_chain",
     ("docs/gateways.md", "guardrails:"): "tests.integrations.test_litellm",
-    ("docs/mcp.md", '"mcpServers"'): "tests.mcp.test_manual",
+    ("docs/mcp.md", '"mcpServers"'): "tests.interfaces.mcp.test_manual",
     ("docs/typescript.md", "npm pack"): "tests.sdk.test_typescript",
     ("docs/typescript.md", 'from "truthlock-client"'): "tests.sdk.test_typescript",
 }

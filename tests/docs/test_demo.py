@@ -12,17 +12,17 @@ from uuid import UUID
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from interfaces.evaluation.examples import read_examples
 from tests.attestations.anchors.conftest import configure
 from tests.claims.llm.providers import Model
 from tests.docs.kit import CHARGE, find, shown, swapped
-from tests.evaluation.test_auditing import ROWS, SOUND
 from tests.integrations.environments import run_in
 from tests.integrations.samples import DOCUMENTED_SITE, ROOT, samples
+from tests.interfaces.evaluation.test_auditing import ROWS, SOUND
 from tests.places.kit import apply_starter
 from tests.places.town import WET, Town
 from tests.sdk.building import unpacked_wheel
 from tests.tenants import Tenant, source
-from truthlock.evaluation.examples import read_examples
 from truthlock.proofs.canonical import sha256
 
 GIVEN = {"question": "Tell me of the CH-200.", "answer": f"{CHARGE} The CH-200 weighs 310 kg."}

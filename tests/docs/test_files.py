@@ -8,16 +8,16 @@ from importlib.metadata import EntryPoint
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from claims.sections import AgentSpec
+from connectors.llm.agent_spec import AgentSpec
 from connectors.outside.registry import ENTRY_POINT_GROUP
 from grading.resolver import resolve
 from hierarchies.spec import HIERARCHY
+from interfaces.orgfile.loading import load
+from interfaces.orgfile.markup import Markup
 from tests.docs.kit import CHARGE, find, shown
 from tests.grading.resolver.scripted import case_of
 from tests.integrations.samples import samples
 from truthlock.core.stages import Stage
-from truthlock.orgfile.loading import load
-from truthlock.orgfile.markup import Markup
 
 ORGANIZATION_FILES = [each for each in samples("yaml") if each.page.name != "gateways.md"]
 

@@ -4,14 +4,15 @@ import shutil
 
 import pytest
 
+from interfaces.cli.serving import SAMPLE
 from tests.tenants import grades
-from truthlock.cli.serving import SAMPLE
+from truthlock.core.wiring import wiring
 
 
 @pytest.mark.model
-def test_the_demos_answer_shows_each_grade_and_leaves_one_claim_for_review(newcomer, settings, tmp_path):
-    settings.EMBEDDER = "connectors.managed.embedding.local_embedder"
-    settings.GRADERS = settings.GRADERS | {"local": "grading.agents.local_grader"}
+def test_the_demos_answer_shows_each_grade_and_leaves_one_claim_for_review(newcomer, monkeypatch, tmp_path):
+    monkeypatch.setattr(wiring(), "EMBEDDER", "connectors.inference.embedding.local_embedder")
+    monkeypatch.setattr(wiring(), "GRADERS", wiring().GRADERS | {"local": "grading.graders.agents.local_grader"})
     org_file = shutil.copytree(SAMPLE, tmp_path / "sample") / "org.yaml"
     org_file.write_text(org_file.read_text().replace("slug: demo", f"slug: {newcomer.slug}"))
     newcomer.apply_path(org_file)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from claims.llm import failures
-from claims.sections import Agents, installed_graders
-from grading.agents import grader_chain
-from grading.chain import ChainedGrader, ask_chain
+from claims.config import Agents, installed_graders
+from connectors.llm import failures
+from grading.graders.agents import grader_chain
+from grading.graders.chain import ChainedGrader, ask_chain
 from grading.outages import GRADERS
 from orgs import availability
 from tests.claims.llm.providers import ENVIRON, Failure, Model, leaves, literal_verdict
 from tests.doubles import LiteralGrader
-from tests.grading.llm.kit import case, claims_asked
+from tests.grading.graders.llm.kit import case, claims_asked
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 from truthlock.core.errors import AgentError, InvalidInputError
 from truthlock.core.schema import parse

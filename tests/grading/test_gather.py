@@ -6,9 +6,9 @@ import pytest
 
 from connectors.base import ConnectorUnavailableError
 from connectors.passages import Hit, Passage, Validity
-from grading.gather import gather
-from grading.retrieval import Query
-from grading.shelves import LOCAL_INDEX, SearchTarget
+from grading.evidence.gather import gather
+from grading.evidence.retrieval import Query
+from grading.evidence.search_targets import LOCAL_INDEX, SearchTarget
 from hierarchies.spec import Source, Weighing
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 from truthlock.core.errors import ModelUnavailableError

@@ -1,10 +1,10 @@
 import pytest
 
 from claims.extraction.base import Answer, Turn
-from connectors.embedder import LocalEmbedder
+from connectors.inference.embedder import LocalEmbedder
 from grading.remarks.relevance import is_off_topic
 from tests.console.visitors import Visitor
-from tests.gateways.test_guarding import guard
+from tests.reliance.gateways.test_guarding import guard
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 
 STEPS = "1. Open the drain valve.\n2. Remove the filter cap."

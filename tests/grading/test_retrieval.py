@@ -5,9 +5,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from claims.extraction.context import Context
-from connectors.inline import InlineDocument, InlineStore
+from connectors.index.inline import InlineDocument, InlineStore
 from connectors.passages import Hit, Passage
-from grading.retrieval import Query, search_index
+from grading.evidence.retrieval import Query, search_index
 from tests.doubles import HashingEmbedder
 from tests.tenants import CHARGE, source
 from truthlock.core.limits import Limits

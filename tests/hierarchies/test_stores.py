@@ -5,16 +5,16 @@ from uuid import uuid5
 import pytest
 from django.db import connection
 
-from connectors.managed.documents import rebuild_search_index
-from connectors.managed.search import search_index
+from connectors.index.documents import rebuild_search_index
+from connectors.index.ranking import PASSAGES_PER_SEARCH
+from connectors.index.search import search_index
 from connectors.models import IndexedDocument
-from connectors.ranking import PASSAGES_PER_SEARCH
 from hierarchies.spec import HIERARCHY, MOST_STORES
+from interfaces.orgfile.exporting import export_config
 from orgs.scope import current_org_id
 from tests.console.visitors import Visitor
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, problem, source
 from truthlock.core.errors import ConflictError, InvalidInputError
-from truthlock.orgfile.exporting import export_config
 
 BULLETINS = [{"id": "bulletins", "title": "Safety bulletins"}]
 

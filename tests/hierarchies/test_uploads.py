@@ -7,17 +7,18 @@ from types import SimpleNamespace
 import pytest
 
 from connectors import reading
-from connectors.managed import documents, handover
+from connectors.index import documents, tasks
 from hierarchies.services import arrange_tiers
 from hierarchies.spec import HIERARCHY, SourceFacts, Tier
 from hierarchies.uploads import start_upload, start_uploads
-from orgs import storage, watched_jobs
-from orgs.blobs import BlobStore
+from orgs.infra import storage
+from orgs.infra.blobs import BlobStore
+from orgs.jobs import watched_jobs
 from orgs.models import StorageUse, WatchedJob
 from orgs.roles import SYSTEM
-from tests.cli.conftest import truthlock  # noqa: F401
 from tests.console.visitors import Visitor
 from tests.hierarchies.test_sources import upload
+from tests.interfaces.cli.conftest import truthlock  # noqa: F401
 from tests.tenants import UNKNOWN, problem, source
 from truthlock.core.errors import NoRoomError
 from truthlock.core.schema import parse
@@ -28,12 +29,12 @@ def site(request, tenant, monkeypatch):
     """In production, a worker takes the job while the request waits."""
 
     def work_meanwhile(look, *rest):
-        tenant.work(handover.KIND)
+        tenant.work(tasks.KIND)
         return look()
 
     if request.param == "production":
-        monkeypatch.setattr(handover, "settings", SimpleNamespace(REDIS_URL="redis://workers"))
-        monkeypatch.setattr(handover, "pulse", SimpleNamespace(wait_for=work_meanwhile))
+        monkeypatch.setattr(tasks, "settings", SimpleNamespace(REDIS_URL="redis://workers"))
+        monkeypatch.setattr(tasks, "pulse", SimpleNamespace(wait_for=work_meanwhile))
     return tenant
 
 
@@ -156,7 +157,7 @@ def test_waiting_uploads_take_room_and_a_refused_batch_leaves_nothing(
     tenant, outsider, settings, monkeypatch, limit, code
 ):
     if limit == "count":
-        monkeypatch.setattr(handover, "MOST_WAITING", 3)
+        monkeypatch.setattr(tasks, "MOST_WAITING", 3)
     else:
         used = stored_bytes(tenant) if limit == "stored_bytes" else 0
         settings.LIMITS = replace(settings.LIMITS, **{limit: used + 3_500})

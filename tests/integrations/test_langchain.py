@@ -1,6 +1,6 @@
 import pytest
 
-from tests.gateways.test_guarding import GAP, WRONG
+from tests.reliance.gateways.test_guarding import GAP, WRONG
 from tests.tenants import CHARGE
 
 pytestmark = pytest.mark.service

@@ -7,9 +7,9 @@ import pytest
 import yaml
 
 from tests.doubles import Server
-from tests.gateways.test_guarding import GAP, MIXED, UNCONFIRMED
 from tests.integrations.environments import offline, program_in, refused_hosts
 from tests.integrations.samples import DOCUMENTED_SITE, samples
+from tests.reliance.gateways.test_guarding import GAP, MIXED, UNCONFIRMED
 from tests.sdk.live import working
 from tests.stack.processes import Process
 from tests.tenants import CHARGE, UNKNOWN, Tenant, source

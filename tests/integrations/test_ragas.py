@@ -5,8 +5,8 @@ import pytest
 
 from tests.attestations.receipts.forgeries import TEXT, forgeries_of
 from tests.doubles import Server
-from tests.gateways.test_guarding import WRONG
 from tests.proofs.anchors.services import Rekor, pem
+from tests.reliance.gateways.test_guarding import WRONG
 from tests.tenants import CHARGE, UNKNOWN, source
 from truthlock.proofs.receipts import content_sha256
 

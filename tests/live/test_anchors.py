@@ -7,10 +7,10 @@ import pytest
 
 from attestations.anchors import calendars
 from attestations.anchors.jobs import dependency
+from interfaces.cli.main import run
 from orgs import availability
 from tests.attestations.anchors.conftest import configure, states
 from tests.tenants import CHARGE
-from truthlock.cli.main import run
 
 
 def anchored(tenant, name, spec):

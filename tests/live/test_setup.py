@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from interfaces.orgfile.schema import OrgFile
 from tests.claims.llm.providers import PROVIDERS
 from tests.live.consent import LIVE, PUBLISH, why_not
 from tests.live.real import RealServices
@@ -15,7 +16,6 @@ from tests.proofs.anchors.services import Certifier, Rekor, pem
 from tests.shared import needs_shared
 from tests.tenants import Tenant
 from truthlock.core.schema import parse
-from truthlock.orgfile.schema import OrgFile
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from orgs import storage
-from orgs.blobs import BlobStore
+from orgs.infra import storage
+from orgs.infra.blobs import BlobStore
 from truthlock.core.errors import UnavailableError
 
 STORE = BlobStore("test")

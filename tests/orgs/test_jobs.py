@@ -8,12 +8,13 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from orgs.database import first_row, is_postgres
-from orgs.jobs import pulse, turns
+from orgs.infra.database import first_row, is_postgres
+from orgs.jobs import notifications, time_slices
 from orgs.jobs.queue import MOST_FAULTS, TURN_SECONDS, LeaseLostError, Queue, RoundRobin, enqueue, take
 from orgs.models import Job, Progress
 from tests.stack.processes import wait_until
 from truthlock.core.errors import UnavailableError
+from truthlock.core.wiring import wiring
 
 ATTEMPTS, ERRORS = [], []
 
@@ -25,8 +26,8 @@ def handle(lease):
 
 
 @pytest.fixture
-def jobs(tenant, settings):
-    settings.JOBS = settings.JOBS | {"test": f"{__name__}.handle"}
+def jobs(tenant, monkeypatch):
+    monkeypatch.setattr(wiring(), "JOBS", wiring().JOBS | {"test": f"{__name__}.handle"})
     ATTEMPTS.clear()
     ERRORS.clear()
     with tenant.scope():
@@ -148,38 +149,41 @@ def test_background_work_gives_way_to_a_caller_in_the_other_queue(tenant, outsid
 
 def test_progress_lasts_as_long_as_its_job_and_only_the_leaseholder_saves_it(jobs):
     enqueue("test")
-    with turns.turn_of(first := take(jobs)):
-        turns.save("pages", b"1")
+    with time_slices.turn_of(first := take(jobs)):
+        time_slices.save("pages", b"1")
         first.release(timedelta())
         with pytest.raises(LeaseLostError):
-            turns.save("pages", b"late")
-    with turns.turn_of(second := take(jobs)):
-        turns.save("pages", b"2")
+            time_slices.save("pages", b"late")
+    with time_slices.turn_of(second := take(jobs)):
+        time_slices.save("pages", b"2")
         first.finish()
-        assert (turns.saved("pages"), turns.saved("other")) == ([b"1", b"2"], [])
+        assert (time_slices.saved("pages"), time_slices.saved("other")) == ([b"1", b"2"], [])
     second.finish()
     assert not Progress.objects.exists()
 
 
 def test_a_stopping_process_answers_its_waiting_callers(monkeypatch):
-    monkeypatch.setattr(pulse, "_stopping", threading.Event())
-    monkeypatch.setattr(pulse, "POLL_SECONDS", 3600)
+    monkeypatch.setattr(notifications, "_stopping", threading.Event())
+    monkeypatch.setattr(notifications, "POLL_SECONDS", 3600)
     asleep = threading.Event()
     with ThreadPoolExecutor(1) as pool:
-        caller = pool.submit(pulse.wait_for, lambda: asleep.set() or "queued", lambda _: False, 60, "topic")
+        caller = pool.submit(notifications.wait_for, lambda: asleep.set() or "queued", lambda _: False, 60, "topic")
         asleep.wait()
-        pulse.dismiss_callers()
+        notifications.dismiss_callers()
         assert caller.result(timeout=30) == "queued"
 
 
 def test_one_organization_cannot_take_every_waiting_place(tenant, outsider, monkeypatch):
-    monkeypatch.setattr(pulse, "MOST_WAITERS", 2)
-    monkeypatch.setattr(pulse, "POLL_SECONDS", 0)
+    monkeypatch.setattr(notifications, "MOST_WAITERS", 2)
+    monkeypatch.setattr(notifications, "POLL_SECONDS", 0)
 
     def wait(asker):
         with asker.scope():
             looks = iter(["queued", "completed"])
-            return pulse.wait_for(lambda: next(looks), lambda each: each == "completed", 60, "topic")
+            return notifications.wait_for(lambda: next(looks), lambda each: each == "completed", 60, "topic")
 
     with tenant.scope():
-        assert pulse.wait_for(lambda: [wait(tenant), wait(outsider)], bool, 60, "topic") == ["queued", "completed"]
+        assert notifications.wait_for(lambda: [wait(tenant), wait(outsider)], bool, 60, "topic") == [
+            "queued",
+            "completed",
+        ]

@@ -5,11 +5,11 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import TOTP
 from allauth.mfa.utils import decrypt
 
+from interfaces.cli.web_process import follow_secret_key
 from orgs.models import Person
 from orgs.rekeying import rekey
 from orgs.roles import COMMAND_LINE
 from orgs.secrets import reveal, set_secrets
-from truthlock.cli.web_process import follow_secret_key
 from truthlock.core.errors import UnavailableError
 from truthlock.environment import Environment
 

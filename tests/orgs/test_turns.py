@@ -6,8 +6,8 @@ import pytest
 
 from claims.models import Text
 from connectors import reading
-from connectors.managed import documents, handover
-from connectors.managed.embedding import embedder
+from connectors.index import documents, tasks
+from connectors.inference.embedding import embedder
 from connectors.models import IndexedPassage
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
@@ -37,7 +37,7 @@ def test_indexing_gives_way_and_reads_and_embeds_each_passage_once(tenant):
     with tenant.scope():
         passages = document.read().passages
         documents.ORIGINALS.put(document.content.data)
-        watched = handover.start(document.ref, "Valves", actor=COMMAND_LINE)
+        watched = tasks.start(document.ref, "Valves", actor=COMMAND_LINE)
     with (
         mock.patch.object(reading, "read_with_notices", wraps=reading.read_with_notices) as read,
         mock.patch.object(HashingEmbedder, "embed", autospec=True, side_effect=HashingEmbedder.embed) as embed,

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.conftest import truthlock  # noqa: F401
+from tests.interfaces.cli.conftest import truthlock  # noqa: F401
 from tests.places.kit import apply_starter
 
 

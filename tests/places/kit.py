@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from connectors.outside.registry import kinds
 from connectors.places.census import GEOCODER
-from grading import snapshots
+from grading.evidence import snapshots
 from tests.tenants import grades
 
 

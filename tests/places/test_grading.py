@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 import shapely
 
-from claims.sections import Agents
+from claims.config import Agents
 from connectors.places import lookup
 from grading import service
 from grading.case import Finding

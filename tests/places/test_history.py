@@ -9,14 +9,14 @@ from django.utils import timezone
 
 from grading.places import history
 from grading.places.models import PlaceEntry, PlaceHistory
+from interfaces.mcp.registry import TOOLS
+from interfaces.mcp.tool import Caller
 from orgs.roles import COMMAND_LINE
 from tests.console.visitors import Visitor
 from tests.places.kit import apply_starter, graded, place_of
 from tests.places.town import DRY, EDGE, FLOOD, MILL, UNMAPPED, outline, zone
 from tests.tenants import grades, source
 from truthlock.core.errors import NotFoundError
-from truthlock.mcp.registry import TOOLS
-from truthlock.mcp.tool import Caller
 from truthlock.proofs.canonical import digest
 
 IS_DRY = f"{DRY} is not in a flood zone."

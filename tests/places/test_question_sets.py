@@ -8,10 +8,10 @@ import time_machine
 from django.utils import timezone
 
 from connectors.places.rule import Rule
+from interfaces.evaluation.question_sets import replication
+from interfaces.evaluation.questions import read_questions
 from tests.places.kit import key_pair
 from tests.places.town import DRY, FLOOD, MILL, zone
-from truthlock.evaluation.question_sets import replication
-from truthlock.evaluation.questions import read_questions
 
 ROWS = [
     {"id": "flood", "task": "fema_sfha", "address": DRY, "question": "In a flood zone?", "Note": "Kept as it is."},

@@ -11,7 +11,7 @@ from claims.extraction.segments import read_segments
 from connectors.places.addresses import find_address, read_address, tidy
 from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
 from connectors.places.records import GeocodedAddress, PlaceRecord, SpotAnswer
-from connectors.places.telling import statement
+from connectors.places.render import statement
 from grading.places.reading import adds_nothing, read
 from grading.places.replies import place_claim
 

@@ -9,11 +9,11 @@ from functools import cache
 import pytest
 import time_machine
 
-from connectors.embedder import LocalEmbedder
-from connectors.managed.embedding import CachingEmbedder
+from connectors.inference.embedder import LocalEmbedder
+from connectors.inference.embedding import CachingEmbedder
 from connectors.places.addresses import read_address
 from connectors.places.lookup import PlaceConnector
-from grading.local.grader import LocalGrader
+from grading.graders.local.grader import LocalGrader
 from tests import doubles
 from tests.doubles import Server
 from tests.places.kit import apply_starter, asked, graded, passes, place_of

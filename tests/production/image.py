@@ -142,7 +142,7 @@ def main():
     if os.geteuid():
         sys.exit("Run this as root, which buildah needs to start the image's own user in a chroot.")
     os.umask(0o022)  # That user must be able to read the files and the models.
-    step(output(sys.executable, "-m", "truthlock", "models", "fetch"))
+    step(output(sys.executable, "-m", "interfaces", "models", "fetch"))
     with tempfile.TemporaryDirectory(prefix="truthlock-image-") as scratch:
         folder = Path(scratch)
         store = Store(folder)

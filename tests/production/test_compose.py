@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from interfaces.cli.main import truthlock
 from tests.stack.processes import program
-from truthlock.cli.main import truthlock
 from truthlock.environment import PREFIX, Environment
 
 FILE = Path(__file__).parents[2] / "docker/compose.yaml"

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from truthlock.cli.web_process import advise_on_hosts
+from interfaces.cli.web_process import advise_on_hosts
 from truthlock.environment import Environment
 
 

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 from django.db.utils import ConnectionHandler
 
-from orgs import database
+from orgs.infra import database
 from tests.stack.servers import Postgres
 from truthlock.settings import databases
 

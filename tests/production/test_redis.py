@@ -16,8 +16,8 @@ from kombu.exceptions import ContentDisallowed
 from kombu.serialization import loads, prepare_accept_content
 from redis import RedisError
 
+from orgs.infra.shared_redis import Cache
 from orgs.jobs.broker import celery_on
-from orgs.shared_redis import Cache
 from tests.proofs.anchors.services import Certifier, new_key, pem
 
 PASSWORD = "the-password-of-redis"

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from django.test import Client
 
-from orgs.shared_redis import Cache
+from interfaces.web.logs import JsonFormatter, PlainFormatter
+from orgs.infra.shared_redis import Cache
 from tests.stack.processes import free_port
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.limits import Limits
 from truthlock.environment import Environment
-from truthlock.web.logs import JsonFormatter, PlainFormatter
 
 ROOT = Path(__file__).parents[2]
 SAFE = {

@@ -6,7 +6,7 @@ SERVER = """
 import signal, django
 django.setup()
 from orgs.jobs import pulse
-from truthlock.web.stopping import dismiss_waiters_on_stop
+from interfaces.web.stopping import dismiss_waiters_on_stop
 
 dismiss_waiters_on_stop()
 signal.signal({stop}, lambda *details: None)  # As the server does, afterwards.

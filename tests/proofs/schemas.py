@@ -12,17 +12,17 @@ import django
 FOLDER = Path(__file__).parents[2] / "docs" / "schemas"
 
 
-def schemas():
-    from truthlock.evaluation import attesting, challenges
-    from truthlock.evaluation.question_sets import reviewing
-    from truthlock.proofs import credentials, envelopes, federation, receipts, shapes
+def generated():
+    from interfaces.evaluation import attesting, challenges
+    from interfaces.evaluation.question_sets import reviewing
+    from truthlock.proofs import credentials, envelopes, federation, receipts, schemas
 
     models = {
-        "bundle": shapes.Bundle,
-        "header": shapes.Header,
-        "claim": shapes.ClaimLeaf,
-        "ruling": shapes.Ruling,
-        "snapshot": shapes.SnapshotContent,
+        "bundle": schemas.Bundle,
+        "header": schemas.Header,
+        "claim": schemas.ClaimLeaf,
+        "ruling": schemas.Ruling,
+        "snapshot": schemas.SnapshotContent,
         "receipt": receipts.SignedReceipt,
         "envelope": envelopes.Envelope,
         "credential": credentials.Credential,
@@ -40,5 +40,5 @@ if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     FOLDER.mkdir(exist_ok=True)
-    for name, schema in schemas().items():
+    for name, schema in generated().items():
         (FOLDER / f"{name}.json").write_text(json.dumps(schema, indent=1, sort_keys=True) + "\n")

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from interfaces.cli.main import run
 from tests.proofs.test_dids import Signer, keys_of
 from tests.shared import SHARED, needs_shared
-from truthlock.cli.main import run
 from truthlock.proofs.credentials import CONTEXT, check_credential, check_proof, secure
 from truthlock.proofs.dids import DidDocument, key_document
 from truthlock.proofs.errors import MismatchError, ProofError, UnreadableError, UntrustedIssuerError

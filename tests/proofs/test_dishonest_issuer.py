@@ -8,10 +8,10 @@ import pytest
 
 from connectors.passages import Currency
 from hierarchies.rules import Rules, Thresholds
+from interfaces.cli.main import run
 from tests.proofs.dishonest import FOLDER, FROZEN, JWKS, OTHER_ID, Lie, told
-from truthlock.cli.main import run
 from truthlock.core.grades import SCALE, Grade
-from truthlock.proofs import records, shapes
+from truthlock.proofs import records, schemas
 from truthlock.proofs.bundles import check_bundle
 from truthlock.proofs.errors import MismatchError
 from truthlock.proofs.keys import Trust
@@ -138,7 +138,7 @@ def test_a_frozen_bundle_gives_the_exit_code_in_its_name(name, capsys):
 
 
 def test_the_checker_has_the_servers_grades_currencies_and_strict_defaults():
-    assert (get_args(shapes.ScaledGrade), set(get_args(shapes.AnyGrade))) == (SCALE, set(Grade))
-    assert set(get_args(shapes.Cited.model_fields["currency"].annotation)) == set(Currency)
+    assert (get_args(schemas.ScaledGrade), set(get_args(schemas.AnyGrade))) == (SCALE, set(Grade))
+    assert set(get_args(schemas.Cited.model_fields["currency"].annotation)) == set(Currency)
     assert Rules().model_dump(exclude={"on_conflict"}) == records.STRICT_RULES
     assert {name: Decimal(str(least)) for name, least in Thresholds()} == records.STRICT_THRESHOLDS

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from interfaces.cli.main import run
 from tests.proofs.anchors.services import IDENTITY, Authority, Fulcio, Rekor, new_key, pem, roots_of, trusted_root
 from tests.proofs.test_dids import Signer
 from tests.shared import SHARED, needs_shared
-from truthlock.cli.main import run
 from truthlock.proofs.anchors.roots import Identity
 from truthlock.proofs.canonical import sha256, to_base64
 from truthlock.proofs.dids import VerificationKey, document_of

@@ -4,7 +4,7 @@ from base64 import b64decode
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attestations.tree import RecordTree
+from attestations.records.tree import RecordTree
 from tests.shared import SHARED, needs_shared
 from truthlock.proofs import merkle
 from truthlock.proofs.canonical import canonical

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.proofs.dishonest import FOLDER as DISHONEST
-from tests.proofs.schemas import FOLDER, schemas
+from tests.proofs.schemas import FOLDER, generated
 from tests.tenants import CHARGE, UNKNOWN, visit
 
 RELEASED = Path(__file__).parents[1] / "released/1.0.0/given/plant"
@@ -31,7 +31,9 @@ def mistakes_in(bundle):
 
 
 def test_the_files_are_up_to_date():
-    assert {path.stem: load(path) for path in FOLDER.glob("*.json")} == schemas(), "Run python -m tests.proofs.schemas"
+    assert {path.stem: load(path) for path in FOLDER.glob("*.json")} == generated(), (
+        "Run python -m tests.proofs.schemas"
+    )
 
 
 def test_they_take_what_release_1_0_0_signed():

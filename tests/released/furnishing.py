@@ -11,7 +11,8 @@ from claims.submission import Submission
 from connectors import reading
 from hierarchies.spec import SourceFacts
 from hierarchies.uploads import start_upload
-from orgs import access, invitations, sign_in, watched_jobs
+from orgs.accounts import access, invitations, sign_in
+from orgs.jobs import watched_jobs
 from orgs.models import ApiKey, Person
 from orgs.roles import COMMAND_LINE, Capability, Role
 from tests.attestations.federation import peers

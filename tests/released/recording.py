@@ -10,11 +10,11 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from interfaces.operations.schema import ensure_database
 from tests.console.visitors import PASSWORD
 from tests.released import FOLDER, dumps, homes, surface, write
 from tests.released.furnishing import ADMIN, SECOND_FACTOR, SECRETS, Office, Plant
 from tests.tenants import CHARGE, SWITCH, visit
-from truthlock.operations.schema import ensure_database
 from truthlock.settings.databases import SQLITE_FILE
 
 LISTS = (

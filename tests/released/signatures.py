@@ -14,7 +14,7 @@ from unittest import mock
 import truthlock_client
 from pydantic import BaseModel
 
-from truthlock.proofs.shapes import Schema
+from truthlock.proofs.schemas import Schema
 
 PUBLIC = {
     "truthlock_client": truthlock_client.__all__,

@@ -11,27 +11,27 @@ from importlib import import_module
 from unittest import mock
 
 import click
-from django.conf import settings
 from django.test import Client
 
 from connectors.outside.registry import kinds
+from interfaces.cli.main import truthlock
+from interfaces.mcp.registry import TOOLS
+from interfaces.orgfile.schema import FileSource, Folder, OrgFile
 from tests.released import FOLDER, signatures
-from truthlock.cli.main import truthlock
 from truthlock.core.limits import Limits
+from truthlock.core.wiring import wiring
 from truthlock.environment import PREFIX, Environment
-from truthlock.mcp.registry import TOOLS
-from truthlock.orgfile.schema import FileSource, Folder, OrgFile
 
 ENUMS = {
-    "attestations.triggers": ["Trigger"],
+    "attestations.records.triggers": ["Trigger"],
     "connectors.reading.errors": ["Fault"],
     "orgs.events": ["EventType"],
     "orgs.roles": ["Role", "Capability"],
     "truthlock.core.grades": ["Grade", "Stance"],
     "truthlock.core.reasons": ["Reason", "Flag"],
-    "truthlock.proofs.shapes": ["Cause"],
+    "truthlock.proofs.schemas": ["Cause"],
 }
-PACKAGES = "truthlock orgs connectors hierarchies claims grading attestations review reliance"
+PACKAGES = "interfaces truthlock orgs connectors hierarchies claims grading attestations review reliance"
 
 _CLICK_TYPES = {
     click.types.BoolParamType: "boolean",
@@ -81,7 +81,7 @@ def codes():
     files = [file for each in PACKAGES.split() for file in (FOLDER.parents[1] / each).rglob("*.py")]
     source = "".join(each.read_text(encoding="utf-8") for each in files)
     values["error codes"] = sorted(set(re.findall(r'\bcode ?= ?"([a-z_]+)"', source)))
-    values["queued jobs"] = list(settings.JOBS)
+    values["queued jobs"] = list(wiring().JOBS)
     return {name: {"gives": {"enum": list(map(str, each))}} for name, each in values.items()}
 
 

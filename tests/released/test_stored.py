@@ -14,15 +14,17 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 
 from attestations.models import GradedClaim
-from attestations.standing import signed_standing
+from attestations.records.standing import signed_standing
 from claims.models import Claim, Verification
 from claims.texts import NewTexts
-from connectors import ranking
-from connectors.managed.embedding import embedder
-from connectors.managed.search import Selection, search_index
-from connectors.managed.store import ManagedStore
+from connectors.index import ranking
+from connectors.index.search import Selection, search_index
+from connectors.index.store import ManagedStore
+from connectors.inference.embedding import embedder
 from connectors.models import IndexedDocument, IndexedPassage
 from grading import resolver
+from interfaces.cli.main import run
+from interfaces.operations.schema import ensure_database
 from orgs import secrets
 from orgs.models import Job
 from tests.console.visitors import Visitor
@@ -31,8 +33,6 @@ from tests.released.compatibility import losses
 from tests.released.homes import Frozen, moved_into, unpack
 from tests.stack.production import Installation, Services
 from tests.tenants import CHARGE, grades, problem, source, visit
-from truthlock.cli.main import run
-from truthlock.operations.schema import ensure_database
 from truthlock.proofs.bundles import check_bundle
 from truthlock.proofs.checkpoints import check_growth, open_checkpoint
 from truthlock.proofs.keys import Trust

@@ -36,7 +36,7 @@ def test_a_check_that_waits_sees_what_was_published_meanwhile(tenant, monkeypatc
     record = tenant.verify(CHARGE)
     tenant.apply([source(revision="2")])
     meanwhile = [publish_and_refresh]
-    monkeypatch.setattr("orgs.database.release_connection", lambda: meanwhile and meanwhile.pop()())
+    monkeypatch.setattr("orgs.infra.database.release_connection", lambda: meanwhile and meanwhile.pop()())
     check = tenant.post("reliance-checks?wait=30", {"operation": "act", "verification": record["id"]})
     assert (check["decision"], check["policy_version"], check["claims"][0]["stale"]) == ("review", 2, False)
 

@@ -6,7 +6,7 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from orgs import access
+from orgs.accounts import access
 from orgs.roles import COMMAND_LINE, Role
 from tests.tenants import CHARGE, HISTORY, QUESTION, SWITCH, UNKNOWN, grades, problem, source
 

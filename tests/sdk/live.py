@@ -7,7 +7,7 @@ from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
-from orgs.jobs import pulse
+from orgs.jobs import notifications
 
 
 class _Quiet(WSGIRequestHandler):
@@ -35,7 +35,7 @@ def working(tenant, kinds=("verify", "refresh")):
     done = threading.Event()
 
     def work():
-        pulse.wait_for(lambda: tenant.work(*kinds), lambda _: done.is_set(), 3600, pulse.NEW_WORK)
+        notifications.wait_for(lambda: tenant.work(*kinds), lambda _: done.is_set(), 3600, notifications.NEW_WORK)
         connection.close()
 
     worker = threading.Thread(target=work, daemon=True)
@@ -44,5 +44,5 @@ def working(tenant, kinds=("verify", "refresh")):
         yield
     finally:
         done.set()
-        pulse.notify(pulse.NEW_WORK)
+        notifications.notify(notifications.NEW_WORK)
         worker.join()

@@ -18,8 +18,8 @@ from truthlock_client import (
 
 from reliance.policy import Decision
 from tests.attestations.receipts.forgeries import TEXT, forgeries_of
-from tests.gateways.test_guarding import GAP, WRONG
 from tests.orgs.test_webhooks import SECRET, subscribe
+from tests.reliance.gateways.test_guarding import GAP, WRONG
 from tests.sdk.live import working
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, source
 from truthlock.core.grades import Grade

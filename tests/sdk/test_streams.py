@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from truthlock_client import AsyncTruthLock, TruthLock
 
-from tests.gateways.test_guarding import GAP, WRONG
+from tests.reliance.gateways.test_guarding import GAP, WRONG
 from tests.sdk.live import working
 from tests.tenants import CHARGE, SWITCH, source
 

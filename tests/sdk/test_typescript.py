@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from tests.docs.kit import find
-from tests.gateways.test_guarding import GAP, WRONG
 from tests.integrations.environments import program_in
 from tests.integrations.samples import ROOT
 from tests.orgs.test_webhooks import SECRET, subscribe
+from tests.reliance.gateways.test_guarding import GAP, WRONG
 from tests.sdk.building import unpacked_wheel
 from tests.sdk.live import working
 from tests.tenants import CHARGE, SWITCH, Tenant, source

@@ -18,7 +18,7 @@ from tests.stack.processes import Process, free_port
 from tests.stack.servers import AWS_ENVIRON, Minio, Moto, Postgres, Redis
 
 ROOT = Path(__file__).parents[2]
-REAL = [sys.executable, "-m", "truthlock"]
+REAL = [sys.executable, "-m", "interfaces"]
 STAND_INS = [sys.executable, "-m", "tests.stack.stand_ins"]
 
 

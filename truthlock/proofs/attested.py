@@ -14,7 +14,7 @@ from truthlock.proofs.canonical import Json, canonical
 from truthlock.proofs.commitments import commit
 from truthlock.proofs.errors import require
 from truthlock.proofs.provenance import Node, Provenance
-from truthlock.proofs.shapes import FINAL_CAUSES, Anchor, Hash, Schema, Statement
+from truthlock.proofs.schemas import FINAL_CAUSES, Anchor, Hash, Schema, Statement
 
 CONFIDENCE_BANDS = {"verified": (0.8, 0.99), "supported": (0.5, 0.75)}
 """The least and the most confidence that each passing grade is shown with."""

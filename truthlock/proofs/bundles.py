@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from truthlock.proofs import merkle, shapes
+from truthlock.proofs import merkle, schemas
 from truthlock.proofs.anchors.entries import check_anchors
 from truthlock.proofs.anchors.findings import AnchorFinding
 from truthlock.proofs.anchors.roots import Roots
@@ -21,10 +21,10 @@ from truthlock.proofs.succession import check_succession
 class CheckedBundle:
     """What a valid bundle says of its record at the time of export."""
 
-    manifest: shapes.ManifestStatement
-    chain: list[shapes.Statement]
-    header: shapes.Header
-    claims: list[shapes.ClaimLeaf]
+    manifest: schemas.ManifestStatement
+    chain: list[schemas.Statement]
+    header: schemas.Header
+    claims: list[schemas.ClaimLeaf]
     texts: dict[str, str]
     anchors: list[dict[str, AnchorFinding]]
     """For each link of the chain, its outside anchors by name."""
@@ -38,13 +38,13 @@ def contents_digest(bundle: Json) -> str:
     return digest({name: value for name, value in bundle.items() if name != "manifest"})
 
 
-def is_disclosed(field: str, withheld: shapes.Withheld) -> bool:
+def is_disclosed(field: str, withheld: schemas.Withheld) -> bool:
     return withheld == "nothing" or (withheld == "evidence" and field not in EVIDENCE_FIELDS)
 
 
 def check_bundle(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedBundle:
     """Return what the bundle says, or raise the ProofError of the first step that fails."""
-    bundle = shapes.Bundle.read(raw, "a bundle")  # 1. Is it a bundle?
+    bundle = schemas.Bundle.read(raw, "a bundle")  # 1. Is it a bundle?
     _check_manifest(raw, bundle, trust)  # 2. Is it whole, as its issuer exported it?
     _check_chain(raw, bundle, trust)  # 3. Who signed each link, and do the links join?
     records = [_check_leaves(each) for each in bundle.attestations]  # 4. Are these the signed leaves?
@@ -60,11 +60,11 @@ def check_bundle(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedB
     return CheckedBundle(bundle.manifest.statement, chain, head.header, head.claims, texts, anchors)
 
 
-def _is_final(statement: shapes.Statement) -> bool:
-    return statement.supersedes is not None and statement.supersedes.cause in shapes.FINAL_CAUSES
+def _is_final(statement: schemas.Statement) -> bool:
+    return statement.supersedes is not None and statement.supersedes.cause in schemas.FINAL_CAUSES
 
 
-def _check_manifest(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
+def _check_manifest(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
     trust.check(raw["manifest"]["statement"], bundle.manifest.signature)
     refuse_floats(raw["manifest"])
     require(
@@ -73,7 +73,7 @@ def _check_manifest(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
     )
 
 
-def _check_chain(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
+def _check_chain(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
     manifest, first = bundle.manifest.statement, bundle.attestations[0].statement
     previous = None
     for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
@@ -89,7 +89,7 @@ def _check_chain(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
     require(not any(_is_final(each.statement) for each in bundle.attestations[:-1]), "An invalidation has a successor.")
 
 
-def _check_leaves(item: shapes.Attestation) -> Record:
+def _check_leaves(item: schemas.Attestation) -> Record:
     statement = item.statement
     tree_root = merkle.root([merkle.hash_leaf(canonical(leaf)) for leaf in item.leaves])
     require(
@@ -99,7 +99,7 @@ def _check_leaves(item: shapes.Attestation) -> Record:
     return Record.read(item)
 
 
-def _check_texts(bundle: shapes.Bundle) -> dict[str, str]:
+def _check_texts(bundle: schemas.Bundle) -> dict[str, str]:
     for each in bundle.texts:
         require(commit(bytes.fromhex(each.salt), each.text) == each.commitment, "A text does not match its commitment.")
     texts = {each.commitment: each.text for each in bundle.texts}
@@ -113,17 +113,17 @@ def _check_texts(bundle: shapes.Bundle) -> dict[str, str]:
     return texts
 
 
-def _check_snapshots(bundle: shapes.Bundle, records: list[Record]) -> dict[str, shapes.SnapshotContent]:
+def _check_snapshots(bundle: schemas.Bundle, records: list[Record]) -> dict[str, schemas.SnapshotContent]:
     for snapshot in bundle.snapshots:
         require(digest(snapshot.content) == snapshot.sha256, "An evidence snapshot does not match its hash.")
     cited = {cited.sha256 for record in records for claim in record.claims for cited in claim.evidence}
     disclosed = cited if bundle.manifest.statement.withheld == "nothing" else set()
     given = {snapshot.sha256: snapshot.content for snapshot in bundle.snapshots}
     require(given.keys() == disclosed, "The snapshots are not those that the claims cite.")
-    return {name: shapes.SnapshotContent.read(content, "a snapshot") for name, content in given.items()}
+    return {name: schemas.SnapshotContent.read(content, "a snapshot") for name, content in given.items()}
 
 
-def _check_log(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
+def _check_log(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
     checkpoint = open_checkpoint(bundle.checkpoint, trust)
     require(checkpoint.issuer == bundle.manifest.statement.issuer, "The checkpoint is of another issuer's log.")
     for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
@@ -132,7 +132,7 @@ def _check_log(raw: Json, bundle: shapes.Bundle, trust: Trust) -> None:
         )
 
 
-def _check_anchors(raw: Json, bundle: shapes.Bundle, trust: Trust, roots: Roots) -> list[dict[str, AnchorFinding]]:
+def _check_anchors(raw: Json, bundle: schemas.Bundle, trust: Trust, roots: Roots) -> list[dict[str, AnchorFinding]]:
     return [
         check_anchors(item.anchors, raw_item["statement"], item.log.index, trust, roots)
         for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True)

@@ -8,7 +8,7 @@ from truthlock.proofs import merkle
 from truthlock.proofs.canonical import Json, canonical, from_base64, to_base64
 from truthlock.proofs.errors import SignatureError, UnreadableError, UntrustedLogError, require
 from truthlock.proofs.keys import PublicKey, Trust
-from truthlock.proofs.shapes import LogProof
+from truthlock.proofs.schemas import LogProof
 
 ORIGIN = "truthlock.log.v1/"
 _BODY = re.compile(

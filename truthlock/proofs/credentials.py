@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.dids import DidDocument, VerificationKey, from_multibase, to_multibase
 from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, UntrustedIssuerError, require
-from truthlock.proofs.shapes import Schema
+from truthlock.proofs.schemas import Schema
 
 CONTEXT = "https://www.w3.org/ns/credentials/v2"
 

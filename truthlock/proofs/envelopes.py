@@ -20,7 +20,7 @@ from truthlock.proofs.dids import VerificationKey
 from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, require
 from truthlock.proofs.keys import Trust, with_low_s
 from truthlock.proofs.provenance import Node, Provenance
-from truthlock.proofs.shapes import Hash, Schema
+from truthlock.proofs.schemas import Hash, Schema
 from truthlock.proofs.signers import EnvelopeIssuer, EnvelopeSignature, ExpectedIdentity, Overrides
 
 UNSIGNED = frozenset(

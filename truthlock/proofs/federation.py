@@ -8,7 +8,7 @@ from pydantic import Field
 from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.errors import require
 from truthlock.proofs.keys import Trust
-from truthlock.proofs.shapes import Actor, Hash, Schema, Time, Version, Word
+from truthlock.proofs.schemas import Actor, Hash, Schema, Time, Version, Word
 
 REVOCATION_SERVICE = "TruthLockRevocationList"
 """The type of the service, in a DID document, whose address gives the list."""

@@ -10,18 +10,18 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import get_args
 
-from truthlock.proofs import shapes
+from truthlock.proofs import schemas
 from truthlock.proofs.errors import require
 from truthlock.proofs.records import Record
 
-_SCALE = get_args(shapes.ScaledGrade)
+_SCALE = get_args(schemas.ScaledGrade)
 _PASSES = ("supported", "verified")
 _ROUNDING = Decimal("0.00005")
 """A support is signed with four decimals."""
 
 
 def check_grades(
-    records: Sequence[Record], texts: Mapping[str, str], snapshots: Mapping[str, shapes.SnapshotContent]
+    records: Sequence[Record], texts: Mapping[str, str], snapshots: Mapping[str, schemas.SnapshotContent]
 ) -> None:
     """Call it once the succession holds, so that a claim's grading need be checked only where it was made."""
     for record in records:
@@ -37,7 +37,7 @@ def check_grades(
                     _check_disclosed(cited, texts, snapshots)
 
 
-def _check_ruling(claim: shapes.ClaimLeaf) -> None:
+def _check_ruling(claim: schemas.ClaimLeaf) -> None:
     if claim.ruling is None:
         require(
             claim.grade == claim.resolved_grade,
@@ -45,7 +45,7 @@ def _check_ruling(claim: shapes.ClaimLeaf) -> None:
         )
         require(claim.reason != "reviewer_ruling", f"The claim {claim.id} gives a ruling as its reason, and has none.")
         return
-    ruling = shapes.Ruling.read(claim.ruling, "a ruling")
+    ruling = schemas.Ruling.read(claim.ruling, "a ruling")
     require(claim.resolved_grade != "not_applicable", f"The claim {claim.id} is never scored, and has a ruling.")
     if ruling.effect == "lowered":  # It is a ceiling, and a later grading may have come out below it.
         expected = claim.resolved_grade if _is_above(ruling.grade, claim.resolved_grade) else ruling.grade
@@ -60,7 +60,7 @@ def _is_above(grade: str, other: str) -> bool:
     return _SCALE.index(grade) > (0 if other == "refused" else _SCALE.index(other))
 
 
-def _check_resolution(claim: shapes.ClaimLeaf, header: shapes.Header) -> None:
+def _check_resolution(claim: schemas.ClaimLeaf, header: schemas.Header) -> None:
     grade = claim.resolved_grade
     proposed = claim.proposed_grade
     require(claim.agent is None or claim.agent < len(header.grading.chain), "A claim names a grader that is not there.")
@@ -74,7 +74,7 @@ def _check_resolution(claim: shapes.ClaimLeaf, header: shapes.Header) -> None:
         _check_pass(claim, header)
 
 
-def _check_pass(claim: shapes.ClaimLeaf, header: shapes.Header) -> None:
+def _check_pass(claim: schemas.ClaimLeaf, header: schemas.Header) -> None:
     grade = claim.resolved_grade
     is_graded = f"The claim {claim.id} is {grade}"
     least = Decimal(getattr(header.thresholds, grade))
@@ -92,7 +92,7 @@ def _check_pass(claim: shapes.ClaimLeaf, header: shapes.Header) -> None:
     require(all(cited.rank > outranking for cited in objections), f"{is_graded}, against a source that ranks as high.")
 
 
-def _currencies_for(grade: str, rules: shapes.Rules) -> set[str]:
+def _currencies_for(grade: str, rules: schemas.Rules) -> set[str]:
     currencies = {"in_force"}
     if rules.on_undated_source == "allow" or (grade, rules.on_undated_source) == ("supported", "supported"):
         currencies.add("undated")
@@ -101,7 +101,7 @@ def _currencies_for(grade: str, rules: shapes.Rules) -> set[str]:
     return currencies
 
 
-def _check_passage(cited: shapes.Cited, header: shapes.Header) -> None:
+def _check_passage(cited: schemas.Cited, header: schemas.Header) -> None:
     by_its_dates = _currency(cited, header.as_of)
     is_assumed = cited.supplied and "request_documents.assume_current" in header.loosened
     allowed = "in_force" if by_its_dates == "undated" and is_assumed else by_its_dates
@@ -110,7 +110,7 @@ def _check_passage(cited: shapes.Cited, header: shapes.Header) -> None:
     require(is_admitted or not cited.supplied, "The caller's own evidence was used, and the header does not say so.")
 
 
-def _currency(cited: shapes.Cited, day: str) -> str:
+def _currency(cited: schemas.Cited, day: str) -> str:
     """Days that are written as the format has them sort as text."""
     if cited.effective and day < cited.effective:
         return "not_yet_effective"
@@ -122,7 +122,7 @@ def _currency(cited: shapes.Cited, day: str) -> str:
 
 
 def _check_disclosed(
-    cited: shapes.Cited, texts: Mapping[str, str], snapshots: Mapping[str, shapes.SnapshotContent]
+    cited: schemas.Cited, texts: Mapping[str, str], snapshots: Mapping[str, schemas.SnapshotContent]
 ) -> None:
     if (snapshot := snapshots.get(cited.sha256)) is None:
         return

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field, ValidationError
 
 from truthlock.proofs.canonical import parse_json
 from truthlock.proofs.errors import UnreadableError
-from truthlock.proofs.shapes import Schema
+from truthlock.proofs.schemas import Schema
 
 VOCABULARY = "urn:truthlock:vocab:"
 

@@ -17,7 +17,7 @@ from truthlock.proofs.checkpoints import open_checkpoint
 from truthlock.proofs.errors import UnreadableError, require
 from truthlock.proofs.keys import Trust
 from truthlock.proofs.receipt_times import LONGEST_DELAY, outside_time
-from truthlock.proofs.shapes import Anchor, Hash, LogProof, Schema, Version
+from truthlock.proofs.schemas import Anchor, Hash, LogProof, Schema, Version
 
 CLOCK_TOLERANCE = timedelta(minutes=5)
 CARRIED_KINDS = {"rfc3161": "response", "rekor": "bundle", "opentimestamps": "ots"}

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, Self
 
-from truthlock.proofs import shapes
+from truthlock.proofs import schemas
 from truthlock.proofs.canonical import Json, digest
 from truthlock.proofs.errors import UnreadableError, require
 
@@ -23,19 +23,19 @@ _CLOCK_SKEW = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Record:
-    statement: shapes.Statement
+    statement: schemas.Statement
     log_index: int
-    header: shapes.Header
-    claims: list[shapes.ClaimLeaf]
+    header: schemas.Header
+    claims: list[schemas.ClaimLeaf]
     leaves: list[Json]
     """As they were signed, with the members that the shapes ignore."""
 
     @classmethod
-    def read(cls, attestation: shapes.Attestation) -> Self:
+    def read(cls, attestation: schemas.Attestation) -> Self:
         leaves = attestation.leaves
         refuse_floats(leaves)
-        header = shapes.Header.read(leaves[0], "a bundle")
-        claims = [shapes.ClaimLeaf.read(leaf, "a bundle") for leaf in leaves[1:]]
+        header = schemas.Header.read(leaves[0], "a bundle")
+        claims = [schemas.ClaimLeaf.read(leaf, "a bundle") for leaf in leaves[1:]]
         return cls(attestation.statement, attestation.log.index, header, claims, leaves)
 
 
@@ -61,7 +61,7 @@ def check_headers(records: Sequence[Record]) -> None:
             require(name in header.loosened, f"The header loosens {name}, and does not say so.")
 
 
-def _check_day(header: shapes.Header, statement: shapes.Statement) -> None:
+def _check_day(header: schemas.Header, statement: schemas.Statement) -> None:
     """The day decides which sources are in force."""
     graded_for = date.fromisoformat(header.as_of)
     issued = date.fromisoformat(statement.issued_at[:10])
@@ -71,7 +71,7 @@ def _check_day(header: shapes.Header, statement: shapes.Statement) -> None:
     require(header.historical or not is_backdated, "The record was graded as of a past day, and does not say so.")
 
 
-def _laxer_than_strict(header: shapes.Header) -> list[str]:
+def _laxer_than_strict(header: schemas.Header) -> list[str]:
     rules = [name for name, strict in STRICT_RULES.items() if getattr(header.rules, name) != strict]
     used = header.thresholds
     thresholds = [name for name, least in STRICT_THRESHOLDS.items() if Decimal(getattr(used, name)) < least]

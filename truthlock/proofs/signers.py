@@ -15,7 +15,7 @@ from truthlock.proofs.anchors.roots import Identity, Roots
 from truthlock.proofs.canonical import canonical, from_base64, to_url64
 from truthlock.proofs.errors import SignatureError, UntrustedIssuerError, UntrustedLogError
 from truthlock.proofs.keys import Trust
-from truthlock.proofs.shapes import Anchor
+from truthlock.proofs.schemas import Anchor
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from truthlock.proofs import shapes
+from truthlock.proofs import schemas
 from truthlock.proofs.canonical import Json
 from truthlock.proofs.errors import require
 from truthlock.proofs.records import Record
-from truthlock.proofs.shapes import Cause
+from truthlock.proofs.schemas import Cause
 
 _OF_THE_SUBMISSION = (
     *("submitted_at", "submitted_by", "historical", "repairs", "taxonomy", "extraction"),
@@ -23,7 +23,7 @@ _OF_A_CLAIM = ("id", "text", "start", "end")
 _SET_BY_A_RULING = ("grade", "reason", "flags", "ruling")
 
 
-def check_succession(records: Sequence[Record], manifest: shapes.ManifestStatement) -> None:
+def check_succession(records: Sequence[Record], manifest: schemas.ManifestStatement) -> None:
     _check_first(records[0])
     require(len({record.statement.id for record in records}) == len(records), "Two attestations have one id.")
     rulings: set[str] = set()
@@ -87,13 +87,13 @@ def _check_refresh(old: Json, new: Json, attestation_id: str) -> None:
         require("ruling_lapsed" in new["flags"], f"The ruling on {new['id']} has lapsed, and the claim is not flagged.")
 
 
-def _check_ruling(old: Json, new: Json, change: shapes.HeaderChange, earlier_rulings: set[str]) -> None:
+def _check_ruling(old: Json, new: Json, change: schemas.HeaderChange, earlier_rulings: set[str]) -> None:
     require(new["ruling"] is not None, "An attestation is for a ruling, and holds none.")
     require(
         _without(old, _SET_BY_A_RULING) == _without(new, _SET_BY_A_RULING),
         "A ruling has changed the evidence, or what the grader made of it.",
     )
-    ruling = shapes.Ruling.read(new["ruling"], "a ruling")
+    ruling = schemas.Ruling.read(new["ruling"], "a ruling")
     reviewers = [reviewer.id for reviewer in ruling.reviewers]
     require(reviewers == change.by, "The reviewers of a ruling are not those that the header names.")
     require(len(set(reviewers) - {"system"}) == len(reviewers), "A ruling has a reviewer twice, or names none.")

@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from truthlock import wiring
 from truthlock.environment import Environment
 from truthlock.settings import databases
 
@@ -42,12 +41,7 @@ METRICS_TOKEN = ENVIRONMENT.metrics_token
 OTLP_ENDPOINT = ENVIRONMENT.otlp_endpoint
 
 JOB_CALLER = f"orgs.jobs.{'broker' if REDIS_URL else 'threads'}.call_a_worker"
-JOBS = wiring.JOBS
-HOURLY_JOBS = wiring.HOURLY_JOBS
-LISTENERS = wiring.LISTENERS
-EMBEDDER = wiring.EMBEDDER
-EXTRACTORS = wiring.EXTRACTORS
-GRADERS = wiring.GRADERS
+WIRING = "interfaces.wiring"
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -64,17 +58,17 @@ INSTALLED_APPS = [
     "attestations",
     "review",
     "reliance",
-    "truthlock.evaluation",
+    "interfaces.evaluation",
 ]
 MIDDLEWARE = [
-    *["truthlock.web.middleware.traced"] * bool(OTLP_ENDPOINT),
-    *["truthlock.web.middleware.measured"] * bool(METRICS_TOKEN),
-    "truthlock.web.hosts.known_hosts_only",
+    *["interfaces.web.middleware.traced"] * bool(OTLP_ENDPOINT),
+    *["interfaces.web.middleware.measured"] * bool(METRICS_TOKEN),
+    "interfaces.web.hosts.known_hosts_only",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "truthlock.web.middleware.page_policy",
+    "interfaces.web.middleware.page_policy",
 ]
-ROOT_URLCONF = "truthlock.urls"
+ROOT_URLCONF = "interfaces.urls"
 AUTH_USER_MODEL = "orgs.Person"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
@@ -86,7 +80,7 @@ DATABASES = {
     else databases.sqlite(HOME)
 }
 CACHES = {
-    "default": {"BACKEND": "orgs.shared_redis.Cache", "LOCATION": REDIS_URL, "KEY_PREFIX": "truthlock"}
+    "default": {"BACKEND": "orgs.infra.shared_redis.Cache", "LOCATION": REDIS_URL, "KEY_PREFIX": "truthlock"}
     if REDIS_URL
     else {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}
 }
@@ -130,7 +124,7 @@ _log_format = ENVIRONMENT.log_format or ("json" if ENVIRONMENT.is_production els
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"()": f"truthlock.web.logs.{_log_format.capitalize()}Formatter"}},
+    "formatters": {"line": {"()": f"interfaces.web.logs.{_log_format.capitalize()}Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},

@@ -20,7 +20,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
     "guardian",
 ]
-MIDDLEWARE = [*base.MIDDLEWARE, "truthlock.web.middleware.ConsoleOnly", "allauth.account.middleware.AccountMiddleware"]
+MIDDLEWARE = [*base.MIDDLEWARE, "interfaces.web.middleware.ConsoleOnly", "allauth.account.middleware.AccountMiddleware"]
 _templates: dict[str, Any] = {
     "APP_DIRS": True,
     "OPTIONS": {
@@ -29,7 +29,7 @@ _templates: dict[str, Any] = {
             "django.contrib.auth.context_processors.auth",
             "django.contrib.messages.context_processors.messages",
         ],
-        "libraries": {"console": "orgs.console.tags", "frame": "truthlock.console.tags"},
+        "libraries": {"console": "orgs.console.tags", "frame": "interfaces.console.tags"},
     },
 }
 TEMPLATES = [{**base.TEMPLATES[0], **_templates}]

@@ -41,6 +41,6 @@ def postgres(url: str, connections: int) -> dict[str, Any]:
             **_PATIENCE,
             **given,
             "pool": {"min_size": 1, "max_size": connections, "timeout": 10},
-            "prepare_threshold": 5,  # Any number lets `orgs.database.first_row` prepare. The ORM never does.
+            "prepare_threshold": 5,  # Any number lets `orgs.infra.database.first_row` prepare. The ORM never does.
         },
     }

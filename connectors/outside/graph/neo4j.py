@@ -10,9 +10,9 @@ from urllib.parse import quote
 from pydantic import AfterValidator
 
 from connectors.base import ConnectorUnavailableError
+from connectors.outside.credentials import reveal
 from connectors.outside.documents import Document, DocumentSpec
 from connectors.outside.fields import Fields, Table
-from connectors.outside.keyring import reveal
 from connectors.outside.limits import with_current_documents
 from connectors.outside.queries import parameters, require_claim
 from connectors.outside.service import Service, expected_shape, listed

@@ -11,8 +11,8 @@ from uuid import UUID
 from cachetools import LRUCache
 from django.utils import timezone
 
-from connectors import ranking
-from connectors.embedder import Embedder
+from connectors.index import ranking
+from connectors.inference.embedder import Embedder
 from connectors.models import BucketObject
 from connectors.outside import doubts
 from connectors.outside.documents import LONGEST_QUERY, Document, HitIndex

@@ -15,10 +15,10 @@ from urllib.parse import quote, unquote_plus, urlencode
 from connectors import reading
 from connectors.base import ConnectorUnavailableError
 from connectors.models import BucketObject
-from connectors.outside import deadlines
 from connectors.outside.breaker import GRACE
+from connectors.outside.credentials import reveal
 from connectors.outside.documents import Document, printable_line, read_file
-from connectors.outside.keyring import reveal
+from connectors.outside.resilience import deadlines
 from connectors.outside.s3.spec import S3Spec
 from connectors.outside.service import Service, expected_shape, xml
 from truthlock.core.errors import TruthLockError

@@ -8,14 +8,15 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from connectors import ranking, reading
+from connectors import reading
 from connectors.base import ConnectorUnavailableError
+from connectors.index import ranking
 from connectors.models import BucketIndex, BucketObject
 from connectors.outside.documents import Document
 from connectors.outside.s3 import words
 from connectors.outside.s3.client import ChangedError, Fetched, ListedObject
 from connectors.outside.s3.spec import S3Spec
-from orgs import database
+from orgs.infra import database
 from orgs.scope import current_org_id
 from truthlock.proofs.canonical import digest, sha256
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from connectors.base import ConnectorUnavailableError
 from connectors.models import BucketObject
+from connectors.outside.credentials import ConnectorCredentials
 from connectors.outside.documents import UnreadDocumentError
-from connectors.outside.keyring import ConnectorCredentials
 from connectors.outside.s3.client import AT_ONCE, ChangedError, S3Client, UnreadableObjectError
 from connectors.outside.s3.index import Index, IndexedObject, State
 from connectors.outside.s3.spec import S3Spec

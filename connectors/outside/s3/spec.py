@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from connectors.base import Connector
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside.fields import Facts
 from connectors.outside.spec import Credential, OutsideSpec, StoreUrl, Timeout
 from truthlock.core.schema import AnyText, FieldError, matching

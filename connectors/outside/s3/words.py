@@ -13,8 +13,8 @@ from uuid import UUID
 
 from django.db import connection
 
-from connectors.ranking import LENGTH_WEIGHT, SATURATION
-from orgs import database
+from connectors.index.ranking import LENGTH_WEIGHT, SATURATION
+from orgs.infra import database
 
 MOST_PASSAGES = 1_000_000
 """Of one bucket."""

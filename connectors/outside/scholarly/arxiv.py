@@ -7,7 +7,7 @@ from html import escape
 from typing import Any, Literal
 
 from connectors.outside.documents import printable_line
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly.papers import Paper, day_of, names_of, plain_arxiv, preprints_among
 from connectors.outside.scholarly.registers import Register, Retracted
 from connectors.outside.scholarly.spec import PaperSearchSpec, RetractionCheck

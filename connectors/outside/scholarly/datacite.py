@@ -3,7 +3,7 @@
 import json
 from urllib.parse import quote
 
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly.abstracts import as_html, as_line
 from connectors.outside.scholarly.papers import Paper, day_of, names_of, plain_doi
 from connectors.outside.service import Service, expected_shape, listed

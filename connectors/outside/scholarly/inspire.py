@@ -3,7 +3,7 @@
 import json
 from typing import Any, Literal
 
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly.abstracts import as_html, as_line
 from connectors.outside.scholarly.indexes import IndexSpec
 from connectors.outside.scholarly.papers import PREPRINT, PUBLISHED, Paper, day_of, names_of

@@ -13,7 +13,7 @@ from connectors.outside.folders import permitted_file
 from connectors.outside.service import Service
 from connectors.outside.spec import StoreUrl
 from connectors.passages import Passage, Validity
-from connectors.reading import UnreadableError, load
+from connectors.reading import UnreadableFileError, load
 from orgs.scope import current_org_id
 from truthlock.core.outbound import MAX_REPLY_BYTES
 from truthlock.core.text import terms
@@ -79,7 +79,7 @@ def parse(data: bytes) -> tuple[str, list[Constant]]:
     """Return the year of the adjustment, and the constants. A row that is not whole fails the table."""
     try:
         lines = load("table.txt", data).data.decode().splitlines()
-    except UnreadableError as error:
+    except UnreadableFileError as error:
         raise ConnectorUnavailableError(f"The table of constants cannot be read. {error.message}") from None
     start = next((number for number, each in enumerate(lines, 1) if each.startswith("-" * 20)), len(lines))
     year = re.search(r"(\d{4}) CODATA", " ".join(lines[:start]))

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any, Literal
 
 from connectors.outside.documents import printable_line
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly.abstracts import inner_html
 from connectors.outside.scholarly.indexes import IndexSpec
 from connectors.outside.scholarly.papers import PREPRINT, PUBLISHED, Paper, day_of, names_of

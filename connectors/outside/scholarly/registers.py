@@ -8,7 +8,7 @@ from itertools import islice
 
 from django.core.cache import cache
 
-from connectors.outside import pacing
+from connectors.outside.resilience import rate_limit
 from connectors.outside.service import Service
 from orgs.scope import current_org_id
 from truthlock.proofs.canonical import digest
@@ -61,7 +61,7 @@ class Register:
         ticket = object()
         _waiting[ticket] = (self._name, ids)
         try:
-            with pacing.turn(self._name, pacing.Pace(at_once=1)):
+            with rate_limit.turn(self._name, rate_limit.Pace(at_once=1)):
                 yield
         finally:
             del _waiting[ticket]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Literal
 
 from connectors.base import Connector
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside.documents import Document, DocumentStore
 from connectors.outside.queries import keywords
 from connectors.outside.scholarly.crossref import SELECTED, paper_of

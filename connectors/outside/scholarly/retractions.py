@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 from urllib.parse import quote
 
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly.papers import day_of
 from connectors.outside.service import Service, expected_shape, listed, written
 

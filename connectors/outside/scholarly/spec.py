@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from connectors.base import Connector
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside.documents import PROBE, Document, DocumentSpec, DocumentStore
 from connectors.outside.queries import keywords
 from connectors.outside.scholarly.papers import Paper, dois_among

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any, Literal
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside.deadlines import remaining, too_slow
+from connectors.outside.credentials import reveal
 from connectors.outside.documents import Document, DocumentSpec
 from connectors.outside.fields import Fields, Table
-from connectors.outside.keyring import reveal
 from connectors.outside.limits import with_current_documents
 from connectors.outside.queries import parameters, placeholders
+from connectors.outside.resilience.deadlines import remaining, too_slow
 from connectors.outside.spec import ResultCount
 from connectors.outside.sql.server import DatabaseServer, Port, driver
 from connectors.outside.sql.statements import SYNTAX, Query

@@ -15,7 +15,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside.deadlines import remaining
+from connectors.outside.resilience.deadlines import remaining
 from connectors.outside.service import expected_shape, unavailable_as_connector
 from connectors.outside.spec import Credential, Host
 from orgs.outbound import guard

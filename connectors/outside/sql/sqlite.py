@@ -7,12 +7,12 @@ from functools import partial
 from typing import Literal
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside.deadlines import remaining, too_slow
 from connectors.outside.documents import Document, DocumentSpec
 from connectors.outside.fields import MOST_RESULTS, Fields, Table
 from connectors.outside.folders import permitted_file
 from connectors.outside.limits import with_current_documents
 from connectors.outside.queries import parameters
+from connectors.outside.resilience.deadlines import remaining, too_slow
 from connectors.outside.spec import ResultCount
 from connectors.outside.sql.statements import Query
 from truthlock.core.outbound import MAX_REPLY_BYTES

@@ -7,7 +7,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from connectors.base import Connector, ConnectorUnavailableError
-from connectors.embedder import Embedder
+from connectors.inference.embedder import Embedder
 from connectors.outside import doubts
 from connectors.outside.documents import LONGEST_QUERY, PROBE, Document, DocumentStore, printable_line
 from connectors.outside.fields import Fields

@@ -16,7 +16,7 @@ from lxml import etree
 from connectors import reading
 from connectors.outside.documents import Document, UnreadDocumentError, printable_line
 from connectors.outside.service import Service
-from connectors.outside.web.walls import is_block_page
+from connectors.outside.web.block_pages import is_block_page
 from connectors.passages import Validity
 from truthlock.core.outbound import Reply
 
@@ -80,7 +80,7 @@ def content_of(reply: Reply, name: str) -> reading.Content:
             data = data.decode("cp1252" if charset == "iso-8859-1" else charset).encode("utf-8-sig")
     content = reading.load(f"page{_SUFFIXES[kind]}" if kind in _SUFFIXES else name, data)
     if content.format == "doc":  # A stranger's file is not given to LibreOffice.
-        raise reading.UnreadableError(reading.Fault.UNSUPPORTED, "A DOC file is not read from the web; upload it.")
+        raise reading.UnreadableFileError(reading.Fault.UNSUPPORTED, "A DOC file is not read from the web; upload it.")
     return content
 
 
@@ -114,7 +114,7 @@ def _document(url: httpx.URL, reply: Reply) -> Document | None:
     try:
         content = content_of(reply, url.path)
         passages = reading.read(content, max_pages=settings.LIMITS.file_pages)
-    except reading.UnreadableError as error:
+    except reading.UnreadableFileError as error:
         raise UnreadDocumentError(f"A page of {url.host} cannot be read. {error.message}") from None
     title, stamp = _head(content.data) if content.format == "html" else ("", Validity())
     if is_block_page(title, "\n".join(part for each in passages for part in (*each.headings, each.text))):

@@ -8,10 +8,10 @@ import httpx
 from pydantic import AfterValidator, Field
 
 from connectors.base import Connector, ConnectorUnavailableError
-from connectors.embedder import Embedder
-from connectors.outside import deadlines
+from connectors.inference.embedder import Embedder
 from connectors.outside.documents import PROBE, Document, DocumentSpec, DocumentStore
 from connectors.outside.queries import keywords
+from connectors.outside.resilience import deadlines
 from connectors.outside.spec import Host, Timeout
 from connectors.outside.web.pages import read_page, within
 

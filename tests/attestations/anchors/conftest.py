@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from interfaces.cli.main import run
 from tests.proofs.anchors.services import Authority, Fulcio, Kpp
 from tests.tenants import source, visit
-from truthlock.cli.main import run
 
 SECRETS = {"KPP_KEY": Kpp.KEY, "OIDC_TOKEN": Fulcio.TOKEN}
 

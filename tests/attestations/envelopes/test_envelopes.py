@@ -7,13 +7,13 @@ import pytest
 from django.test import Client
 from pyld import jsonld
 
+from interfaces.mcp.tool import Caller, Tool
+from interfaces.mcp.tools.claim import verify_claim
 from orgs.roles import COMMAND_LINE, Capability
-from tests.mcp.conftest import working
+from tests.interfaces.mcp.conftest import working
 from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, SWITCH, UNKNOWN, problem, source
 from truthlock.core.errors import InvalidInputError
-from truthlock.mcp.tool import Caller, Tool
-from truthlock.mcp.tools.claim import verify_claim
 from truthlock.proofs.anchors.fields import OUTER_FIELDS
 from truthlock.proofs.envelopes import check_envelope
 from truthlock.proofs.errors import MismatchError

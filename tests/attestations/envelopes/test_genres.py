@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from connectors.embedder import LocalEmbedder
-from connectors.managed.embedding import CachingEmbedder
-from grading.local.grader import LocalGrader
+from connectors.inference.embedder import LocalEmbedder
+from connectors.inference.embedding import CachingEmbedder
+from grading.graders.local.grader import LocalGrader
 from tests.attestations.envelopes.test_envelopes import checked, post
-from tests.grading.local.test_models import POTTERY
-from tests.mcp.conftest import working
+from tests.grading.graders.local.test_models import POTTERY
+from tests.interfaces.mcp.conftest import working
 from tests.tenants import source
 
 pytestmark = [pytest.mark.model, pytest.mark.slow]
@@ -36,5 +36,5 @@ def test_the_classes_that_the_shipped_models_give(newcomer, monkeypatch):
     assert counts["courtesies"]["OUT_OF_SCOPE"] >= 9
     assert len(unscored) <= 3
 
-    monkeypatch.setattr("grading.local.grader.genre_of", lambda case, embedder: None)
+    monkeypatch.setattr("grading.graders.local.grader.genre_of", lambda case, embedder: None)
     assert set(verdicts(unscored).values()) <= {"OPINION", "OUT_OF_SCOPE"}  # The entailment model alone lets them go.

@@ -8,7 +8,7 @@ from claims.models import Verification
 from orgs.roles import COMMAND_LINE
 from tests.attestations.envelopes.test_envelopes import post
 from tests.attestations.federation.peers import Hosted, StandIn, federate, outcome
-from tests.mcp.conftest import working
+from tests.interfaces.mcp.conftest import working
 from tests.tenants import CHARGE, QUESTION, SWITCH, UNKNOWN, Tenant, problem, source, visit
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason

@@ -6,9 +6,9 @@ import pytest
 from django.db import DatabaseError
 
 from attestations.models import TrustUpdate
+from interfaces.cli.main import run
 from tests.attestations.federation.peers import StandIn, federate, outcome, trust
 from tests.tenants import CHARGE, problem, source
-from truthlock.cli.main import run
 from truthlock.proofs.errors import MismatchError, SignatureError
 from truthlock.proofs.federation import check_trust_log
 from truthlock.proofs.keys import Trust

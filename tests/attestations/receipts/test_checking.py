@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from interfaces.cli.main import run
 from tests.attestations.receipts.forgeries import TEXT, forgeries_of, restated
 from tests.tenants import CHARGE
-from truthlock.cli.main import run
 from truthlock.proofs.errors import MismatchError, ProofError, UnreadableError, UntrustedIssuerError
 from truthlock.proofs.keys import Trust
 from truthlock.proofs.receipts import check_receipt, content_sha256, salted_sha256
@@ -99,7 +99,7 @@ def command(tenant, receipt, tmp_path, monkeypatch):
 
 
 def test_the_command_needs_no_django_and_no_network_library(command):
-    blocked = "import sys; sys.modules.update(django=None, httpx=None, pymerkle=None); import truthlock.__main__"
+    blocked = "import sys; sys.modules.update(django=None, httpx=None, pymerkle=None); import interfaces.__main__"
     done = subprocess.run([sys.executable, "-c", blocked, *command, "--content", "text"], capture_output=True)
     assert (done.returncode, done.stderr, done.stdout[:6]) == (0, b"", b"Valid:")
 

@@ -4,8 +4,9 @@ from uuid import uuid4
 import pytest
 from django.db import DatabaseError, connection
 
-from attestations import log, signing
+from attestations import signing
 from attestations.models import Receipt
+from attestations.records import log
 from orgs.roles import COMMAND_LINE
 from tests.attestations.receipts.forgeries import TEXT
 from tests.tenants import CHARGE, problem, source, visit

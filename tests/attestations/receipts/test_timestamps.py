@@ -9,12 +9,12 @@ import time_machine
 from django.utils import timezone
 from truthlock_client import ProofError, Trust, TruthLock, check_receipt, check_timestamped_receipt, scoring
 
+from interfaces.cli.main import run
 from tests.attestations.anchors.conftest import authority, configure, saved, stamped  # noqa: F401
 from tests.attestations.receipts.forgeries import TEXT
 from tests.proofs.anchors.services import Authority, Calendar, Kpp, Rekor, pem, roots_of
 from tests.sdk.live import serving
 from tests.tenants import problem, visit
-from truthlock.cli.main import run
 from truthlock.proofs.canonical import to_base64
 from truthlock.proofs.receipts import content_sha256
 

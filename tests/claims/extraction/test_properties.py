@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from claims.extraction.base import Answer, ExtractedClaim
 from claims.extraction.context import context_of
 from claims.extraction.segments import read_segments
+from reliance.guard.editing import ClaimEdit, edit
 from tests.claims.extraction.reading import TAXONOMY, accounted, extract, listed
 from tests.shared import SHARED, needs_shared
-from truthlock.gateways.editing import ClaimEdit, edit
 
 MARKUP = [
     "\n",

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from claims.extracting import extract, extractor_chain
+from claims.config import Agents
 from claims.extraction.base import Answer, Turn
 from claims.extraction.context import context_of
-from claims.llm import client, failures
-from claims.sections import Agents
+from claims.extraction.service import extract, extractor_chain
 from claims.taxonomy import Taxonomy
+from connectors.llm import client, failures
 from tests.claims.llm.providers import ENVIRON, KEY, PROVIDERS, Cut, Failure, Model, Refusal, Silence, leaves
 from tests.tenants import CHARGE, SWITCH, grades, source
 from truthlock.core.text import sentences

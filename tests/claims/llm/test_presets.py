@@ -1,15 +1,15 @@
 import pytest
 import yaml
 
-from claims.llm.providers.base import endpoint
-from claims.sections import AGENTS, Agents
+from claims.config import AGENTS, Agents
+from connectors.llm.providers.base import endpoint
+from interfaces.orgfile.exporting import export_config
 from orgs.config import Section
 from orgs.roles import COMMAND_LINE
 from tests.claims.llm.providers import ENVIRON, KEY
 from tests.tenants import source
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import FieldError, parse
-from truthlock.orgfile.exporting import export_config
 
 PRESET = {"type": "openai", "model": "m", "api_key": "${MODEL_KEY}"}
 

@@ -4,7 +4,7 @@ import threading
 import time
 from functools import partial
 
-from connectors.outside import deadlines
+from connectors.outside.resilience import deadlines
 
 
 class Clock:

@@ -16,10 +16,10 @@ from pydantic import TypeAdapter
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside.registry import ConnectorSpec, connect
+from interfaces.orgfile.schema import OrgFile
 from tests.doubles import HashingEmbedder
 from tests.tenants import CHARGE
 from truthlock.core.schema import FieldError, parse
-from truthlock.orgfile.schema import OrgFile
 
 DOCS = Path(__file__).parents[3] / "docs"
 SECRET = "s3cret-of-the-tenant"

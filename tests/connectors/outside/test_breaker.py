@@ -9,8 +9,8 @@ from django.utils import timezone
 from connectors.base import ConnectorUnavailableError
 from connectors.outside import breaker
 from connectors.outside.breaker import FAILURES_TO_OPEN, OPEN_FOR, Breaker
-from connectors.outside.keyring import reveal
-from connectors.outside.pacing import BusyError
+from connectors.outside.credentials import reveal
+from connectors.outside.resilience.rate_limit import BusyError
 from orgs import availability
 from orgs.models import Event, Organization
 from orgs.scope import org_scope

@@ -8,8 +8,8 @@ import time_machine
 from django.test import override_settings
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside import deadlines, pacing
-from connectors.outside.pacing import BusyError, Pace, pause_asked, turn
+from connectors.outside.resilience import deadlines, rate_limit
+from connectors.outside.resilience.rate_limit import BusyError, Pace, pause_asked, turn
 from connectors.outside.service import Service
 from orgs.roles import COMMAND_LINE
 from orgs.scope import org_scope
@@ -45,7 +45,7 @@ def test_the_pause_that_a_reply_asks_for(status, headers, seconds):
 
 def test_workers_start_their_requests_an_interval_apart(monkeypatch):
     waits = []
-    monkeypatch.setattr(pacing.time, "sleep", lambda seconds: seconds == pacing._POLL or waits.append(seconds))
+    monkeypatch.setattr(rate_limit.time, "sleep", lambda seconds: seconds == rate_limit._POLL or waits.append(seconds))
 
     def work():
         with turn("service", Pace(2)):
@@ -71,13 +71,13 @@ def test_a_worker_that_is_held_up_blames_a_rate_limit_only_if_there_is_one(monke
 
         def held_up(name, latest):
             clock.shift(1)
-            monkeypatch.setattr(pacing, "remaining", pytest.fail)
+            monkeypatch.setattr(rate_limit, "remaining", pytest.fail)
 
-        monkeypatch.setattr(pacing, "_sit_out_pause", held_up)
-        monkeypatch.setattr(pacing, "remaining", lambda: 0.1)
+        monkeypatch.setattr(rate_limit, "_sit_out_pause", held_up)
+        monkeypatch.setattr(rate_limit, "remaining", lambda: 0.1)
         with turn("unused", Pace(2)):
             pass
-        monkeypatch.setattr(pacing, "remaining", lambda: 0.1)
+        monkeypatch.setattr(rate_limit, "remaining", lambda: 0.1)
         with pytest.raises(BusyError), turn("seated", Pace(at_once=1)):
             pass
 
@@ -159,7 +159,7 @@ def test_redis_holds_the_pace_the_seats_and_the_pause():
             take("paced", Pace(60))
             with pytest.raises(BusyError):
                 from_another_worker("paced", Pace(60))
-            pacing.pause("paused", 60)
+            rate_limit.pause("paused", 60)
             with pytest.raises(ConnectorUnavailableError, match="asked not to be called"):
                 from_another_worker("paused", Pace())
             with turn("seated", Pace(at_once=1)), deadlines.time_limit(0.2), pytest.raises(BusyError):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from connectors.outside.pacing import Pace
+from connectors.outside.resilience.rate_limit import Pace
 from connectors.outside.scholarly import arxiv
 from orgs.jobs.queue import enqueue
 from tests.connectors.outside import stand_ins

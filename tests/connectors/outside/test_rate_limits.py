@@ -12,7 +12,7 @@ from uuid import uuid4
 import pytest
 import time_machine
 
-from connectors.outside import deadlines, pacing
+from connectors.outside.resilience import deadlines, rate_limit
 from connectors.outside.scholarly import retractions
 from connectors.outside.scholarly.registers import KEPT_FOR
 from orgs.scope import org_scope
@@ -31,8 +31,8 @@ REPLY_SECONDS = 0.4
 def clock(monkeypatch):
     with time_machine.travel(time.time(), tick=False) as traveller:
         clock = Clock(traveller)
-        monkeypatch.setattr(pacing, "time", clock)
-        monkeypatch.setattr(pacing, "_POLL", 0.1)  # Each tick of the clock wakes every thread.
+        monkeypatch.setattr(rate_limit, "time", clock)
+        monkeypatch.setattr(rate_limit, "_POLL", 0.1)  # Each tick of the clock wakes every thread.
         monkeypatch.setattr(deadlines, "time", clock)
         yield clock
 
@@ -129,12 +129,12 @@ def test_eight_searches_at_once_keep_to_openalexs_limit(org, server, clock, key,
 
 def test_those_who_waited_out_a_pause_do_not_all_go_at_once(clock):
     def start():
-        with pacing.turn("service", pacing.Pace(1)):
+        with rate_limit.turn("service", rate_limit.Pace(1)):
             return clock.time()
 
     def be_told_to_wait():
         clock.sleep(0.5)
-        pacing.pause("service", 5)
+        rate_limit.pause("service", 5)
 
     *starts, _ = clock.side_by_side([*[start] * 4, be_told_to_wait])
     first, *later = sorted(starts)

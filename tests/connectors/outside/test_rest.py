@@ -4,12 +4,12 @@ from datetime import date
 
 import pytest
 
+from interfaces.orgfile.exporting import export_config
 from orgs.models import Secret
 from tests.connectors.outside import stand_ins
 from tests.connectors.outside.kit import AWKWARD, SECRET, asked, refusal, search
 from tests.connectors.outside.rigs import playing
 from tests.tenants import CHARGE, grades
-from truthlock.orgfile.exporting import export_config
 
 
 def test_the_claim_is_one_parameter_and_names_no_secret(org, server):

@@ -10,12 +10,12 @@ from connectors.base import ConnectorUnavailableError
 from connectors.outside.registry import kinds
 from connectors.outside.scholarly import arxiv
 from connectors.outside.scholarly.spec import PaperSearchSpec
+from interfaces.orgfile import loading
 from orgs.jobs.queue import enqueue
 from tests.connectors.outside import stand_ins
 from tests.connectors.outside.rigs import playing
 from tests.connectors.outside.stand_ins import RETRACTION, WORK, is_retraction_check, items
 from tests.tenants import CHARGE, SWITCH, grades, source
-from truthlock.orgfile import loading
 
 
 @pytest.fixture

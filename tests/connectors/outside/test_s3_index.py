@@ -52,7 +52,7 @@ def tables_of(tenant):
 @pytest.fixture
 def objects(server, monkeypatch):
     monkeypatch.setattr(indexing, "FEW_DOCUMENTS", 2)
-    monkeypatch.setattr("connectors.ranking.CANDIDATES", 8)
+    monkeypatch.setattr("connectors.index.ranking.CANDIDATES", 8)
     stored = {f"sheet-{number:02}.md": held(f"Crate {number} is blue.") for number in range(20)}
     stored["x/manual.md"] = held(CHARGE)
     server.answer = bucket(stored, page=1_000)

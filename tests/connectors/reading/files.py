@@ -12,7 +12,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle, getSampleStyleSheet
 from reportlab.pdfgen.canvas import Canvas
 
-from connectors.reading import UnreadableError, load, read, read_with_notices
+from connectors.reading import UnreadableFileError, load, read, read_with_notices
 
 STYLES = getSampleStyleSheet()
 BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=10, leading=12, spaceAfter=8)
@@ -31,7 +31,7 @@ def rows(name, data):
 
 
 def refusal(name, data, **options):
-    with pytest.raises(UnreadableError) as caught:
+    with pytest.raises(UnreadableFileError) as caught:
         passages(name, data, **options)
     return caught.value
 

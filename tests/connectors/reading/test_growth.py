@@ -3,8 +3,8 @@
 import pytest
 
 from connectors.reading import allowance
-from connectors.reading.packing import LONGEST
 from connectors.reading.rows import WIDEST
+from connectors.reading.splitting import LONGEST
 from tests.connectors.reading.files import passages, refusal
 
 

@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from connectors.reading import FORMATS, Content, UnreadableError, from_text, load, read
+from connectors.reading import FORMATS, Content, UnreadableFileError, from_text, load, read
 from tests.connectors.reading.files import as_docx, as_pdf, drawn, passages, refusal, rezipped, saved, typed
 
 TEXT = "# Café\n\nKeep it at 4 °C – it’s £3 for 25 µg.\n"
@@ -118,7 +118,7 @@ def test_blank_text_has_no_passages(format, text):
     ("text", "format"), [("\ud800", "text"), ("x", "pdf"), ("x", "rtf")], ids=["surrogate", "pdf", "rtf"]
 )
 def test_what_is_not_text_is_refused(text, format):
-    with pytest.raises(UnreadableError):
+    with pytest.raises(UnreadableFileError):
         from_text(text, format)
 
 
@@ -130,7 +130,7 @@ def test_a_damaged_file_is_refused_or_reads_as_before(name):
     for at in range(10, len(data), len(data) // 25):
         try:
             assert passages(name, data[:at] + bytes(8) + data[at + 8 :]) == expected
-        except UnreadableError:
+        except UnreadableFileError:
             continue
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from connectors.passages import Passage
 from connectors.reading import from_text, read
-from connectors.reading.packing import LONGEST, TARGET
+from connectors.reading.splitting import LONGEST, TARGET
 from tests.connectors.reading.files import passages, rows, texts
 from tests.shared import SHARED, needs_shared
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from reportlab.lib.utils import ImageReader
 
-from connectors.reading import UnreadableError, load, ocr, read_with_notices
+from connectors.reading import UnreadableFileError, load, ocr, read_with_notices
 from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import drawn, refusal, typed
 
@@ -79,14 +79,14 @@ def test_a_picture_of_text_is_read_among_the_text_of_its_page():
 
 
 def test_a_picture_with_no_text_is_refused():
-    with pytest.raises(UnreadableError, match="No text was found"):
+    with pytest.raises(UnreadableFileError, match="No text was found"):
         reading("a.png", saved(picture()))
 
 
 def test_too_many_scanned_pages_are_refused_before_any_is_read(monkeypatch):
     monkeypatch.setattr("connectors.reading.pdf.pictures.MOST_PAGES", 1)
     monkeypatch.setattr(ocr, "recognize", None)
-    with pytest.raises(UnreadableError, match="has 2 scanned pages"):
+    with pytest.raises(UnreadableFileError, match="has 2 scanned pages"):
         reading("a.pdf", drawn(*[scan(picture())] * 2))
 
 

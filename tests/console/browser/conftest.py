@@ -10,7 +10,7 @@ import pytest
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from django.core.wsgi import get_wsgi_application
 
-from orgs import sign_in
+from orgs.accounts import sign_in
 from tests.console.visitors import add_member
 
 WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 375, "height": 740}

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 
-from orgs import sign_in
+from orgs.accounts import sign_in
 from orgs.models import Membership, TenantRow
 from tests.console.browser.test_journeys import a_file, expect
 from tests.console.furnished import ROUTES, arguments, furnish

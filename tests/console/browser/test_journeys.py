@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from orgs import access, sign_in
+from orgs.accounts import access, sign_in
 from tests.console.browser.conftest import PHONE
 from tests.console.browser.test_every_page import faults, faults_in_each_look
 from tests.console.visitors import PASSWORD, Visitor, new_email

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.checks.arithmetic import check_math, evaluate
+from grading.exactness.arithmetic import check_math, evaluate
 from tests.shared import SHARED, needs_shared
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from grading.checks.citations import check_citation
-from grading.checks.sections import Registries
+from grading.checks.config import Registries
 from tests.grading.checks import registries as known
 from tests.shared import SHARED, needs_shared
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claims.config import AGENTS
 from claims.extraction.base import Answer
-from claims.sections import AGENTS
 from grading.case import Case, Verdict
-from grading.checks import inspector
+from grading.check_results import Check, CheckResult, CheckRun, CheckStatus
+from grading.checks import runner
+from grading.checks.config import CHECKS, Checks
 from grading.checks.lowering import lowered
-from grading.checks.result import Check, CheckResult, CheckRun, CheckStatus
-from grading.checks.sections import CHECKS, Checks
 from grading.service import GradingService
 from hierarchies.spec import HIERARCHY
 from orgs.config import Section
@@ -163,35 +163,35 @@ def test_with_its_span_a_claim_is_checked_on_the_links_that_its_text_has_lost(ne
 def test_a_quotation_with_several_links_is_refuted_only_by_all(tenant, server, outside, second, status):
     claim = f'It says "drain it before the frost" ({server.url}/other, {server.url}/{second}).'.replace("?", "#top")
     with tenant.scope():
-        [found] = inspector.CheckRunner(Checks(**outside)).inspect(Case(claim, (), date.min))
+        [found] = runner.CheckRunner(Checks(**outside)).inspect(Case(claim, (), date.min))
     assert found.result.status == status
 
 
 def test_an_answer_has_a_limited_number_of_look_ups(outside, monkeypatch):
-    monkeypatch.setattr(inspector, "MOST_LOOK_UPS", 1)
+    monkeypatch.setattr(runner, "MOST_LOOK_UPS", 1)
     case = Case(f"See On chillers, doi:{known.REAL} and doi:{known.INVENTED}.", (), date.min)
-    assert [each.result.status for each in inspector.CheckRunner(Checks(**outside)).inspect(case)] == [
+    assert [each.result.status for each in runner.CheckRunner(Checks(**outside)).inspect(case)] == [
         "checked",
         "unverifiable",
     ]
 
 
 def test_a_page_that_is_at_hand_is_not_searched_once_the_time_is_spent(server, outside, monkeypatch):
-    monkeypatch.setattr(inspector, "MOST_SECONDS", 1e-9)
+    monkeypatch.setattr(runner, "MOST_SECONDS", 1e-9)
     case = Case(f'{server.url}/guide says "owners must drain it" and "it before the frost".', (), date.min)
-    found = inspector.CheckRunner(Checks(**outside)).inspect(case)
+    found = runner.CheckRunner(Checks(**outside)).inspect(case)
     assert [each.result.status for each in found] == ["checked", "unverifiable"]
 
 
 def test_a_quotation_with_too_many_links_is_not_refuted(server, outside):
     links = " ".join(f"{server.url}/other#{number}" for number in range(40))
-    [found] = inspector.CheckRunner(Checks(**outside)).inspect(Case(f'It says "a b c d e" ({links}).', (), date.min))
-    assert (found.result.status, len(server.requests)) == ("unverifiable", inspector.MOST_LINKS)
+    [found] = runner.CheckRunner(Checks(**outside)).inspect(Case(f'It says "a b c d e" ({links}).', (), date.min))
+    assert (found.result.status, len(server.requests)) == ("unverifiable", runner.MOST_LINKS)
 
 
 def test_a_claim_with_too_many_checks_keeps_the_refuted_and_says_what_was_left_out():
     claim = "".join(f"{number} + 1 = {number + 1}.\n" for number in range(80)) + "2 + 2 = 9."
-    found = inspector.CheckRunner(Checks()).inspect(Case(claim, (), date.min))
+    found = runner.CheckRunner(Checks()).inspect(Case(claim, (), date.min))
     assert [each.result.status for each in found] == ["refuted", *["checked"] * 49, "unverifiable"]
     assert "31 were left out" in found[-1].result.detail
 
@@ -253,4 +253,4 @@ def test_stored_settings_that_name_no_sites_still_load_and_fetch_nothing(tenant,
 def test_a_real_doi_is_checked_only_under_its_own_title(tenant, outside, answer, status):
     case = Case(answer.format(doi=known.REAL, untitled=known.OTHER_AGENCY), (), date.min)
     with tenant.scope():
-        assert {found.result.status for found in inspector.CheckRunner(Checks(**outside)).inspect(case)} == {status}
+        assert {found.result.status for found in runner.CheckRunner(Checks(**outside)).inspect(case)} == {status}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from grading.checks.sections import Checks
+from grading.checks.config import Checks
 
 MANUAL = (Path(__file__).parents[3] / "docs/checks.md").read_text(encoding="utf-8")
 

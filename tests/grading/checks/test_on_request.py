@@ -5,8 +5,8 @@ import json
 import pytest
 
 from grading.checks.code import SANDBOX
-from tests.cli.conftest import truthlock  # noqa: F401
 from tests.grading.checks import registries as known
+from tests.interfaces.cli.conftest import truthlock  # noqa: F401
 from tests.tenants import problem, source
 
 
@@ -39,7 +39,7 @@ def test_a_malformed_request_names_its_field(tenant, claimed):
 
 def test_the_database_connection_is_handed_back_before_a_check_runs(tenant, monkeypatch):
     steps = []
-    monkeypatch.setattr("orgs.database.release_connection", lambda: steps.append("rest"))
+    monkeypatch.setattr("orgs.infra.database.release_connection", lambda: steps.append("rest"))
     monkeypatch.setattr(
         "grading.checks.requests.check_code", lambda *_, **__: steps.append("run") or SANDBOX.checked("")
     )

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from grading.checks.config import Checks
 from grading.checks.requests import QuoteCheck
-from grading.checks.sections import Checks
 from tests.shared import SHARED, needs_shared
 from truthlock.core.outbound import Guard
 

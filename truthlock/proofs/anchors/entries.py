@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from truthlock.proofs import merkle, shapes
+from truthlock.proofs import merkle, schemas
 from truthlock.proofs.anchors.bitcoin import check_ots
 from truthlock.proofs.anchors.findings import UNKNOWN_LOG, AnchorFinding, AnchorOutcome, reading
 from truthlock.proofs.anchors.notes import TreeHead
@@ -16,7 +16,7 @@ from truthlock.proofs.keys import Trust
 
 
 def check_anchors(
-    anchors: Sequence[shapes.Anchor], statement: Json, log_index: int, trust: Trust, roots: Roots
+    anchors: Sequence[schemas.Anchor], statement: Json, log_index: int, trust: Trust, roots: Roots
 ) -> dict[str, AnchorFinding]:
     """Return a finding for each anchor by name, or raise the ProofError of the first that is wrong."""
     require(len({each.name for each in anchors}) == len(anchors), "Two anchors of a statement have one name.")
@@ -39,7 +39,7 @@ def refuse_unchecked(findings: Mapping[str, AnchorFinding], *, roots_given: bool
         require_confirmed(findings)
 
 
-def _check_anchor(anchor: shapes.Anchor, statement: Json, log_index: int, trust: Trust, roots: Roots) -> AnchorFinding:
+def _check_anchor(anchor: schemas.Anchor, statement: Json, log_index: int, trust: Trust, roots: Roots) -> AnchorFinding:
     if anchor.state == "pending":
         return AnchorFinding(AnchorOutcome.PENDING)
     head, leaf_hash = TreeHead.of(anchor.checkpoint), merkle.hash_leaf(canonical(statement))

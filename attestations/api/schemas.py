@@ -1,0 +1,316 @@
+"""Verifications and attestations, as the API shows them."""
+
+import time
+from collections.abc import Callable
+from datetime import date, datetime
+from functools import cache
+from typing import Any, Self
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from attestations.api.agents import Agent, AgentFailure, grader_chains
+from attestations.models import Attestation as AttestationRow
+from attestations.records import history
+from attestations.records.rulings import Effect
+from attestations.records.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
+from claims.models import Verification as VerificationRow
+from claims.submission import Message, submitted_history, submitted_scope
+from claims.texts import Texts
+from connectors.passages import Currency
+from grading.check_results import Check, CheckStatus
+from grading.evidence import snapshots
+from orgs.jobs import notifications
+from orgs.labels import LABELS
+from truthlock.core.grades import Grade, Stance
+from truthlock.core.reasons import Flag, Reason, Remark
+from truthlock.core.schema import SomeText, Spec
+from truthlock.proofs.canonical import Json
+from truthlock.proofs.schemas import Cause, Withheld
+
+Places = Callable[[str], Json]
+
+
+def places_read_once() -> Places:
+    """For one reply. Many claims quote the same passage, and a longer cache would outlive an erasure."""
+    return cache(snapshots.place_of)
+
+
+class RecordParts:
+    """What the claims of a record are shown with, each read once."""
+
+    def __init__(self, head: AttestationRow) -> None:
+        self.texts = Texts(head.verification_id)
+        self.response = self.texts.get(head.header["response"])
+        self.labels = LABELS.current().spec
+        self.graders = grader_chains(head)
+        self.places = places_read_once()
+
+
+class Evidence(BaseModel):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    source: str = Field(description="Its id in the organization file, or `request`.")
+    document: str = Field(description="Its id in an outside store, or its index in the request.")
+    tier: str
+    rank: int
+    supplied: bool = Field(description="Whether the caller sent it.")
+    revision: str | None
+    effective: date | None
+    currency: Currency
+    stance: Stance
+    quote: str | None
+    sha256: str
+    may_not_apply: bool = Field(False, description="Whether its source is for some cases, and the scope left it open.")
+    title: str | None = Field(None, description="This and the next four are given for evidence that is quoted.")
+    url: str | None = None
+    headings: list[str] | None = None
+    page: int | None = None
+    table_header: list[str] | None = None
+
+    @classmethod
+    def of(cls, cited: Json, texts: Texts, places: Places) -> Self:
+        quote = texts.get(cited["quote"])
+        return cls.model_validate(cited | {"quote": quote} | (places(cited["sha256"]) if quote else {}))
+
+
+class ClaimRemark(BaseModel):
+    kind: Remark
+    explanation: str
+    quote: str | None = Field(description="The warning that is left out, or the citation marker.")
+
+    @classmethod
+    def of(cls, remarked: Json, texts: Texts) -> Self:
+        kind = Remark(remarked["kind"])
+        return cls(kind=kind, explanation=kind.words, quote=texts.get(remarked["quote"]))
+
+
+class ClaimCheck(BaseModel):
+    check: Check
+    subject: str | None = Field(description="The sum, the quotation or the identifier.")
+    status: CheckStatus
+    method: str
+    evidence: str | None
+    detail: str | None
+    lowered: bool = Field(description="Whether it lowered the claim's grade.")
+
+    @classmethod
+    def of(cls, ran: Json, texts: Texts) -> Self:
+        subject, evidence, detail = (texts.get(ran[name]) for name in ("subject", "quote", "explanation"))
+        return cls.model_validate(ran | {"subject": subject, "evidence": evidence, "detail": detail})
+
+
+class Opinion(BaseModel):
+    reviewer: str
+    rationale: str | None
+
+
+class Ruling(BaseModel):
+    grade: Grade
+    effect: Effect
+    opinions: list[Opinion]
+    replaces: UUID | None = Field(None, description="The attestation of the ruling that this one corrects.")
+
+
+class Claim(BaseModel):
+    id: UUID
+    text: str | None = Field(
+        description="To be read in its place in the answer. Like every text, null after an erasure."
+    )
+    snippet: str | None
+    start: int = Field(description="In code points, so that `response[start:end] == snippet`.")
+    end: int
+    type: str
+    grade: Grade
+    label: str = Field(description="The organization's own word for the grade.")
+    proposed_grade: Grade | None
+    lowered_by: str | None = Field(description="The rule or check that lowered the proposed grade.")
+    reason: Reason
+    explanation: str | None
+    support: float | None
+    grader: Agent | None = Field(description="The one of the chain that answered.")
+    grader_failures: list[AgentFailure] = Field(description="Those that failed. With a `grader`, it is a fallback.")
+    needs_review: bool
+    flags: list[Flag]
+    remarks: list[ClaimRemark] = Field(description="What is wrong with the answer, though this claim passes.")
+    stale: bool
+    ruling: Ruling | None
+    evidence: list[Evidence] = Field(description="All that the grader saw. What it relied on comes first.")
+    checks: list[ClaimCheck] = Field(description="The checks with no model in them that were run on it.")
+
+    @classmethod
+    def of(cls, claim: ClaimStanding, record: RecordParts) -> Self:
+        leaf = claim.leaf
+        ruling = leaf["ruling"]
+        texts = record.texts
+        graders = record.graders[leaf["graded_in"]]
+        cited = sorted(leaf["evidence"], key=lambda each: each["stance"] == Stance.NEUTRAL)
+        opinions = [
+            Opinion(reviewer=each["id"], rationale=texts.get(each["rationale"]))
+            for each in (ruling or {}).get("reviewers", ())
+        ]
+        return cls(
+            id=leaf["id"],
+            text=texts.get(leaf["text"]),
+            snippet=record.response and record.response[leaf["start"] : leaf["end"]],
+            start=leaf["start"],
+            end=leaf["end"],
+            type=leaf["claim_type"],
+            grade=claim.grade,
+            label=record.labels.text(claim.grade),
+            proposed_grade=leaf["proposed_grade"],
+            lowered_by=leaf["lowered_by"],
+            reason=claim.reason,
+            explanation=claim.reason.words
+            if claim.reason in _DECIDED_LATER or not leaf["explanation"]
+            else texts.get(leaf["explanation"]),
+            support=leaf["support"],
+            grader=Agent.that_answered(graders, leaf["agent"]),
+            grader_failures=AgentFailure.all_in(leaf, graders, texts),
+            needs_review=bool(claim.flags),
+            flags=claim.flags,
+            remarks=[ClaimRemark.of(each, texts) for each in claim.remarks],
+            stale=claim.stale,
+            ruling=ruling and Ruling.model_validate(ruling | {"opinions": opinions}),
+            evidence=[Evidence.of(each, texts, record.places) for each in cited],
+            checks=[ClaimCheck.of(each, texts) for each in leaf.get("checks", ())],
+        )
+
+
+_DECIDED_LATER = (Reason.INVALIDATED, Reason.REVIEWER_RULING)
+"""With these reasons, the grader's explanation is of a grade that no longer stands."""
+
+
+class AttestationLink(BaseModel):
+    id: UUID
+    verify_code: str
+    verify_url: str
+
+    @classmethod
+    def of(cls, row: AttestationRow, site: str) -> Self:
+        return cls(id=row.id, verify_code=row.verify_code, verify_url=f"{site}/verify/{row.verify_code}")
+
+
+class VerificationSummary(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: UUID
+    status: VerificationRow.Status
+    created_at: datetime
+    legal_hold: bool
+    erased_at: datetime | None
+
+
+class Verification(VerificationSummary):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    error: str | None = Field(None, description="Why it failed.")
+    grade: Grade | None = Field(None, description="Of its weakest scored claim.")
+    stale: bool = False
+    historical: bool = False
+    invalidated: bool = False
+    as_of: date | None = None
+    loosened: list[str] = Field([], description="The rules that were laxer than the strict default.")
+    question: str | None = None
+    history: list[Message] = Field([], description="The conversation before the question.")
+    scope: dict[str, str] = {}
+    repairs: UUID | None = Field(None, description="The verification whose answer this one puts right.")
+    response: str | None = None
+    extractor: Agent | None = Field(None, description="The one of the chain that split the response into claims.")
+    extractor_failures: list[AgentFailure] = []
+    claims: list[Claim] = []
+    attestation: AttestationLink | None = None
+
+    @classmethod
+    def awaited(cls, verification_id: UUID, site: str, wait: float = 0) -> Self:
+        """Give it up to `wait` seconds to finish, or to be refreshed if it is stale."""
+        deadline = time.monotonic() + wait
+        row = notifications.wait_for(
+            lambda: VerificationRow.objects.find(verification_id), lambda each: each.is_finished, wait, verification_id
+        )
+        standing = standing_of(row.id)
+        return cls.of(row, standing and refresh_if_stale(standing, max(0, deadline - time.monotonic())), site)
+
+    @classmethod
+    def of(cls, row: VerificationRow, standing: Standing | None, site: str) -> Self:
+        summary = VerificationSummary.model_validate(row).model_dump()
+        if standing is None:
+            return cls(**summary, error=row.error or None)
+        parts = RecordParts(standing.head)
+        texts = parts.texts
+        header = standing.head.header
+        extraction = header["extraction"]
+        return cls(
+            **summary | {"status": VerificationRow.Status.COMPLETED},
+            grade=standing.grade,
+            stale=standing.stale,
+            historical=standing.historical,
+            invalidated=standing.invalidated,
+            as_of=header["as_of"],
+            loosened=header["loosened"],
+            question=texts.get(header["question"]),
+            history=submitted_history(header, texts),
+            scope=submitted_scope(header, texts),
+            repairs=header.get("repairs"),
+            response=parts.response,
+            extractor=Agent.that_answered(extraction["chain"], extraction["agent"]),
+            extractor_failures=AgentFailure.all_in(extraction, extraction["chain"], texts),
+            claims=[Claim.of(claim, parts) for claim in standing.claims],
+            attestation=AttestationLink.of(standing.head, site),
+        )
+
+
+class Attestation(AttestationLink):
+    verification: UUID
+    status: history.Status
+    issued_at: datetime
+    supersedes: UUID | None
+    superseded_by: UUID | None
+    cause: Cause | None = Field(description="Why it superseded the one before.")
+    reason: str | None = Field(description="The same, in words.")
+    statement: dict[str, Any]
+    signature: str
+
+    @classmethod
+    def of(cls, row: AttestationRow, site: str) -> Self:
+        successor = AttestationRow.objects.filter(supersedes=row).values_list("pk", flat=True).first()
+        return cls(
+            **dict(AttestationLink.of(row, site)),
+            verification=row.verification_id,
+            status=history.status_of(row, has_successor=successor is not None),
+            issued_at=row.created_at,
+            supersedes=row.supersedes_id,
+            superseded_by=successor,
+            cause=Cause(row.cause) if row.cause else None,
+            reason=history.reason_for(row, Texts(row.verification_id)),
+            statement=row.statement,
+            signature=row.signature,
+        )
+
+
+class ClaimProof(BaseModel):
+    statement: dict[str, Any]
+    signature: str
+    leaf: dict[str, Any]
+    index: int
+    path: list[str]
+
+
+class Invalidation(Spec):
+    reason: SomeText = Field(max_length=10_000, description="Shown on the public page.")
+
+
+class Withholding(Spec):
+    withhold: Withheld = Field(
+        "nothing", description="`evidence` leaves out all words of sources; `everything`, all text."
+    )
+
+
+class Dependent(BaseModel):
+    verification: UUID
+    claims: list[UUID]
+
+
+class Regrade(BaseModel):
+    outdated: int = Field(description="How many current records were graded under other rules or graders.")
+    requested: bool = Field(description="Whether a re-grade under today's has been asked for.")

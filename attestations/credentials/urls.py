@@ -1,5 +1,0 @@
-from django.urls import path
-
-from attestations.credentials import api
-
-urlpatterns = [path("api/v1/attestations/<uuid:attestation_id>/credential", api.CredentialView.as_view())]

@@ -1,0 +1,1 @@
+"""Other signed forms of a record: envelopes, credentials and receipts."""

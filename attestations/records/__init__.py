@@ -1,0 +1,1 @@
+"""Signed records: making them, chaining them, and reading how they stand."""

@@ -1,0 +1,104 @@
+"""Whether a claim still rests on what it was graded on. Pure: the date and the state of the world are passed in."""
+
+from collections.abc import Collection, Sequence
+from datetime import date, datetime, timedelta
+
+from pydantic import BaseModel, ConfigDict
+
+from hierarchies.state import HierarchyState
+from truthlock.proofs.canonical import Json, digest
+
+UNKNOWN_STANDARD = "unknown"
+
+_PLACEMENT = ("tier", "rank")
+
+
+class Dependencies(BaseModel):
+    """Digests of the sources and the evidence at or above one rank."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sources: str
+    evidence: str
+    outside: bool
+    """Whether an outside store is among the sources."""
+
+
+class Grading(BaseModel):
+    """What a claim was last graded under."""
+
+    model_config = ConfigDict(frozen=True)
+
+    standard: str = UNKNOWN_STANDARD
+    after_regrade: int = 0
+    """The id of the organization's latest request for a re-grade, when that began."""
+    is_recalled: bool = False
+    """Whether somebody has since asked for this record to be graded again."""
+
+    def is_due(self, regrade_id: int, standard: str) -> bool:
+        """Whether it must be done again, given the organization's latest request for a re-grade."""
+        return self.is_recalled or (self.after_regrade < regrade_id and self.standard != standard)
+
+
+class Freshness(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    deciding: Dependencies | None
+    """Down to the tier that decides the claim. None if the claim depends on every tier."""
+    whole: Dependencies
+    gathered_at: datetime
+    turns_on: date | None = None
+    awaiting: tuple[str, ...] = ()
+    """What was down, if that is why the claim was refused."""
+    request_cap: str | None = None
+    """The cap on the request's own documents, if the claim depends on them."""
+    grading: Grading = Grading()
+
+    def is_stale(self, survey: HierarchyState, now: datetime, max_age: timedelta, down: Collection[str]) -> bool:
+        # Looking among all ranks lets the deciding tier move up or down, so long as what is above it stays the same.
+        same_sources = (
+            self.deciding.sources in survey.bases if self.deciding else self.whole.sources == survey.bases[-1]
+        )
+        return (
+            not same_sources
+            or self.request_cap not in (None, survey.request_cap)
+            or ((self.deciding or self.whole).outside and now >= self.gathered_at + max_age)
+            or (self.turns_on is not None and now.date() >= self.turns_on)
+            or any(name not in down for name in self.awaiting)
+        )
+
+    def predates(self, survey: HierarchyState, key: str, reread_at: datetime) -> bool:
+        """Whether it was gathered before a document that it depends on came to be read otherwise."""
+        if self.gathered_at > reread_at:
+            return False
+        ranks = survey.holders.get(key, {}).values()
+        return any(not self.deciding or self.deciding.sources in survey.bases[rank:] for rank in ranks)
+
+    def on_every_tier(self) -> "Freshness":
+        return self.model_copy(update={"deciding": None})
+
+
+def dependencies_by_rank(
+    survey: HierarchyState, citations: Sequence[Json], outside_rank: int | None
+) -> list[Dependencies]:
+    """Count from 0. The last rank, one past the hierarchy's tiers, is that of the request's documents."""
+    found, evidence = [], digest([])
+    for rank, sources in enumerate([*survey.bases, survey.bases[-1]]):
+        here = [
+            {key: value for key, value in each.items() if key not in _PLACEMENT}
+            for each in citations
+            if each["rank"] == rank
+        ]
+        if here:
+            evidence = digest([evidence, sorted(map(digest, here))])
+        found.append(
+            Dependencies(sources=sources, evidence=evidence, outside=outside_rank is not None and outside_rank <= rank)
+        )
+    return found
+
+
+def rank_with_same_evidence(earlier: Freshness, now: Sequence[Dependencies]) -> int | None:
+    """Return the rank down to which a claim depends on its evidence, if all of that evidence is as it was."""
+    if earlier.deciding is None:
+        return len(now) - 1 if earlier.whole.evidence == now[-1].evidence else None
+    return next((rank for rank, each in enumerate(now) if each.evidence == earlier.deciding.evidence), None)

@@ -1,0 +1,225 @@
+"""The standing of a verification: the one answer that the API, the pages, exports and reliance all give."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import Max
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from attestations.models import Attestation, FreshnessEntry, Regrade, SigningKey
+from attestations.records.freshness import Freshness
+from attestations.records.standards import regradable
+from connectors.models import Rereading
+from hierarchies.spec import HIERARCHY
+from hierarchies.state import survey
+from orgs import availability
+from orgs.infra import database
+from orgs.jobs import notifications
+from orgs.jobs.queue import enqueue
+from orgs.scope import current_org_id
+from truthlock.core.errors import ConflictError, NotFoundError
+from truthlock.core.grades import Grade, answer_grade
+from truthlock.core.reasons import Flag, Reason
+from truthlock.proofs.canonical import Json
+
+_HEAD = f"""
+    SELECT {database.columns(Attestation, "head")}, entry.id, entry.freshness,
+        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked'),
+        EXISTS (SELECT 1 FROM attestations_regrade WHERE org_id = head.org_id),
+        EXISTS (SELECT 1 FROM connectors_rereading WHERE org_id = head.org_id)
+    FROM attestations_freshnessentry entry JOIN attestations_attestation head ON head.id = entry.attestation_id
+    WHERE entry.org_id = %s AND entry.verification_id = %s AND entry.made_at <= %s
+    ORDER BY entry.id DESC LIMIT 1
+"""
+_END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+_FRESHNESS = TypeAdapter(dict[str, Freshness])
+
+
+@dataclass(frozen=True)
+class ClaimStanding:
+    leaf: Json
+    stale: bool
+    invalidated: bool
+
+    @property
+    def id(self) -> str:
+        return str(self.leaf["id"])
+
+    @property
+    def grade(self) -> Grade:
+        return Grade.REFUSED if self.invalidated else Grade(self.leaf["grade"])
+
+    @property
+    def reason(self) -> Reason:
+        return Reason.INVALIDATED if self.invalidated else Reason(self.leaf["reason"])
+
+    @property
+    def remarks(self) -> list[Json]:
+        """A reviewer's ruling settles them. A leaf of release 1.0.0 has no such member."""
+        return [] if self.invalidated or self.leaf["ruling"] else self.leaf.get("remarks", [])
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [] if self.invalidated else [Flag(each) for each in self.leaf["flags"]]
+
+
+@dataclass(frozen=True)
+class Standing:
+    head: Attestation
+    freshness: dict[str, Freshness]
+    stale_claims: frozenset[str]
+    revoked: bool = False
+    """Whether a key that signed its chain has been revoked."""
+    awaiting_regrade: frozenset[str] = frozenset()
+    """The stale claims that are to be graded again even if their evidence is the same."""
+
+    @classmethod
+    def as_signed(cls, attestation: Attestation) -> "Standing":
+        """What one attestation of a chain says, whatever has happened since. Nothing may be relied on by it."""
+        return cls(attestation, {}, frozenset())
+
+    @cached_property
+    def claims(self) -> list[ClaimStanding]:
+        return [ClaimStanding(leaf, leaf["id"] in self.stale_claims, self.invalidated) for leaf in self.head.claims]
+
+    @property
+    def invalidated(self) -> bool:
+        """A record whose signature proves nothing counts as one that was withdrawn."""
+        return self.head.is_final or self.revoked
+
+    @property
+    def historical(self) -> bool:
+        return bool(self.head.header["historical"])
+
+    @property
+    def stale(self) -> bool:
+        return bool(self.stale_claims)
+
+    @property
+    def flagged(self) -> bool:
+        return any(each.flags for each in self.claims)
+
+    @property
+    def grade(self) -> Grade | None:
+        return Grade.REFUSED if self.invalidated else answer_grade(each.grade for each in self.claims)
+
+    def claim(self, claim_id: UUID | str) -> ClaimStanding:
+        for each in self.claims:
+            if each.id == str(claim_id):
+                return each
+        raise NotFoundError("There is no such claim.")
+
+
+def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing | None:
+    """Return the standing now, or at a past time. There is none before the first attestation."""
+    row = database.first_row(_HEAD, current_org_id(), database.as_id(verification_id), at or _END_OF_TIME)
+    if row is None:
+        return None
+    *fields, entry_id, freshness, any_revoked, any_regrade, any_rereading = row
+    head = database.instance(Attestation, fields)
+    head.entry_id = entry_id
+    regrade = Regrade.latest(at) if any_regrade else None
+    heads = {head: _FRESHNESS.validate_json(freshness)}
+    return _standings(heads, at, regrade, may_be_revoked=bool(any_revoked), may_be_reread=bool(any_rereading))[0]
+
+
+def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:
+    """Return the standing now of each that is signed, in as many queries for a page of records as for one."""
+    latest = (
+        FreshnessEntry.objects.filter(verification__in=verification_ids).values("verification").annotate(last=Max("id"))
+    )
+    heads = {}
+    for entry in FreshnessEntry.objects.filter(pk__in=latest.values("last")).select_related("attestation"):
+        entry.attestation.entry_id = entry.id
+        heads[entry.attestation] = _FRESHNESS.validate_python(entry.freshness)
+    standings = _standings(heads, None, Regrade.latest())
+    return {standing.head.verification_id: standing for standing in standings}
+
+
+def _standings(
+    heads: dict[Attestation, dict[str, Freshness]],
+    at: datetime | None,
+    regrade: Regrade | None,
+    *,
+    may_be_revoked: bool = True,
+    may_be_reread: bool = True,
+) -> list[Standing]:
+    revoked = _with_revoked_key(heads) if may_be_revoked else set()
+    live = [head for head in heads if not (head.is_final or head in revoked or head.header["historical"])]
+    # No two records share a claim's id, so all are judged at once.
+    freshness = {claim: each for head in live for claim, each in heads[head].items()}
+    stale = _stale(freshness, at, may_be_reread=may_be_reread) if freshness else frozenset()
+    due = frozenset(claim for head in live for claim in _awaiting_regrade(head, heads[head], regrade))
+    stale |= due
+    return [
+        Standing(head, claims, stale.intersection(claims), head in revoked, due.intersection(claims))
+        for head, claims in heads.items()
+    ]
+
+
+def _awaiting_regrade(head: Attestation, freshness: dict[str, Freshness], regrade: Regrade | None) -> list[str]:
+    asked = (regrade.pk, regrade.standard) if regrade else (0, "")
+    return [claim for claim, basis in regradable(head.claims, freshness).items() if basis.grading.is_due(*asked)]
+
+
+def is_stale_on_any_tier(freshness: Freshness) -> bool:
+    """Whether anything that a reviewer would be shown has changed, below the deciding tier too."""
+    return bool(_stale({"": freshness.on_every_tier()}, None))
+
+
+def _stale(freshness: dict[str, Freshness], at: datetime | None, *, may_be_reread: bool = True) -> frozenset[str]:
+    now, hierarchy = at or timezone.now(), HIERARCHY.current(at)
+    sources, max_age = survey(hierarchy, now.date()), timedelta(hours=hierarchy.spec.outside_evidence_max_age_hours)
+    down = availability.still_down({name for each in freshness.values() for name in each.awaiting}, at)
+    since = min(each.gathered_at for each in freshness.values())
+    reread = list(Rereading.objects.filter(at__range=(since, now)).values_list("key", "at")) if may_be_reread else []
+    return frozenset(
+        claim
+        for claim, each in freshness.items()
+        if each.is_stale(sources, now, max_age, down) or any(each.predates(sources, *change) for change in reread)
+    )
+
+
+def signed_standing(verification_id: UUID) -> Standing:
+    standing = standing_of(verification_id)
+    if standing is None:
+        raise ConflictError("The verification has no attestation yet.", code="unfinished")
+    return standing
+
+
+def refresh_if_stale(standing: Standing, wait: float = 0) -> Standing:
+    """Ask for a stale record to be refreshed, and give that up to `wait` seconds."""
+    if not standing.stale:
+        return standing
+    verification_id = standing.head.verification_id
+    enqueue("refresh", verification_id, interactive=wait > 0)
+    return (
+        notifications.wait_for(
+            lambda: signed_standing(verification_id), lambda each: not each.stale, wait, verification_id
+        )
+        if wait
+        else standing
+    )
+
+
+def _with_revoked_key(heads: Collection[Attestation]) -> set[Attestation]:
+    """Return those whose chain, up to themselves, has a link that a revoked key signed."""
+    kids = set(SigningKey.objects.filter(status=SigningKey.Status.REVOKED).values_list("kid", flat=True))
+    if not kids:
+        return set()
+    head_of = {each.verification_id: each for each in heads}
+    return {
+        head_of[link.verification_id]
+        for link in Attestation.objects.filter(verification__in=list(head_of)).defer("leaves")
+        if link.statement["key_id"] in kids and link.log_index <= head_of[link.verification_id].log_index
+    }
+
+
+def chain_of(head: Attestation) -> list[Attestation]:
+    """Return the chain up to an attestation, oldest first."""
+    links = sorted(Attestation.objects.filter(verification=head.verification_id), key=lambda each: each.log_index)
+    return [each for each in links if each.log_index <= head.log_index]

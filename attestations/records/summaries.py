@@ -1,0 +1,49 @@
+"""Each record in figures, for lists, charts and metrics."""
+
+from collections import Counter
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from attestations.models import Attestation, RecordSummary
+from attestations.records.freshness import Freshness
+from attestations.records.standards import shared_standard
+from truthlock.core import metrics
+from truthlock.core.grades import SCALE, Grade, answer_grade
+from truthlock.proofs.canonical import Json
+
+
+def summarize(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
+    """Call it in the transaction that appends the attestation."""
+    graded_now = [each for each in head.claims if each["graded_in"] == str(head.id)]
+    calls = [call for each in graded_now for call in each["calls"]]
+    calls += [] if head.supersedes_id else head.header["extraction"]["calls"]
+    tokens = {name: sum(each[name] for each in calls) for name in ("input_tokens", "output_tokens")}
+    spent: dict[str, Any] = {**tokens, "cost": sum(Decimal(each["cost"] or 0) for each in calls)}
+    counts = Counter(Grade(each["grade"]) for each in head.claims)
+    figures: dict[str, Any] = {str(grade): counts[grade] for grade in Grade} | {
+        "grade": Grade.REFUSED if head.is_final else answer_grade(counts) or "",
+        "invalidated": head.is_final,
+        "graded_under": "" if head.header["historical"] else shared_standard(head.claims, freshness),
+    }
+    if head.supersedes_id:
+        totals = {name: F(name) + amount for name, amount in spent.items()}
+        RecordSummary.objects.filter(verification=head.verification_id).update(**figures, **totals)
+    else:
+        figures |= spent | {"verification_id": head.verification_id, "created_at": head.created_at}
+        RecordSummary.objects.create(**figures)  # type: ignore[misc]
+    transaction.on_commit(partial(_count, graded_now, tokens))
+
+
+def _count(claims: list[Json], tokens: dict[str, int]) -> None:
+    for claim in claims:
+        is_scored = claim["grade"] in SCALE and claim["support"] is not None
+        support = float(claim["support"]) if is_scored else None
+        metrics.GRADES.labels(claim["grade"]).inc()
+        metrics.VERDICTS.labels(claim["grade"], metrics.confidence_band(support)).inc()
+    for name, amount in tokens.items():
+        metrics.TOKENS.labels(name.removesuffix("_tokens")).inc(amount)

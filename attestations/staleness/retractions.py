@@ -1,0 +1,58 @@
+"""Asking after the papers that standing records rely on, and unsettling the claims that rely on a retracted one."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from django.core.cache import cache
+
+from attestations.models import Citation
+from attestations.records.leaves import relied_on
+from attestations.records.standing import ClaimStanding, signed_standing
+from attestations.staleness.marking import mark_stale
+from connectors.outside.scholarly.spec import PaperSearchSpec
+from connectors.passages import Currency
+from hierarchies.spec import HIERARCHY
+from orgs.jobs.queue import Lease
+from orgs.scope import current_org_id
+
+_ASKED_EVERY = timedelta(hours=6)
+
+
+def follow_retractions_job(lease: Lease) -> None:
+    """A failure is raised only once every source has had its turn. The retry asks only those that failed."""
+    hierarchy, failures = HIERARCHY.current().spec, []
+    for source in hierarchy.sources.values():
+        spec, asked = hierarchy.connector(source.connector), f"retractions:{current_org_id()}:{source.id}"
+        if not isinstance(spec, PaperSearchSpec) or cache.get(asked):
+            continue
+        try:
+            _follow(source.id, spec)
+        except Exception as error:
+            failures.append(error)
+        else:
+            cache.set(asked, True, _ASKED_EVERY.total_seconds())
+    if failures:
+        raise failures[0]
+
+
+def _follow(source_id: str, spec: PaperSearchSpec) -> None:
+    relying = defaultdict(set)
+    for verification_id in list(Citation.objects.filter(source=source_id).values_list("verification", flat=True)):
+        for claim in signed_standing(verification_id).claims:
+            for document in _documents_in_force(claim, source_id):
+                relying[document].add(verification_id)
+    retracted, failures = set[str](), []
+    for check in spec.retraction_checks():
+        try:
+            retracted |= check(relying)
+        except Exception as error:  # What another register has said still holds.
+            failures.append(error)
+    for verification_id in {relier for document in retracted for relier in relying[document]}:
+        mark_stale(verification_id, lambda claim: bool(_documents_in_force(claim, source_id) & retracted))
+    if failures:
+        raise failures[0]
+
+
+def _documents_in_force(claim: ClaimStanding, source_id: str) -> set[str]:
+    cited = (each for each in relied_on(claim.leaf) if each["source"] == source_id)
+    return {each["document"] for each in cited if each["currency"] != Currency.EXPIRED}

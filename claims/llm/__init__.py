@@ -1,1 +1,0 @@
-"""Asking a large language model for JSON, and the extractor that does so."""

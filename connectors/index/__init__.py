@@ -1,0 +1,1 @@
+"""The managed stores and their search index, and searching passages in memory."""

@@ -1,0 +1,1 @@
+"""Asking a large language model, through any provider."""

@@ -1,0 +1,1 @@
+"""Time limits and rate limits on calls to outside stores."""

@@ -1,0 +1,158 @@
+"""Where to look: a hierarchy and a request's documents, as connectors in order of rank."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache, partial
+
+from django.conf import settings
+
+from claims.submission import SuppliedDocument
+from connectors.base import Connector, PassageIndex
+from connectors.index import ranking
+from connectors.index.inline import InlineDocument, InlineStore
+from connectors.index.store import ManagedStore
+from connectors.inference.embedder import Embedder
+from connectors.outside import breaker
+from connectors.outside.peers import PEER, may_ask_peers
+from connectors.outside.registry import connect
+from connectors.passages import Currency, Hit, Passage, Validity
+from connectors.places.spec import ArcgisSpec
+from grading.case import Evidence
+from grading.evidence.retrieval import Query, search_index
+from grading.places.asking import begin_lookup
+from grading.places.replies import place_claim
+from hierarchies.applicability import Fit, Scope, fit
+from hierarchies.spec import REQUEST_SOURCE, REQUEST_TIER, Hierarchy, Source, Tier
+from hierarchies.state import survey
+from orgs.config import Version
+from truthlock.core.grades import Grade
+
+LOCAL_INDEX = "index"
+"""What the managed store and a request's documents depend on: the embedding model, and an index made with it."""
+
+_PASSAGES_OUT_OF_FORCE = 3
+"""Enough to say why a claim is unconfirmed."""
+
+Sources = Sequence[tuple[Source, Validity]]
+
+
+@dataclass(frozen=True)
+class SearchTarget:
+    tier: str
+    rank: int
+    max_grade: Grade
+    connector: Connector
+    limit: int
+    sources: Mapping[str, Sources] | Sources
+    """By document, for the managed store. Otherwise the one source that all of its documents belong to."""
+    dependency: str = LOCAL_INDEX
+    supplied: bool = False
+    places: ArcgisSpec | None = None
+    """Its spec, if it answers a question about addresses."""
+    may_not_apply: frozenset[str] = frozenset()
+    """The ids of the sources that the request's scope rules neither in nor out."""
+
+    @property
+    def is_managed(self) -> bool:
+        return isinstance(self.sources, Mapping)
+
+    @property
+    def name(self) -> str:
+        """How an outage is reported."""
+        return self.tier if self.is_managed else self.sources_of("")[0][0].id
+
+    def begin(self, query: Query) -> Callable[[], list[Hit]]:
+        """Return what gives the hits. An outside store starts on its search now, and any other when that is called."""
+        if isinstance(self.connector, breaker.Breaker) and self.places:
+            claim = place_claim(query.claim, query.answer, query.span)
+            return begin_lookup(self.places, self.connector, claim)
+        if isinstance(self.connector, breaker.Breaker):
+            return self.connector.begin(query.for_outside_store, limit=self.limit)
+        assert isinstance(self.connector, PassageIndex)
+        return partial(search_index, self.connector, query, self.limit)
+
+    def around(self, evidence: Evidence, reach: int) -> list[Passage]:
+        """Return the passages near one that this shelf gave, in order. An outside store has none to give."""
+        if evidence.rank != self.rank or not isinstance(self.connector, PassageIndex):
+            return []
+        by_document = self.sources if isinstance(self.sources, Mapping) else {evidence.document: self.sources}
+        own = (key for key, held in by_document.items() if any(source.id == evidence.source for source, _ in held))
+        return [hit.passage for hit in self.connector.around([Hit(evidence.passage, key) for key in own], reach=reach)]
+
+    def sources_of(self, document: str) -> Sources:
+        return self.sources[document] if isinstance(self.sources, Mapping) else self.sources
+
+
+def search_targets_of(
+    version: Version[Hierarchy], on: date, documents: Sequence[SuppliedDocument], embedder: Embedder, scope: Scope
+) -> list[SearchTarget]:
+    hierarchy, stamps = version.spec, survey(version, on).stamps
+    fits = {source.id: fit(source.applies_to, scope) for source in _limited(version)}
+    ruled_out, unsure = (frozenset(name for name in fits if fits[name] is each) for each in (Fit.OUT, Fit.UNKNOWN))
+    shelves, unasked = [], list[int]()
+    for rank, tier in enumerate(hierarchy.tiers, 1):
+        place = (tier.name, rank, Grade(tier.max_grade))
+        for store_id, limit, keys, by_key in _managed(version, rank, on, ruled_out):
+            shelves.append(
+                SearchTarget(*place, ManagedStore(keys, embedder, store_id), limit, by_key, may_not_apply=unsure)
+            )
+        for source in _outside(tier, stamps, on):
+            spec = None if source.id in ruled_out else hierarchy.connector(source.connector)
+            if spec and spec.type == PEER and not may_ask_peers():
+                unasked.append(rank)
+            elif spec:
+                owner, name = [(source, stamps[source.id])], breaker.dependency(spec.id)
+                shelf = SearchTarget(
+                    *place, connect(spec, embedder), ranking.PASSAGES_PER_SEARCH, owner, name, may_not_apply=unsure
+                )
+                shelves.append(replace(shelf, places=spec) if isinstance(spec, ArcgisSpec) else shelf)
+    if documents and hierarchy.request_documents:
+        place = (REQUEST_TIER, len(hierarchy.tiers) + 1, Grade(hierarchy.request_documents.max_grade))
+        store = InlineStore([_inline(*numbered) for numbered in enumerate(documents)], embedder, settings.LIMITS)
+        owner = [
+            (
+                Source.model_construct(id=REQUEST_SOURCE),
+                Validity(is_vouched_for=hierarchy.request_documents.assume_current),
+            )
+        ]
+        shelves.append(SearchTarget(*place, store, ranking.PASSAGES_PER_SEARCH, owner, supplied=True))
+    # A peer that was not asked might have disagreed, so nothing passes at its rank or below.
+    return [
+        replace(each, max_grade=Grade.UNCONFIRMED) if unasked and each.rank >= unasked[0] else each for each in shelves
+    ]
+
+
+@lru_cache(maxsize=512)
+def _limited(version: Version[Hierarchy]) -> list[Source]:
+    return [source for source in version.spec.sources.values() if source.applies_to]
+
+
+@lru_cache(maxsize=512)
+def _managed(
+    version: Version[Hierarchy], rank: int, on: date, ruled_out: frozenset[str]
+) -> list[tuple[str, int, frozenset[str], Mapping[str, Sources]]]:
+    """Each store is searched alone, and its documents in force apart from the rest, so that none crowds out another."""
+    hierarchy, stamps = version.spec, survey(version, on).stamps
+    groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Validity]]]] = defaultdict(dict)
+    for source in hierarchy.tiers[rank - 1].sources:
+        currency = stamps[source.id].currency(on)
+        if source.content and source.id not in ruled_out and currency != Currency.NOT_YET_EFFECTIVE:
+            group = groups[not hierarchy.rules.counts_as_current(currency), source.content.store]
+            group.setdefault(source.content.key(source.title), []).append((source, stamps[source.id]))
+    return [
+        (store_id, _PASSAGES_OUT_OF_FORCE if is_out_of_force else ranking.PASSAGES_PER_SEARCH, frozenset(group), group)
+        for (is_out_of_force, store_id), group in sorted(groups.items())
+    ]
+
+
+def _outside(tier: Tier, stamps: Mapping[str, Validity], on: date) -> Iterator[Source]:
+    return (
+        each for each in tier.sources if each.connector and stamps[each.id].currency(on) != Currency.NOT_YET_EFFECTIVE
+    )
+
+
+def _inline(index: int, document: SuppliedDocument) -> InlineDocument:
+    stamp = Validity(effective=document.effective, revision=document.revision or None)
+    return InlineDocument(str(index), document.title or "", document.text, stamp, document.url or "")

@@ -1,0 +1,1 @@
+"""The front doors and the wiring. Nothing imports this package."""

@@ -1,0 +1,68 @@
+"""The change that would put a record's answer right. The record's page and its reviews show this one's card."""
+
+import re
+from difflib import SequenceMatcher
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+
+from attestations.records.standing import Standing, signed_standing, standing_of
+from claims.models import Verification
+from claims.submission import submitted_answer
+from claims.texts import Texts
+from orgs.console.pages import OrgPage
+from orgs.roles import Capability
+from reliance.guard import repairing
+from truthlock.core.reasons import Remark
+
+_WORD = re.compile(r"\S+|\s+")
+
+
+class RepairPage(OrgPage):
+    needs = {"GET": Capability.READ, "POST": Capability.READ}
+
+    def load(self, verification_id: UUID) -> None:
+        self.row, self.standing = Verification.objects.find(verification_id), signed_standing(verification_id)
+        self.may_ask = self.can(Capability.CHECK) or self.can(Capability.ADJUDICATE)
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        head = self.standing.head
+        attempt, repair = repairing.attempt_on(head), Verification.objects.filter(pk=repairing.repair_id(head)).first()
+        standing = repair and standing_of(repair.id)
+        passes = standing and standing.grade and standing.grade.passes
+        return self.page(
+            "records/repair",
+            row=self.row,
+            may_repair=repairing.may_repair(self.standing),
+            may_ask=self.may_ask,
+            is_busy=(attempt and attempt.is_waiting) or (repair and not repair.is_finished),
+            is_withdrawn=standing and standing.invalidated,
+            remarks=_remarks(standing) if standing else [],
+            was_tried=attempt or repair,
+            repair=standing if passes else None,
+            changes=_changes(_response(self.row), _response(repair)) if repair and passes else [],
+        )
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        if not self.may_ask:
+            self.require(Capability.CHECK)
+        if repairing.may_repair(self.standing):
+            repairing.start_repair(self.standing.head, self.actor)
+        if "HX-Request" in request.headers:  # The card is replaced where it stands.
+            return self.get(request)
+        return self.go("repair", self.row.id)
+
+
+def _remarks(standing: Standing) -> list[str]:
+    return sorted({Remark(each["kind"]).words for claim in standing.claims for each in claim.remarks})
+
+
+def _response(row: Verification) -> str:
+    return submitted_answer(row.request, Texts(row.id)).response
+
+
+def _changes(old: str, new: str) -> list[tuple[bool, str, str]]:
+    """Return each stretch of words: whether it is the same, what it was, and what it is."""
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    steps = SequenceMatcher(None, before, after).get_opcodes()
+    return [(tag == "equal", "".join(before[a:b]), "".join(after[c:d])) for tag, a, b, c, d in steps]

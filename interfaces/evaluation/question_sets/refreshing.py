@@ -1,0 +1,152 @@
+"""Fetching a question set's evidence again, through an organization's connectors. Nothing is written until asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from django.utils import timezone
+
+from connectors.base import ConnectorUnavailableError
+from connectors.outside import breaker
+from connectors.outside.service import expected_shape
+from connectors.places import census
+from connectors.places.addresses import read_address
+from connectors.places.replies import kept_replies
+from connectors.places.reviewed import Alias, entry_for
+from connectors.places.spec import ArcgisSpec
+from grading.places.changes import Change
+from interfaces.evaluation.question_sets import history
+from interfaces.evaluation.question_sets.evidence import FEDERAL, derive
+from interfaces.evaluation.question_sets.files import MISSHAPEN, QuestionSet, SetQuestion, fingerprint
+from truthlock.core.errors import InvalidInputError, TruthLockError
+from truthlock.core.schema import parse
+from truthlock.proofs.canonical import Json
+
+
+@dataclass(frozen=True)
+class Refresh:
+    before: QuestionSet
+    fetched: dict[str, SetQuestion]
+    failures: dict[str, str]
+    """By id, why a question has no new evidence."""
+    entries: list[history.SetHistoryEntry]
+    """The set's history, as it would stand afterwards."""
+
+    @classmethod
+    def fetch(cls, before: QuestionSet, connectors: Sequence[ArcgisSpec]) -> Self:
+        entries = history.read(before) or history.beginning(before)
+        specs = {item.row["task"]: _connector(item.row["task"], connectors) for item in before.items}
+        now = timezone.now().strftime("%Y-%m-%dT%H:%M:%SZ")
+        fetched, failures = dict[str, SetQuestion](), dict[str, str]()
+        for item in before.items:
+            try:
+                fetched[item.id] = _with_evidence(item, _fetch(item, specs[item.row["task"]], now))
+            except ConnectorUnavailableError as error:
+                failures[item.id] = error.message
+        marks = {item.id: history.marks_of(fetched.get(item.id)) for item in before.items}
+        return cls(before, fetched, failures, history.extended(entries, marks, now))
+
+    @property
+    def changes(self) -> dict[str, Change]:
+        return self.entries[-1].changes
+
+    def write(self) -> None:
+        """New evidence goes into new files, and the set is replaced last, so a crash leaves the old set whole."""
+        assert not self.failures
+        if QuestionSet.read(self.before.path) != self.before:
+            raise TruthLockError(f"{self.before.path} changed during the refresh, so nothing was replaced.")
+        items = list(self.fetched.values())
+        self.before.keep_evidence(items)
+        history.write(self.before, self.entries)
+        self.before.replace_rows([item.row for item in items])
+
+
+def _connector(task: str, connectors: Sequence[ArcgisSpec]) -> ArcgisSpec:
+    federal = FEDERAL[task]
+    for spec in connectors:
+        if spec.type == federal.type and spec.question.layers == federal.question.layers and spec.rule == federal.rule:
+            return spec
+    raise InvalidInputError(
+        f"The task {task} needs a source with a connector of type {federal.type}, with its own rule and layer names. "
+        "The `property` starter has one."
+    )
+
+
+def _fetch(item: SetQuestion, spec: ArcgisSpec, now: str) -> Json:
+    address = read_address(item.row["address"])
+    assert address is not None
+    aliases = (*spec.aliases, *_earlier_alias(item))
+    with kept_replies() as replies, breaker.within_limits(spec):
+        identity, lookups = census.identify(spec.geocoder, address, aliases)
+        if identity.doubt:
+            raise ConnectorUnavailableError(identity.note)
+        if not lookups:
+            raise ConnectorUnavailableError("Its alias gives a point, and evidence needs the geocoder's own reply.")
+        point = identity.longitude, identity.latitude
+        queries = [service.at(*point, spec.rule.within_miles)[1] for service in spec.services]
+    with expected_shape("The layer"):
+        derived = derive(item.row["task"], [replies[query.url] for query in queries])
+    if derived.answer is None:
+        raise ConnectorUnavailableError(f"The layer has no answer at {address}. {spec.rule.words}")
+    alias = entry_for(address, aliases) if identity.note else None
+    exception = alias and {"accepted_match": identity.matched, "reason": alias.reason}
+    return {
+        "schema_version": "2.0",
+        "item_id": item.row["id"],
+        "task": item.row["task"],
+        "retrieved_at": now,
+        "property_identity": {
+            "requested_address": item.row["address"],
+            "matched_address": identity.matched,
+            "longitude": float(identity.longitude),
+            "latitude": float(identity.latitude),
+            "record_url": lookups[-1].url,
+            "response_sha256": lookups[-1].sha256,
+            "reviewed_exception": exception | {"official_identity_url": alias.url} if alias and exception else None,
+            "raw_response": replies[lookups[-1].url],
+        },
+        "official_queries": [
+            {
+                "source": layer.name,
+                "record_url": query.url,
+                "response_sha256": query.sha256,
+                "returned_record_count": len(query.records),
+                "qualifying_record_count": len(qualifying),
+                "qualifying_records": qualifying,
+                "raw_response": replies[query.url],
+            }
+            for layer, query, qualifying in zip(spec.layers, queries, derived.qualifying, strict=True)
+        ],
+        "derivation_rule": {"plain_language": spec.rule.words},
+        "gold_answer": derived.answer,
+    }
+
+
+def _earlier_alias(item: SetQuestion) -> list[Alias]:
+    """A match that was reviewed for the old evidence still holds, if the row's address is the same."""
+    try:
+        identity = (item.evidence or {})["property_identity"]
+        exception = identity["reviewed_exception"]
+        fields = {"matches": exception["accepted_match"], "url": exception.get("official_identity_url", "")}
+        return [parse(Alias, fields | {"address": identity["requested_address"], "reason": exception["reason"]})]
+    except (*MISSHAPEN, InvalidInputError):
+        return []
+
+
+def _with_evidence(item: SetQuestion, evidence: Json) -> SetQuestion:
+    """The row keeps its other fields. Those that repeat the evidence are brought up to date."""
+    identity = evidence["property_identity"]
+    name = fingerprint(evidence)
+    row = item.row | {field: identity[field] for field in ("matched_address", "longitude", "latitude")}
+    row |= {
+        "answer": evidence["gold_answer"],
+        "retrieved_at": evidence["retrieved_at"],
+        "evidence_path": f"evidence/records/{name[:24]}.json",
+        "evidence_sha256": name,
+        "independent_review": False,
+    }
+    repeated = {
+        "source_date": evidence["retrieved_at"][:10],
+        "record_urls": [query["record_url"] for query in evidence["official_queries"]],
+    }
+    return SetQuestion(row | {field: value for field, value in repeated.items() if field in row}, evidence)

@@ -1,0 +1,146 @@
+"""What official records say of a street address, and whether a record of that still stands."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import timezone
+from pydantic import BaseModel, Field
+
+from attestations.api import schemas
+from attestations.records.standing import signed_standing
+from attestations.staleness.places import mark_stale_if_outdated
+from claims.models import Verification
+from claims.submission import Submission
+from connectors.inference.embedding import embedder
+from connectors.passages import Currency
+from connectors.places.addresses import read_address
+from connectors.places.records import Certainty, LayerQuery, PlaceRecord, Stability
+from connectors.places.render import account, statement
+from connectors.places.reviewed import WholeAddress
+from connectors.places.spec import ArcgisSpec
+from grading.evidence import retrieval, snapshots
+from grading.evidence.gather import gather
+from grading.evidence.search_targets import search_targets_of
+from grading.places import history
+from grading.places.changes import Change
+from hierarchies.spec import HIERARCHY
+from interfaces.mcp.retries import submit_once
+from interfaces.mcp.tool import Caller, Seconds
+from interfaces.mcp.tools.facts import Unreached
+from truthlock.core.errors import NotFoundError
+from truthlock.core.schema import Spec
+
+_WAIT = 25
+"""The services have had their share of the host's minute by then."""
+
+
+class WhichAddress(Spec):
+    address: WholeAddress = Field(description="A US street address, such as: 12 Main St, Springfield, MA")
+    wait: Seconds = _WAIT
+
+
+class WhichRecord(Spec):
+    record_id: UUID = Field(description="From lookup_property_truth, or the id of any verification.")
+    wait: Seconds = _WAIT
+
+
+class PlaceHistoryEntry(BaseModel):
+    at: datetime
+    change: Change
+    sha256: str
+    previous: str | None
+
+
+class PlaceAnswer(BaseModel):
+    source: str
+    answer: bool | None = Field(description="For the geocoded point. Null means unknown, and never no.")
+    names: list[str] = Field(description="The zone, districts or sites found.")
+    account: str
+    rule: str
+    matched_address: str
+    longitude: str
+    latitude: str
+    displacement: Stability | None
+    whole_property: Certainty | None
+    retrieved_at: datetime = Field(description="When these very replies were first had.")
+    queries: list[LayerQuery]
+    history: list[PlaceHistoryEntry] = Field(description="The latest 20 entries, oldest first.")
+    history_intact: bool
+
+
+class PropertyRecord(BaseModel):
+    record_id: UUID | None = Field(description="Null if no source had an answer to sign.")
+    answers: list[PlaceAnswer]
+    unreached: list[Unreached]
+    verification: schemas.Verification | None = Field(description="Each answer as a graded claim. Rely on its grades.")
+
+
+def lookup_property_truth(asked: WhichAddress, caller: Caller) -> PropertyRecord:
+    """Look up a US street address in the organization's official maps, such as flood zones, and sign the answers.
+
+    An answer is for the geocoded point. Only one whose claim is `verified` also holds for the land around it.
+    """
+    address, layers = read_address(asked.address), HIERARCHY.current().spec.connectors
+    terms = [each.wording.terms[0] for each in layers if isinstance(each, ArcgisSpec)]
+    if not terms:
+        raise NotFoundError("This organization has no connector for places. The `property` starter shows three.")
+    found, unreached = _look_up(f"{address}: {', '.join(terms)}")
+    record_id, shown = None, None
+    if claims := tuple(dict.fromkeys(filter(None, (statement(record) for _, record in found)))):
+        record_id = submit_once(Submission(response="\n\n".join(claims), claims=claims), caller.actor)
+        shown = schemas.Verification.awaited(record_id, caller.site, asked.wait)
+    answers = [_answer(*each) for each in found]
+    return PropertyRecord(record_id=record_id, answers=answers, unreached=unreached, verification=shown)
+
+
+def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord:
+    """Ask the official maps again about the addresses in a record, and give the record as it then stands.
+
+    If an answer has changed, the record is graded again. Each answer's history says what kind of change it was.
+    """
+    standing = signed_standing(Verification.objects.find(asked.record_id).id)
+    if standing.invalidated:
+        shown = schemas.Verification.awaited(asked.record_id, caller.site)
+        return PropertyRecord(record_id=asked.record_id, answers=[], unreached=[], verification=shown)
+    used = history.snapshots_of(asked.record_id)
+    held = used & {each["sha256"] for claim in standing.claims for each in claim.leaf["evidence"]}
+    terms: dict[str, list[str]] = {}
+    for record in (PlaceRecord.model_validate(snapshots.load(name)["place"]) for name in sorted(held)):
+        terms.setdefault(record.identity.asked, []).append(record.question.wording.terms[0])
+    answers, unreached = [], []
+    for address, own in sorted(terms.items()):
+        found, down = _look_up(f"{address}: {', '.join(own)}")
+        answers += [_answer(*each) for each in found]
+        unreached += down
+    mark_stale_if_outdated(asked.record_id)
+    shown = schemas.Verification.awaited(asked.record_id, caller.site, asked.wait)
+    return PropertyRecord(record_id=asked.record_id, answers=answers, unreached=unreached, verification=shown)
+
+
+def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
+    hierarchy, today = HIERARCHY.current(), timezone.now().date()
+    shelves = [each for each in search_targets_of(hierarchy, today, (), embedder(), {}) if each.places]
+    case = gather(retrieval.Query(query), shelves, hierarchy.spec, today).case
+    in_force = [each for each in case.evidence if case.currency(each) == Currency.IN_FORCE]
+    found = [(each.source, each.passage.place) for each in in_force if each.passage.place]
+    return found, [Unreached(source=each.source, rank=each.rank, message=each.message) for each in case.outages]
+
+
+def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
+    chain, identity = history.entries(record.subject), record.identity
+    return PlaceAnswer(
+        source=source,
+        answer=record.outcome.answer,
+        names=record.outcome.names,
+        account=account(record),
+        rule=record.question.rule,
+        matched_address=identity.matched,
+        longitude=identity.longitude,
+        latitude=identity.latitude,
+        displacement=record.displacement and record.displacement.result,
+        whole_property=record.review and record.review.result,
+        retrieved_at=record.retrieved_at,
+        queries=list(record.queries),
+        history=[PlaceHistoryEntry.model_validate(each.content | {"sha256": each.sha256}) for each in chain[-20:]],
+        history_intact=history.is_intact(chain),
+    )

@@ -1,0 +1,1 @@
+"""People and keys: who has access, and how they sign in."""

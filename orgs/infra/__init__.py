@@ -1,0 +1,1 @@
+"""The database, the file store and Redis, as every app uses them."""

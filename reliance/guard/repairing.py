@@ -1,0 +1,152 @@
+"""Putting an answer right from its sources. The new text is a record of its own, which names the first."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from uuid import UUID, uuid5
+
+from attestations.models import Attestation
+from attestations.records.standing import Standing, signed_standing
+from claims.config import AGENTS
+from claims.extraction.base import Answer
+from claims.extraction.segments import segments_at
+from claims.models import Verification
+from claims.submission import Submission, resubmission, submit, submitted_answer
+from claims.texts import Texts
+from grading.case import Case, Verdict
+from grading.repair import Replacement, changed, moved
+from grading.repair.rewording import reworded
+from grading.repair.values import corrected
+from grading.service import GradingService
+from orgs.jobs import notifications, watched_jobs
+from orgs.models import WatchedJob
+from orgs.organizations import org_lock
+from orgs.roles import Actor
+from reliance.checks import POLICY, decide
+from reliance.guard.editing import GAP, ClaimEdit, Treatment, edit, with_instructions
+from reliance.policy import Decision
+from truthlock.core.errors import AgentError, ConflictError
+from truthlock.core.grades import Grade
+from truthlock.core.operations import Operation
+from truthlock.proofs.canonical import Json
+
+KIND = "repair"
+
+_MOST_CLAIMS = 10
+"""That are put right in one answer. Each takes several gradings."""
+_REPAIRABLE = (Grade.CONTRADICTED, Grade.UNCONFIRMED)
+
+
+def may_repair(standing: Standing) -> bool:
+    """A new record would know nothing of a ruling or a withdrawal, so it could undo one."""
+    is_settled = standing.invalidated or standing.historical or any(each.leaf["ruling"] for each in standing.claims)
+    return not is_settled and not standing.stale and any(each.grade in _REPAIRABLE for each in standing.claims)
+
+
+def repair_id(head: Attestation) -> UUID:
+    """An attestation has at most one repair."""
+    return uuid5(head.id, KIND)
+
+
+def attempt_on(head: Attestation) -> WatchedJob | None:
+    return WatchedJob.objects.filter(kind=KIND, subject=str(head.id)).exclude(status=WatchedJob.Status.FAILED).first()
+
+
+def start_repair(head: Attestation, actor: Actor) -> WatchedJob:
+    with org_lock():
+        return attempt_on(head) or watched_jobs.start(KIND, str(head.id), actor=actor, interactive=True)
+
+
+def passing_repair(standing: Standing, operation: Operation, *, wait: float, actor: Actor) -> UUID | None:
+    """Return the repair's verification, if there is one and it passes. Raise ConflictError while it is under way."""
+    if not may_repair(standing):
+        return None
+    deadline, repairs = time.monotonic() + wait, Verification.objects.filter(pk=repair_id(standing.head))
+    if not repairs.exists():
+        job = start_repair(standing.head, actor)
+        if notifications.wait_for(
+            lambda: WatchedJob.objects.find(job.id), lambda row: not row.is_waiting, wait, job.id
+        ).is_waiting:
+            raise _unfinished()
+    left = max(0, deadline - time.monotonic())
+    row = notifications.wait_for(repairs.first, lambda row: not row or row.is_finished, left, repair_id(standing.head))
+    if row and not row.is_finished:
+        raise _unfinished()
+    if not row or row.status != Verification.Status.COMPLETED:
+        return None
+    repair = signed_standing(row.id)
+    # Asked with no trace, so that a repair that nobody will see opens no review. A stale one is refreshed when checked.
+    is_allowed = repair.stale or decide(POLICY.current().spec, operation, repair, repair.claims)[0] == Decision.ALLOW
+    return row.id if is_allowed and repair.grade and repair.grade.passes else None
+
+
+def _unfinished() -> ConflictError:
+    return ConflictError("The repair has not finished.", code="unfinished")
+
+
+@watched_jobs.job
+def repair_job(run: watched_jobs.WatchedRun) -> None:
+    head = Attestation.objects.find(run.watched.subject)
+    original = Verification.objects.find(head.verification_id)
+    if not original.erased_at:
+        texts = Texts(original.id)
+        asked, answer = resubmission(original, texts), submitted_answer(original.request, texts)
+        text = _rewritten(answer.response, head.claims, _changes(asked, answer, head.claims))
+        if text:
+            submission = asked.model_copy(update={"response": text})
+            submit(submission, actor=run.actor, verification_id=repair_id(head), repairs=original.id)
+    run.end(WatchedJob.Status.DONE, "")
+
+
+def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[Replacement]:
+    agents, service = AGENTS.current().spec, GradingService.today(asked)
+
+    def grade(case: Case) -> Verdict:
+        verdict = service.verdict_on(case)
+        if verdict.grade is Grade.REFUSED:  # The attempt fails, so that the next caller has another made.
+            raise AgentError(verdict.explanation)
+        return verdict
+
+    spans = [(leaf["start"], leaf["end"]) for leaf in leaves if leaf["grade"] in _REPAIRABLE]
+    cases = [
+        service.gather(_wording(answer.response, span), answer, span).case for span in _apart(spans)[:_MOST_CLAIMS]
+    ]
+    failed = [(case, verdict) for case in cases if (verdict := grade(case)).grade in _REPAIRABLE]
+    if llm := next((spec for spec in agents.specs(agents.graders) if spec.preset), None):
+        with suppress(AgentError):
+            return reworded(failed, llm) if failed else []
+    return [change for case, verdict in failed for change in corrected(case, verdict, grade)]
+
+
+def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """An extractor's claims may overlap. Those that do are put right as one."""
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if joined and start < joined[-1][1]:
+            start, end = joined[-1][0], max(joined.pop()[1], end)
+        joined.append((start, end))
+    return joined
+
+
+def _wording(response: str, span: tuple[int, int]) -> str:
+    return " ".join(segment.text for segment in segments_at(response, span))
+
+
+def _rewritten(response: str, leaves: Sequence[Json], changes: list[Replacement]) -> str:
+    """Return the answer with the changes, and without the other claims that fail. It is empty if no change stays."""
+    text, pieces, touched = changed(response, changes), [], []
+    for leaf in leaves:
+        start, end = leaf["start"], leaf["end"]
+        own = [change for change in changes if change.start < end and start < change.end]
+        start, end = min([start, *(each.start for each in own)]), max([end, *(each.end for each in own)])
+        span = moved(start, changes), moved(end, changes)
+        piece = ClaimEdit(*span, _wording(text, span), scored=leaf["grade"] != Grade.NOT_APPLICABLE)
+        fails = piece.scored and not (Grade(leaf["grade"]).passes and not leaf["flags"])
+        pieces.append(with_instructions(replace(piece, barred=fails and not own), leaf["claim_type"]))
+        touched.append(bool(own))
+    edited = edit(text, pieces, GAP)
+    stays = any(
+        is_touched and each is Treatment.KEPT for is_touched, each in zip(touched, edited.treatments, strict=True)
+    )
+    return edited.text if stays else ""

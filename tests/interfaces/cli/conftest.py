@@ -1,0 +1,14 @@
+import pytest
+
+from interfaces.cli.main import run
+
+
+@pytest.fixture
+def truthlock(capsys, monkeypatch):
+    """Run a command in this process, and return its exit code, its output and its errors."""
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")  # So that it is put back.
+
+    def command(*arguments):
+        return (run([str(each) for each in arguments]), *capsys.readouterr())
+
+    return command

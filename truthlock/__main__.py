@@ -1,3 +1,0 @@
-from truthlock.cli.main import main
-
-main()

@@ -1,1 +1,0 @@
-"""One module for each tool or family of tools. `truthlock.mcp.registry` lists them."""

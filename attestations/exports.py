@@ -36,7 +36,8 @@ def as_download(verification_id: UUID) -> dict[str, str]:
 
 def _bundle(verification_id: UUID, withheld: Withheld) -> Json:
     standing, now = signed_standing(verification_id), timezone.now()  # The rest may be slow to read.
-    chain, checkpoint = chain_of(standing.head), log.checkpoint()
+    chain = chain_of(standing.head)
+    checkpoint = log.checkpoint()
     bundle = {
         "type": "truthlock.bundle",
         "version": FORMAT_VERSION,

@@ -27,7 +27,8 @@ from benchmarks.rig.measuring import (
 from tests.stack.production import AWS_ENVIRON, Installation, Services
 from tests.stack.servers import Minio
 
-SMALL, LARGE = 1_000, 10_000
+SMALL = 1_000
+LARGE = 10_000
 RELIST_SECONDS = 60
 PARTS = ("pump", "valve", "boiler", "fan", "filter", "chiller", "gearbox", "conveyor", "burner", "mixer", "hoist")
 SITES = ("quay", "mill", "depot", "foundry", "dairy", "kiln", "pressroom", "yard", "cellar", "workshop")

@@ -89,7 +89,8 @@ class Site:
     def __init__(self, installation):
         costly = org_file("costly", [MANUAL])
         costly["hierarchy"]["request_documents"] = {}
-        self._costly, self._other = installation.found(costly), installation.found(org_file("other", [MANUAL]))
+        self._costly = installation.found(costly)
+        self._other = installation.found(org_file("other", [MANUAL]))
         self.server = installation.serve()
         self._idle = statistics.median([self._other_answer() for _ in range(7)][2:])
 
@@ -105,7 +106,8 @@ class Site:
 
     def finish(self, bodies):
         """Send the bodies, and return the replies once each that was accepted has ended."""
-        replies, deadline = self.send(bodies), time.monotonic() + PATIENCE_SECONDS
+        replies = self.send(bodies)
+        deadline = time.monotonic() + PATIENCE_SECONDS
         for accepted in (reply.json() for reply in replies if reply.status_code == 202):
             wait = max(0, deadline - time.monotonic())
             record = self._costly.get(f"/api/v1/verifications/{accepted['id']}?wait={wait:.1f}").json()
@@ -133,7 +135,8 @@ class Site:
         return report(f"{what}: another's answer", seconds / self._idle, detail, at_most=SLOWDOWN)
 
     def large_bodies(self):
-        what, bodies = "twenty bodies of 32 MB", [b'{"response": "%b"}' % (b"pump " * 6_399_990)] * 20
+        what = "twenty bodies of 32 MB"
+        bodies = [b'{"response": "%b"}' % (b"pump " * 6_399_990)] * 20
         yield self.cost(what, bodies)
         replies, slowest = self.beside(self.finish, bodies)
         yield held_back(what, replies)
@@ -141,7 +144,8 @@ class Site:
 
     def many_answers(self):
         """It leaves a backlog of ordinary answers, which would take minutes."""
-        what, bodies = "300 answers at once", [json.dumps({"response": answer(3)}).encode() for _ in range(300)]
+        what = "300 answers at once"
+        bodies = [json.dumps({"response": answer(3)}).encode() for _ in range(300)]
         replies, slowest = self.beside(self.send, bodies)
         yield held_back(what, replies)
         yield self.slowdown(what, slowest)
@@ -153,7 +157,8 @@ class Site:
 
     def _post(self, body):
         """With hundreds of connections, httpx's pool takes seconds from the process that does the timing."""
-        url, key = self._costly.base_url, self._costly.headers["Authorization"]
+        url = self._costly.base_url
+        key = self._costly.headers["Authorization"]
         with closing(HTTPConnection(url.host, url.port)) as connection:
             connection.request("POST", "/api/v1/verifications", body, {"Authorization": key})
             reply = connection.getresponse()

@@ -23,10 +23,13 @@ from reportlab.platypus import Flowable, PageBreak, Paragraph, SimpleDocTemplate
 from benchmarks.rig.measuring import org_file, report, source
 from tests.stack.production import REAL, Installation
 
-SMALL, LARGE = 100, 1_000
-TIME_RATIO, MEMORY_RATIO = 11, 2
+SMALL = 100
+LARGE = 1_000
+TIME_RATIO = 11
+MEMORY_RATIO = 2
 
-PARAGRAPHS_A_PAGE, ROWS_A_TABLE = 3, 6
+PARAGRAPHS_A_PAGE = 3
+ROWS_A_TABLE = 6
 PARTS = ("pump", "valve", "boiler", "fan", "filter", "chiller", "gearbox", "conveyor", "burner", "mixer", "hoist")
 SITES = ("quay", "mill", "depot", "foundry", "dairy", "kiln house", "pressroom", "yard", "cellar", "workshop")
 FACTS = (
@@ -80,7 +83,8 @@ def cost_of_loading(pages: int) -> Cost:
         write_manual(site.home / "manual.pdf", pages)
         manual = source("manual", None, file="manual.pdf")
         del manual["text"]
-        org, log = site.home / "org.json", site.home / "apply.log"
+        org = site.home / "org.json"
+        log = site.home / "apply.log"
         org.write_text(json.dumps(org_file("plant", [manual])))
         with log.open("wb") as out:
             started = time.perf_counter()

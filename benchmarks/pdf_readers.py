@@ -73,7 +73,8 @@ def with_pypdfium2(path: Path) -> Output:
 
 
 def with_pdfplumber(path: Path) -> Output:
-    texts, rows = list[str](), list[Cells]()
+    texts = list[str]()
+    rows = list[Cells]()
     with import_module("pdfplumber").open(path) as document:
         for page in document.pages:
             texts.append(page.extract_text())
@@ -161,7 +162,8 @@ class Found:
     @classmethod
     def of(cls, output: Output, truth: Truth) -> "Found":
         rows = Counter(row for row in map(normalized_row, output.rows) if len(row) > 1)
-        text, cell_text = normalized(output.text), "\n".join(map("".join, rows))
+        text = normalized(output.text)
+        cell_text = "\n".join(map("".join, rows))
         whole = {row: count for row, count in truth.rows.items() if "".join(row) in text or "".join(row) in cell_text}
         headers = set().union(*truth.headers.values())
         return cls(
@@ -207,7 +209,8 @@ def print_table(title: str, pages: int, full: Score, scores: dict[str, Score]) -
 def print_mistakes(passages: list[Passage], truth: Truth) -> None:
     """Print each row of ours that the HTML lacks, or has under another header."""
     for passage in (passage for passage in passages if passage.table_header):
-        row, header = normalized_row(cells_of(passage)), normalized_row(passage.table_header)
+        row = normalized_row(cells_of(passage))
+        header = normalized_row(passage.table_header)
         if header not in truth.headers.get(row, ()):
             kind = ("other header" if row in truth.rows else "other row") + (", in doubt" if passage.in_doubt else "")
             print(f"  page {passage.page}, {kind}: {passage.text!r} under {passage.table_header}")
@@ -227,13 +230,15 @@ def installed_readers() -> dict[str, Callable[[Path], Output]]:
 
 
 def compare(pdf: Path, truth: Truth, readers: dict[str, Callable[[Path], Output]], mistakes: bool) -> dict[str, Score]:
-    scores, by_any = {}, Found(Counter(), Counter(), set())
+    scores = {}
+    by_any = Found(Counter(), Counter(), set())
     for name, reader in readers.items():
         started = time.process_time()
         output = reader(pdf)
         seconds = time.process_time() - started
         found = Found.of(output, truth)
-        scores[name], by_any = Score.of(found, seconds), by_any | found
+        scores[name] = Score.of(found, seconds)
+        by_any = by_any | found
         if mistakes and name == OURS:
             print(f"\n{pdf.name}: rows of ours that differ")
             print_mistakes(output.passages, truth)
@@ -253,7 +258,9 @@ def main() -> int:
         if missing := [str(path) for path in (pdf, *html) if not path.is_file()]:
             parser.error(f"no such file: {', '.join(missing)}")
     readers = installed_readers()
-    all_pages, all_full, totals = 0, Score(), defaultdict[str, Score](Score)
+    all_pages = 0
+    all_full = Score()
+    totals = defaultdict[str, Score](Score)
     for pdf, *html in arguments.manual:
         truth = Truth(html)
         full = Score(rows=truth.rows.total(), sentences=len(truth.sentences))
@@ -261,7 +268,8 @@ def main() -> int:
             pages = len(document)
         scores = compare(pdf, truth, readers, arguments.mistakes)
         print_table(pdf.name, pages, full, scores)
-        all_pages, all_full = all_pages + pages, all_full + full
+        all_pages = all_pages + pages
+        all_full = all_full + full
         for name, score in scores.items():
             totals[name] += score
     if len(arguments.manual) > 1:

@@ -54,7 +54,8 @@ def reliance(services):
 
 def overhead(services):
     with started(services, REAL) as site:
-        clock, ratios = site.home / "model-seconds", []
+        clock = site.home / "model-seconds"
+        ratios = []
         for _ in range(12):
             clock.write_text("")
             whole = seconds_for(verify, site.api, answer(5))
@@ -85,7 +86,8 @@ def workers(services):
         agents = {"presets": {"slow": Model("openai", server, slowly).preset()}, "graders": [{"preset": "slow"}]}
         client = site.found(org_file("plant", [MANUAL], agents=agents))
         site.serve()
-        one, four = rate(site, client, 1), rate(site, client, 4)
+        one = rate(site, client, 1)
+        four = rate(site, client, 4)
     detail = f"{four:.2f} and {one:.2f} verifications a second"
     yield report("four workers against one, with an LLM that takes 1 s", four / one, detail, at_least=3)
 
@@ -113,7 +115,8 @@ def length(services):
 
 def memory(services):
     with Installation(command=REAL) as site:
-        client, web = site.found(org_file("plant", [MANUAL])), site.serve()
+        client = site.found(org_file("plant", [MANUAL]))
+        web = site.serve()
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(lambda _: verify(client, answer(5)), range(8)))
         peak = sum(measuring.peak_megabytes(web.pid)) / 1000

@@ -91,14 +91,16 @@ def write_org(cases: Path, folder: Path, name: str) -> Path:
 def compare_grades(cases: Path, folder: Path) -> int:
     """Print each case that is graded otherwise than in Markdown, and return how many there are."""
     sys.path.insert(0, str(cases.parents[1]))
-    harness, checks = import_module("harness"), import_module("grades")
+    harness = import_module("harness")
+    checks = import_module("grades")
     suite = tomllib.loads((cases / "cases.toml").read_text(encoding="utf-8"))["case"]
     grades: dict[str, list[Grades]] = {name: [] for name in FORMATS}
     differences = 0
     with harness.running() as product:
         for name in FORMATS:
             product.apply(write_org(cases, folder, name))
-            key, findings = product.key(name), Counter[str]()
+            key = product.key(name)
+            findings = Counter[str]()
             for case in suite:
                 request = {field: case[field] for field in REQUEST_FIELDS if field in case}
                 claims = product.verify(key, **request)["claims"]

@@ -22,10 +22,12 @@ def main() -> bool:
     with Installation(command=REAL) as site:
         site.serve()
         http = site.found(org_file("boilers", [source("manual", "\n\n".join(SENTENCES))]))
-        client, numbers = TruthLock(str(http.base_url), http.headers["Authorization"].split()[1]), count()
+        client = TruthLock(str(http.base_url), http.headers["Authorization"].split()[1])
+        numbers = count()
 
         def first_release() -> float:
-            first, started = SENTENCES[next(numbers)], time.perf_counter()
+            first = SENTENCES[next(numbers)]
+            started = time.perf_counter()
             released = next(iter(client.stream(f"{word} " for word in f"{first} {SENTENCES[-1]}".split())))
             assert released == first, released
             return time.perf_counter() - started

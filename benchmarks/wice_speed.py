@@ -74,7 +74,8 @@ def pipeline(command: str) -> Iterator[Checker]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
         probe.close()
-        env, file = os.environ | {"TRUTHLOCK_HOME": f"{scratch}/home"}, Path(scratch, "org.json")
+        env = os.environ | {"TRUTHLOCK_HOME": f"{scratch}/home"}
+        file = Path(scratch, "org.json")
         file.write_text(json.dumps(ORGANIZATION))
         subprocess.run([command, "apply", file], env=env, check=True, stdout=subprocess.DEVNULL)
         key = subprocess.check_output([command, "keys", "create", "--org", "wice", "--role", "application"], env=env)
@@ -122,7 +123,8 @@ def main() -> int:
     rows = rows_of(args.set, args.rows)
     with pipeline(args.command) as ours:
         checkers = (ours, every_chunk())
-        seconds, right = [0.0, 0.0], [list[bool](), list[bool]()]
+        seconds = [0.0, 0.0]
+        right = [list[bool](), list[bool]()]
         for check in checkers:
             check({"claim": "The model is loaded.", "documents": [{"text": "The model is loaded."}]})
         for row in rows:

@@ -122,7 +122,8 @@ def submit(
 
 def check_submission(submission: Submission, today: date) -> None:
     limits = settings.LIMITS
-    history, documents = submission.history or (), submission.documents or ()
+    history = submission.history or ()
+    documents = submission.documents or ()
     limits.check("response_characters", len(submission.response))
     limits.check("question_characters", len(submission.question or ""))
     limits.check("history_turns", len(history))

@@ -54,7 +54,8 @@ class IndexedPassage(TenantRow):
 
     @property
     def passage(self) -> Passage:
-        headings, header = tuple(self.headings), tuple(self.table_header)
+        headings = tuple(self.headings)
+        header = tuple(self.table_header)
         return Passage(self.text, headings, header, self.lead_in, self.page, self.position, in_doubt=self.in_doubt)
 
 

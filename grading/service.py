@@ -90,7 +90,8 @@ class GradingService:
         taxonomy: Taxonomy | None = None,
         scope: Scope | None = None,
     ) -> None:
-        self.hierarchy, self.on = hierarchy, on
+        self.hierarchy = hierarchy
+        self.on = on
         self.chain = grader_chain(agents)
         self._places = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
         self.checks = CHECKS.current()
@@ -106,7 +107,8 @@ class GradingService:
     @classmethod
     def today(cls, asked: Answered) -> Self:
         """Under the organization's configuration as it stands."""
-        agents, taxonomy = AGENTS.current().spec, TAXONOMY.current().spec
+        agents = AGENTS.current().spec
+        taxonomy = TAXONOMY.current().spec
         return cls(HIERARCHY.current(), agents, timezone.now().date(), asked.documents or (), taxonomy, asked.scope)
 
     @timed(Stage.GATHER)
@@ -139,7 +141,8 @@ class GradingService:
             verdict, agent = self._verdict(graded)
         except Exception:
             logger.exception("A proposal could not be resolved.")
-            verdict, agent = refuse(case, Reason.GRADER_FAILED, "The grader met an error, which has been logged."), None
+            verdict = refuse(case, Reason.GRADER_FAILED, "The grader met an error, which has been logged.")
+            agent = None
         if verdict.grade not in (Grade.REFUSED, Grade.NOT_APPLICABLE):  # Those have no grade to lower.
             verdict = lowered(verdict, self._inspector.inspect(case))
         further: list[Attempt] = []
@@ -207,7 +210,9 @@ class GradingService:
         return [next(attempts) if case else None for case in cases]
 
     def _verdict(self, graded: Graded) -> tuple[Verdict, int | None]:
-        case, attempt, retelling = graded.gathering.case, graded.attempt, graded.retelling
+        case = graded.gathering.case
+        attempt = graded.attempt
+        retelling = graded.retelling
         of_text = _resolved(attempt) if attempt else None
         retold = _retold(retelling, graded.opposite)
         if retelling and retold and places.is_left_ungraded(retold, of_text, case):

@@ -11,7 +11,8 @@ from typing_extensions import TypedDict
 
 from truthlock.core.schema import Name
 
-_MOST_NAMES, _MOST_VALUES = 20, 1_000
+_MOST_NAMES = 20
+_MOST_VALUES = 1_000
 _WHOLE = re.compile(r"(-?(?:\d+|\d{1,3}(?:,\d{3})+))(?:\.0+)?")
 _SEPARATOR = re.compile(r"[\s_\-\u2010-\u2015\u2212]")
 

@@ -30,7 +30,9 @@ class HierarchyState:
 @lru_cache(maxsize=512)
 def survey(version: Version[Hierarchy], on: date) -> HierarchyState:
     hierarchy = version.spec
-    stamps, marks, bases = stamp_sources(hierarchy), {}, [digest([])]
+    stamps = stamp_sources(hierarchy)
+    marks = {}
+    bases = [digest([])]
     holders: dict[str, dict[str, int]] = {}
     for rank, tier in enumerate(hierarchy.tiers, 1):
         for source in tier.sources:
@@ -54,7 +56,8 @@ def survey(version: Version[Hierarchy], on: date) -> HierarchyState:
 
 def stamp_sources(hierarchy: Hierarchy) -> dict[str, Validity]:
     """A source is superseded once a successor, or a successor's successor, is effective. An undated one always is."""
-    sources, stamps = hierarchy.sources, dict[str, Validity]()
+    sources = hierarchy.sources
+    stamps = dict[str, Validity]()
     for source_id in hierarchy.successors_first():
         source = sources[source_id]
         successors = [stamps[each] for each in source.superseded_by]

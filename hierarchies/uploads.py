@@ -87,7 +87,8 @@ def _take_in(run: WatchedRun) -> None:
 
 def _save(source: Source, run: WatchedRun) -> None:
     given = run.watched.arguments
-    then, now = HIERARCHY.version(given["version"]).spec, HIERARCHY.current().spec
+    then = HIERARCHY.version(given["version"]).spec
+    now = HIERARCHY.current().spec
     if given["replace"] and then.sources.get(source.id) != now.sources.get(source.id):
         # Saving would undo that change, which may be a supersession.
         raise ConflictError("Somebody changed the source while its file was being read. Edit it again.")

@@ -29,7 +29,8 @@ def audit_head() -> tuple[int, str]:
 
 def check_audit_log(pinned: tuple[int, str] = EMPTY_HEAD) -> int:
     """Return the number of entries, or raise MismatchError. `pinned` is a head that the log must once have had."""
-    head, passed = EMPTY_HEAD, pinned == EMPTY_HEAD
+    head = EMPTY_HEAD
+    passed = pinned == EMPTY_HEAD
     for entry in AuditEntry.objects.order_by("number").iterator():
         head = (head[0] + 1, _hash(entry, head[1]))
         require(head == (entry.number, entry.sha256), f"Audit entry {head[0]} has been changed or removed.")

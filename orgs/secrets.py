@@ -35,7 +35,8 @@ SecretReference = Annotated[str, AfterValidator(_reference)]
 
 def stored_secrets() -> dict[str, str]:
     """Return this organization's secrets, but for any that no secret key opens. `reveal` says so of those."""
-    cipher, values = _cipher(), {}
+    cipher = _cipher()
+    values = {}
     for secret in Secret.objects.all():
         try:
             values[secret.name] = cipher.decrypt(secret.ciphertext).decode()

@@ -103,7 +103,8 @@ def deliver_job(lease: Lease) -> None:
         return
     webhook = WEBHOOKS.current().spec.get(delivery.webhook)
     delivered, delivery.last_result = _send(delivery.event, webhook) if webhook else (False, "The webhook was removed.")
-    delivery.attempts, delivery.last_attempt_at = delivery.attempts + 1, timezone.now()
+    delivery.attempts = delivery.attempts + 1
+    delivery.last_attempt_at = timezone.now()
     if delivered:
         delivery.status = Delivery.Status.DELIVERED
     elif webhook is None or delivery.attempts > len(RETRY_DELAYS):

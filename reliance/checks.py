@@ -30,9 +30,11 @@ def check_reliance(
     in_shadow: bool = False,
 ) -> RelianceCheck:
     with read_together(HIERARCHY, POLICY):
-        standing, policy = _finished_standing(verification_id), POLICY.current()
+        standing = _finished_standing(verification_id)
+        policy = POLICY.current()
     if standing.stale:
-        standing, policy = refresh_if_stale(standing, wait), POLICY.current()
+        standing = refresh_if_stale(standing, wait)
+        policy = POLICY.current()
     claims = [standing.claim(claim_id)] if claim_id else standing.claims
     whole, decisions = decide(policy.spec, operation, standing, claims)
     # A stale claim is refreshed instead of reviewed, and one that is never scored has no grade to rule on.

@@ -33,7 +33,8 @@ def adjudicate(item_id: UUID, *, grade: Grade, rationale: str, reviewer: Actor, 
     """
     # The standing is read first: if the item is still open after that, it is of this standing's grading.
     standing = signed_standing(ReviewItem.objects.find(item_id).verification_id)
-    item, texts = available_item(item_id, reviewer), NewTexts(standing.head.verification_id)
+    item = available_item(item_id, reviewer)
+    texts = NewTexts(standing.head.verification_id)
     _require_valid(standing)
     effect = _checked_effect(standing, item, grade)
     first = item.first_opinion
@@ -117,14 +118,18 @@ def _await_second(item: ReviewItem, opinion: Json, texts: NewTexts, reviewer: Ac
     with org_lock():
         _require_unchanged(item, reviewer)
         texts.save()
-        item.first_opinion, item.taken_by, item.taken_until = opinion, "", None
+        item.first_opinion = opinion
+        item.taken_by = ""
+        item.taken_until = None
         item.save()
         audit("review.raise_proposed", reviewer, review=str(item.id), grade=opinion["grade"])
     return item
 
 
 def _decide(item: ReviewItem, standing: Standing, opinions: list[Json], texts: NewTexts, reviewer: Actor) -> ReviewItem:
-    claim_id, grade, head = str(item.claim_id), Grade(opinions[-1]["grade"]), standing.head
+    claim_id = str(item.claim_id)
+    grade = Grade(opinions[-1]["grade"])
+    head = standing.head
     rationales = [(opinion["reviewer"], opinion["rationale"]) for opinion in opinions]
     ruled = rulings.ruled(standing.claim(claim_id).leaf, grade, rationales, item.replaces)
     claims = [ruled if each["id"] == claim_id else each for each in head.claims]
@@ -134,8 +139,12 @@ def _decide(item: ReviewItem, standing: Standing, opinions: list[Json], texts: N
     with sealing(head.verification_id, header, claims, freshness, (head, Cause.RULING)) as attestation:
         _require_unchanged(item, reviewer)
         texts.save()
-        item.status, item.ruled_grade, item.ruled_in = ReviewItem.Status.DECIDED, grade, attestation.id
-        item.first_opinion, item.taken_by, item.taken_until = None, "", None
+        item.status = ReviewItem.Status.DECIDED
+        item.ruled_grade = grade
+        item.ruled_in = attestation.id
+        item.first_opinion = None
+        item.taken_by = ""
+        item.taken_until = None
         item.save()
         ids = {"review": str(item.id), "claim": claim_id, "attestation": str(attestation.id)}
         ids["verification"] = str(head.verification_id)

@@ -61,7 +61,8 @@ def require_correctable(item: ReviewItem, claim: ClaimStanding) -> None:
 def on_attested(event: Event) -> None:
     """Keep the queue true to the record's new head. An item is for one grading, so a ruling covers what was seen."""
     verification_id = UUID(event.data["verification"])
-    standing, asked_again = signed_standing(verification_id), dict[str, Origin]()
+    standing = signed_standing(verification_id)
+    asked_again = dict[str, Origin]()
     for item in ReviewItem.objects.filter(verification=verification_id):
         claim = standing.claim(item.claim_id)
         if standing.head.is_final:
@@ -88,7 +89,8 @@ def take(item_id: UUID, *, actor: Actor) -> ReviewItem:
 def release(item_id: UUID, *, actor: Actor) -> ReviewItem:
     with org_lock():
         item = available_item(item_id, actor)
-        item.taken_by, item.taken_until = "", None
+        item.taken_by = ""
+        item.taken_until = None
         item.save()
     return item
 

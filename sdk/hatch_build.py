@@ -21,7 +21,8 @@ SHARED = (
 
 class SharedProofs(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        root, self._folder = Path(self.root), Path(tempfile.mkdtemp())
+        root = Path(self.root)
+        self._folder = Path(tempfile.mkdtemp())
         front = root / "truthlock_client" / "_proofs.py"
         if version == "editable" or not front.exists():  # An sdist already holds the package.
             return

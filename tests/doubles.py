@@ -44,7 +44,8 @@ class LiteralGrader:
         self.reset()
 
     def reset(self):
-        self.graded, self.before_grading = [], lambda case: None
+        self.graded = []
+        self.before_grading = lambda case: None
 
     def grade(self, cases):
         return [self._propose(case) for case in cases]

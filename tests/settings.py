@@ -37,7 +37,8 @@ if os.environ.get("TRUTHLOCK_TEST_DATABASE") == "postgres":
     _environ = _services.new_environ()
     os.environ |= AWS_ENVIRON
     DATABASES = {"default": databases.postgres(_environ["TRUTHLOCK_DATABASE_URL"], connections=40)}
-    S3_BUCKET, SIGNER = _environ["TRUTHLOCK_S3_BUCKET"], "kms"
+    S3_BUCKET = _environ["TRUTHLOCK_S3_BUCKET"]
+    SIGNER = "kms"
     AWS_ENDPOINTS = {"s3": _services.minio.url, "kms": _services.moto.url}
     SUBPROCESS_ENVIRON = _environ | {
         "TRUTHLOCK_ALLOWED_PRIVATE_HOSTS": "*=127.0.0.1:*",

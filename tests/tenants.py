@@ -45,7 +45,8 @@ class Silent:
 
 class Tenant:
     def __init__(self):
-        self.slug, self._keys = f"org-{uuid4().hex[:12]}", {}
+        self.slug = f"org-{uuid4().hex[:12]}"
+        self._keys = {}
 
     def file(self, *tiers, hierarchy=None, **sections):
         ranked = [{"name": f"Tier {rank}", "sources": sources} for rank, sources in enumerate(tiers, 1)]

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+MANUAL = sorted(ROOT.glob("docs/*/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "training/README.md", ROOT / "docs/README.md", *MANUAL]
 
 
 def anchors_in(page):
@@ -11,7 +13,7 @@ def anchors_in(page):
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_within_the_manual_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -20,6 +22,6 @@ def test_every_link_within_the_manual_leads_somewhere(page):
         assert not anchor or anchor in anchors_in(target), f"{name}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+def test_the_contents_list_every_page():
+    contents = (ROOT / "docs/README.md").read_text()
+    assert [page.name for page in MANUAL if f"({page.parent.name}/{page.name})" not in contents] == []

@@ -17,7 +17,8 @@ from training.dataset import blind_verdicts, read_examples
 
 
 def main(folder: Path) -> None:
-    examples, verdicts = read_examples(folder), blind_verdicts()
+    examples = read_examples(folder)
+    verdicts = blind_verdicts()
     agreement = defaultdict(list)
     for example in examples:
         if example.blind_id in verdicts:

@@ -138,9 +138,12 @@ def _claims_at(labelled: LabelledAnswer, index: int, id: str, label: str, kind: 
 
 def _laid_out(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:
     """Return the lines as a response, and the span of each."""
-    response, spans, previous = "", [], ""
+    response = ""
+    spans = []
+    previous = ""
     for line in lines:
-        is_block, was_block = bool(_OWN_LINE.match(line.text)), bool(_OWN_LINE.match(previous))
+        is_block = bool(_OWN_LINE.match(line.text))
+        was_block = bool(_OWN_LINE.match(previous))
         if previous:
             response += "\n" if is_block and was_block else "\n\n" if is_block or was_block else " "
         spans.append((len(response), len(response) + len(line.text)))

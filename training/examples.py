@@ -67,7 +67,8 @@ def _with_evidence(
 
 def _without_evidence(claim: LabelledClaim, rest: list[EvidenceSentence], chance: random.Random) -> Example:
     """Some have the claim in the conversation instead, which must not pass for evidence."""
-    context, text = claim.query.context, claim.query.claim
+    context = claim.query.context
+    text = claim.query.claim
     echoes = (
         replace(context, before=text),
         replace(context, turns=(Turn("assistant", text), *context.turns[-1:])),

@@ -44,7 +44,8 @@ def _fitted(rankings: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
     """Newton's method on the softmax over each claim's candidates."""
     weights = np.zeros(len(fields(Features)))
     for _ in range(15):
-        gradient, curvature = weights.copy(), np.eye(len(weights))
+        gradient = weights.copy()
+        curvature = np.eye(len(weights))
         for features, wanted in rankings:
             scores = features @ weights
             shares = np.exp(scores - np.logaddexp.reduce(scores))

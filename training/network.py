@@ -69,7 +69,8 @@ class Network:
             name = f"encoder.layer.{number}"
             attended = self._attend(states, f"{name}.attention.self")
             if number == self._layers - 1:  # The classifier reads only the first token.
-                states, attended = states[:1], attended[:1]
+                states = states[:1]
+                attended = attended[:1]
             states = self._add_to(states, attended, f"{name}.attention.output")
             widened = functional.gelu(self._dense(states, f"{name}.intermediate.dense"))
             states = self._add_to(states, widened, f"{name}.output")
@@ -86,7 +87,8 @@ class Network:
             self._by_head(self._dense(states, f"{name}.{part}_proj")) for part in ("query", "key", "value")
         )
         buckets = self._buckets[:tokens, :tokens]
-        first, last = int(buckets.min()), int(buckets.max())
+        first = int(buckets.min())
+        last = int(buckets.max())
         places = (buckets - first).expand(self._heads, -1, -1)
         to_distances = queries @ self._distance_table(f"{name}.key_proj")[:, first : last + 1].mT
         from_distances = keys @ self._distance_table(f"{name}.query_proj")[:, first : last + 1].mT
@@ -111,5 +113,6 @@ class Network:
         return torch.addmm(result, states @ self.trained[f"{name}.down"].T, self.trained[f"{name}.up"].T)
 
     def _normalize(self, states: Tensor, name: str) -> Tensor:
-        gain, shift = self._base[f"{name}.weight"], self._base[f"{name}.bias"]
+        gain = self._base[f"{name}.weight"]
+        shift = self._base[f"{name}.bias"]
         return functional.layer_norm(states, gain.shape, gain, shift, self._config["layer_norm_eps"])

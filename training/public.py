@@ -65,7 +65,8 @@ def _claims(row: Row) -> list[tuple[Query, str]]:
     if "claim" in row:
         return [(Query(row["claim"]), row["label"])]
     answer = Answer(row["response"], row["question"])
-    false, true = [], []
+    false = []
+    true = []
     for segment in read_segments(answer.response):
         query = Query(segment.text, context_of(answer, (segment.start, segment.end)))
         if any(segment.start < span["end"] and span["start"] < segment.end for span in row["unsupported_spans"]):

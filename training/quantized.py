@@ -35,7 +35,8 @@ def _product(rows: Tensor, packed: Any) -> Tensor:
 
 class FrozenDense:
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        self._weight, self.bias = weight, bias
+        self._weight = weight
+        self.bias = bias
         self.forwards = _packed(weight)
 
     @cached_property

@@ -67,7 +67,8 @@ class Trainer:
     def train(self, examples: Sequence[Example], held_out: Sequence[Example]) -> None:
         verdicts = blind_verdicts()
         steps = len(examples) // BATCH
-        losses, started = [], time.monotonic()
+        losses = []
+        started = time.monotonic()
         for step in range(self._resume(), steps):
             if step in _MEASURED_AT:
                 self._measure(step, held_out)
@@ -80,7 +81,8 @@ class Trainer:
                 print(
                     f"step {step + 1} of {steps}: loss {sum(losses) / len(losses):.3f}, {pace:.1f} a second", flush=True
                 )
-                losses, started = [], time.monotonic()
+                losses = []
+                started = time.monotonic()
         self._save(steps)
         self._measure(steps, held_out)
 
@@ -119,7 +121,8 @@ class Trainer:
 
         scores = torch.tensor(list(self._pool.map(support, examples)))
         is_true = torch.tensor([example.passes for example in examples])
-        true, false = scores[is_true], scores[~is_true]
+        true = scores[is_true]
+        false = scores[~is_true]
         point = {
             "examples": step * BATCH,
             "auc": round(float((true[:, None] > false).float().mean()), 3),

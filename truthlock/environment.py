@@ -1,4 +1,4 @@
-"""Every setting that an operator can change, read from TRUTHLOCK_* variables. docs/settings.md lists them."""
+"""Every setting that an operator can change, read from TRUTHLOCK_* variables. docs/reference/settings.md lists them."""
 
 import os
 import secrets

@@ -1,1 +1,1 @@
-"""Having outside services vouch for the log's checkpoints, in the background. See docs/anchors.md."""
+"""Having outside services vouch for the log's checkpoints, in the background. See docs/reference/anchors.md."""

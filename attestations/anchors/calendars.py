@@ -30,7 +30,8 @@ def submit(spec: OpenTimestamps, message: bytes) -> ServiceProof:
     from opentimestamps.core.timestamp import DetachedTimestampFile, Timestamp
 
     ots = DetachedTimestampFile(OpSHA256(), Timestamp(hashlib.sha256(message).digest()))
-    salted, answered = ots.timestamp.ops.add(OpAppend(secrets.token_bytes(16))).ops.add(OpSHA256()), []
+    salted = ots.timestamp.ops.add(OpAppend(secrets.token_bytes(16))).ops.add(OpSHA256())
+    answered = []
     for url in spec.calendars:
         try:
             _extend(salted, f"{url.rstrip('/')}/digest", salted.msg)
@@ -44,7 +45,8 @@ def submit(spec: OpenTimestamps, message: bytes) -> ServiceProof:
 
 def complete(spec: OpenTimestamps, proof: Json) -> ServiceProof | None:
     """Ask each calendar that has promised, until one has reached a block."""
-    ots, listed = read_ots(from_base64(proof["ots"])), [each.rstrip("/") for each in spec.calendars]
+    ots = read_ots(from_base64(proof["ots"]))
+    listed = [each.rstrip("/") for each in spec.calendars]
     for step, url in list(_promises(ots.timestamp)):
         if url in listed or _PUBLIC_CALENDAR.fullmatch(url):  # The address came in a reply, so it could be any.
             with suppress(UnavailableError, UnreadableError):  # "Not yet" is a 404.

@@ -43,7 +43,8 @@ def anchors_covering(log_index: int, at: datetime | None = None) -> dict[str, Co
     wanted = ANCHORS.current(at).spec.services
     later = Anchor.objects.filter(size__gt=log_index).select_related("checkpoint").order_by("size")
     proofs = later.filter(confirmed_at__lte=at) if at else later.filter(confirmed_at__isnull=False)
-    has_any, found = proofs.exists(), {}
+    has_any = proofs.exists()
+    found = {}
     for name in KINDS:
         if has_any and (anchor := proofs.filter(name=name).first()):
             found[name] = Coverage(name, "confirmed", anchor, tuple(log.inclusion_path(log_index, anchor.size)))

@@ -54,7 +54,8 @@ def catch_up_job(lease: Lease) -> None:
 
 def anchor_job(lease: Lease) -> None:
     """Anchor the log as it is now. That covers every earlier entry, so an outage leaves no backlog."""
-    name, spec = lease.subject, ANCHORS.current().spec
+    name = lease.subject
+    spec = ANCHORS.current().spec
     last = Anchor.objects.filter(name=name).order_by("-size").first()
     if name not in spec.services or log.size() <= (last.size if last else 0):
         return
@@ -108,8 +109,11 @@ def enqueue_all() -> None:
 @transaction.atomic
 def _keep(anchor: Anchor, answer: ServiceProof, lease: Lease) -> None:
     lease.renew()
-    anchor.service, anchor.proof, anchor.time = answer.service, answer.proof, answer.time
-    anchor.reference, anchor.confirmed_at = answer.reference[:100], timezone.now() if answer.confirmed else None
+    anchor.service = answer.service
+    anchor.proof = answer.proof
+    anchor.time = answer.time
+    anchor.reference = answer.reference[:100]
+    anchor.confirmed_at = timezone.now() if answer.confirmed else None
     anchor.save()
     if not answer.confirmed:
         enqueue("complete_anchor", anchor.id)

@@ -13,11 +13,9 @@ def submit(authority: Authority, message: bytes) -> ServiceProof:
     require_library("rfc3161_client", "anchors")
     from rfc3161_client import HashAlgorithm, TimestampRequestBuilder
 
-    request, host, roots = (
-        TimestampRequestBuilder(message, HashAlgorithm.SHA256).build(),
-        host_of(authority.url),
-        Roots(),
-    )
+    request = TimestampRequestBuilder(message, HashAlgorithm.SHA256).build()
+    host = host_of(authority.url)
+    roots = Roots()
     roots.add(authority.roots.encode())
     response = send(authority.url, request.as_bytes(), {"Content-Type": "application/timestamp-query"})
     finding = check_timestamp(response, message, roots, request.nonce)

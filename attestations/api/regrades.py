@@ -34,7 +34,8 @@ class RegradeView(OrgView):
     @documented("Regrade a verification", {200: schemas.Verification, 202: schemas.Verification}, query=(Wait,))
     def post(self, request: Request, verification_id: UUID) -> Response:
         """Grades it again, outdated or not. 200 if that finished within `wait`, and 202 if it is still stale."""
-        row, wait = Verification.objects.find(verification_id), self.query(Wait).seconds
+        row = Verification.objects.find(verification_id)
+        wait = self.query(Wait).seconds
         self.reply_holds_texts_of(row.id)
         regrading.regrade_one(row.id, actor=self.actor)
         shown = schemas.Verification.awaited(row.id, public_url(request), wait)

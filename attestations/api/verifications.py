@@ -31,7 +31,8 @@ class VerificationsView(OrgView):
     )
     def post(self, request: Request) -> Response:
         """201 if it finished within `wait`, and 202 if not. Once accepted, it is finished whatever happens."""
-        submission, wait = self.body(Submission), self.query(Wait).seconds
+        submission = self.body(Submission)
+        wait = self.query(Wait).seconds
         verification = submit(submission, actor=self.actor, verification_id=self.request_id)
         self.reply_holds_texts_of(verification.id)
         if wait:

@@ -46,7 +46,8 @@ class Supersede(_WithImpact):
     template = "sources/supersede"
 
     def form(self, *posted: Any) -> Form:
-        form, others = SuccessorForm(*posted), {"": "Choose a source"}
+        form = SuccessorForm(*posted)
+        others = {"": "Choose a source"}
         for each in self.version.spec.sources.values():
             if each.id not in (self.source.id, *self.source.superseded_by):
                 revision = f", revision {each.revision}" if each.revision else ""

@@ -43,7 +43,8 @@ class TrustLog(OrgPage):
 
 class EditIssuer(SpecPage):
     needs = MANAGERS_ONLY
-    template, spec = "issuers/edit", Entry
+    template = "issuers/edit"
+    spec = Entry
 
     def load(self, issuer_id: UUID | None = None) -> None:
         self.issuer = Issuer.objects.find(issuer_id) if issuer_id else None
@@ -82,7 +83,8 @@ class RevocationForm(Form):
 
 
 class RevokeIssuer(FormPage):
-    needs, template = MANAGERS_ONLY, "issuers/revoke"
+    needs = MANAGERS_ONLY
+    template = "issuers/revoke"
 
     def load(self, issuer_id: UUID) -> None:
         self.issuer = Issuer.objects.find(issuer_id)

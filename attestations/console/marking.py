@@ -40,7 +40,9 @@ class MarkedText:
 def pieces(text: str, spans: Sequence[ClaimSpan]) -> list[MarkedText]:
     """Return pieces that join to the text again."""
     cuts = sorted({0, len(text), *(edge for each in spans for edge in (each.start, each.end))})
-    waiting, within, found = sorted(spans, key=lambda each: -each.start), list[ClaimSpan](), []
+    waiting = sorted(spans, key=lambda each: -each.start)
+    within = list[ClaimSpan]()
+    found = []
     for start, end in pairwise(cuts):
         while waiting and waiting[-1].start <= start:
             within.append(waiting.pop())

@@ -22,7 +22,8 @@ class AnswerForm(Form):
 
 class Playground(FormPage):
     needs = {"GET": Capability.SUBMIT, "POST": Capability.SUBMIT}
-    template, form_class = "playground", AnswerForm
+    template = "playground"
+    form_class = AnswerForm
 
     def context(self) -> dict[str, Any]:
         return {"hierarchy": HIERARCHY.current().spec}

@@ -61,7 +61,8 @@ class HashForm(Form):
 
 class NewReceipt(FormPage):
     needs = {"GET": Capability.SUBMIT, "POST": Capability.SUBMIT}
-    template, form_class = "receipts/new", HashForm
+    template = "receipts/new"
+    form_class = HashForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         receipt = issue(parse(ContentHash, data).content_sha256, actor=self.actor)

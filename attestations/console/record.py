@@ -45,7 +45,8 @@ class RecordPage(_OneRecord):
         return {}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        row, standing = self.row, standing_of(self.row.id)
+        row = self.row
+        standing = standing_of(self.row.id)
         texts = Texts(row.id)
         if standing is None:
             answer = submitted_answer(row.request, texts)
@@ -103,7 +104,8 @@ class ExportForm(Form):
 
 class Export(_OneRecord, FormPage):
     needs = {"GET": Capability.EXPORT, "POST": Capability.EXPORT}
-    template, form_class = "records/export", ExportForm
+    template = "records/export"
+    form_class = ExportForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         return JsonResponse(export(self.row.id, data["withhold"]), headers=as_download(self.row.id))
@@ -124,7 +126,8 @@ class InvalidationForm(Form):
 
 class Invalidate(_OneRecord, FormPage):
     needs = {"GET": Capability.INVALIDATE, "POST": Capability.INVALIDATE}
-    template, form_class = "records/invalidate", InvalidationForm
+    template = "records/invalidate"
+    form_class = InvalidationForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         invalidate(self.row.id, reason=parse(schemas.Invalidation, data).reason, actor=self.actor)
@@ -137,7 +140,8 @@ class ErasureForm(Form):
 
 class Erase(_OneRecord, FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "records/erase", ErasureForm
+    template = "records/erase"
+    form_class = ErasureForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         erasure.erase(self.row.id, actor=self.actor)

@@ -42,7 +42,8 @@ class RecordFilter(DatedFilter):
     def records(self) -> QuerySet[Verification]:
         if not self.is_valid():
             return Verification.objects.none()
-        asked, rows = self.cleaned_data, newest_first().filter(self.period("created_at"))
+        asked = self.cleaned_data
+        rows = newest_first().filter(self.period("created_at"))
         if asked["grade"]:
             rows = rows.filter(summary__grade=asked["grade"])
         if asked["state"]:
@@ -58,7 +59,8 @@ class RecordsPage(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        asked, labels = RecordFilter(request.GET), LABELS.current().spec
+        asked = RecordFilter(request.GET)
+        labels = LABELS.current().spec
         asked.offer("grade", {"": "Any"} | {each: labels.text(each) for each in Grade if each != Grade.NOT_APPLICABLE})
         listing = paged(request, asked.records())
         regrade = {"outdated": regrading.outdated().count(), "is_requested": regrading.is_requested()}

@@ -34,11 +34,14 @@ def keys_of(issuer: Issuer, *, afresh: bool = False) -> list[VerificationKey]:
 
 def catch_up(issuer: Issuer) -> None:
     """Read the issuer's DID document and revocation list, or raise UnavailableError or a ProofError."""
-    found, started = identity.resolve(issuer.did), timezone.now()
+    found = identity.resolve(issuer.did)
+    started = timezone.now()
     keys = {each.kid: each.jwk for each in found.keys.values()}
     with org_lock():  # Before the list is read: an issuer that has revoked its only key cannot sign one.
         issuer.refresh_from_db()
-        dropped, issuer.keys, issuer.resolved_at = (issuer.keys or {}).keys() - keys.keys(), keys, None
+        dropped = (issuer.keys or {}).keys() - keys.keys()
+        issuer.keys = keys
+        issuer.resolved_at = None
         issuer.save(update_fields=["keys", "resolved_at"])
         if dropped:
             mark_all_stale()

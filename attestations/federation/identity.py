@@ -24,7 +24,8 @@ def own_did(site: str) -> str:
 
 def own_document(site: str) -> Json:
     """A retired key stays, since what it signed keeps verifying. A revoked one is left out."""
-    did, rows = own_did(site), SigningKey.objects.exclude(status=SigningKey.Status.REVOKED).order_by("-created_at")
+    did = own_did(site)
+    rows = SigningKey.objects.exclude(status=SigningKey.Status.REVOKED).order_by("-created_at")
     service = {
         "id": f"{did}#revocations",
         "type": REVOCATION_SERVICE,
@@ -34,10 +35,10 @@ def own_document(site: str) -> Json:
     return dids.document_of(did, keys) | {"alsoKnownAs": [signing.issuer()], "service": [service]}
 
 
-def resolve(did: str) -> dids.DidDocument:
+def resolve(did: str) -> dids.Identity:
     """Raise UnavailableError if the document cannot be had, and a ProofError if it is not this DID's."""
     document = dids.key_document(did) if did.startswith("did:key:") else fetch(dids.web_address(did), "DID document")
-    return dids.DidDocument.of(did, document)
+    return dids.Identity.of(did, document)
 
 
 def fetch(url: str, what: str) -> Any:

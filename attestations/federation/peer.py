@@ -84,7 +84,8 @@ class Peer:
         self.search(_PROBE, limit=1)
 
     def _hits(self, issuer: Issuer, raw: Any, claim: str) -> list[Hit]:
-        envelope, now = envelopes.read_envelope(raw), timezone.now()
+        envelope = envelopes.read_envelope(raw)
+        now = timezone.now()
         kid = self._signer(issuer, raw)
         graph = Provenance.of(envelope.prov_graph)
         answer = PeerAnswer(issuer.did, graph.verdict.attestation or envelopes.envelope_hash(raw), issuer.tier, kid)

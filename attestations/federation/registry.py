@@ -71,7 +71,8 @@ def log_entries() -> list[Json]:
 
 
 def _enter(entry: Entry, actor: Actor) -> Outcome:
-    issuer, stored = Issuer.objects.filter(did=entry.did).first(), entry.model_dump(exclude_none=True)
+    issuer = Issuer.objects.filter(did=entry.did).first()
+    stored = entry.model_dump(exclude_none=True)
     if issuer and (issuer.revoked_at or issuer.entry == stored):
         return "revoked" if issuer.revoked_at else "unchanged"
     outcome: Outcome = "changed" if issuer else "added"

@@ -36,7 +36,8 @@ def revocation_list(did: str) -> Json:
         "keys": sorted(signing.jwks()["revoked"]),
         "attestations": sorted(map(str, successors.values_list("supersedes", flat=True))),
     }
-    key, period = signing.active_key(), int(now.timestamp() // _SIGNED_EVERY.total_seconds())
+    key = signing.active_key()
+    period = int(now.timestamp() // _SIGNED_EVERY.total_seconds())
     signed_bytes, signature = _signed(current_org_id(), key.kid, did, digest(revoked), period)
     return {"statement": json.loads(signed_bytes), "signature": signature, "revoked": revoked}
 

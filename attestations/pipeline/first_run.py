@@ -76,8 +76,11 @@ def run_stages(verification: Verification, lease: Lease, stopwatch: Stopwatch) -
 
 def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
     after_regrade = Regrade.latest_id()
-    texts, taxonomy, agents = Texts(verification.id), TAXONOMY.current(), AGENTS.current()
-    answer, spans = submitted_answer(verification.request, texts), verification.listed_claims
+    texts = Texts(verification.id)
+    taxonomy = TAXONOMY.current()
+    agents = AGENTS.current()
+    answer = submitted_answer(verification.request, texts)
+    spans = verification.listed_claims
     chain = extractor_chain(agents.spec)
     found = extract(
         answer,
@@ -156,7 +159,8 @@ def _grading_run(verification: Verification) -> GradingRun:
     assert verification.run is not None
     hierarchy = HIERARCHY.version(verification.run["hierarchy"])
     agents = AGENTS.version(verification.run["extraction"]["agents"]["version"])
-    on, after_regrade = date.fromisoformat(verification.run["on"]), verification.run.get("after_regrade", 0)
+    on = date.fromisoformat(verification.run["on"])
+    after_regrade = verification.run.get("after_regrade", 0)
     return GradingRun(verification, Texts(verification.id), hierarchy, agents, on, after_regrade)
 
 
@@ -180,7 +184,8 @@ def _save(
     """Return how many claims were saved."""
     saved = 0
     for batch in _worth_saving(resolved):
-        new, results = NewTexts(verification.id), []
+        new = NewTexts(verification.id)
+        results = []
         for found, judgement in batch:
             leaf, freshness = run.leaf_of(found, judgement, new)
             stored = freshness.model_dump(mode="json") if freshness else None
@@ -197,12 +202,14 @@ def _save(
 
 def _worth_saving(judged: Iterable[tuple[GatheredClaim, Judgement]]) -> Iterator[list[tuple[GatheredClaim, Judgement]]]:
     """Group claims to be saved together. A crash repeats at most a moment's work, and no finished LLM call."""
-    batch, saved_at = [], time.monotonic()
+    batch = []
+    saved_at = time.monotonic()
     for found, judgement in judged:
         batch.append((found, judgement))
         if judgement.calls or time.monotonic() >= saved_at + _SECONDS_UNSAVED:
             yield batch
-            batch, saved_at = [], time.monotonic()
+            batch = []
+            saved_at = time.monotonic()
     if batch:
         yield batch
 

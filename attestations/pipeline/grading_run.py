@@ -65,7 +65,8 @@ class GradingRun:
         after_regrade: int,
     ) -> None:
         supplied = supplied_documents(verification)
-        self._verification, self._agents = verification, agents
+        self._verification = verification
+        self._agents = agents
         self._texts = texts
         self._salts = {str(index): salt for index, (_, salt) in enumerate(supplied)}
         self._answer = submitted_answer(verification.request, texts)
@@ -74,7 +75,8 @@ class GradingRun:
         taxonomy = TAXONOMY.version(verification.run["taxonomy"]["version"]).spec
         is_for_a_peer = PeerQuestion.objects.filter(verification=verification).exists()
         with answering_a_peer() if is_for_a_peer else nullcontext():
-            documents, scope = [document for document, _ in supplied], submitted_scope(verification.request, texts)
+            documents = [document for document, _ in supplied]
+            scope = submitted_scope(verification.request, texts)
             self.service = GradingService(hierarchy, agents.spec, on, documents, taxonomy, scope)
         self.survey = survey(hierarchy, on)
         self._graders = [link.card for link in self.service.chain]

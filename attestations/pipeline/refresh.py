@@ -67,7 +67,8 @@ def refresh_job(lease: Lease) -> None:
 @rebuilt_on_lost_race
 def _refresh(verification_id: UUID, lease: Lease) -> None:
     texts = Texts(verification_id)  # Read first: if they have been erased, the standing will say so.
-    standing, today = signed_standing(verification_id), timezone.now().date()
+    standing = signed_standing(verification_id)
+    today = timezone.now().date()
     if not standing.stale:
         return
     awaited = {name for each in standing.freshness.values() for name in each.awaiting}
@@ -76,13 +77,16 @@ def _refresh(verification_id: UUID, lease: Lease) -> None:
     verification = Verification.objects.find(verification_id)
     after_regrade = Regrade.latest_id()
     grading = GradingRun(verification, texts, HIERARCHY.current(), AGENTS.current(), today, after_regrade)
-    work, name = _Work(), digest([standing.head.entry_id, grading.header()])
+    work = _Work()
+    name = digest([standing.head.entry_id, grading.header()])
     for part in time_slices.saved(name):
         work.add(_Work.model_validate_json(part))
     stale = Claim.objects.filter(verification=verification_id, pk__in=standing.stale_claims - work.freshness.keys())
     left = list(stale.order_by("position"))
     while True:
-        new, batch, left = NewTexts(verification_id), left[:_BATCH], left[_BATCH:]
+        new = NewTexts(verification_id)
+        batch = left[:_BATCH]
+        left = left[_BATCH:]
         gathered = [grading.gather(claim, must_be_scored=_was_reviewed(standing.claim(claim.id))) for claim in batch]
         done = _examine(gathered, standing, grading, new, lease.job.attempts)
         work.add(done)
@@ -104,7 +108,8 @@ def _was_reviewed(claim: ClaimStanding) -> bool:
 def _examine(
     gathered: Sequence[GatheredClaim], standing: Standing, grading: GradingRun, new: NewTexts, attempt: int
 ) -> _Work:
-    work, changed = _Work(), []
+    work = _Work()
+    changed = []
     for found in gathered:
         claim = standing.claim(found.claim.id)
         unchanged = _if_unchanged(claim, standing, found)

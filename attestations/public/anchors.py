@@ -36,5 +36,7 @@ def _shown(coverage: Coverage) -> PublicAnchor:
     if anchor and coverage.name == "rekor" and not is_signed_by_its_log(anchor):
         shown.state = "unchecked"
     elif anchor:
-        shown.service, shown.time, shown.reference = anchor.service, anchor.time, anchor.reference or None
+        shown.service = anchor.service
+        shown.time = anchor.time
+        shown.reference = anchor.reference or None
     return shown

@@ -139,8 +139,12 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         raise NotFoundError(f"This code did not exist then. It was issued at {issued} UTC.", code="not_yet_issued")
     if at is None:
         refresh_if_stale(standing)
-    org, labels, head, texts = current_org(), LABELS.current().spec, standing.head, Texts(attestation.verification_id)
-    shown, chain = texts if visibility == "full" else None, chain_of(head)
+    org = current_org()
+    labels = LABELS.current().spec
+    head = standing.head
+    texts = Texts(attestation.verification_id)
+    shown = texts if visibility == "full" else None
+    chain = chain_of(head)
     wording = AnswerWording(shown.get(head.header["response"]) if shown else None)
     signature = _signature(chain, texts)
     if signature.state != "valid":  # No grade may rest on a signature that proves nothing.
@@ -229,7 +233,8 @@ def _is_as_signed(before: Attestation | None, link: Attestation) -> bool:
 
 def _signature(chain: list[Attestation], texts: Texts) -> Signature:
     """Check the stored chain afresh: the page must not call a signature valid on the database's word."""
-    head, trust = chain[-1], signing.trust()
+    head = chain[-1]
+    trust = signing.trust()
     is_whole = texts.are_intact() and all(map(_is_as_signed, [None, *chain], chain))
     state: SignatureState = "valid" if is_whole else "invalid"
     try:

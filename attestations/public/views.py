@@ -87,7 +87,8 @@ class VerifyPage(PublicView):
 
     def _show(self, code: str, pasted: str | None) -> HttpResponse:
         # The query is read first, or a faulty one would tell a hidden record from an unknown one.
-        at, attestation = parse(When, self.request.query_params.dict()).at, find_by_code(code)
+        at = parse(When, self.request.query_params.dict()).at
+        attestation = find_by_code(code)
         with org_scope(attestation.org_id):
             record = public_record(attestation, at, pasted)
         if not wants_html(self.request, by_default=True):

@@ -82,7 +82,8 @@ def dependencies_by_rank(
     survey: HierarchyState, citations: Sequence[Json], outside_rank: int | None
 ) -> list[Dependencies]:
     """Count from 0. The last rank, one past the hierarchy's tiers, is that of the request's documents."""
-    found, evidence = [], digest([])
+    found = []
+    evidence = digest([])
     for rank, sources in enumerate([*survey.bases, survey.bases[-1]]):
         here = [
             {key: value for key, value in each.items() if key not in _PLACEMENT}

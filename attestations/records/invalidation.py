@@ -14,7 +14,8 @@ from truthlock.proofs.schemas import Cause
 
 @rebuilt_on_lost_race
 def invalidate(verification_id: UUID, *, reason: str, actor: Actor) -> Attestation:
-    head, texts = signed_standing(verification_id).head, NewTexts(verification_id)
+    head = signed_standing(verification_id).head
+    texts = NewTexts(verification_id)
     header = leaves.changed(head.header, [actor.id], reason=texts.add(reason))
     with sealing(verification_id, header, head.claims, {}, (head, Cause.INVALIDATED)) as successor:
         texts.save()

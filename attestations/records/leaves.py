@@ -1,4 +1,4 @@
-"""The leaves of a record, as docs/format.md describes them. They hold no free text and no floats."""
+"""The leaves of a record, as docs/reference/format.md describes them. They hold no free text and no floats."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date

@@ -21,7 +21,8 @@ def size() -> int:
 def append(entry: bytes) -> int:
     """Add an entry, under the organization's lock, and return its index."""
     index = size()
-    end, widths = index + 1, list[int]()
+    end = index + 1
+    widths = list[int]()
     while end % (2 << len(widths)) == 0:
         widths.append(1 << len(widths))
     siblings = _roots([(end - 2 * width, end - width) for width in widths])
@@ -50,11 +51,13 @@ def consistency_path(old_size: int, tree_size: int) -> list[bytes]:
 
 def checkpoint() -> SignedCheckpoint:
     """Return the checkpoint of the log as it is now. A change of key is audited, so it also makes a new one."""
-    (audit_size, audit_hash), tree_size = audit_head(), size()
+    (audit_size, audit_hash) = audit_head()
+    tree_size = size()
     made = SignedCheckpoint.objects.filter(size=tree_size, audit_size=audit_size)
     if not made.exists():
         root = _roots([(0, tree_size)])[0] if tree_size else merkle.root([])
-        head, key = Checkpoint(signing.issuer(), tree_size, root, audit_size, audit_hash), signing.active_key()
+        head = Checkpoint(signing.issuer(), tree_size, root, audit_size, audit_hash)
+        key = signing.active_key()
         note = head.note(key.public, signing.sign(key, head.body.encode()))
         row = SignedCheckpoint(size=tree_size, audit_size=audit_size, note=note)
         SignedCheckpoint.objects.bulk_create([row], ignore_conflicts=True)

@@ -29,7 +29,8 @@ def ruled(leaf: Json, grade: Grade, opinions: Sequence[tuple[str, Json]], replac
 
     A correction names the attestation of the ruling that it `replaces`.
     """
-    effect, earlier = effect_of(grade, Grade(leaf["resolved_grade"])), leaf["ruling"]
+    effect = effect_of(grade, Grade(leaf["resolved_grade"]))
+    earlier = leaf["ruling"]
     undoes_earlier = replaces is not None and _is_above(grade, Grade(earlier["grade"]))
     if effect != Effect.RAISED and is_lowering(earlier) and not undoes_earlier:
         effect = Effect.LOWERED  # It takes the place of one that was to stand, so it stands too.

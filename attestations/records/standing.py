@@ -172,8 +172,10 @@ def is_stale_on_any_tier(freshness: Freshness) -> bool:
 
 
 def _stale(freshness: dict[str, Freshness], at: datetime | None, *, may_be_reread: bool = True) -> frozenset[str]:
-    now, hierarchy = at or timezone.now(), HIERARCHY.current(at)
-    sources, max_age = survey(hierarchy, now.date()), timedelta(hours=hierarchy.spec.outside_evidence_max_age_hours)
+    now = at or timezone.now()
+    hierarchy = HIERARCHY.current(at)
+    sources = survey(hierarchy, now.date())
+    max_age = timedelta(hours=hierarchy.spec.outside_evidence_max_age_hours)
     down = availability.still_down({name for each in freshness.values() for name in each.awaiting}, at)
     since = min(each.gathered_at for each in freshness.values())
     reread = list(Rereading.objects.filter(at__range=(since, now)).values_list("key", "at")) if may_be_reread else []

@@ -57,7 +57,8 @@ def trust() -> Trust:
 
 def check_signer() -> None:
     """Raise UnavailableError unless a record could be signed now."""
-    key, probe = active_key(), b"truthlock.probe"
+    key = active_key()
+    probe = b"truthlock.probe"
     if not key.public.signed(probe, sign(key, probe)):
         raise UnavailableError(f"The key {key.kid} makes signatures that do not verify.")
 

@@ -33,10 +33,13 @@ def follow_sources_job(lease: Lease) -> None:
 
 
 def _follow_changes() -> None:
-    watch, current, today = SourceWatch.objects.first(), HIERARCHY.current(), timezone.now().date()
+    watch = SourceWatch.objects.first()
+    current = HIERARCHY.current()
+    today = timezone.now().date()
     if watch is None or (watch.version, watch.on) == (current.number, today):
         return
-    now, changed = survey(current, today), set[str]()
+    now = survey(current, today)
+    changed = set[str]()
     for number in range(watch.version, current.number + 1):  # A record may have been graded under any of these.
         changed |= now.changed_since(survey(HIERARCHY.version(number), watch.on))
     _refresh_records_relying_on(changed)

@@ -17,7 +17,8 @@ def mark_stale(verification_id: UUID, is_affected: Callable[[ClaimStanding], boo
     standing = standing_of(verification_id)
     if standing is None or standing.invalidated or standing.historical:
         return
-    affected, ending = {each.id for each in standing.claims if is_affected(each)}, {"turns_on": timezone.now().date()}
+    affected = {each.id for each in standing.claims if is_affected(each)}
+    ending = {"turns_on": timezone.now().date()}
     freshness = {
         claim: each.model_copy(update=ending) if claim in affected else each
         for claim, each in standing.freshness.items()

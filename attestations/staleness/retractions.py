@@ -20,9 +20,11 @@ _ASKED_EVERY = timedelta(hours=6)
 
 def follow_retractions_job(lease: Lease) -> None:
     """A failure is raised only once every source has had its turn. The retry asks only those that failed."""
-    hierarchy, failures = HIERARCHY.current().spec, []
+    hierarchy = HIERARCHY.current().spec
+    failures = []
     for source in hierarchy.sources.values():
-        spec, asked = hierarchy.connector(source.connector), f"retractions:{current_org_id()}:{source.id}"
+        spec = hierarchy.connector(source.connector)
+        asked = f"retractions:{current_org_id()}:{source.id}"
         if not isinstance(spec, PaperSearchSpec) or cache.get(asked):
             continue
         try:
@@ -41,7 +43,8 @@ def _follow(source_id: str, spec: PaperSearchSpec) -> None:
         for claim in signed_standing(verification_id).claims:
             for document in _documents_in_force(claim, source_id):
                 relying[document].add(verification_id)
-    retracted, failures = set[str](), []
+    retracted = set[str]()
+    failures = []
     for check in spec.retraction_checks():
         try:
             retracted |= check(relying)

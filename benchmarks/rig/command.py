@@ -17,7 +17,8 @@ from truthlock import settings
 
 def clock_the_models(path):
     """Append the start and the end of each model call to a file."""
-    unclocked, clock = Network.run, os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    unclocked = Network.run
+    clock = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
     def clocked(*arguments, **options):
         started = time.perf_counter()

@@ -37,7 +37,10 @@ class _Nearby:
     """Embeds each kind of sentence once, and puts the rest of its kind near it."""
 
     def __init__(self, real):
-        self.model, self._real, self._known, self._noise = real.model, real, {}, np.random.default_rng(0)
+        self.model = real.model
+        self._real = real
+        self._known = {}
+        self._noise = np.random.default_rng(0)
 
     def embed(self, texts):
         kinds = [tuple(word for word in text.split() if word.isalpha()) for text in texts]
@@ -51,7 +54,8 @@ class _Nearby:
 
 def _passages(count):
     """Add a catalogue of other machines to the first tier. It shares most of its words with the claims."""
-    chance, stand_in = random.Random(0), _Nearby(embedder())
+    chance = random.Random(0)
+    stand_in = _Nearby(embedder())
     texts = [
         f"The K{number // 20} chiller {chance.choice(_PARTS)} {chance.choice(_FACTS).format(chance.randrange(900))}."
         for number in range(count)

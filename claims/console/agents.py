@@ -8,7 +8,7 @@ from pydantic import Field, create_model
 
 from claims import preset_health
 from claims.config import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
-from claims.console.presets import last_test, publish_agents, start_test
+from claims.console.presets import failed_last_test, publish_agents, start_test
 from connectors.llm.presets import Preset
 from orgs import availability
 from orgs.console.form_pages import FormPage, SpecPage, saved
@@ -117,14 +117,15 @@ class AgentsPage(OrgPage):
         chains = {"Extractors": agents.extractors, "Graders": agents.graders}
         # As lists, since a template would take a preset named `items` for the dictionary's method.
         named = {"presets": list(agents.presets.items()), "prompts": list(agents.prompts.items())}
-        failed = [name for name in agents.presets if (test := last_test(name)) and test.status == "failed"]
+        failed = failed_last_test()
         return self.page(
             "agents/show", chains=chains, outages=preset_health.failing_presets(), failed_tests=failed, **named
         )
 
 
 class EditChains(SpecPage):
-    template, spec = "agents/chains", Chains
+    template = "agents/chains"
+    spec = Chains
 
     def load(self) -> None:
         self.hints = chain_hints(AGENTS.current().spec)
@@ -145,7 +146,8 @@ class EditPart(SpecPage):
     def load(self, part: str, name: str | None = None) -> None:
         _held(part, name)
         kind, hints = _PARTS[part]
-        self.part, self.name = part, name
+        self.part = part
+        self.name = name
         self.spec = create_model("Named", __base__=Spec, name=(Identifier, ...), value=(kind, ...))
         self.hints = hints | {"name": Hint(help="Letters, digits and hyphens.", readonly=bool(name))}
         self.takes_secrets = part == "preset"
@@ -170,11 +172,13 @@ class EditPart(SpecPage):
 
 
 class RemovePart(FormPage):
-    needs, template = ADMINS_ONLY, "agents/remove"
+    needs = ADMINS_ONLY
+    template = "agents/remove"
 
     def load(self, part: str, name: str) -> None:
         _held(part, name)
-        self.part, self.name = part, name
+        self.part = part
+        self.name = name
 
     def context(self) -> dict[str, Any]:
         return {"part": self.part, "name": self.name}

@@ -25,7 +25,7 @@ from truthlock.proofs.canonical import Json
 
 TRY_PRESET = "try_preset"
 ESCALATE_BELOW = 0.9
-"""The setting that docs/accuracy.md measures."""
+"""The setting that docs/reference/accuracy.md measures."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,12 @@ def last_test(name: str) -> WatchedJob | None:
     return WatchedJob.objects.filter(kind=TRY_PRESET, subject=name).order_by("-created_at").first()
 
 
+def failed_last_test() -> list[str]:
+    tests = WatchedJob.objects.filter(kind=TRY_PRESET).order_by("created_at")
+    latest = dict(tests.values_list("subject", "status"))
+    return [name for name, status in latest.items() if status == "failed"]
+
+
 class ProviderForm(Form):
     provider = forms.ChoiceField(
         choices=lambda: [(name, f"{provider.label} ({provider.model})") for name, provider in PROVIDERS.items()],
@@ -74,7 +80,8 @@ class ProviderForm(Form):
 
 class ConnectLlm(FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "agents/connect", ProviderForm
+    template = "agents/connect"
+    form_class = ProviderForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         provider = PROVIDERS[data["provider"]]
@@ -113,7 +120,8 @@ class _OnePreset(OrgPage):
 
 class PresetPage(_OnePreset, FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "agents/preset", UseForm
+    template = "agents/preset"
+    form_class = UseForm
 
     def stored(self) -> Json:
         return AGENTS.current().spec.model_dump(mode="json", include={"graders"})

@@ -15,7 +15,8 @@ _EDGE = "\ud800"
 def listed_spans(response: str, texts: Sequence[str]) -> list[Span]:
     """Return the place of each text, in the caller's order. A repeat takes the next occurrence, if any."""
     spans = []
-    finder, answer_start = _Finder(response), reasoning_end(response)
+    finder = _Finder(response)
+    answer_start = reasoning_end(response)
     latest: dict[str, int] = {}
     for index, text in enumerate(texts):
         if not text.strip() or text not in response:
@@ -39,7 +40,8 @@ class _Finder:
     """
 
     def __init__(self, response: str) -> None:
-        self._response, self._marked = response, _with_edges(response)
+        self._response = response
+        self._marked = _with_edges(response)
         self._places = [0, *accumulate(1 if char.isalnum() else 3 for char in response)]
         """For each offset of the response, where a match that starts there starts in the marked text."""
 

@@ -51,7 +51,8 @@ class LlmExtractor:
         return self._client.card(VERSION)
 
     def extract(self, answer: Answer, taxonomy: Taxonomy) -> list[ExtractedClaim]:
-        response, turns = answer.response, recent_turns(answer)
+        response = answer.response
+        turns = recent_turns(answer)
         answer_start = reasoning_end(response)
         conversation = [{"role": turn.role, "content": turn.content} for turn in turns]
         known = set(terms(" ".join([response[answer_start:], *(turn.content for turn in turns)])))
@@ -61,7 +62,8 @@ class LlmExtractor:
 
         def ask(part: Span) -> list[ExtractedClaim]:
             start, end = part
-            earlier, text = response[max(answer_start, start - size) : start], response[start:end]
+            earlier = response[max(answer_start, start - size) : start]
+            text = response[start:end]
             data = {"types": types, "conversation": conversation, "earlier": earlier, "text": text}
             return self._client.ask(data, partial(_drafts, text=text, offset=start, known=known))
 
@@ -85,7 +87,8 @@ def _drafts(reply: _Claims, *, text: str, offset: int, known: set[str]) -> list[
     drafts: list[ExtractedClaim] = []
     at = 0
     for listed in reply.claims:
-        snippet, claim = listed.snippet.strip(), listed.claim.strip()
+        snippet = listed.snippet.strip()
+        claim = listed.claim.strip()
         if not snippet or snippet not in text:
             raise UnusableReplyError("a snippet was not copied exactly from the text")
         if not claim or _is_invented(claim, known):

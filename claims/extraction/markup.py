@@ -96,7 +96,8 @@ class Prose:
 
     def source(self, start: int, end: int) -> Span:
         """Return the span in the response, with the markup around it and the citations after it."""
-        first, last = self._cut(start), self._cut(end + (self.masked[end : end + 1].isspace()))
+        first = self._cut(start)
+        last = self._cut(end + (self.masked[end : end + 1].isspace()))
         snippet = self.response[first:last]
         return first + len(snippet) - len(snippet.lstrip()), first + len(snippet.rstrip())
 

@@ -56,7 +56,8 @@ def ingest(document: ManagedDocument, progress: ProgressReporter | None = None) 
 
 def read(arrivals: Sequence[Arrival], progress: ProgressReporter) -> list[Read]:
     progress.begin("Reading documents", len(arrivals))
-    found, sizes = list[Read](), dict[str, int]()
+    found = list[Read]()
+    sizes = dict[str, int]()
     for arrival in arrivals:
         reach = _page_by_page(progress)
         with arrival.blamed():

@@ -39,7 +39,8 @@ class MemoryStore:
     """
 
     def __init__(self, read: Callable[[], list[Hit]], embedder: Embedder, candidates: int = ranking.CANDIDATES) -> None:
-        self._embedder, self._candidates = embedder, candidates
+        self._embedder = embedder
+        self._candidates = candidates
         self._index = Lazy(lambda: _WordIndex(read()))
         self._vectors: dict[str, Vectors] = {}
 
@@ -86,7 +87,8 @@ class InlineStore(MemoryStore):
 
 def _hits(documents: Sequence[InlineDocument], limits: Limits) -> list[Hit]:
     """Each passage repeats its title, headings and table header, so passages can be far longer than their document."""
-    hits, total = [], 0
+    hits = []
+    total = 0
     for document in documents:
         labels = len(document.title) + len(document.url) + len(document.stamp.revision or "")
         for passage in _passages(document):

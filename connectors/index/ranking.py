@@ -12,7 +12,8 @@ CANDIDATES = 24
 PASSAGES_PER_SEARCH = 8
 """How many passages in force a grader is shown from each tier."""
 
-SATURATION, LENGTH_WEIGHT = 1.2, 0.75
+SATURATION = 1.2
+LENGTH_WEIGHT = 0.75
 """The usual BM25 constants, which SQLite uses too."""
 
 

@@ -28,7 +28,8 @@ class ManagedStore:
     """A connector over the documents of one store that have the given keys. A hit's `document` is its key."""
 
     def __init__(self, keys: frozenset[str], embedder: Embedder, store: str = "") -> None:
-        self._keys, self._embedder = keys, embedder
+        self._keys = keys
+        self._embedder = embedder
         self._store = store
         self._edition: Edition | None = None
 

@@ -36,7 +36,8 @@ class CachingEmbedder:
     """
 
     def __init__(self, inner: Embedder, owner: Callable[[], object] = current_org_id) -> None:
-        self._inner, self._owner = inner, owner
+        self._inner = inner
+        self._owner = owner
 
     @property
     def model(self) -> str:

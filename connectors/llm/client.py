@@ -44,7 +44,9 @@ class _SetbackError(Exception):
     """An attempt failed, and another may not."""
 
     def __init__(self, final: AgentError, reply: Reply | None = None, correction: str = "") -> None:
-        self.final, self.reply, self.correction = final, reply, correction
+        self.final = final
+        self.reply = reply
+        self.correction = correction
 
 
 class Client(Generic[ReplyT]):
@@ -52,8 +54,11 @@ class Client(Generic[ReplyT]):
 
     def __init__(self, spec: AgentSpec, task: str, form: type[ReplyT]) -> None:
         assert spec.preset is not None
-        self.preset, self._name, self._form = spec.preset, spec.name, form
-        self._provider, self._schema = PROVIDERS[spec.preset.type], schema_of(form)
+        self.preset = spec.preset
+        self._name = spec.name
+        self._form = form
+        self._provider = PROVIDERS[spec.preset.type]
+        self._schema = schema_of(form)
         guidance = f"\nThe organization adds:\n{spec.prompt}\n" if spec.prompt else ""
         self._instructions = _FRAME.format(task=task, guidance=guidance, schema=json.dumps(self._schema))
         self._slots = threading.BoundedSemaphore(spec.preset.concurrency)
@@ -199,7 +204,8 @@ class Client(Generic[ReplyT]):
             raise UnusableReplyError("it stopped before its end")
 
     def _usage(self, completion: Completion) -> Usage:
-        tokens, prices = (completion.input_tokens, completion.output_tokens), self.preset.prices
+        tokens = (completion.input_tokens, completion.output_tokens)
+        prices = self.preset.prices
         return Usage(*tokens, cost=prices.cost(*tokens)) if prices else Usage(*tokens, unpriced_tokens=sum(tokens))
 
     def _unavailable(self, problem: str, *, summary: str = "") -> ModelUnavailableError:

@@ -20,7 +20,8 @@ def map_in_order(work: Callable[[T], R], items: Iterable[T], *, at_once: int) ->
     if at_once == 1:
         yield from map(work, items)
         return
-    pool, pending = ThreadPoolExecutor(at_once, thread_name_prefix="agent"), deque[Future[R]]()
+    pool = ThreadPoolExecutor(at_once, thread_name_prefix="agent")
+    pending = deque[Future[R]]()
 
     def task(item: T) -> R:
         try:

@@ -99,7 +99,9 @@ def _position(outage: Availability) -> BreakerPosition:
 
 class Breaker:
     def __init__(self, spec: OutsideSpec, inner: Connector) -> None:
-        self._spec, self._inner, self._name = spec, inner, dependency(spec.id)
+        self._spec = spec
+        self._inner = inner
+        self._name = dependency(spec.id)
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
         return self.begin(query, limit=limit)()
@@ -158,7 +160,8 @@ class Breaker:
         if isinstance(error, TruthLockError):
             return error.message
         # A library's own message may hold a secret or the claim, so only its type and place are logged.
-        kind, place = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+        kind = type(error).__name__
+        place = "".join(traceback.format_tb(error.__traceback__))
         logger.error("The connector %s failed with %s.\n%s", self._spec.id, kind, place)
         return f"The connector failed with an unexpected {kind}. The server's log has the details."
 

@@ -49,7 +49,8 @@ class ConnectorCredentials:
     def clean_hit(self, hit: Hit) -> Hit:
         if not self._references:
             return hit
-        passage, clean = hit.passage, self._without
+        passage = hit.passage
+        clean = self._without
         return replace(
             hit,
             passage=replace(

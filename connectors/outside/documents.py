@@ -85,7 +85,8 @@ class HitIndex:
     """Passages in force are ranked apart from the rest, so that old revisions never crowd out the one that holds."""
 
     def __init__(self, hits: list[Hit], embedder: Embedder) -> None:
-        self._hits, self._embedder = hits, embedder
+        self._hits = hits
+        self._embedder = embedder
         self._grouped: tuple[date, list[MemoryStore]] = (date.min, [])
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
@@ -95,7 +96,8 @@ class HitIndex:
         return [hit for each in self._grouped[1] for hit in each.search(query, limit=limit)]
 
     def _stores(self, on: date) -> list[MemoryStore]:
-        groups, order = defaultdict[int, list[Hit]](list), {Currency.IN_FORCE: 0, Currency.UNDATED: 1}
+        groups = defaultdict[int, list[Hit]](list)
+        order = {Currency.IN_FORCE: 0, Currency.UNDATED: 1}
         for hit in self._hits:
             groups[order.get(hit.stamp.currency(on), len(order))].append(hit)
         return [MemoryStore(groups[each].copy, self._embedder) for each in sorted(groups)]

@@ -11,7 +11,8 @@ from truthlock.core.grants import OWN_FOLDER, granted, is_hidden
 
 def permitted_file(name: str) -> Path:
     """Find a file, by a whole path or one within a folder. In a folder's own path, `{org}` stands for the slug."""
-    slug, home = current_org().slug, settings.HOME.resolve()
+    slug = current_org().slug
+    home = settings.HOME.resolve()
     for listed in granted(settings.CONNECTOR_FOLDERS, slug):
         try:
             folder = Path(listed.replace(OWN_FOLDER, slug)).resolve()

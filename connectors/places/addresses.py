@@ -90,7 +90,8 @@ class Address:
 
     def difference(self, other: "Address") -> str:
         """Name the first part in which they differ. A part that one of them leaves out differs only if it must."""
-        mine, theirs = self.street, other.street
+        mine = self.street
+        theirs = other.street
         parts = {
             "house number": self.number != other.number,
             "street": mine.name != theirs.name or _clash(mine.suffix, theirs.suffix),

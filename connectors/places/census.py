@@ -50,7 +50,8 @@ def identify(url: str, address: Address, aliases: Sequence[Alias]) -> tuple[Geoc
     queries = [query]
     if not (accepted := _accepted(alias, matches)):
         others, second = geocode(url, str(read_address(alias.matches)))
-        accepted, queries = _accepted(alias, others), [query, second]
+        accepted = _accepted(alias, others)
+        queries = [query, second]
     if len(accepted) == 1 and _reaches(alias, address, accepted[0].text):
         return _placed(address, accepted[0], alias.reason), queries
     return _judged(address, matches), queries
@@ -83,5 +84,6 @@ def _judged(address: Address, matches: Sequence[GeocoderMatch]) -> GeocodedAddre
 
 
 def _placed(address: Address, match: GeocoderMatch, note: str = "") -> GeocodedAddress:
-    longitude, latitude = repr(match.point.longitude), repr(match.point.latitude)
+    longitude = repr(match.point.longitude)
+    latitude = repr(match.point.latitude)
     return GeocodedAddress(asked=str(address), matched=match.text, longitude=longitude, latitude=latitude, note=note)

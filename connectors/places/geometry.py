@@ -24,7 +24,8 @@ class Plane:
 
     def box(self, around: BaseGeometry, margin: float) -> Box:
         left, bottom, right, top = around.bounds
-        xs, ys = np.array([left - margin, right + margin] * 2), np.repeat([bottom - margin, top + margin], 2)
+        xs = np.array([left - margin, right + margin] * 2)
+        ys = np.repeat([bottom - margin, top + margin], 2)
         longitudes, latitudes, _ = _WGS84.fwd(*self._centres(4), np.degrees(np.arctan2(xs, ys)), np.hypot(xs, ys))
         return float(min(longitudes)), float(min(latitudes)), float(max(longitudes)), float(max(latitudes))
 

@@ -63,7 +63,8 @@ class PlaceConnector:
         """Return the fields of the record that the layers decide, and add to `queries` what they were asked."""
         from connectors.places.surroundings import Surroundings
 
-        spec, features = self._spec, []
+        spec = self._spec
+        features = []
         if not spec.is_covered(read_address(identity.matched) or address):
             return {"note": f"The layer does not cover {identity.matched}."}
         for service in spec.services:

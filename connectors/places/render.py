@@ -5,10 +5,13 @@ from connectors.places.records import Certainty, Displacement, PlaceRecord, Prop
 
 def statement(record: PlaceRecord) -> str:
     """Return the answer as a claim that the grader of places reads, or nothing if there is no answer."""
-    question, outcome, address = record.question, record.outcome, record.identity.asked
+    question = record.question
+    outcome = record.outcome
+    address = record.identity.asked
     if outcome.answer is None:
         return ""
-    term, count = question.wording.terms[0], len(outcome.found)
+    term = question.wording.terms[0]
+    count = len(outcome.found)
     if question.within_miles:
         return f"{address} has {count or 'no'} {term}{'s' * (count != 1)} within {question.within_miles} miles."
     return f"{address} is {'in' if outcome.answer else 'not in'} {'an' if term[0] in 'aeiou' else 'a'} {term}."
@@ -38,7 +41,8 @@ def account(record: PlaceRecord) -> str:
 
 def in_plain_words(record: PlaceRecord, address: str) -> str:
     """Return all that a record with an answer says of its point, for a grader of text to hold a claim against."""
-    question, outcome = record.question, record.outcome
+    question = record.question
+    outcome = record.outcome
     if question.within_miles:
         return _of_things_nearby(record, address)
     term, *synonyms = question.wording.terms
@@ -56,8 +60,10 @@ def in_plain_words(record: PlaceRecord, address: str) -> str:
 
 
 def _of_things_nearby(record: PlaceRecord, address: str) -> str:
-    question, found = record.question, record.outcome.found
-    count, term = len(found), question.wording.terms[0]
+    question = record.question
+    found = record.outcome.found
+    count = len(found)
+    term = question.wording.terms[0]
     there = f"is 1 {term} (program record)" if count == 1 else f"are {count or 'no'} {term}s (program records)"
     sentences = [f"There {there} within {question.within_miles} miles of the point at {address}."]
     sentences += [f"The count is {count}." if count else "None were found, and the count is 0."]

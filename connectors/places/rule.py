@@ -39,7 +39,8 @@ class Rule(Spec):
         record = f"record whose {wanted}" if wanted else "record"
         if not (by := self.decided_by):
             return f"Yes if any {record} {place}."
-        yes, no = " or ".join(by.when_yes), " or ".join(by.when_no)
+        yes = " or ".join(by.when_yes)
+        no = " or ".join(by.when_no)
         unless = f" There is no answer if it is named {' or '.join(by.unstudied)}." if by.unstudied else ""
         return f"Exactly one {record} {place}. Yes if its {by.field} is {yes}, and no if it is {no}.{unless}"
 

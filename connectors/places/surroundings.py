@@ -33,14 +33,16 @@ _AROUND_A_PROPERTY = 25
 
 class Surroundings:
     def __init__(self, spec: "ArcgisSpec", address: Address, identity: GeocodedAddress) -> None:
-        self._spec, self._rule = spec, spec.rule
+        self._spec = spec
+        self._rule = spec.rule
         self._addresses = [address, *filter(None, [read_address(identity.matched)])]
         self._plane = Plane(float(identity.longitude), float(identity.latitude))
         self.queries: list[LayerQuery] = []
 
     def examine(self, official: SpotAnswer) -> dict[str, Any]:
         """Return the `displacement`, `review` and `drawing` of a record."""
-        outline, review = None, None
+        outline = None
+        review = None
         try:
             outline, source = self._outline()
             if outline:
@@ -59,7 +61,8 @@ class Surroundings:
         return {"displacement": displacement, "review": review, "drawing": drawing}
 
     def _mapped(self, around: BaseGeometry, margin: float, purpose: str) -> list[Mapped]:
-        box, mapped = self._plane.box(around, margin + self._rule.metres), []
+        box = self._plane.box(around, margin + self._rule.metres)
+        mapped = []
         for service in self._spec.services:
             features, query = service.around(box, purpose)
             self.queries.append(query)

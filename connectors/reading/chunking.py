@@ -49,7 +49,8 @@ class _Section:
 class _Cutter:
     def __init__(self, allowance: Allowance, notices: Notices) -> None:
         self.passages: list[Passage] = []
-        self._allowance, self._notices = allowance, notices
+        self._allowance = allowance
+        self._notices = notices
         self._names = lru_cache(1)(_names)
         """The rows of a table share one header."""
         self._sections: list[_Section] = []
@@ -77,7 +78,8 @@ class _Cutter:
                 lines = [line.rstrip() for line in with_gaps(visible(block.text)).expandtabs(4).split("\n")]
                 self._emit(pack_code(dedent("\n".join(lines))), block, self._lead_in(block))
             case Row():
-                lead_in, caption = self._lead_in(block), with_gaps(one_line(block.caption))
+                lead_in = self._lead_in(block)
+                caption = with_gaps(one_line(block.caption))
                 lead_in = _joined(with_gaps(notes), lead_in, caption)
                 for text, header in row_parts(list(map(with_gaps, block.cells)), self._names(block.header)):
                     self._emit([text], block, lead_in, header)
@@ -112,7 +114,9 @@ class _Cutter:
             self._items.append((item.depth, end if len(end) <= LONGEST_HEADING else last_sentence(end)))
 
     def _introduce(self, paragraph: str) -> None:
-        self._paragraph, self._items, self._follower = paragraph, [], None
+        self._paragraph = paragraph
+        self._items = []
+        self._follower = None
 
     def _with_question(self, text: str) -> str:
         """A bare "No." says nothing without the question that it answers, so it takes that passage's place."""
@@ -150,7 +154,8 @@ class _Cutter:
         for text in texts:
             self._allowance.spend(context + len(text))
             if shown := _shown(text, is_row=bool(header)):
-                position, in_doubt = len(self.passages), bool(block.doubt)
+                position = len(self.passages)
+                in_doubt = bool(block.doubt)
                 self.passages.append(Passage(shown, headings, header, lead_in, block.page, position, in_doubt=in_doubt))
                 if block.doubt:  # Without a page, its first words help to find it.
                     self._notices.add(block.doubt, block.page, "" if block.page else f"“{shown[:_EXCERPT]}”")

@@ -58,7 +58,9 @@ def _without_titled(blocks: list[Block]) -> list[Block]:
 def _contents_at(blocks: list[Block], start: int, last_use: dict[str, int]) -> tuple[list[Block], int]:
     """Return what to keep from a title such as "Contents" up to the next real heading, and that heading's place."""
     kept: list[Block] = []
-    entries, named, end = 0, 0, start + 1
+    entries = 0
+    named = 0
+    end = start + 1
     while end < len(blocks):
         block = blocks[end]
         lines = [line.strip() for line in _ENTRY_END.split(text_of(block))]

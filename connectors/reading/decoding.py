@@ -9,7 +9,8 @@ from connectors.reading.errors import Fault, UnreadableFileError
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _LEGACY = ("cp1252", "cp1251", "koi8-r", "cp1253", "cp932", "euc-jp", "gb18030", "big5", "cp949")
 """No other Latin one: in English with a single £ or ½, they cannot be told from Windows-1252."""
-_LEAST_CONFIDENCE, _AS_DECLARED = 0.1, 0.9
+_LEAST_CONFIDENCE = 0.1
+_AS_DECLARED = 0.9
 _HARMLESS = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
 """What a terminal is sent, and the end mark of DOS, would pass for binary data."""
 _FENCED = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)
@@ -28,7 +29,8 @@ def decode_with_guess(data: bytes, *, is_html: bool = False) -> tuple[str, str]:
         prefer_superset=True,
         compat_names=False,
     )
-    encoding, confidence = found["encoding"], found["confidence"]
+    encoding = found["encoding"]
+    confidence = found["confidence"]
     if not encoding:
         raise UnreadableFileError(Fault.DAMAGED, "The file holds binary data, not text.")
     if encoding not in (*_UNICODE, "cp1252") and confidence < _LEAST_CONFIDENCE:

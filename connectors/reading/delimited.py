@@ -60,12 +60,15 @@ def _fit(widths: list[int]) -> float:
 def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
     lines = io.StringIO(text).readlines()
     reader = csv.reader([*lines, "\n", "\0"], delimiter=delimiter, skipinitialspace=delimiter != " ")
-    rows, line, size = [], 1, 0
+    rows = []
+    line = 1
+    size = 0
     for cells in reader:
         if _holds_rows(lines[line - 1 : reader.line_num], cells, delimiter):
             raise UnreadableFileError(Fault.DAMAGED, f"A quotation mark on line {line} runs on into the rows below it.")
         rows.append((line, cells))
-        line, size = reader.line_num + 1, size + len(cells)
+        line = reader.line_num + 1
+        size = size + len(cells)
         check_size(size)
     line, last = rows.pop()
     if last != ["\0"]:  # The end mark was swallowed, and with it every row since the quote.

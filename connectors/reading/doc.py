@@ -58,7 +58,8 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
 
 
 def _as_docx(program: str, data: bytes, folder: Path) -> bytes:
-    source, profile = folder / "document.doc", folder / "profile"
+    source = folder / "document.doc"
+    profile = folder / "profile"
     source.write_bytes(data)
     (profile / "user").mkdir(parents=True)
     providers = "".join(_PROVIDER_OFF.format(number=number) for number in _NETWORK_PROVIDERS)

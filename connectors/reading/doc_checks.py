@@ -12,7 +12,8 @@ from connectors.reading.errors import Fault, UnreadableFileError, damaged, encry
 _STREAMS = ("WordDocument", "0Table", "1Table", "Data")
 _VERSION, _FLAGS, _BODY_LENGTH, _PIECE_TABLE = 0x02, 0x0A, 0x4C, 0x1A2  # Places in the file's header.
 _WORD_97 = 0xC1
-_IS_ENCRYPTED, _USES_SECOND_TABLE = 0x100, 0x200
+_IS_ENCRYPTED = 0x100
+_USES_SECOND_TABLE = 0x200
 _IS_NARROW = 1 << 30  # A piece of text that takes one byte to a character.
 _FORMATTING = 1
 _CELL_END = 7

@@ -69,7 +69,9 @@ def _with_lines(block: Block, lines: list[str]) -> Block:
 def _without_quotes(markup: str) -> str:
     """Put a stand-in for each blockquote, and for each box in which a mail program wraps an earlier message."""
     kept: list[str] = []
-    position, depth, name = 0, 0, ""
+    position = 0
+    depth = 0
+    name = ""
     for tag in _TAG.finditer(markup):
         is_closing = bool(tag[1])
         if depth and tag[2].lower() == name:
@@ -77,7 +79,8 @@ def _without_quotes(markup: str) -> str:
             position = tag.end()
         elif not depth and not is_closing and (tag[2].lower() == "blockquote" or _QUOTING.search(tag[3])):
             kept += [markup[position : tag.start()], f"<p>{_STAND_IN}</p>"]
-            depth, name = 1, tag[2].lower()
+            depth = 1
+            name = tag[2].lower()
     return "".join(kept) + ("" if depth else markup[position:])
 
 

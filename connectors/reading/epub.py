@@ -35,7 +35,8 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     blocks: list[Block] = []
     with parsing("EPUB"), open_archive(data, "EPUB") as archive:
         _check_is_open(archive)
-        book, chapters = _Book(archive, allowance), _spine(archive)
+        book = _Book(archive, allowance)
+        chapters = _spine(archive)
         for done, (name, media_type) in enumerate(chapters.items(), 1):
             if media_type in _PAGES:
                 markup = book.chapter(name)

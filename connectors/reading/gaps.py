@@ -11,7 +11,8 @@ from truthlock.core.text import sentence_spans
 MARK = "[…]"
 
 # Unicode sets these aside for a program's own use, so an author's "[…]" is not taken for a gap.
-_LETTER, _STOP = "\ufdd0", "\ufdd1"
+_LETTER = "\ufdd0"
+_STOP = "\ufdd1"
 _MASK = re.compile(f"[{_LETTER}{_STOP}](?:\\s*[{_LETTER}{_STOP}])*")
 _WORD = f"X{_LETTER}xxxx"
 """Stands for a gap while sentences are found, as a word that can open or end one."""
@@ -44,7 +45,8 @@ def whole_sentences(text: str) -> str:
     """Put the mark in the place of each sentence that has a gap."""
     if not has_gap(text):
         return text
-    parts, position = [], 0
+    parts = []
+    position = 0
     for start, end in sentence_spans(_BREAK_AT_GAP.sub(" ", text)):
         if has_gap(text[start:end]):
             parts += [text[position:start], MARK]

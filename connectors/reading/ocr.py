@@ -12,7 +12,8 @@ from PIL.Image import Image, Resampling
 LONGEST_SIDE = 2000
 """In pixels. A page of ordinary type is then read at about 180 to the inch."""
 
-_SURE_WORD, _SURE_FIGURE = 0.9, 0.99
+_SURE_WORD = 0.9
+_SURE_FIGURE = 0.99
 """The least probability of each character. In a blurred figure, a comma can pass for a point at 0.98."""
 _UPRIGHT = 0.85
 """A mean probability under this suggests that the picture is upside down."""
@@ -82,10 +83,12 @@ def _probability(phrases: list[Phrase]) -> float:
 
 def _phrase(text: str, corners: list[list[float]], characters: Any, probability: float) -> Phrase:
     xs, ys = zip(*corners, strict=True)
-    words, start = [], 0
+    words = []
+    start = 0
     is_placed = "".join(text.split()) == "".join(each[0] for each in characters)
     for word in text.split() if is_placed else ():
-        own, start = characters[start : start + len(word)], start + len(word)
+        own = characters[start : start + len(word)]
+        start = start + len(word)
         places = [x for _, _, box in own for x, _ in box]
         least = _SURE_FIGURE if any(map(str.isdigit, word)) else _SURE_WORD
         words.append(RecognizedWord(word, min(places), max(places), min(sureness for _, sureness, _ in own) >= least))

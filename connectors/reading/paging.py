@@ -51,7 +51,8 @@ def running_lines(
     met = set()
     for page, lines in enumerate(margins):
         for line in lines:
-            place, name = (page, line.key), one_line(_COUNTING.sub("", line.text))
+            place = (page, line.key)
+            name = one_line(_COUNTING.sub("", line.text))
             is_new = name not in met
             met.add(name)
             if place not in repeated:
@@ -107,7 +108,8 @@ def _is_kept_once(line: MarginLine[Key], pages: list[int] | None, total: int, bo
     if states_measure(text) or ends_sentence(text):  # Such as a warning on every page.
         return True
     # A name over one run of pages must stay, or those would fall under the name before it. So must the only title.
-    first, last = pages[0], pages[-1]
+    first = pages[0]
+    last = pages[-1]
     heads_part = last - first < len(pages) and (first > 1 or last < total - 2)
     is_said_nowhere_else = not all(map(str.isdigit, own_words))
     return (heads_part and bool(_MODEL.search(text))) or (is_said_nowhere_else and (heads_part or first == 0))

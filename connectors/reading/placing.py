@@ -24,7 +24,8 @@ def placed(blocks: Iterable[Block]) -> Iterator[Block]:
             continue
         if last and between <= _MOST_BETWEEN and not any(block.header) and _is_like(block, last):
             block = replace(block, header=last.header)
-        last, between = block, 0
+        last = block
+        between = 0
         yield replace(block, doubt=NoticeKind.UNPLACED) if not block.doubt and _lacks_names(block) else block
 
 

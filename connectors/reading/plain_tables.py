@@ -47,7 +47,8 @@ def _tabbed(lines: list[str], is_ruled: bool) -> list[GridRow] | None:
 
 def _at_tab_stops(line: str) -> str:
     """Return the line as a screen shows it, but with every cell further apart, so that no gap is a single space."""
-    shown, spread = "", ""
+    shown = ""
+    spread = ""
     for cell in line.split("\t"):
         spread = spread.ljust(2 * len(shown)) + cell
         shown = f"{shown}{cell}\t".expandtabs()

@@ -60,7 +60,8 @@ def _runs(columns: list[int], widths: list[int], most: int) -> Iterator[list[int
     for at in columns:
         if run and width + widths[at] > most:
             yield run
-            run, width = [], 0
+            run = []
+            width = 0
         run.append(at)
         width += widths[at]
     if run:

@@ -28,11 +28,14 @@ def pack_prose(text: str) -> list[str]:
     weights = [0 if end - start < _SHORT_LINE and text[end : end + 1] == "\n" else 1 for start, end in spans]
     total = sum(weights)
     most = math.ceil(total / math.ceil(total / MOST_SENTENCES))
-    pieces, first, count = [], 0, 0
+    pieces = []
+    first = 0
+    count = 0
     for index, (_, end) in enumerate(spans):
         if index > first and (count >= most or end - spans[first][0] > TARGET):
             pieces.append(text[spans[first][0] : spans[index - 1][1]])
-            first, count = index, 0
+            first = index
+            count = 0
         count += weights[index]
     return [*pieces, text[spans[first][0] : spans[-1][1]]]
 

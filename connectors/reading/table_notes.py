@@ -46,7 +46,8 @@ def with_notes(blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
     level: int | None = None
     for at, group in enumerate(groups):
         if rows := [block for block in group if isinstance(block, Row)]:
-            before, after = groups[at - 1] if at else [], groups[at + 1] if at + 1 < len(groups) else []
+            before = groups[at - 1] if at else []
+            after = groups[at + 1] if at + 1 < len(groups) else []
             own = _own_scale(before, rows, after, is_last=at + 2 >= len(groups)) or (scale.note if scale else "")
             footnotes = _footnotes(after)
             yield from (_noted(row, own, footnotes) for row in rows)
@@ -97,7 +98,8 @@ def _footnotes(after: list[Block]) -> dict[str, str]:
 
 def _noted(row: Row, scale: str, footnotes: dict[str, str]) -> tuple[Row, str]:
     """A raised digit on a figure that has a footnote is taken for its mark, so it is written as one."""
-    cells, notes = list(row.cells), {}
+    cells = list(row.cells)
+    notes = {}
     for at, cell in enumerate(row.cells if footnotes else ()):
         marked = _MARKED.search(cell, max(0, len(cell) - 6))
         if marked and (label := marked[1].translate(_AS_TYPED)) in footnotes:

@@ -137,7 +137,8 @@ def _body(rows: list[GridRow], titles: list[str], caption: str, has_header: bool
     are_peers = bool(titles) and any(not depth or _same_key(rows[at + 1 : at + 2], rows[0]) for at in labels)
     header = first_header = column_names(with_bracketed_units(rows[:depth]), width=len(rows[0].cells))
     header_doubt = next((row.doubt for row in rows[:depth] if row.doubt), None)
-    title, label = _caption(titles, caption), ""
+    title = _caption(titles, caption)
+    label = ""
     for index, row in enumerate(rows[depth:], depth):
         below = rows[index + 1] if index + 1 < len(rows) else None
         if any(row.cells == top.cells for top in rows[:depth]):

@@ -91,7 +91,8 @@ class _Copier:
         for row in range(source.nrows):
             for column, kind in enumerate(source.row_types(row)):
                 if kind not in _EMPTY:
-                    old, cell = source.cell(row, column), sheet.cell(row + 1, column + 1)
+                    old = source.cell(row, column)
+                    cell = sheet.cell(row + 1, column + 1)
                     self._set_style(cell, old.xf_index)
                     runs = source.rich_text_runlist_map.get((row, column))
                     cell.value = self._rich_text(old, runs) if runs else self._value(old, cell.number_format)
@@ -111,7 +112,9 @@ class _Copier:
         for at, column in source.colinfo_map.items():
             if column.hidden and not column.outline_level:
                 span = sheet.column_dimensions[get_column_letter(at + 1)]
-                span.hidden, span.min, span.max = True, at + 1, at + 1
+                span.hidden = True
+                span.min = at + 1
+                span.max = at + 1
 
     def _value(self, old: Any, pattern: str) -> object:
         match old.ctype:

@@ -1,1 +1,1 @@
-"""Five checks with no model in them, and their use on an answer's claims. docs/checks.md describes them."""
+"""Five checks with no model in them, and their use on an answer's claims. docs/reference/checks.md describes them."""

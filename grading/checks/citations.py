@@ -80,7 +80,8 @@ def _at_crossref(doi: str, registries: Registries) -> CheckResult | None:
         record = work(doi, crossref(registries.crossref_url, registries.contact))
         if record is None:
             return None
-        paper, retracts = paper_of(record), {each["DOI"].lower() for each in retracting(record, "update-to")}
+        paper = paper_of(record)
+        retracts = {each["DOI"].lower() for each in retracting(record, "update-to")}
         if retracts and doi not in retracts and not retracting(record):
             return CROSSREF.checked("Crossref has this work. It is a notice of retraction.", paper.title)
     if paper.retracted:

@@ -72,7 +72,8 @@ def mentions_in(answer: str) -> list[Mention]:
     # A sentence does not end inside any of these.
     outline = _QUOTED.sub(lambda quoted: f'"{"x" * (len(quoted[0]) - 3)}{quoted[0][-2]}"', prose)
     outline = _blank(_LINK_LABEL, _URL.sub(_blank_url, outline))
-    found, start = list[Mention](), 0
+    found = list[Mention]()
+    start = 0
     for boundary in _SENTENCE_END.finditer(outline):
         sentence = prose[start : boundary.end()]
         if len(sentence) <= _LONGEST_SENTENCE and re.search(r"\d", sentence):
@@ -104,7 +105,8 @@ def _citations(prose: str, start: int, end: int, cited: dict[str, _Note]) -> Ite
     admits = bool(_ON_RETRACTION.search(sentence))
 
     def mention(place: re.Match[str], name: str, note: _Note | None = None) -> Mention:
-        begins, ends = start + place.start(), start + place.end()
+        begins = start + place.start()
+        ends = start + place.end()
         before, after = _beside(prose, begins, ends)
         titles = note.titles if note else _titles(before + place[0] + after)
         around = f"{before} {after} {note.text if note else ''}"

@@ -63,7 +63,8 @@ def _doubt(wanted: str, shown: str, page: FetchedPage) -> str | None:
 def _is_reworded(wanted: str, shown: str) -> bool:
     """Whether a passage has the quotation's two ends and most of what lies between, and so is what it misquotes."""
     words = wanted.split()
-    first, last = " ".join(words[:_WORDS_AT_AN_END]), " ".join(words[-_WORDS_AT_AN_END:])
+    first = " ".join(words[:_WORDS_AT_AN_END])
+    last = " ".join(words[-_WORDS_AT_AN_END:])
     middle = _words(" ".join(words[_WORDS_AT_AN_END:-_WORDS_AT_AN_END]))
     if not middle:
         return False
@@ -82,7 +83,8 @@ def _plain(text: str) -> str:
 
 def _find(wanted: str, text: str) -> int | None:
     """A match must start and end where a word does: "possible" is not in "impossible", nor 4 in 4.5."""
-    start, tries = -1, 1_000
+    start = -1
+    tries = 1_000
     while (start := text.find(wanted, start + 1)) >= 0 and (tries := tries - 1):
         if not _JOINED.match(text, start) and not _JOINED.match(text, start + len(wanted)):
             return start
@@ -101,7 +103,8 @@ def _in_order(parts: list[str], text: str) -> bool:
 def _excerpt(text: str, start: int, end: int) -> str:
     """The offsets are in the folded text, where ß has become two letters. If any has, that text is quoted."""
     text = text if len(text.casefold()) == len(text) else text.casefold()
-    before, after = text[max(0, start - _AROUND) : start], text[end : end + _AROUND]
+    before = text[max(0, start - _AROUND) : start]
+    after = text[end : end + _AROUND]
     before = before.partition(" ")[2] if start > _AROUND else before
     after = after.rpartition(" ")[0] if end + _AROUND < len(text) else after
     return before + text[start:end] + after

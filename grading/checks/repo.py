@@ -83,7 +83,9 @@ def _plain(text: str) -> str:
 
 def _matcher(pattern: str) -> Callable[[bytes], object]:
     options = re2.Options()
-    options.log_errors, options.never_capture, options.max_mem = False, True, 1 << 20
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = 1 << 20
     compiled = re2.compile(pattern.encode(), options)
     if compiled.programsize > _LARGEST_PROGRAM:
         raise re2.error("it is too large")
@@ -95,8 +97,10 @@ def _matcher(pattern: str) -> Callable[[bytes], object]:
 
 class _Search:
     def __init__(self, pattern: str, regex: bool, private: Path) -> None:
-        self._literal, self._matches = pattern, _matcher(pattern) if regex else None
-        self._private, self._ends = private, time.monotonic() + SECONDS
+        self._literal = pattern
+        self._matches = _matcher(pattern) if regex else None
+        self._private = private
+        self._ends = time.monotonic() + SECONDS
         self.hits: list[str] = []
         self.searched = 0
         self.gap = ""
@@ -143,7 +147,8 @@ class _Search:
     def _holding_lines(self, text: str) -> Iterator[tuple[int, str]]:
         end = -1
         while (at := text.find(self._literal, end + 1)) >= 0:
-            start, end = text.rfind("\n", 0, at) + 1, f"{text}\n".find("\n", at)
+            start = text.rfind("\n", 0, at) + 1
+            end = f"{text}\n".find("\n", at)
             yield text.count("\n", 0, at) + 1, text[max(start, at - _LONGEST_SHOWN // 2) : end]
 
     def _matching_lines(self, text: str, name: str) -> Iterator[tuple[int, str]]:

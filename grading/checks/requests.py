@@ -101,7 +101,8 @@ class CodeCheck(CheckRequest):
 
 def perform(asked: CheckRequest) -> CheckResult:
     """Run a check as the current organization has set it."""
-    checks, slug = CHECKS.current().spec, current_org().slug
+    checks = CHECKS.current().spec
+    slug = current_org().slug
     if asked.check not in checks.on_request:
         return Method("none").unverifiable(f"This organization leaves {asked.check} out of checks.on_request.")
     database.release_connection()

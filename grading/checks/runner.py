@@ -38,7 +38,8 @@ class CheckRunner:
         self._checks = checks
         self._mentions_in = lru_cache(maxsize=1)(mentions_in)
         self._known: dict[str, Any] = {}
-        self._seconds, self._lock = 0.0, threading.Lock()
+        self._seconds = 0.0
+        self._lock = threading.Lock()
 
     def inspect(self, case: Case) -> list[CheckRun]:
         if not self._checks.in_answers:

@@ -58,7 +58,8 @@ class SandboxResult:
 
 def run_python(source: str, private: Path) -> SandboxResult:
     """Raise UnavailableError unless the snippet ran to an end of its own. `private` is hidden wherever it lies."""
-    bubblewrap, refusals = shutil.which("bwrap"), seccomp.program(platform.machine())
+    bubblewrap = shutil.which("bwrap")
+    refusals = seccomp.program(platform.machine())
     if not bubblewrap or not refusals:
         raise UnavailableError("There is no sandbox: it needs bubblewrap, on Linux for x86-64 or ARM64.")
     if not _seats.acquire(timeout=SECONDS):

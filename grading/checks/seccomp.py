@@ -36,11 +36,19 @@ _REFUSED = {
     "pidfd_getfd": (438, 438),
 }
 _IOCTL = (16, 29)
-_IOCTL_GROUP, _TERMINAL = 0xFF00, 0x5400
+_IOCTL_GROUP = 0xFF00
+_TERMINAL = 0x5400
 """Python needs only this group of requests. Others reach the file system beneath a file."""
-_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
-_CALL_AT, _ARCHITECTURE_AT, _SECOND_ARGUMENT_AT = 0, 4, 24
-_ALLOW, _REFUSE = 0x7FFF0000, 0x00050000 | errno.EPERM
+_LOAD = 0x20
+_AND = 0x54
+_IF_EQUAL = 0x15
+_IF_AT_LEAST = 0x35
+_RETURN = 0x06
+_CALL_AT = 0
+_ARCHITECTURE_AT = 4
+_SECOND_ARGUMENT_AT = 24
+_ALLOW = 0x7FFF0000
+_REFUSE = 0x00050000 | errno.EPERM
 _X32_CALLS = 0x40000000
 
 

@@ -103,12 +103,14 @@ def _balanced(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _judge_chain(chain: str, *, has_unit: bool) -> CheckResult | None:
-    sides, relations = re.split(_RELATION, chain), re.findall(_RELATION, chain)
+    sides = re.split(_RELATION, chain)
+    relations = re.findall(_RELATION, chain)
     results = []
     for (left, right), relation in zip(pairwise(sides), relations, strict=True):
         if re.fullmatch(_OPERAND, left) or _NOT_A_SUM.fullmatch(left):
             continue
-        is_last, is_equation = right is sides[-1], bool(re.search("[=≈]|equal", relation))
+        is_last = right is sides[-1]
+        is_equation = bool(re.search("[=≈]|equal", relation))
         try:
             result = _judge(left, right, hedged=bool(re.search(f"{_HEDGE}|[~≈]", relation)), unit=has_unit and is_last)
             is_range = _is_range(left, right)
@@ -131,7 +133,8 @@ def _is_range(left: str, right: str) -> bool:
 def _judge(left: str, right: str, *, hedged: bool, unit: bool) -> CheckResult:
     if re.search(r"[-+−] ?[\d.]+(?:%| percent)(?! of| ?[*×x])", left) and not re.match(r"[\d.]+(?:%| percent)", left):
         raise NoValueError("a percentage that is added may be of what comes before it")
-    value, stated = _value(left), _stated(right)
+    value = _value(left)
+    stated = _stated(right)
     is_percentage = right.endswith(("%", "percent"))
     shown = f"{spell(value * 100)}%" if is_percentage else spell(value)
     if stated.rounds(value):
@@ -153,7 +156,8 @@ def _is_loosely(stated: WrittenNumber, value: Fraction, left: str, *, hedged: bo
     error = abs(stated.value - value)
     if error < stated.step or (hedged and error <= _HEDGED_SLACK * abs(value)):  # The first is cut short or rounded up.
         return True
-    has_decimals, is_money = "." in left, bool(re.search("[$€£]", left))
+    has_decimals = "." in left
+    is_money = bool(re.search("[$€£]", left))
     if has_decimals and not is_money and error <= _OPERAND_SLACK * abs(value):  # The operands may be rounded.
         return True
     digits = str(abs(stated.value))

@@ -19,7 +19,8 @@ class Consensus:
     def among(self, hits: Iterable[Hit]) -> Self:
         """Return the consensus of the next tier down. Dissent carries over, and no weight of agreement cancels it."""
         heard = list(dict.fromkeys(each.testimony for each in hits if each.testimony))
-        weight, counted = 0.0, set[str]()
+        weight = 0.0
+        counted = set[str]()
         for each in sorted((each for each in heard if not each.refutes), key=lambda each: -each.weight):
             weight += 0 if each.ties & counted else each.weight
             counted |= each.ties

@@ -39,7 +39,9 @@ def gather(query: Query, shelves: Sequence[SearchTarget], weighing: Weighing, on
         shelves = ()
     answers, failures = _ask(query, shelves)
     retracted = {name for _, hits in answers for hit in hits if hit.retracted for name in hit.names}
-    found, unlisted, named_above = list[Evidence](), list[Validity](), set[str]()
+    found = list[Evidence]()
+    unlisted = list[Validity]()
+    named_above = set[str]()
     consensus = Consensus()
     for tier in [list(group) for _, group in groupby(answers, lambda answer: answer[0].rank)]:
         consensus = consensus.among(hit for shelf, hits in tier for hit in hits if _has_a_say(hit, shelf, on))
@@ -71,7 +73,8 @@ def _ask(
     query: Query, shelves: Sequence[SearchTarget]
 ) -> tuple[list[tuple[SearchTarget, list[Hit]]], list[tuple[SearchTarget, UnavailableError]]]:
     """Every outside store is asked at once, so a claim waits for the slowest of them and not for their sum."""
-    answers, failures = [], []
+    answers = []
+    failures = []
     for shelf, finish in [(shelf, shelf.begin(query)) for shelf in shelves]:
         try:
             answers.append((shelf, finish()))

@@ -88,10 +88,12 @@ class SearchTarget:
 def search_targets_of(
     version: Version[Hierarchy], on: date, documents: Sequence[SuppliedDocument], embedder: Embedder, scope: Scope
 ) -> list[SearchTarget]:
-    hierarchy, stamps = version.spec, survey(version, on).stamps
+    hierarchy = version.spec
+    stamps = survey(version, on).stamps
     fits = {source.id: fit(source.applies_to, scope) for source in _limited(version)}
     ruled_out, unsure = (frozenset(name for name in fits if fits[name] is each) for each in (Fit.OUT, Fit.UNKNOWN))
-    shelves, unasked = [], list[int]()
+    shelves = []
+    unasked = list[int]()
     for rank, tier in enumerate(hierarchy.tiers, 1):
         place = (tier.name, rank, Grade(tier.max_grade))
         for store_id, limit, keys, by_key in _managed(version, rank, on, ruled_out):
@@ -103,7 +105,8 @@ def search_targets_of(
             if spec and spec.type == PEER and not may_ask_peers():
                 unasked.append(rank)
             elif spec:
-                owner, name = [(source, stamps[source.id])], breaker.dependency(spec.id)
+                owner = [(source, stamps[source.id])]
+                name = breaker.dependency(spec.id)
                 shelf = SearchTarget(
                     *place, connect(spec, embedder), ranking.PASSAGES_PER_SEARCH, owner, name, may_not_apply=unsure
                 )
@@ -134,7 +137,8 @@ def _managed(
     version: Version[Hierarchy], rank: int, on: date, ruled_out: frozenset[str]
 ) -> list[tuple[str, int, frozenset[str], Mapping[str, Sources]]]:
     """Each store is searched alone, and its documents in force apart from the rest, so that none crowds out another."""
-    hierarchy, stamps = version.spec, survey(version, on).stamps
+    hierarchy = version.spec
+    stamps = survey(version, on).stamps
     groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Validity]]]] = defaultdict(dict)
     for source in hierarchy.tiers[rank - 1].sources:
         currency = stamps[source.id].currency(on)

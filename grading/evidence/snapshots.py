@@ -87,7 +87,8 @@ def release(verification_id: UUID, also: Iterable[str] = ()) -> None:
     history.forget(verification_id)
     uses = SnapshotUse.objects.filter(verification=verification_id)
     used = set(uses.values_list("sha256", flat=True))
-    names, stored = {*used, *also}, set()
+    names = {*used, *also}
+    stored = set()
     for name in names:  # Committed first, so that dying below leaves no deleted file counted as stored.
         if StoredSnapshot.objects.filter(sha256=name).delete()[0] and name in used:
             stored.add(name)

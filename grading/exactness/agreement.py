@@ -84,7 +84,8 @@ def _quantities(claimed: Quantity, stated: Quantity) -> Match:
             return Match.MISSING
         if same(claimed.amount, stated.amount * 1000):  # The claim's language is known, and is taken for the source's.
             stated = replace(stated, amount=claimed.amount, step=claimed.step)
-    mine, theirs = claimed.unit, stated.unit
+    mine = claimed.unit
+    theirs = stated.unit
     if mine == theirs == COUNT and _differ_as_versions(claimed, stated):
         return Match.MISSING
     if mine.family != theirs.family:
@@ -142,8 +143,10 @@ def _counts_times(count: Quantity, frequency: Quantity) -> bool:
 
 def _rate_ratio(mine: Unit, theirs: Unit) -> tuple[float, Match] | None:
     """Return the factor between two units' denominators and the best match that they allow, if they allow one."""
-    ratio, ceiling = 1.0, Match.EXACT
-    unpaired, added = list(theirs.per), []
+    ratio = 1.0
+    ceiling = Match.EXACT
+    unpaired = list(theirs.per)
+    added = []
     for per in mine.per:
         twin = next((other for other in unpaired if (other.family, other.variant) == (per.family, per.variant)), None)
         if twin is None:
@@ -165,7 +168,8 @@ def _figures(claimed: Quantity, stated: float, *, is_converted: bool) -> Match:
     amount = claimed.amount
     if same(amount, stated):
         return Match.EXACT
-    error, size = abs(amount - stated), max(abs(amount), abs(stated))
+    error = abs(amount - stated)
+    size = max(abs(amount), abs(stated))
     if claimed.step == 0 or (claimed.unit.family == "share" and 99 <= size <= 100):  # 99.9% and 100% are far apart.
         return Match.MISSING
     place = claimed.step

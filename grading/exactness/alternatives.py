@@ -18,7 +18,8 @@ def with_alternative(value: Value) -> Value:
 def _alternative(value: Value) -> Quantity | None:
     if found := _ABBREVIATED.fullmatch(value.text):  # "5M users"
         scale = MONEY_SCALES[found[3].lower()]
-        amount, step = float(found[1]) * scale, scale / 10 ** len(found[2] or "")
+        amount = float(found[1]) * scale
+        step = scale / 10 ** len(found[2] or "")
         return Quantity(text=value.text, start=value.start, end=value.end, amount=amount, step=step, bound=value.bound)
     if not isinstance(value, Quantity):
         return None

@@ -58,7 +58,8 @@ def _date(found: re.Match[str], *readings: Day, group: int | str = 0, years: int
 def find_days(text: str) -> Iterator[Date]:
     """Yield dates that name a month, fullest first. They may overlap."""
     for found in _NUMERIC.finditer(text):
-        first, second = int(found[1]), int(found[3] or found[5])
+        first = int(found[1])
+        second = int(found[3] or found[5])
         year = int(found[4] or found[6])
         if found[6]:
             year += 2000 if year < 50 else 1900
@@ -69,7 +70,8 @@ def find_days(text: str) -> Iterator[Date]:
     dates = []
     for pattern in _CALENDAR:
         for found in pattern.finditer(text):
-            parts, name = found.groupdict(), found["month"]
+            parts = found.groupdict()
+            name = found["month"]
             if name.lower() in ("may", "march", "mar") and name.islower() and not parts.get("year"):
                 continue
             month = int(name) if name.isdigit() else _MONTHS.get(name[:3].lower())
@@ -83,9 +85,12 @@ def find_days(text: str) -> Iterator[Date]:
 
 def _find_two_days(text: str) -> Iterator[Date]:
     for found in (found for pattern in _TWO_DAYS for found in pattern.finditer(text)):
-        first, last, name = int(found["day"]), int(found["other"]), found["month"]
+        first = int(found["day"])
+        last = int(found["other"])
+        name = found["month"]
         if first < last and not name.islower():
-            year, month = int(found["year"]) if found["year"] else None, _MONTHS[name[:3].lower()]
+            year = int(found["year"]) if found["year"] else None
+            month = _MONTHS[name[:3].lower()]
             yield _date(found, (year, month, first), group="one")
             yield _date(found, (year, month, last), group="two")
 

@@ -28,7 +28,8 @@ _NOUNS |= {"night": (1, "day"), "morning": (1, "day"), "quarter": (3, "month"), 
 _TIMES = {"once": 1, "twice": 2, "thrice": 3} | CARDINALS
 _PRESCRIPTIONS = {"bid": 2, "tid": 3, "tds": 3, "qid": 4, "qds": 4}
 
-_ADVERB, _NOUN = "|".join(_ADVERBS), "|".join(_NOUNS)
+_ADVERB = "|".join(_ADVERBS)
+_NOUN = "|".join(_NOUNS)
 _COUNTED = re.compile(
     rf"(?<![\w–-])(?<!\d to )(?<!\d or )(?:(?P<word>once|twice|thrice)|(?P<count>\d{{1,3}}|{'|'.join(CARDINALS)})"
     rf"(?: times?| ?x))[ -](?:(?:an?|per|each|every|in a) (?P<noun>{_NOUN})|(?P<adverb>{_ADVERB}))\b"

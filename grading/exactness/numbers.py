@@ -81,7 +81,8 @@ def _read_fraction(text: str, at: int) -> Number | None:
     """A fraction is written in its lowest terms, so 120/240 and 130/80 are each two numbers."""
     if not (found := _FRACTION.match(text, at)):
         return None
-    over, under = int(found["over"]), int(found["under"])
+    over = int(found["over"])
+    under = int(found["under"])
     if over >= under or math.gcd(over, under) > 1:
         return None
     return Number(int(found["whole"] or 0) + over / under, 0.001, found.end())
@@ -121,7 +122,8 @@ def _read_words(text: str, at: int) -> Number | None:
             group += CARDINALS[word]
             room = 10 if CARDINALS[word] >= 20 else 0
         elif word in SCALES and group and group < 1000 and not found[1]:
-            scale, room = SCALES[word], 100
+            scale = SCALES[word]
+            room = 100
             total, group = (total + group * scale, 0) if scale >= 1000 else (total, group * scale)
         else:
             break

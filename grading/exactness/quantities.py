@@ -69,7 +69,8 @@ def _read(text: str, start: int) -> list[_Amount]:
 
 def _joined(first: _Amount, second: _Amount, link: re.Match[str]) -> list[_Amount]:
     """Return two linked amounts, each with the unit and scale that they share. A score or a part number gives none."""
-    low, high = first.number, second.number
+    low = first.number
+    high = second.number
     if low.scale == 1 and abs(low.amount) * high.scale <= abs(high.amount) * 10:
         low = low.scaled(high.scale, low.end)  # "2 to 3 million"
     is_bare = not (first.unit or second.unit)
@@ -105,11 +106,13 @@ def _read_amount(text: str, at: int) -> _Amount | None:
     if money:
         number = replace(number, amount=-number.amount) if money[1] else number
         if unit is None or unit.family != "money":
-            unit, end = unit_named(money[2]), number.end
+            unit = unit_named(money[2])
+            end = number.end
     if unit is None:
         return _Amount(number, None, at, end)
     if below_zero := _BELOW_ZERO.match(text, end):
-        number, end = replace(number, amount=-number.amount), below_zero.end()
+        number = replace(number, amount=-number.amount)
+        end = below_zero.end()
     number, end = _add_smaller_part(text, number, unit, end)
     unit, end = read_rate(text, end, unit)
     return _Amount(number, unit, at, end)
@@ -135,7 +138,8 @@ def _add_smaller_part(text: str, number: Number, unit: Unit, end: int) -> tuple[
 
 
 def _quantity(text: str, amount: _Amount) -> Quantity:
-    number, written = amount.number, text[amount.start : amount.end]
+    number = amount.number
+    written = text[amount.start : amount.end]
     # "A day" is often no measure.
     is_vague = written.lower().startswith(("a ", "an ", "half", "first")) and number.amount <= 1
     is_tally = not amount.unit and number.amount <= _MOST_COUNTED

@@ -102,7 +102,8 @@ def _with_shared_units(values: list[Value], text: str) -> list[Value]:
     """Give the unit of "5, 10 or 20 mg" to all three. A comma alone makes no list: "on day 3, 20 mg"."""
     is_listed = False
     for index in reversed(range(len(values) - 1)):
-        value, after = values[index], values[index + 1]
+        value = values[index]
+        after = values[index + 1]
         gap = text[value.end : after.start]
         is_listed = bool(_LISTED.fullmatch(gap)) or (is_listed and gap == ", ")
         if not (is_listed and isinstance(value, Quantity) and isinstance(after, Quantity)):

@@ -80,7 +80,8 @@ def _any_unit() -> re.Pattern[str]:
 
 
 def unit_named(spelling: str) -> Unit | None:
-    table, spaced = _table(), re.sub(_JOINT, " ", spelling)
+    table = _table()
+    spaced = re.sub(_JOINT, " ", spelling)
     return table.get(spelling) or table.get(spaced) or table.get(spelling.lower()) or table.get(spaced.lower())
 
 
@@ -94,7 +95,8 @@ def read_unit(text: str, at: int) -> tuple[Unit, int] | None:
     found = _any_unit().match(text, start)
     if not found or not (unit := unit_named(found[0])):
         return None
-    spelling, apart = found[0], start > at
+    spelling = found[0]
+    apart = start > at
     if spelling.lower() == "in" and apart and not _AFTER_INCHES.match(text, found.end()):
         return None
     if spelling in '"”' and (apart or _OPEN_QUOTATION.search(text, max(0, at - 200), at)):
@@ -116,11 +118,14 @@ def read_rate(text: str, at: int, unit: Unit) -> tuple[Unit, int]:
         if (found := read_unit(text, start)) and (found[0].family == "time" or not per["article"] or is_price):
             if number and "/" in per[0] and found[0].family == unit.family and not unit.per:
                 break  # "5 kg / 11 lb" says one thing twice.
-            under, at = replace(found[0], factor=found[0].factor * size), found[1]
+            under = replace(found[0], factor=found[0].factor * size)
+            at = found[1]
         elif number and "per" in per[0]:
-            under, at = Unit("count", size), number.end
+            under = Unit("count", size)
+            at = number.end
         elif not per["article"] and (noun := _NOUN.match(text, start)) and noun[0].lower() not in STOP_WORDS:
-            under, at = Unit("count", variant=stem(noun[0].lower())), noun.end()
+            under = Unit("count", variant=stem(noun[0].lower()))
+            at = noun.end()
         else:
             break
         unit = replace(unit, per=(*unit.per, under))
@@ -130,7 +135,8 @@ def read_rate(text: str, at: int, unit: Unit) -> tuple[Unit, int]:
 def _read_factors(text: str, at: int, unit: Unit) -> tuple[Unit, int]:
     """Read the rest of a product such as "J s" or "m s^-1". What is no plain rate matches only its own spelling."""
     while unit != COUNT and (factor := _FACTOR.match(text, at)) and (factor["power"] or factor["symbol"] in _BARE):
-        symbol, power = factor["symbol"] or "", (factor["power"] or "").translate(_RAISED).lstrip("^")
+        symbol = factor["symbol"] or ""
+        power = (factor["power"] or "").translate(_RAISED).lstrip("^")
         if power == "-1" and (under := unit_named(symbol)):
             unit = replace(unit, per=(*unit.per, under))
         else:
@@ -151,12 +157,14 @@ def as_it_holds_for(row_name: str, context: str) -> str:
 def declared_units(text: str) -> Iterator[tuple[int, Unit, float]]:
     """Yield the place, unit and scale of each declaration such as "Torque (Nm)" or "in millions of euros"."""
     for found in _DECLARATION.finditer(text):
-        words, scale = _IN.sub(" ", _ASIDE.sub("", found[1] or found[2])).strip(), 1.0
+        words = _IN.sub(" ", _ASIDE.sub("", found[1] or found[2])).strip()
+        scale = 1.0
         if scaled := _DECLARED_SCALE.search(words):
             scale = 1000 if scaled[2] else SCALES.get(scaled[1].lower(), 1)
             words = (words[: scaled.start()] + words[scaled.end() :]).strip(" ,")
         elif (sign := CURRENCY_SIGN.match(words)) and (suffix := words[sign.end() :].strip().lower()) in MONEY_SCALES:
-            scale, words = MONEY_SCALES[suffix], sign[0]
+            scale = MONEY_SCALES[suffix]
+            words = sign[0]
         if not words and scale != 1:
             yield found.start(), COUNT, scale
         elif named := read_unit(words, 0):

@@ -77,7 +77,8 @@ def ask_chain(cases: Sequence[Case], chain: Sequence[ChainedGrader]) -> list[Att
             if isinstance(result, AgentError):
                 attempt.failures[place] = result
             elif result is not None:
-                attempt.proposal, attempt.agent = result, place
+                attempt.proposal = result
+                attempt.agent = place
     return attempts
 
 

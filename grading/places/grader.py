@@ -102,22 +102,27 @@ def _opinion(
     claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retold: Verdict | None, stray: str
 ) -> RecordVerdict:
     assertions = _read_exactly(claim, record)
-    is_read, remark = bool(assertions), ""
+    is_read = bool(assertions)
+    remark = ""
     if retold and not is_read and not stray:
         assertions = _as_retold(claim, evidence, record, retold)
     if record.identity.doubt:
-        grade, reason = Grade.UNCONFIRMED, Reason(record.identity.doubt)
+        grade = Grade.UNCONFIRMED
+        reason = Reason(record.identity.doubt)
     elif record.outcome.answer is None:
-        grade, reason = Grade.UNCONFIRMED, Reason.RECORD_UNRESOLVED
+        grade = Grade.UNCONFIRMED
+        reason = Reason.RECORD_UNRESOLVED
     elif not assertions or any(assertion.holds(record.outcome) is None for assertion in assertions):
-        grade, reason = Grade.UNCONFIRMED, Reason.BEYOND_RECORD
+        grade = Grade.UNCONFIRMED
+        reason = Reason.BEYOND_RECORD
         remark = f"The record does not have “{stray}”." if stray else _UNREAD
     else:
         weighed = [_weigh(assertion, record, of_point=claim.of_point) for assertion in assertions]
         grade, reason = min(weighed, key=lambda pair: strength(pair[0]))
         remark = _WIDER * (reason == Reason.WEAK_SUPPORT) if is_read else _RETOLD
     if grade == Grade.VERIFIED and not is_read:  # The words that a model read are ours, and not the source's.
-        grade, reason = Grade.SUPPORTED, Reason.WEAK_SUPPORT
+        grade = Grade.SUPPORTED
+        reason = Reason.WEAK_SUPPORT
     explanation = f"{remark} “{evidence.title or evidence.source}”: {account(record)}".strip()
     return RecordVerdict(evidence, grade, reason, explanation, finding(record), is_read, is_retold=remark == _RETOLD)
 
@@ -158,7 +163,9 @@ def _as_retold(claim: PlaceClaim, evidence: Evidence, record: PlaceRecord, retol
 
 
 def _weigh(assertion: Assertion, record: PlaceRecord, *, of_point: bool) -> tuple[Grade, Reason]:
-    is_true, test, review = assertion.holds(record.outcome), record.displacement, record.review
+    is_true = assertion.holds(record.outcome)
+    test = record.displacement
+    review = record.review
     on_property = {assertion.holds(each) for each in review.outcomes} if review else set()
     if (not is_true) in on_property:
         if is_true and of_point:

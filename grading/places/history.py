@@ -25,13 +25,15 @@ def observe(record: PlaceRecord) -> PlaceRecord:
         if not (history := PlaceHistory.objects.filter(subject=record.subject).first()):
             return record
         record = record.model_copy(update={"salt": history.salt})
-        before, now = Marks.model_validate(history.marks), Marks.of(record)
+        before = Marks.model_validate(history.marks)
+        now = Marks.of(record)
         change = classify(before, now)
         if _is_removed(history):
             _append(history, Change.ADDED, now)
         _append(history, change, now)
         if before.whole != now.whole:
-            history.marks, history.since = now.model_dump(), record.retrieved_at
+            history.marks = now.model_dump()
+            history.since = record.retrieved_at
             history.save(update_fields=["marks", "since"])
         if before.bearing != now.bearing and change != Change.UNAVAILABLE:
             enqueue("follow_place", str(history.pk))

@@ -146,7 +146,8 @@ def _replied(reply: re.Match[str], record: PlaceRecord) -> Assertion | None:
     if said.names:
         is_plain = not reply["detail"] and (reply["yes"] or (said.answer is None and len(said.names) == 1))
         return replace(said, denies_names=not reply["yes"]) if is_plain else None
-    said, detail = replace(said, answer=bool(reply["yes"])), reply["detail"]
+    said = replace(said, answer=bool(reply["yes"]))
+    detail = reply["detail"]
     if not detail:
         return said
     detail = re.sub(r"^\((.+)\)$", r"\1", detail)
@@ -172,7 +173,8 @@ def _modifiers(question: LayerQuestion) -> str:
 
 
 def _inside(text: str, record: PlaceRecord) -> Assertion | None:
-    wording, modifiers = record.question.wording, _modifiers(record.question)
+    wording = record.question.wording
+    modifiers = _modifiers(record.question)
     said = re.fullmatch(
         rf"{_PLACE} {_VERB} (?:in|inside(?: of)?|within|part of|(?P<out>outside(?: of)?)) (?P<what>.+)", text
     )
@@ -211,7 +213,8 @@ def _names(text: str, record: PlaceRecord) -> frozenset[str]:
 
 
 def _near(text: str, question: LayerQuestion) -> Assertion | None:
-    wording, kind = question.wording, any_of(question.layers, plural=True)
+    wording = question.wording
+    kind = any_of(question.layers, plural=True)
     things = (
         rf"{_modifiers(question)}(?:{any_of(wording.terms, plural=True)}"
         rf"|(?P<wider>{any_of(wording.wider_terms, plural=True)})"

@@ -108,7 +108,8 @@ def place_claim(claim: str, answer: Answer, span: Span | None) -> PlaceClaim:
 
 def _statements(text: str, setting: _Setting) -> tuple[str, ...]:
     """Return texts in the forms that `reading` knows. No word of the claim is left out of them."""
-    text, question = _bare(text), setting.last_question
+    text = _bare(text)
+    question = setting.last_question
     yes_or_no, rest = _split_reply(text, may_echo=setting.awaits_reply)
     if not find_address(rest) and (pronoun := _PRONOUN.match(rest)) and (subject := setting.subject):
         rest = subject + rest[pronoun.end() :]

@@ -18,7 +18,9 @@ _MOST_MARKERS = 4
 
 class Remarker:
     def __init__(self, shelves: Sequence[SearchTarget], documents: Sequence[Citable], embedder: Embedder) -> None:
-        self._shelves, self._documents, self._embedder = shelves, documents, embedder
+        self._shelves = shelves
+        self._documents = documents
+        self._embedder = embedder
         self._is_off_topic = lru_cache(1)(partial(relevance.is_off_topic, embedder=embedder))
         self._gives_steps = lru_cache(1)(warnings.gives_steps)
 

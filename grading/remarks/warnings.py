@@ -40,7 +40,8 @@ def left_out(step: Passage, near: Sequence[Passage], response: str, embedder: Em
 
 def _governs(passage: Passage, step: Passage) -> bool:
     """A subsection that is headed "Warning" holds for the subsections beside it."""
-    own, steps = _section(passage), _section(step)
+    own = _section(passage)
+    steps = _section(step)
     return own == steps or (own != passage.headings and own == steps[:-1])
 
 

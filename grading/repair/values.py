@@ -50,7 +50,8 @@ def _likeliest(case: Case, verdict: Verdict) -> list[EvidenceSentence]:
     """The sentences and rows in force that may have the right value. Those that contradict the claim come first."""
     usable = [each for each in case.evidence if case.counts(each) and not (each.may_not_apply or each.passage.in_doubt)]
     objecting = {finding.evidence for finding in verdict.findings if finding.stance is Stance.CONTRADICTS}
-    own, asked = set(terms(case.claim)), set(terms(f"{case.context.conversation} {case.context.preceding}"))
+    own = set(terms(case.claim))
+    asked = set(terms(f"{case.context.conversation} {case.context.preceding}"))
 
     def likelihood(statement: EvidenceSentence) -> tuple[bool, float]:
         shared = len(own & statement.terms) + len((own | asked) & (statement.terms | statement.setting)) / 2
@@ -92,14 +93,17 @@ def _rivals(value: Value, excerpt: Excerpt) -> list[Value]:
 
 def _change(case: Case, value: Value, rival: Value) -> Replacement | None:
     """Change only the digits where the unit can stay, so that the answer keeps its own wording and markup."""
-    old, new = value.text, rival.text
-    ours, theirs = _NUMERAL.findall(old), _NUMERAL.findall(new)
+    old = value.text
+    new = rival.text
+    ours = _NUMERAL.findall(old)
+    theirs = _NUMERAL.findall(new)
     if len(ours) == len(theirs) == 1 and isinstance(value, Quantity) and isinstance(rival, Quantity):
         is_same_scale = value.amount and rival.amount and _scale(value, ours[0]) == _scale(rival, theirs[0])
         if is_same_scale and (
             rival.unit.family == "count" or replace(value.unit, per=()) == replace(rival.unit, per=())
         ):
-            old, new = ours[0], theirs[0]
+            old = ours[0]
+            new = theirs[0]
     whole = re.compile(rf"(?<![\w.,]){re.escape(old)}(?![\d]|[.,]\d)")
     start, end = case.span or (0, 0)
     in_claim = [found.start() for found in whole.finditer(case.claim)]

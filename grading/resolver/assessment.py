@@ -50,7 +50,8 @@ class Assessment:
     """The facts that the rules go by. Each is worked out when it is first asked for."""
 
     def __init__(self, proposal: Proposal, case: Case) -> None:
-        self.proposal, self.case = proposal, case
+        self.proposal = proposal
+        self.case = case
         self.findings = sound_findings(proposal, case)
         self.supporters = self._taking(Stance.SUPPORTS)
         self.objectors = [evidence for evidence in self._taking(Stance.CONTRADICTS) if case.counts(evidence)]

@@ -67,7 +67,8 @@ def order(assessment: Assessment) -> Ceiling | None:
 
 
 def currency(assessment: Assessment) -> Ceiling | None:
-    case, support = assessment.case, assessment.basis or assessment.lapsed_backing
+    case = assessment.case
+    support = assessment.basis or assessment.lapsed_backing
     allowed = {Currency.IN_FORCE, Currency.UNDATED} if case.rules.on_undated_source == "allow" else {Currency.IN_FORCE}
     relied_on = support.evidence if support else ()
     lapsed = next((evidence for evidence in relied_on if case.currency(evidence) not in allowed), None)
@@ -115,7 +116,8 @@ def no_basis(assessment: Assessment) -> Ceiling | None:
 
 
 def stated_reason(assessment: Assessment) -> Ceiling | None:
-    grade, reason = assessment.proposal.grade, assessment.proposal.reason
+    grade = assessment.proposal.grade
+    reason = assessment.proposal.reason
     if reason is Reason.STATED_IN_SOURCE or reason in FITTING_REASONS[grade]:
         return None
     explanation = f"The grader proposed {grade}, but its reason was: {reason.words}"
@@ -176,7 +178,8 @@ def unread(assessment: Assessment) -> Ceiling | None:
 
 
 def threshold(assessment: Assessment) -> Ceiling | None:
-    support, thresholds = assessment.proposal.support, assessment.case.thresholds
+    support = assessment.proposal.support
+    thresholds = assessment.case.thresholds
     for least, needed_for, grade, reason in (
         (thresholds.supported, Grade.SUPPORTED, Grade.UNCONFIRMED, Reason.INSUFFICIENT_SUPPORT),
         (thresholds.verified, Grade.VERIFIED, Grade.SUPPORTED, Reason.WEAK_SUPPORT),

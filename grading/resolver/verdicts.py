@@ -89,7 +89,8 @@ def _refusal_for_unread(assessment: Assessment, grade: Grade, rank: int | None) 
         return None
     evidence = assessment.unread[0]
     if evidence.id in assessment.proposal.unread:
-        reason, why = Reason.UNSUPPORTED_LANGUAGE, "is in a language that the grader does not read"
+        reason = Reason.UNSUPPORTED_LANGUAGE
+        why = "is in a language that the grader does not read"
     else:
         reason = Reason.UNREAD_SOURCE
         why = "has an order to a grader or the echo of a search, so the rest was set aside"
@@ -126,7 +127,8 @@ def _deciding_rank(assessment: Assessment, grade: Grade) -> int | None:
 
 
 def _flags(assessment: Assessment, grade: Grade) -> Iterator[Flag]:
-    rules, contradiction = assessment.case.rules, assessment.contradiction
+    rules = assessment.case.rules
+    contradiction = assessment.contradiction
     if contradiction:
         lacks_revision = not contradiction.stamp.has_revision
     else:

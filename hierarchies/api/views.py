@@ -57,7 +57,8 @@ class _SourceWriter(OrgView):
             form, upload = bodies.form(self.request)
             new = parse(NewSource, {name: _field(name, values) for name, values in form.items()})
         else:
-            new, upload = self.body(NewSource), None
+            new = self.body(NewSource)
+            upload = None
         if source_id not in (None, new.id):
             raise FieldError(("id",), "this must be the id in the address")
         if source_id:  # Leaving these out must not put a source back in force, for any case.
@@ -88,7 +89,8 @@ class SourcesView(_SourceWriter):
     @documented("List sources", {200: Page[ListedSource]}, query=(Paging,))
     def get(self, request: Request) -> Response:
         """Highest tier first."""
-        version, today = HIERARCHY.current(), timezone.now().date()
+        version = HIERARCHY.current()
+        today = timezone.now().date()
         placed = [(tier, source) for tier in version.spec.tiers for source in tier.sources]
         notices = notices_by_key()
         return page_of_items(request, placed, lambda place: ListedSource.of(version, *place, today, notices))

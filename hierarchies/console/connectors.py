@@ -99,7 +99,8 @@ class _OneConnector(FormPage):
 
 class ConnectorPage(_OneConnector):
     needs = {"GET": Capability.READ, "POST": Capability.MANAGE_SOURCES}
-    template, form_class = "connectors/show", ConnectorTestForm
+    template = "connectors/show"
+    form_class = ConnectorTestForm
 
     def context(self) -> dict[str, Any]:
         name = self.connector.id
@@ -116,7 +117,8 @@ class ConnectorPage(_OneConnector):
 
 
 class EditConnector(SpecPage):
-    template, takes_secrets = "connectors/edit", True
+    template = "connectors/edit"
+    takes_secrets = True
     spec: type[OutsideSpec]
 
     def load(self, connector_id: str | None = None, kind: str = "") -> None:
@@ -145,7 +147,8 @@ class EditConnector(SpecPage):
 
 
 class RemoveConnector(_OneConnector):
-    needs, template = ADMINS_ONLY, "connectors/remove"
+    needs = ADMINS_ONLY
+    template = "connectors/remove"
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         services.remove_connector(self.connector.id, actor=self.actor)

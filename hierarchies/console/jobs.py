@@ -13,7 +13,8 @@ TRY_CONNECTOR = "try_connector"
 
 @watched_jobs.job
 def try_connector_job(run: WatchedRun) -> None:
-    spec, query = HIERARCHY.current().spec.connector(run.watched.subject), run.watched.arguments["query"]
+    spec = HIERARCHY.current().spec.connector(run.watched.subject)
+    query = run.watched.arguments["query"]
     if spec is None:
         raise NotFoundError("The connector has been removed.")
     connector = connect(spec, embedder())

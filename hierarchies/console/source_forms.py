@@ -178,7 +178,8 @@ class AddSources(_Adding):
         return {"older": self.older, "has_copies": self.has_copies or "keep_copies" in self.request.POST}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        documents, taken = self._documents(data), _taken_ids()
+        documents = self._documents(data)
+        taken = _taken_ids()
         if not data["keep_copies"] and (copy := _first_copy(documents)):
             self.has_copies = True
             raise ConflictError(
@@ -197,7 +198,8 @@ class AddSources(_Adding):
         return self.go("uploads")
 
     def _documents(self, data: dict[str, Any]) -> list[tuple[str, reading.Content]]:
-        uploads, title = data["uploads"] or [], data["title"]
+        uploads = data["uploads"] or []
+        title = data["title"]
         if bool(uploads) == bool(data["text"].strip()):
             raise FieldError(("uploads",), f"choose files or paste text{', but not both' if uploads else ''}")
         if not uploads:
@@ -226,7 +228,8 @@ class AddConnectedSource(_Adding):
 
 
 class EditSource(OneSource, FormPage):
-    needs, template = MANAGERS_ONLY, "sources/edit"
+    needs = MANAGERS_ONLY
+    template = "sources/edit"
     saves_under_lock = False
 
     def form(self, *posted: Any) -> Form:
@@ -246,7 +249,8 @@ class EditSource(OneSource, FormPage):
         return self.source.model_dump(mode="json") | {"tier": self.tier.name}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        old, uploads = self.source, data.get("upload")
+        old = self.source
+        uploads = data.get("upload")
         facts = _facts(data, id=old.id, superseded_by=data["superseded_by"])
         store = data.get("store") or old.store
         is_indexed_otherwise = facts.title != old.title or store != old.store  # A title is indexed with the text.

@@ -45,7 +45,9 @@ class Sources(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        version, today, asked = HIERARCHY.current(), timezone.now().date(), SourceFilter(request.GET)
+        version = HIERARCHY.current()
+        today = timezone.now().date()
+        asked = SourceFilter(request.GET)
         asked.offer("tier", {"": "Any"} | {each.name: each.name for each in version.spec.tiers})
         asked.offer("store", {"": "Any"} | {store_id: store_id for store_id in version.spec.store_titles})
         if not version.spec.stores:
@@ -81,7 +83,8 @@ class SourcePage(OneSource):
         return {}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        source, sources = self.source, self.version.spec.sources
+        source = self.source
+        sources = self.version.spec.sources
         key = source.content.key(source.title) if source.content else ""
         passages = IndexedPassage.objects.filter(document__key=key).defer("vector").order_by("position")
         return self.page(

@@ -60,7 +60,8 @@ class HierarchyPage(OrgPage):
 
 
 class EditTiers(SpecPage):
-    template, spec = "hierarchy/tiers", TierRows
+    template = "hierarchy/tiers"
+    spec = TierRows
     hints = {
         "tiers": Hint("Tiers, highest first", placeholder="tier"),
         "was": Hint(hidden=True, verbatim=True),
@@ -78,7 +79,8 @@ class EditTiers(SpecPage):
 
 
 class EditRules(SpecPage):
-    template, spec = "hierarchy/rules", Weighing
+    template = "hierarchy/rules"
+    spec = Weighing
     hints = WEIGHING_HINTS
 
     def stored(self) -> dict[str, Any]:

@@ -52,12 +52,14 @@ def check_bundle(
     try:
         if trust is None or envelopes.is_envelope(raw):
             envelope = envelope_checks.check(raw, trust, roots, registry, overrides)
-            lines, latest = envelope_checks.describe(envelope, overrides), envelope.anchors
+            lines = envelope_checks.describe(envelope, overrides)
+            latest = envelope.anchors
             # An anchor of its attestation is listed under one name in both, and is checked in the second.
             carried = envelope.anchors | envelope.attestation_anchors
         else:
             bundle = bundles.check_bundle(raw, read_trust(trust), roots)
-            lines, latest = _describe_bundle(bundle), bundle.anchors[-1]
+            lines = _describe_bundle(bundle)
+            latest = bundle.anchors[-1]
             carried = latest
     except MissingLibraryError as error:
         raise UnavailableError(str(error)) from None
@@ -78,7 +80,8 @@ def _describe_anchors(findings: dict[str, AnchorFinding], of: str = "") -> list[
 
 
 def _describe_bundle(checked: bundles.CheckedBundle) -> list[str]:
-    manifest, header = checked.manifest, checked.header
+    manifest = checked.manifest
+    header = checked.header
     lines = [
         f"Valid: verification {header.verification}, signed by {manifest.issuer}.",
         f"Attestations in its chain: {len(checked.chain)}.",

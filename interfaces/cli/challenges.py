@@ -97,7 +97,8 @@ def score(
 ) -> None:
     """Score a SUBMISSION against the answers that FOLDER committed to. Only totals are printed."""
     opened = Challenge.open(folder / "public", read_trust(trust) if trust else None)
-    scores, name = opened.score(submission, folder / "private" / "answers.json"), sha256(read_file(submission))
+    scores = opened.score(submission, folder / "private" / "answers.json")
+    name = sha256(read_file(submission))
     attested = _attested(attestations, opened, submission)
     if as_json:
         report = {

@@ -18,7 +18,8 @@ from orgs.scope import org_scope
 from truthlock.core.errors import NotFoundError
 from truthlock.core.terminal import printable
 
-LOOPBACK, DEFAULT_PORT = "127.0.0.1", 8000
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8000
 
 as_of_option = click.option(
     "--as-of",

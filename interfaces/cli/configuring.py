@@ -41,7 +41,8 @@ def apply(file: Path, dry_run: bool, prune: bool) -> None:
     ensure_database()
     is_new = not Organization.objects.filter(slug=wanted.slug).exists()
     outcome = apply_wanted(wanted, mode=Mode.PRUNE if prune else Mode.MERGE, dry_run=dry_run)
-    kept, notices = [f"= kept {line}" for line in outcome.kept], [f"! {line}" for line in outcome.notices]
+    kept = [f"= kept {line}" for line in outcome.kept]
+    notices = [f"! {line}" for line in outcome.notices]
     for line in (outcome.changes or ["No changes."]) + kept + notices:
         click.echo(printable(line))
     if outcome.kept:
@@ -93,7 +94,8 @@ def reindex() -> None:
 
     The workers do the same in the background. Exits with 1 if any cannot be read.
     """
-    due, problems = reindexing.outdated(HIERARCHY.current().spec.sources.values()), []
+    due = reindexing.outdated(HIERARCHY.current().spec.sources.values())
+    problems = []
     with progress_bars() as progress:
         progress.begin("Indexing documents", len(due))
         for source, content in due.values():

@@ -10,7 +10,7 @@ from interfaces.cli.offline import FILE, read
 from truthlock.core.terminal import printable
 from truthlock.proofs import credentials
 from truthlock.proofs.canonical import parse_json
-from truthlock.proofs.dids import DidDocument, key_document
+from truthlock.proofs.dids import Identity, key_document
 from truthlock.proofs.errors import UnreadableError
 
 
@@ -25,7 +25,7 @@ from truthlock.proofs.errors import UnreadableError
 def check_credential(file: Path, trust: str) -> None:
     """Check a Verifiable Credential, offline. Exit codes are those of check-bundle."""
     document = key_document(trust) if trust.startswith("did:key:") else _saved_document(Path(trust))
-    trusted = DidDocument.of(document["id"], document)
+    trusted = Identity.of(document["id"], document)
     credential = credentials.check_credential(parse_json(read(file)), [trusted], datetime.now(UTC))
     subject = credential.credential_subject
     lines = [f"Valid: a credential signed by {credential.issuer_id}."]

@@ -46,7 +46,7 @@ def check(
     )
 
 
-def _did_document(trust: Path) -> dids.DidDocument | None:
+def _did_document(trust: Path) -> dids.Identity | None:
     """Return None for a JWKS."""
     try:
         document = dids.key_document(str(trust)) if str(trust).startswith("did:key:") else parse_json(read(trust))
@@ -55,7 +55,7 @@ def _did_document(trust: Path) -> dids.DidDocument | None:
     if isinstance(document, list):
         raise UnreadableError(f"{trust} is neither a JWKS nor a DID document. Give a registry file as --registry.")
     is_of_a_did = isinstance(document, dict) and "keys" not in document and isinstance(document.get("id"), str)
-    return dids.DidDocument.of(document["id"], document) if is_of_a_did else None
+    return dids.Identity.of(document["id"], document) if is_of_a_did else None
 
 
 def _read_registry(path: Path) -> dict[str, ExpectedIdentity]:
@@ -69,7 +69,8 @@ def _read_registry(path: Path) -> dict[str, ExpectedIdentity]:
 
 
 def describe(checked: envelopes.CheckedEnvelope, overrides: Overrides) -> list[str]:
-    envelope, signed = checked.envelope, checked.graph.verdict
+    envelope = checked.envelope
+    signed = checked.graph.verdict
     stances = Counter(item.stance for item in envelope.evidence)
     opening = f"Valid: an envelope signed by {checked.signer}." if checked.signer else "NOT SIGNED: a stub envelope."
     waivers = {

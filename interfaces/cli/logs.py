@@ -33,7 +33,8 @@ def check_log(
         has_grown = old.issuer == new.issuer and old.size < new.size
         path = _path(_fetch(f"{url.rstrip('/')}/log/consistency?from={old.size}&to={new.size}")) if has_grown else []
     elif later and not (url or save):
-        new, path = read_checkpoint(later, trusted), _path(read(proof)) if proof else []
+        new = read_checkpoint(later, trusted)
+        path = _path(read(proof)) if proof else []
     else:
         raise click.UsageError("Give either --url, or --later with --proof.")
     check_growth(old, new, path)

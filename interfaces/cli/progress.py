@@ -24,7 +24,8 @@ class Bars:
             return
         self._display.advance(self._task, amount)
         if self._display.disable and time.monotonic() > self._last_line + _SECONDS_BETWEEN_LINES:
-            task, self._last_line = self._display.tasks[self._task], time.monotonic()
+            task = self._display.tasks[self._task]
+            self._last_line = time.monotonic()
             self._display.console.print(
                 f"{task.description}: {task.completed:,.0f} of {task.total:,.0f}", highlight=False
             )

@@ -91,7 +91,8 @@ def demo(port: int) -> None:
     click.echo("Loading the models. The first time, this downloads about 470 MB and converts it.", err=True)
     prepare_local_models()
     load_sample()
-    site, answer = f"http://{LOOPBACK}:{port}", (SAMPLE / "answer.md").read_text(encoding="utf-8")
+    site = f"http://{LOOPBACK}:{port}"
+    answer = (SAMPLE / "answer.md").read_text(encoding="utf-8")
     with org_scope(find_org("demo").id):
         click.echo(f"\nAn assistant told a technician:\n\n{textwrap.indent(textwrap.fill(answer, 76), '  ')}\n")
         print_verification(verify_now(Submission(response=answer), site), LABELS.current().spec)

@@ -38,7 +38,8 @@ class Columns:
 
     @property
     def blocks(self) -> list[Bar]:
-        top, found = self.top, []
+        top = self.top
+        found = []
         for place, (day, values) in enumerate(self.rows):
             y = 100.0
             for name, value in zip(self.series, values, strict=True):

@@ -59,7 +59,8 @@ class _OfTopic(OrgPage):
     def load(self, section: str, number: int = 0) -> None:
         if section not in TOPICS or number >= 2**31:
             raise NotFoundError("There is no such history.")
-        self.topic, self.number = TOPICS[section], number
+        self.topic = TOPICS[section]
+        self.number = number
         self.require(self.topic.need)
 
 
@@ -72,8 +73,10 @@ class History(_OfTopic):
 
 class VersionPage(_OfTopic):
     def get(self, request: HttpRequest) -> HttpResponse:
-        section, number = self.topic.section, self.number
-        new, old = section.version(number).spec, section.version(max(0, number - 1)).spec
+        section = self.topic.section
+        number = self.number
+        new = section.version(number).spec
+        old = section.version(max(0, number - 1)).spec
         row = section.rows().defer("spec").filter(number=number).first()
         changes = hierarchy_changes(old, new) if isinstance(new, Hierarchy) else ()
         whole = self._as_yaml(new)

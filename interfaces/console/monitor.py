@@ -34,7 +34,8 @@ class Monitor(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        period, now = request.GET["days"] if request.GET.get("days") in PERIODS else "30", timezone.now()
+        period = request.GET["days"] if request.GET.get("days") in PERIODS else "30"
+        now = timezone.now()
         days = [now.date() - timedelta(days=back) for back in reversed(range(int(period)))]
         start = datetime.combine(days[0], time.min, UTC)
         records = RecordSummary.objects.filter(created_at__gte=start)
@@ -48,7 +49,8 @@ class Monitor(OrgPage):
                 days, {name: [float(by_day.get(day, {}).get(f"sum_{name}", 0)) for day in days] for name in names}
             )
 
-        mix, times = chart(*_SCORED), StageTime.objects.filter(verification__in=records.values("verification"))
+        mix = chart(*_SCORED)
+        times = StageTime.objects.filter(verification__in=records.values("verification"))
         means = dict(times.values_list("stage").annotate(Avg("seconds")))
         return self.page(
             "monitor",

@@ -66,10 +66,12 @@ class NewOrganization(LoginRequiredMixin, AccountPage):
         return render(request, "console/account/new_organization.html", {"form": OrganizationForm()})
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        founder, form = self._founder(), OrganizationForm(request.POST)
+        founder = self._founder()
+        form = OrganizationForm(request.POST)
         if form.is_valid():
             with refusing(form):
-                name, slug = form.cleaned_data["name"], form.cleaned_data["slug"]
+                name = form.cleaned_data["name"]
+                slug = form.cleaned_data["slug"]
                 given = parse(OrgIdentity, {"name": name, "slug": slug or _slug_for(name)})
                 org = found_organization(given.slug, str(given.name), form.cleaned_data["starter"], founder=founder)
                 return redirect("console:overview", org.slug)

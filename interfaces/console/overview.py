@@ -34,7 +34,9 @@ class Overview(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        version, now, rows = HIERARCHY.current(), timezone.now(), list(newest_first()[:8])
+        version = HIERARCHY.current()
+        now = timezone.now()
+        rows = list(newest_first()[:8])
         steps = _checklist(version.spec, has_records=bool(rows))
         next_step = next((each for each in steps if not each.is_done), None)
         stamps = survey(version, now.date()).stamps.values()

@@ -22,12 +22,14 @@ class RepairPage(OrgPage):
     needs = {"GET": Capability.READ, "POST": Capability.READ}
 
     def load(self, verification_id: UUID) -> None:
-        self.row, self.standing = Verification.objects.find(verification_id), signed_standing(verification_id)
+        self.row = Verification.objects.find(verification_id)
+        self.standing = signed_standing(verification_id)
         self.may_ask = self.can(Capability.CHECK) or self.can(Capability.ADJUDICATE)
 
     def get(self, request: HttpRequest) -> HttpResponse:
         head = self.standing.head
-        attempt, repair = repairing.attempt_on(head), Verification.objects.filter(pk=repairing.repair_id(head)).first()
+        attempt = repairing.attempt_on(head)
+        repair = Verification.objects.filter(pk=repairing.repair_id(head)).first()
         standing = repair and standing_of(repair.id)
         passes = standing and standing.grade and standing.grade.passes
         return self.page(
@@ -63,6 +65,7 @@ def _response(row: Verification) -> str:
 
 def _changes(old: str, new: str) -> list[tuple[bool, str, str]]:
     """Return each stretch of words: whether it is the same, what it was, and what it is."""
-    before, after = _WORD.findall(old), _WORD.findall(new)
+    before = _WORD.findall(old)
+    after = _WORD.findall(new)
     steps = SequenceMatcher(None, before, after).get_opcodes()
     return [(tag == "equal", "".join(before[a:b]), "".join(after[c:d])) for tag, a, b, c, d in steps]

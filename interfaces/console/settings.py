@@ -34,7 +34,8 @@ class Choices(Spec):
 
 
 class Settings(SpecPage):
-    template, spec = "settings/general", Choices
+    template = "settings/general"
+    spec = Choices
     hints = {
         "name": Hint("Organization's name", "Public pages show it."),
         "public_page": Hint(
@@ -71,7 +72,8 @@ class Settings(SpecPage):
 
 
 class RotateKey(FormPage):
-    needs, template = ADMINS_ONLY, "settings/rotate"
+    needs = ADMINS_ONLY
+    template = "settings/rotate"
     saves_under_lock = False
     out_of_date = "The key has been rotated since you opened this page. Press Rotate only if you want yet another."
 
@@ -85,7 +87,9 @@ class RotateKey(FormPage):
 
 
 class EditChecks(SectionPage):
-    needs, section, template = ADMINS_ONLY, CHECKS, "settings/checks"
+    needs = ADMINS_ONLY
+    section = CHECKS
+    template = "settings/checks"
     hints = {
         "in_answers": Hint("Run on every answer", "Quote and citation tell a third party what an answer links to."),
         "on_request": Hint("Run when an application asks"),
@@ -99,7 +103,10 @@ class EditChecks(SectionPage):
 
 
 class EditAnchors(SectionPage):
-    needs, section, template, takes_secrets = ADMINS_ONLY, ANCHORS, "settings/anchors", True
+    needs = ADMINS_ONLY
+    section = ANCHORS
+    template = "settings/anchors"
+    takes_secrets = True
     hints = {
         "every_minutes": Hint("Minutes between anchorings"),
         "rfc3161_primary": Hint("A timestamp authority (RFC 3161)"),

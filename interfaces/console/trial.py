@@ -35,10 +35,8 @@ class Gap:
 
 
 def shadow_since(start: datetime) -> Shadow:
-    checks, is_blocked = (
-        RelianceCheck.objects.filter(in_shadow=True, created_at__gte=start),
-        ~Q(decision=Decision.ALLOW),
-    )
+    checks = RelianceCheck.objects.filter(in_shadow=True, created_at__gte=start)
+    is_blocked = ~Q(decision=Decision.ALLOW)
     counts = checks.aggregate(answers=Count("pk"), blocked=Count("pk", filter=is_blocked))
     latest = list(checks.filter(is_blocked).order_by("-created_at")[:_SHOWN])
     questions = _questions([check.verification_id for check in latest])
@@ -52,7 +50,8 @@ def gaps_since(start: datetime) -> list[Gap]:
         created_at__gte=start, invalidated=False, unconfirmed__gt=0, unconfirmed__gte=others
     )
     ids = list(records.order_by("-created_at").values_list("verification", flat=True)[:MOST_READ])
-    questions, alike = _questions(ids), defaultdict[frozenset[str], list[UUID]](list)
+    questions = _questions(ids)
+    alike = defaultdict[frozenset[str], list[UUID]](list)
     for each in ids:
         if words := frozenset(terms(questions.get(each, ""))):
             alike[words].append(each)

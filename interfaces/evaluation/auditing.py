@@ -72,7 +72,8 @@ def _is_the_property(question: Question, given: Prediction) -> bool:
 
 
 def _agree(one: str, other: str) -> bool:
-    first, second = read_address(one), read_address(other)
+    first = read_address(one)
+    second = read_address(other)
     return first.is_same(second) if first and second else bool(one) and one.lower().split() == other.lower().split()
 
 

@@ -171,10 +171,13 @@ class Challenge:
 
     def read_submission(self, path: Path) -> dict[str, str | None]:
         """Every id must be there exactly once, with one of the choices or an abstention, and nothing else."""
-        given, known, allowed = dict[str, str | None](), set(self.ids), (*self.statement.choices, ABSTAIN)
+        given = dict[str, str | None]()
+        known = set(self.ids)
+        allowed = (*self.statement.choices, ABSTAIN)
         for row in read_records(path, columns=("id", "answer")):
             with row.blamed():
-                name, answer = str(row.fields.get("id")), _spelt(row.fields.get("answer", ""))
+                name = str(row.fields.get("id"))
+                answer = _spelt(row.fields.get("answer", ""))
                 if extra := row.fields.keys() - {"id", "answer"}:
                     raise FieldError((min(extra),), "a row has only an id and an answer")
                 if name not in known or name in given:
@@ -188,7 +191,8 @@ class Challenge:
 
     def score(self, submission: Path, answers: Path) -> dict[str, Score]:
         """Return totals only, beside the constant baselines. A result for each item would give its answer away."""
-        kept, given = _read(_Answers, answers), self.read_submission(submission)
+        kept = _read(_Answers, answers)
+        given = self.read_submission(submission)
         require(digest(kept.model_dump()) == self.statement.answers_sha256, "These are not the answers committed to.")
         require(kept.answers.keys() == given.keys(), "The answers are not those of these questions.")
         right = [kept.answers[each] for each in given]

@@ -60,8 +60,10 @@ def run_closed_book(questions: Sequence[Question], agents: Agents, preset: str, 
     if preset not in agents.presets:
         raise InvalidInputError(f"There is no preset {preset!r}. There are: {', '.join(agents.presets) or 'none'}.")
     make_empty(folder)
-    client, started = _RecordingClient(AgentSpec(preset, agents.presets[preset]), _TASK, _Reply), timezone.now()
-    predictions, errors = {}, []
+    client = _RecordingClient(AgentSpec(preset, agents.presets[preset]), _TASK, _Reply)
+    started = timezone.now()
+    predictions = {}
+    errors = []
     with (folder / "exchanges.jsonl").open("w", encoding="utf-8") as log:
         for done in map_in_order(lambda each: _ask(client, each), questions, at_once=client.preset.concurrency):
             print(json.dumps(done), file=log, flush=True)

@@ -72,7 +72,8 @@ def choose(which: str, slug: str | None) -> Configuration:
         return _from_file(Path(which))
     if slug is None:
         raise InvalidInputError(f"Name the organization with --org, or give an organization file in place of {which}.")
-    numbers, at = {pin[1]: int(pin[2]) for pin in pins if pin}, _end_of(which) if _DAY.fullmatch(which) else None
+    numbers = {pin[1]: int(pin[2]) for pin in pins if pin}
+    at = _end_of(which) if _DAY.fullmatch(which) else None
 
     def version(section: Section[SpecT]) -> Version[SpecT]:
         return section.version(numbers[section.name]) if section.name in numbers else section.current(at)
@@ -104,7 +105,8 @@ def _from_file(path: Path) -> Configuration:
         raise InvalidInputError(
             f"{path} is not a file. Give live, a date, versions such as agents=2, or an organization file."
         )
-    wanted, secrets = loading.load(path), {}
+    wanted = loading.load(path)
+    secrets = {}
     if org := Organization.objects.filter(slug=wanted.slug).first():
         with org_scope(org.id):
             secrets = stored_secrets()

@@ -84,7 +84,8 @@ class LabelledAnswer(_Answer):
     @classmethod
     def _find_errors(cls, fields: Any) -> Any:
         """`errors` gives the same stretches by their words, each where it first occurs."""
-        errors, response = fields.get("errors"), fields.get("response")
+        errors = fields.get("errors")
+        response = fields.get("response")
         if "unsupported_spans" in fields or not isinstance(response, str):
             return fields
         if not isinstance(errors, list):

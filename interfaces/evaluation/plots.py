@@ -42,7 +42,8 @@ def histogram(series: Sequence[Sequence[float]]) -> list[Bar]:
         for value in values:
             row[min(int(value * BINS), BINS - 1)] += 1
     shares = [[count / (sum(row) or 1) for count in row] for row in counts]
-    most, width = max(map(max, shares)), 80 / BINS / len(series)
+    most = max(map(max, shares))
+    width = 80 / BINS / len(series)
     return [
         Bar(round((place + 0.1) * 100 / BINS + at * width, 2), 100 - height, round(width, 2), height, count, at)
         for at, row in enumerate(counts)

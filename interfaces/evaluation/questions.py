@@ -15,7 +15,8 @@ from truthlock.core.days import read_day
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.schema import AnyText, FieldError, SomeText, parse
 
-YES, NO = "yes", "no"
+YES = "yes"
+NO = "no"
 
 _SPELLINGS = dict.fromkeys((YES, "true", "y", "1"), YES) | dict.fromkeys((NO, "false", "n", "0"), NO)
 

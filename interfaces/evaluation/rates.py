@@ -23,7 +23,8 @@ def share(outcomes: Iterable[bool]) -> Rate | None:
     listed = list(outcomes)
     if not (count := len(listed)):
         return None
-    value, pull = sum(listed) / count, _Z**2 / count
+    value = sum(listed) / count
+    pull = _Z**2 / count
     centre = (value + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
     return Rate(value, max(0.0, min(value, centre - reach)), min(1.0, max(value, centre + reach)), count)

@@ -72,9 +72,13 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
     text = text.rstrip()
     if text.lstrip().startswith("[") and text.endswith("]"):
         text = text[:-1].replace("[", " ", 1)
-    decoder, line, counted, end = json.JSONDecoder(), 1, 0, 0
+    decoder = json.JSONDecoder()
+    line = 1
+    counted = 0
+    end = 0
     while (gap := _BETWEEN_OBJECTS.match(text, end)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
+        line = line + text.count("\n", counted, start)
+        counted = start
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:

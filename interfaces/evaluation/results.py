@@ -135,7 +135,8 @@ class Run:
     def confusion(self) -> dict[Label, dict[Grade, int]]:
         """By label and then grade. A label or an outcome off the scale that never occurs is left out."""
         counts = Counter((each.label, each.grade) for each in self.results)
-        labels, given = {label for label, _ in counts}, {grade for _, grade in counts}
+        labels = {label for label, _ in counts}
+        given = {grade for _, grade in counts}
         grades = [each for each in Grade if each in given or each not in (Grade.REFUSED, Grade.NOT_APPLICABLE)]
         return {label: {grade: counts[label, grade] for grade in grades} for label in Label if label in labels}
 

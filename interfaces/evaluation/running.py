@@ -108,8 +108,10 @@ class _Evaluation:
 
     def __init__(self, configuration: Configuration, trial: Trial) -> None:
         self._trial = trial
-        self._agents, self._taxonomy = configuration.agents.spec, configuration.taxonomy.spec
-        self._hierarchy, self._policy = configuration.hierarchy, configuration.policy
+        self._agents = configuration.agents.spec
+        self._taxonomy = configuration.taxonomy.spec
+        self._hierarchy = configuration.hierarchy
+        self._policy = configuration.policy
         if trial.trusts_documents:
             admitted = {"request_documents": RequestDocuments(max_grade="verified")}
             self._hierarchy = replace(self._hierarchy, spec=self._hierarchy.spec.model_copy(update=admitted))
@@ -218,7 +220,8 @@ def _subject(draft: ExtractedClaim, verdict: Verdict) -> Subject:
 
 
 def _result(row: int, example: LabelledClaim | LabelledAnswer, draft: ExtractedClaim, verdict: Verdict) -> Result:
-    place, label = Place(row, draft.start, draft.end, draft.text), _label(draft, example)
+    place = Place(row, draft.start, draft.end, draft.text)
+    label = _label(draft, example)
     holds = (*verdict.flags, *(remark.kind for remark in verdict.remarks))
     reason = str(verdict.reason)
     return Result(place, example.id, label, verdict.grade, reason, verdict.explanation, verdict.support, holds)

@@ -1,1 +1,1 @@
-"""TruthLock as a Model Context Protocol server. docs/mcp.md describes it."""
+"""TruthLock as a Model Context Protocol server. docs/reference/mcp.md describes it."""

@@ -37,7 +37,8 @@ async def _exchange(manager: StreamableHTTPSessionManager, request: HttpRequest,
     """Play an ASGI server for one request."""
     headers = [(name.lower().encode("latin-1"), value.encode("latin-1")) for name, value in request.headers.items()]
     scope = {"type": "http", "method": request.method, "path": request.path, "query_string": b"", "headers": headers}
-    unread, response = [{"type": "http.request", "body": body}], HttpResponse()
+    unread = [{"type": "http.request", "body": body}]
+    response = HttpResponse()
 
     async def receive() -> MutableMapping[str, Any]:
         if not unread:

@@ -19,7 +19,8 @@ RETRY_SECONDS = 300
 
 def submit_once(submission: Submission, actor: Actor) -> UUID:
     """Return the verification that this caller has just asked for in the same words, or else a new one."""
-    key, new_id = _key(submission, actor), str(uuid4())
+    key = _key(submission, actor)
+    new_id = str(uuid4())
     verification_id = UUID(str(cache.get_or_set(key, new_id, RETRY_SECONDS)))
     if _is_spent(verification_id):
         verification_id = UUID(new_id)

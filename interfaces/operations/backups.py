@@ -44,7 +44,8 @@ def back_up(folder: Path, *, despite_losses: bool = False) -> list[str]:
     if not Organization.objects.exists():
         raise schema.no_installation()
     require_secret_key()
-    passphrase, target = passphrases.for_backup(folder), storage.FolderStorage(folder)
+    passphrase = passphrases.for_backup(folder)
+    target = storage.FolderStorage(folder)
     with _emptied_on_failure(folder), tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         copied = copy_files(storage.installed(), target)

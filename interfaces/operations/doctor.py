@@ -135,7 +135,8 @@ def _storage() -> None:
         raise NotFoundError(f"There is no folder {settings.HOME}.", code=_SELF_EXPLAINING)
     if disk.is_full():
         raise UnavailableError(disk.FULL)
-    store, key = storage.installed(), f"probe-{uuid4()}"
+    store = storage.installed()
+    key = f"probe-{uuid4()}"
     store.put(key, b"probe")
     store.get(key)
     next(store.keys("orgs/"), None)

@@ -43,7 +43,8 @@ def find(backup: Path, manifest: BackupManifest | None, given: Sequence[str]) ->
 
     A restored copy has the same record ids as its original, so a list's ids do not show whose it is.
     """
-    backup, found = backup.resolve(), LaterErasures()
+    backup = backup.resolve()
+    found = LaterErasures()
     named = [storage.FolderStorage(backup), *map(_given_place, given)]  # A record may be erased while a backup is made.
     at_hand: list[storage.Storage] = [storage.FolderStorage(settings.HOME.resolve()), storage.installed()]
     if manifest:
@@ -123,7 +124,8 @@ def _listed(place: storage.Storage) -> dict[UUID, UUID]:
 
 
 def _in_backup(ids: Sequence[UUID], **conditions: object) -> dict[UUID, UUID]:
-    rows, records = Verification.objects.across_orgs().using(ASIDE).filter(**conditions), dict[UUID, UUID]()
+    rows = Verification.objects.across_orgs().using(ASIDE).filter(**conditions)
+    records = dict[UUID, UUID]()
     for start in range(0, len(ids), _BATCH):
         records.update(rows.filter(pk__in=ids[start : start + _BATCH]).values_list("pk", "org"))
     return records

@@ -42,7 +42,8 @@ def no_installation() -> NotFoundError:
 
 def migrate(alias: str, name: str) -> None:
     """`name` is the database's, for messages."""
-    connection, executor = connections[alias], _executor(alias, name)
+    connection = connections[alias]
+    executor = _executor(alias, name)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:

@@ -68,7 +68,8 @@ def rekey_fingerprints() -> None:
     """Move every organization's to the current secret key, so that an earlier key can be dropped."""
     for org_id in Organization.objects.values_list("pk", flat=True):
         with org_scope(org_id), org_lock():
-            stored, tally = _APPLIED.current().spec, Rekeyed()
+            stored = _APPLIED.current().spec
+            tally = Rekeyed()
             secrets = {name: tally.under_current_key(token, org_id.bytes) for name, token in stored.secrets.items()}
             if tally.moved:
                 _APPLIED.publish(stored.model_copy(update={"secrets": secrets}), actor=SYSTEM)
@@ -87,7 +88,8 @@ def fingerprint(secret: str) -> str:
 
 
 def _opened(encrypted: Mapping[str, str]) -> dict[str, str]:
-    cipher, fingerprints = cipher_for(current_org_id().bytes), {}
+    cipher = cipher_for(current_org_id().bytes)
+    fingerprints = {}
     for name, token in encrypted.items():
         with suppress(InvalidToken):  # Its key is lost, and so the secret is too.
             fingerprints[name] = cipher.decrypt(token).decode()
@@ -101,7 +103,8 @@ def _worked_out(file: Applied, live_name: str) -> Applied:
     """
     sections = {section: _last_from_command_line(section) for section in file.sections}
     naming = AuditEntry.objects.filter(action__in=["organization.created", "organization.renamed"])
-    stored, secrets = stored_secrets(), {}
+    stored = stored_secrets()
+    secrets = {}
     for name in secret_names(sections):
         if name in stored and _is_command_lines(AuditEntry.objects.filter(action="secret.set", details__name=name)):
             secrets[name] = fingerprint(stored[name])

@@ -17,7 +17,8 @@ from truthlock.core.files import write_once
 
 def export_config(documents: Path | None = None) -> str:
     """Return YAML. Documents are written into the given folder, which is beside the file, or else held inline."""
-    org, hierarchy = current_org(), HIERARCHY.current().spec
+    org = current_org()
+    hierarchy = HIERARCHY.current().spec
     tiers = [
         {"name": tier.name, "max_grade": tier.max_grade, "sources": [_source(each, documents) for each in tier.sources]}
         for tier in hierarchy.tiers
@@ -43,7 +44,8 @@ def _source(source: Source, folder: Path | None) -> dict[str, Any]:
         return facts
     if source.content.store:
         facts["store"] = source.content.store
-    content, kind = source.content.load(), FORMATS[source.content.format]
+    content = source.content.load()
+    kind = FORMATS[source.content.format]
     if folder:
         name = f"{re.sub(r'[^A-Za-z0-9]+', '-', source.id)[:60]}-{source.content.sha256[:12]}{kind.suffixes[0]}"
         write_once(folder / name, content.data)

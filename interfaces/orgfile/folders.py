@@ -127,7 +127,8 @@ def _table(markup: Markup) -> list[Entry]:
     rows = list(dropwhile(lambda row: "file" not in map(_field, row[1]), rows))  # Titles.
     if not rows:
         raise InvalidInputError(f"{markup.path} has no column named `file`.")
-    fields, entries = [_field(cell) for cell in rows[0][1]], []
+    fields = [_field(cell) for cell in rows[0][1]]
+    entries = []
     if repeated := [field for field in fields if field and fields.count(field) > 1]:
         raise InvalidInputError(f"{markup.path} has two columns named {repeated[0]}.")
     for line, cells in rows[1:]:

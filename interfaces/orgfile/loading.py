@@ -110,7 +110,8 @@ def _listed(entries: tuple[dict[str, Any], ...], rank: int, base: FilePath) -> I
 
 
 def _hierarchy(file: OrgFile, listed: list[list[SourceInFile]]) -> tuple[Hierarchy, dict[ContentRef, SourceInFile]]:
-    tiers, documents = [], dict[ContentRef, SourceInFile]()
+    tiers = []
+    documents = dict[ContentRef, SourceInFile]()
     for tier, entries in zip(file.hierarchy.tiers, listed, strict=True):
         sources = []
         for entry in entries:

@@ -27,7 +27,8 @@ _SLIPS = {
 _DEEPEST = 50
 _VALUE_SIZE = 20
 """What a value counts for, beside its characters."""
-_MOST_REPEATED, _MOST_REPEATS = 5_000_000, 10
+_MOST_REPEATED = 5_000_000
+_MOST_REPEATS = 10
 """Aliases may stand for so many characters, and so many times the file's own."""
 
 
@@ -88,11 +89,14 @@ class Markup:
 
 def _check_bounds(text: str) -> None:
     """Measure the document without building it. The C composer would crash on deep nesting, and aliases multiply."""
-    size, room = 0, _MOST_REPEATED + _MOST_REPEATS * len(text)
-    unfinished, anchored = list[tuple[str | None, int]](), dict[str | None, int]()
+    size = 0
+    room = _MOST_REPEATED + _MOST_REPEATS * len(text)
+    unfinished = list[tuple[str | None, int]]()
+    anchored = dict[str | None, int]()
     for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.AliasEvent):
-            size, room = size + anchored.get(event.anchor, 0), room - anchored.get(event.anchor, 0)
+            size = size + anchored.get(event.anchor, 0)
+            room = room - anchored.get(event.anchor, 0)
         elif isinstance(event, yaml.ScalarEvent):
             anchored[event.anchor] = _VALUE_SIZE + len(event.value)
             size += anchored[event.anchor]

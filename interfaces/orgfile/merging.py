@@ -70,7 +70,8 @@ class Merge:
 
 def _woven(leading: Sequence[str], other: Iterable[str]) -> list[str]:
     """Return the leading keys, with each that only the other side has after the key that it follows there."""
-    known, followers = set(leading), defaultdict[str | None, list[str]](list)
+    known = set(leading)
+    followers = defaultdict[str | None, list[str]](list)
     anchor = None
     for key in other:
         if key in known:

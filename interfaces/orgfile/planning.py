@@ -53,7 +53,8 @@ class Plan:
 
 def plan(org: Organization, wanted: Wanted, environ: Mapping[str, str], mode: Mode) -> Plan:
     """Raise ConflictError if the file and the console have changed one thing differently."""
-    stored, names = stored_secrets(), secret_names(wanted.sections)
+    stored = stored_secrets()
+    names = secret_names(wanted.sections)
     given = {name: environ[name] for name in names if environ.get(name)}
     live = Applied(
         org.name if org.active else wanted.name,
@@ -124,7 +125,8 @@ def _check_sections(wanted: Wanted, sections: Sections) -> None:
 
 
 def _check_claim_types(wanted: Wanted, sections: Sections) -> None:
-    policy, taxonomy = sections[POLICY], sections[TAXONOMY]
+    policy = sections[POLICY]
+    taxonomy = sections[TAXONOMY]
     assert isinstance(policy, Policy)
     assert isinstance(taxonomy, Taxonomy)
     if lost := sorted(policy.claim_types.keys() - {claim_type.name for claim_type in taxonomy.types}):

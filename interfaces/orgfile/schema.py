@@ -1,4 +1,4 @@
-"""The shape of an organization file. docs/organization-file.md describes it."""
+"""The shape of an organization file. docs/reference/organization-file.md describes it."""
 
 import re
 from typing import Annotated, Any, Self

@@ -46,7 +46,8 @@ def from_tree(spec_type: type[BaseModel], tree: Json) -> BaseModel:
 
 def _hierarchy_as_tree(data: Json) -> Json:
     """Sources stand apart from their tiers, so that one that has moved is still the same source."""
-    tiers, sources = Ranking(_by("name", data["tiers"])), KeyedList()
+    tiers = Ranking(_by("name", data["tiers"]))
+    sources = KeyedList()
     for name, tier in tiers.items():
         for source in tier.pop("sources"):
             sources[source["id"]] = source | {"tier": name, "content": _whole(source["content"])}

@@ -106,7 +106,8 @@ def set_member(email: str, *, role: Role, actor: Actor) -> None:
 @transaction.atomic
 def set_grants(email: str, capabilities: Iterable[Capability], *, actor: Actor) -> None:
     member = _find_member(email)
-    held, wanted = grants_of(member), frozenset(capabilities) - CAPABILITIES[Role(member.role)]
+    held = grants_of(member)
+    wanted = frozenset(capabilities) - CAPABILITIES[Role(member.role)]
     if beyond := wanted - set(GRANTABLE):
         raise InvalidInputError(f"The capability {min(beyond)} comes only with a role.")
     for capability in wanted - held:

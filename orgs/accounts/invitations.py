@@ -30,7 +30,8 @@ _GONE = "This invitation has expired, or has been used or withdrawn. Ask for a n
 
 def invite(email: str, *, role: Role, site: str, actor: Actor) -> str | None:
     """Mail an invitation, or return its link where the installation sends no mail. It replaces any earlier one."""
-    email, token = access.checked_email(email), secrets.token_urlsafe(32)
+    email = access.checked_email(email)
+    token = secrets.token_urlsafe(32)
     link = site + reverse("invitation", args=[token])
     _require_stranger(email)
     if settings.SENDS_MAIL:  # First, so that a failure leaves an earlier invitation working.

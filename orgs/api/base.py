@@ -98,7 +98,8 @@ class OrgView(APIView):
             # By the key as it was sent, since looking it up is part of the work.
             self._turn.enter_context(bursts.in_turn(request.headers.get("Authorization", "")))
         super().initial(request, *args, **kwargs)
-        key, method = request.auth, "GET" if request.method == "HEAD" else str(request.method)
+        key = request.auth
+        method = "GET" if request.method == "HEAD" else str(request.method)
         assert isinstance(key, ApiKey)
         self._scope.enter_context(org_scope(key.org_id))
         self.actor = actor_of(key)

@@ -43,7 +43,8 @@ def page_of_rows(
     request: Request, rows: QuerySet[RowT], show: Callable[[RowT], BaseModel], order: str = "-created_at"
 ) -> Response:
     paginator = CursorPagination()
-    paginator.ordering, paginator.page_size = order, parse(Paging, request.query_params.dict()).limit
+    paginator.ordering = order
+    paginator.page_size = parse(Paging, request.query_params.dict()).limit
     try:
         page = paginator.paginate_queryset(rows, request) or []
     except (DataError, NotFound, OverflowError, ValidationError, ValueError):  # It holds a value to compare with.

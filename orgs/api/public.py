@@ -28,5 +28,6 @@ class PublicView(APIView):
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Response:
         final = super().finalize_response(request, response, *args, **kwargs)
-        final["Cache-Control"], final["X-Robots-Tag"] = "no-store", "noindex"
+        final["Cache-Control"] = "no-store"
+        final["X-Robots-Tag"] = "noindex"
         return final

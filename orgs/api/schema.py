@@ -53,7 +53,8 @@ class Schema(AutoSchema):
 
     def get_auth(self) -> list[Any]:
         """A route that takes its key in another header takes a bearer key too."""
-        listed, bearer = super().get_auth(), {KeyScheme.name: list[str]()}
+        listed = super().get_auth()
+        bearer = {KeyScheme.name: list[str]()}
         return [*listed, bearer] if listed and bearer not in listed else listed
 
     def get_tags(self) -> list[str]:

@@ -36,7 +36,8 @@ class OptionalPassword(NewPassword):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         field = self.fields["password"]
-        field.required, field.label = False, "New password (optional)"
+        field.required = False
+        field.label = "New password (optional)"
         field.help_text = "Choose one of at least 12 characters, to sign in later without a link."
 
 
@@ -80,7 +81,8 @@ class InvitationPage(AccountPage):
         return self._show(invitations.find_invitation(token), NewPassword())
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
-        invitation, form = invitations.find_invitation(token), NewPassword(request.POST)
+        invitation = invitations.find_invitation(token)
+        form = NewPassword(request.POST)
         overview = reverse("console:overview", args=[invitation.org.slug])
         with org_scope(invitation.org_id):
             if isinstance(request.user, Person):

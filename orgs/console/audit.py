@@ -35,7 +35,8 @@ class AuditFilter(DatedFilter):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         pairs = list(AuditEntry.objects.values_list("action", "actor").distinct())
-        actions, actors = {each for each, _ in pairs}, {each for _, each in pairs}
+        actions = {each for each, _ in pairs}
+        actors = {each for _, each in pairs}
         self.names = names_of(actors)
         actions.add("organization.renamed")  # Settings links to these, whether or not there are any.
         self.offer("action", {"": "Any"} | {action: words(action).replace(".", ": ") for action in sorted(actions)})

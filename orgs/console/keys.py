@@ -38,7 +38,8 @@ class Keys(OrgPage):
 
 class NewKey(FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "keys/new", KeyForm
+    template = "keys/new"
+    form_class = KeyForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         token = access.create_key(role=Role(data["role"]), name=data["name"], email=data["member"], actor=self.actor)

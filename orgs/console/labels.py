@@ -56,7 +56,8 @@ class EditLabels(FormPage):
         return {grade: {"word": labels.text(grade), "colour": labels.colour(grade)} for grade in Grade}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        plain, chosen = Labels(), {}
+        plain = Labels()
+        chosen = {}
         for grade in Grade:
             defaults = {"text": plain.text(grade), "colour": plain.colour(grade)}
             if own := {key: value for key in defaults if (value := data[f"{grade}_{key}"]) not in ("", defaults[key])}:

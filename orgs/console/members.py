@@ -77,7 +77,8 @@ class Invitations(OrgPage):
 
 class Invite(FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "members/invite", InvitationForm
+    template = "members/invite"
+    form_class = InvitationForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         link = invitations.invite(

@@ -48,7 +48,9 @@ class OrgPage(View):
         with org_scope(member.org_id):
             if SIGN_IN.current().spec.require_second_factor and not has_second_factor(member.person):
                 return second_factor_needed(request, member.org.name)
-            self.member, self.org, self.actor = member, member.org, member_actor(member)
+            self.member = member
+            self.org = member.org
+            self.actor = member_actor(member)
             try:
                 self.require(self.needs[method])
                 self.load(**kwargs)

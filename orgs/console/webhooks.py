@@ -62,7 +62,9 @@ class WebhookList(OrgPage):
 
 
 class EditWebhook(SpecPage):
-    template, spec, takes_secrets = "webhooks/edit", Endpoint, True
+    template = "webhooks/edit"
+    spec = Endpoint
+    takes_secrets = True
 
     def load(self, webhook_id: str | None = None) -> None:
         self.webhook = _find(webhook_id) if webhook_id else None
@@ -86,7 +88,8 @@ class EditWebhook(SpecPage):
         if self.webhook and not value.new_secret:
             _put(given["id"], parse(Webhook, given | {"secret": self.webhook.secret}), self.actor)
             return self.go("webhooks", saying="The webhook is saved.")
-        name, secret = f"WEBHOOK_{secrets.token_hex(4).upper()}", base64.b64encode(secrets.token_bytes(32)).decode()
+        name = f"WEBHOOK_{secrets.token_hex(4).upper()}"
+        secret = base64.b64encode(secrets.token_bytes(32)).decode()
         set_secrets({name: f"whsec_{secret}"}, actor=self.actor)
         _put(given["id"], parse(Webhook, given | {"secret": f"${{{name}}}"}), self.actor)
         return self.page_with_secret("webhooks/secret", name=given["id"], secret=f"whsec_{secret}")
@@ -111,7 +114,8 @@ class Deliveries(OrgPage):
     needs = {"GET": Capability.AUDIT}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        asked, rows = DeliveryFilterForm(request.GET), Delivery.objects.select_related("event").order_by("-created_at")
+        asked = DeliveryFilterForm(request.GET)
+        rows = Delivery.objects.select_related("event").order_by("-created_at")
         rows = rows.filter(**asked.chosen("status")) if asked.is_valid() else rows.none()
         return self.page("webhooks/deliveries", filter=asked, listing=paged(request, rows))
 

@@ -52,7 +52,8 @@ def columns(model: type[Model], alias: str) -> str:
 
 def instance(model: type[ModelT], values: Sequence[Any]) -> ModelT:
     """Return a row as the ORM would have read it."""
-    database, converted = connections[DEFAULT_DB_ALIAS], list(values)
+    database = connections[DEFAULT_DB_ALIAS]
+    converted = list(values)
     for place, convert, column in _converters(model):
         converted[place] = convert(converted[place], column, database)
     return model.from_db(DEFAULT_DB_ALIAS, [], converted)
@@ -70,9 +71,11 @@ def _converters(model: type[Model]) -> list[tuple[int, Any, Any]]:
 
 def insert(row: Model) -> None:
     """Save a new row that has its id already, as `first_row` runs a query."""
-    database, fields = connections[DEFAULT_DB_ALIAS], row._meta.concrete_fields
+    database = connections[DEFAULT_DB_ALIAS]
+    fields = row._meta.concrete_fields
     first_row(_insertion(type(row)), *(each.get_db_prep_save(getattr(row, each.attname), database) for each in fields))
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    row._state.adding = False
+    row._state.db = DEFAULT_DB_ALIAS
 
 
 @cache

@@ -20,7 +20,10 @@ class _Minute:
     """This process's counts, and the other processes' as it last heard. Without Redis, it has only its own."""
 
     def __init__(self, number: int) -> None:
-        self.number, self._own, self._others, self._lock = number, Counter[str](), Counter[str](), threading.Lock()
+        self.number = number
+        self._own = Counter[str]()
+        self._others = Counter[str]()
+        self._lock = threading.Lock()
 
     def count(self, who: str, batch: int) -> int:
         with self._lock:

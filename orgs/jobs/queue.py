@@ -153,7 +153,8 @@ class RoundRobin:
     """Takes a queue's jobs from each organization in turn, so that one's backlog never starves another."""
 
     def __init__(self, queue: Queue) -> None:
-        self._queue, self._last_served = queue, UUID(int=0)
+        self._queue = queue
+        self._last_served = UUID(int=0)
 
     def take(self, but_for: Collection[UUID] = ()) -> Lease | None:
         """`but_for` names organizations to pass over."""

@@ -27,7 +27,8 @@ class Crew:
 
     def __init__(self, queue: Queue, workers: int) -> None:
         self.threads = workers + 1
-        self._round_robin, self._workers = RoundRobin(queue), workers
+        self._round_robin = RoundRobin(queue)
+        self._workers = workers
         self._serving: list[UUID] = []
         self._lock = threading.Lock()
 

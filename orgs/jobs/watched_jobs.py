@@ -36,12 +36,16 @@ class WatchedRun:
     """One attempt at a watched job."""
 
     def __init__(self, watched: WatchedJob, lease: Lease) -> None:
-        self.watched, self._lease = watched, lease
+        self.watched = watched
+        self._lease = lease
         self.actor = Actor(watched.asked_by, frozenset())
-        self._done, self._total, self._reported_at = 0.0, 1, 0.0
+        self._done = 0.0
+        self._total = 1
+        self._reported_at = 0.0
 
     def begin(self, what: str, total: int) -> None:
-        self._done, self._total = 0, max(total, 1)
+        self._done = 0
+        self._total = max(total, 1)
         self._update(message=what, percent=0)
 
     def advance(self, amount: float) -> None:

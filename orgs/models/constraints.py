@@ -27,7 +27,8 @@ class AppendOnly(models.BaseConstraint):
         return {f"{self.name}_{change.lower()}": change for change in _CHANGES[vendor]}
 
     def constraint_sql(self, model: Any, schema_editor: Any) -> Any:
-        vendor, table = schema_editor.connection.vendor, Table(model._meta.db_table, schema_editor.quote_name)
+        vendor = schema_editor.connection.vendor
+        table = Table(model._meta.db_table, schema_editor.quote_name)
         if vendor == "postgresql":
             schema_editor.deferred_sql.append(_FUNCTION)
         for name, change in self._triggers(vendor).items():

@@ -13,7 +13,8 @@ def still_holds(check_id: UUID) -> bool:
     check = RelianceCheck.objects.filter(pk=check_id).first()
     if check is None:
         return False
-    standing, policy = signed_standing(check.verification_id), POLICY.current()
+    standing = signed_standing(check.verification_id)
+    policy = POLICY.current()
     if (standing.head.id, policy.number) != (check.attestation_id, check.policy_version):
         return False
     # A record goes stale, or loses its key, with no new attestation.

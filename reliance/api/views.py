@@ -80,7 +80,8 @@ class RelianceChecksView(OrgView):
     @documented("Check reliance", {200: RelianceCheck}, body=RelianceQuestion, query=(Wait,))
     def post(self, request: Request) -> Response:
         """Whether an operation is allowed, by the current standing. `wait` lets a stale record be refreshed."""
-        asked, wait = self.body(RelianceQuestion), self.query(Wait).seconds
+        asked = self.body(RelianceQuestion)
+        wait = self.query(Wait).seconds
         verification_id = asked.verification or Claim.objects.find(str(asked.claim)).verification_id
         return reply(
             RelianceCheck.of(check_reliance(asked.operation, verification_id, asked.claim, wait=wait, actor=self.actor))

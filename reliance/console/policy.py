@@ -83,7 +83,8 @@ class EditGrid(FormPage):
         return {"grades": list(Grade), "types": types, "claim_type": self.claim_type}
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        policy, name = POLICY.current().spec, self.claim_type
+        policy = POLICY.current().spec
+        name = self.claim_type
         inherited, own = (
             (Policy(grid=policy.grid), policy.claim_types.get(name, {})) if name else (Policy(), policy.grid)
         )
@@ -107,7 +108,8 @@ class EditGrid(FormPage):
 class EditClaimTypes(SectionPage):
     """It is here because the policy may name a type, which then cannot go."""
 
-    section, template = TAXONOMY, "claim_types"
+    section = TAXONOMY
+    template = "claim_types"
     hints = {
         "types": Hint("Types", placeholder="type"),
         "name": Hint(placeholder="lower-case"),
@@ -133,7 +135,8 @@ class ChecksPage(OrgPage):
     needs = {"GET": Capability.READ}
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        asked, rows = CheckFilterForm(request.GET), RelianceCheck.objects.none()
+        asked = CheckFilterForm(request.GET)
+        rows = RelianceCheck.objects.none()
         if asked.is_valid():
             rows = RelianceCheck.objects.filter(asked.period("created_at"), **asked.chosen("operation", "decision"))
         listing = paged(request, rows.defer("claims").order_by("-created_at"))

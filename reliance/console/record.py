@@ -12,7 +12,8 @@ from truthlock.core.operations import Operation
 
 class RecordWithReliance(RecordPage):
     def more(self, standing: Standing, claim: ClaimStanding | None) -> dict[str, Any]:
-        policy, allowances = POLICY.current(), []
+        policy = POLICY.current()
+        allowances = []
         for operation in Operation:
             whole, decisions = decide(policy.spec, operation, standing, standing.claims)
             allowances.append((operation, whole, claim and decisions[standing.claims.index(claim)]))

@@ -68,7 +68,8 @@ def recall(call_id: str) -> Recalled:
         raise UnavailableError(_OUT_OF_REACH) from None
     if kept.answered_in is None:
         return kept
-    row, texts = Verification.objects.find(kept.answered_in), Texts(kept.answered_in)
+    row = Verification.objects.find(kept.answered_in)
+    texts = Texts(kept.answered_in)
     request = row.request
     return Recalled(
         question=texts.get(request["question"]),
@@ -84,9 +85,11 @@ def _key(call_id: str) -> str:
 
 def _retrieved(messages: list[dict[str, Any]]) -> list[SuppliedDocument]:
     """Return the latest tool results and system messages that fit in a request. A user's words are never evidence."""
-    documents, used = list[SuppliedDocument](), Counter[str]()
+    documents = list[SuppliedDocument]()
+    used = Counter[str]()
     for message in reversed(messages):
-        title, text = _TITLES.get(str(message.get("role"))), _storable(_text_of(message.get("content")))
+        title = _TITLES.get(str(message.get("role")))
+        text = _storable(_text_of(message.get("content")))
         if title and text.strip():
             used.update(documents=1, document_characters=len(title) + len(text))
             used.update(document_marks=count_marks(text), document_blocks=count_blocks(text))

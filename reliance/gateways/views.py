@@ -42,7 +42,7 @@ class LiteLlmView(OrgView):
 
     @documented("Answer LiteLLM", {200: litellm.GuardrailVerdict}, body=litellm.GuardrailCall)
     def post(self, request: Request) -> Response:
-        """LiteLLM's generic guardrail. Its options are `TruthLock-*` headers, which docs/gateways.md lists."""
+        """LiteLLM's generic guardrail. Its options are `TruthLock-*` headers: see docs/reference/gateways.md."""
         call = self.body(litellm.GuardrailCall)
         site = public_url(request)
         verdict = litellm.judge(call, _options(request), actor=self.actor, site=site, request_id=self.request_id)

@@ -161,7 +161,8 @@ def _sentences(response: str, pieces: Sequence[ClaimEdit]) -> Iterator[_Sentence
 def _runs_on(response: str, sentence: _Sentence, piece: ClaimEdit) -> bool:
     if piece.start < sentence.end:
         return True
-    gap, tail = response[sentence.end : piece.start], response[max(sentence.start, sentence.end - _TAIL) : sentence.end]
+    gap = response[sentence.end : piece.start]
+    tail = response[max(sentence.start, sentence.end - _TAIL) : sentence.end]
     if "\n" in gap:  # Only a line that was wrapped between two clauses.
         return gap.count("\n") == 1 and not gap.strip() and tail.endswith((",", ";", " and", " but"))
     return not _SENTENCE_END.search(tail + gap[:_TAIL])
@@ -284,7 +285,8 @@ def _without_idle_names(response: str, omitted: set[Segment]) -> str:
 def _with_caveats(response: str, sentence: _Sentence) -> str:
     additions = ((piece, piece.marks + (piece.caveat and f" {piece.caveat}")) for piece in sentence.pieces)
     places = {(_caveat_place(response, piece), added) for piece, added in additions if added}
-    parts, position = [], sentence.start
+    parts = []
+    position = sentence.start
     for place, added in sorted(places):
         # Words after a closing fence would open the code block again.
         is_after_fence = response.endswith(("```", "~~~"), 0, place)

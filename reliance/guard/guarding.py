@@ -102,8 +102,10 @@ def _as_treated_in(repair: Guarded, claims: list[GuardedClaim]) -> list[GuardedC
 def _guard(verification_id: UUID, options: GuardOptions, wait: float, actor: Actor, site: str) -> Guarded:
     check = check_reliance(options.operation, verification_id, wait=wait, actor=actor)
     # Spans and grades are read from the very attestation that was checked, even if it has been superseded since.
-    head, texts = check.attestation, Texts(verification_id)
-    policy, labels = POLICY.version(check.policy_version).spec, LABELS.current().spec
+    head = check.attestation
+    texts = Texts(verification_id)
+    policy = POLICY.version(check.policy_version).spec
+    labels = LABELS.current().spec
     claims = [
         (ClaimStanding(leaf, checked["stale"], head.is_final), checked)
         for leaf, checked in zip(head.claims, check.claims, strict=True)
@@ -112,7 +114,8 @@ def _guard(verification_id: UUID, options: GuardOptions, wait: float, actor: Act
     response = texts.get(head.header["response"])
     # With no scored claim there is nothing to pick from, so the decision is for all of the text or none.
     if response is None or (check.decision != Decision.ALLOW and not any(piece.scored for piece in pieces)):
-        text, treatments = "", [Treatment.LEFT_OUT] * len(pieces)
+        text = ""
+        treatments = [Treatment.LEFT_OUT] * len(pieces)
     else:
         database.release_connection()
         if any(piece.barred for piece in pieces):
@@ -126,7 +129,8 @@ def _guard(verification_id: UUID, options: GuardOptions, wait: float, actor: Act
                 _cited(piece, claim, texts, places, notes) for piece, (claim, _) in zip(pieces, claims, strict=True)
             ]
         edited = edit(response, pieces, options.placeholder)
-        text, treatments = notes.under(edited.text), edited.treatments
+        text = notes.under(edited.text)
+        treatments = edited.treatments
     return Guarded(
         decision=Decision(check.decision),
         text=text,
@@ -151,7 +155,8 @@ def _piece(
         is_barred = checked["decision"] != Decision.ALLOW and leaf["claim_type"] != CONVERSATION
         return ClaimEdit(*place, scored=False, barred=is_barred)
     subject = subject_of(claim, is_outdated=checked["counts_as"] != claim.grade)
-    operation, decision = options.operation, checked["decision"]
+    operation = options.operation
+    decision = checked["decision"]
     if (operation, decision, options.on_review) == (Operation.DISPLAY, Decision.REVIEW, "caveat"):
         operation = Operation.DISPLAY_WITH_CAVEAT
         decision = policy.decide(operation, subject)

@@ -62,7 +62,8 @@ def passing_repair(standing: Standing, operation: Operation, *, wait: float, act
     """Return the repair's verification, if there is one and it passes. Raise ConflictError while it is under way."""
     if not may_repair(standing):
         return None
-    deadline, repairs = time.monotonic() + wait, Verification.objects.filter(pk=repair_id(standing.head))
+    deadline = time.monotonic() + wait
+    repairs = Verification.objects.filter(pk=repair_id(standing.head))
     if not repairs.exists():
         job = start_repair(standing.head, actor)
         if notifications.wait_for(
@@ -91,7 +92,8 @@ def repair_job(run: watched_jobs.WatchedRun) -> None:
     original = Verification.objects.find(head.verification_id)
     if not original.erased_at:
         texts = Texts(original.id)
-        asked, answer = resubmission(original, texts), submitted_answer(original.request, texts)
+        asked = resubmission(original, texts)
+        answer = submitted_answer(original.request, texts)
         text = _rewritten(answer.response, head.claims, _changes(asked, answer, head.claims))
         if text:
             submission = asked.model_copy(update={"response": text})
@@ -100,7 +102,8 @@ def repair_job(run: watched_jobs.WatchedRun) -> None:
 
 
 def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[Replacement]:
-    agents, service = AGENTS.current().spec, GradingService.today(asked)
+    agents = AGENTS.current().spec
+    service = GradingService.today(asked)
 
     def grade(case: Case) -> Verdict:
         verdict = service.verdict_on(case)
@@ -124,7 +127,8 @@ def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     joined: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if joined and start < joined[-1][1]:
-            start, end = joined[-1][0], max(joined.pop()[1], end)
+            start = joined[-1][0]
+            end = max(joined.pop()[1], end)
         joined.append((start, end))
     return joined
 
@@ -135,11 +139,15 @@ def _wording(response: str, span: tuple[int, int]) -> str:
 
 def _rewritten(response: str, leaves: Sequence[Json], changes: list[Replacement]) -> str:
     """Return the answer with the changes, and without the other claims that fail. It is empty if no change stays."""
-    text, pieces, touched = changed(response, changes), [], []
+    text = changed(response, changes)
+    pieces = []
+    touched = []
     for leaf in leaves:
-        start, end = leaf["start"], leaf["end"]
+        start = leaf["start"]
+        end = leaf["end"]
         own = [change for change in changes if change.start < end and start < change.end]
-        start, end = min([start, *(each.start for each in own)]), max([end, *(each.end for each in own)])
+        start = min([start, *(each.start for each in own)])
+        end = max([end, *(each.end for each in own)])
         span = moved(start, changes), moved(end, changes)
         piece = ClaimEdit(*span, _wording(text, span), scored=leaf["grade"] != Grade.NOT_APPLICABLE)
         fails = piece.scored and not (Grade(leaf["grade"]).passes and not leaf["flags"])

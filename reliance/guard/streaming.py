@@ -75,7 +75,9 @@ def _may_end_release(segment: Segment, following: Segment | None) -> bool:
 def _allowed(asked: Unfinished, segments: list[Segment]) -> Iterator[bool]:
     if not segments:
         return
-    answer, taxonomy, policy = asked.answer(), TAXONOMY.current().spec, POLICY.current().spec
+    answer = asked.answer()
+    taxonomy = TAXONOMY.current().spec
+    policy = POLICY.current().spec
     service = GradingService.today(asked)
     # A caveat would change the words, so only what needs none is released.
     operation = Operation.DISPLAY if asked.operation is Operation.DISPLAY_WITH_CAVEAT else asked.operation

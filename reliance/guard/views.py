@@ -23,7 +23,8 @@ class GuardView(OrgView):
     @documented("Guard an answer", {200: Guarded}, body=GuardOptions, query=(Wait,))
     def post(self, request: Request, verification_id: UUID) -> Response:
         """A reliance check, and the answer with caveats added or claims left out. 409 if unfinished after `wait`."""
-        options, wait = self.body(GuardOptions), self.query(Wait).seconds
+        options = self.body(GuardOptions)
+        wait = self.query(Wait).seconds
         deadline = time.monotonic() + wait
         self.reply_holds_texts_of(verification_id)
         await_grading(verification_id, wait)

@@ -1,4 +1,4 @@
-"""The Python client of TruthLock. docs/sdk.md is its manual."""
+"""The Python client of TruthLock. docs/reference/sdk.md is its manual."""
 
 from truthlock_client._proofs import (
     Identity,

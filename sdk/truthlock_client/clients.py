@@ -44,7 +44,8 @@ class _Client:
     def __init__(self, url: str | None, key: str | None, timeout: float, retries: int) -> None:
         self.url = (url or os.environ.get("TRUTHLOCK_URL") or DEFAULT_URL).strip().rstrip("/").removesuffix("/api/v1")
         self._key = (key or os.environ.get("TRUTHLOCK_KEY", "")).strip()
-        self.timeout, self.retries = timeout, retries
+        self.timeout = timeout
+        self.retries = retries
         if not self.url.startswith(("http://", "https://")):
             raise ValueError("TruthLock's address must start with http:// or https://.")
         if not (self._key and self._key.isascii() and self._key.isprintable()):
@@ -61,7 +62,8 @@ def _blocking(planner: Callable[Concatenate[Api, P], Plan[T]]) -> Callable[Conca
         outcome: Outcome = None
         while True:
             try:
-                step, outcome = plan.send(outcome), None
+                step = plan.send(outcome)
+                outcome = None
             except StopIteration as done:
                 return cast(T, done.value)
             if isinstance(step, dict):
@@ -86,7 +88,8 @@ def _awaiting(
         outcome: Outcome = None
         while True:
             try:
-                step, outcome = plan.send(outcome), None
+                step = plan.send(outcome)
+                outcome = None
             except StopIteration as done:
                 return cast(T, done.value)
             if isinstance(step, dict):

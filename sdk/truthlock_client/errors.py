@@ -10,7 +10,9 @@ class ApiError(TruthLockError):
 
     def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(status, code, detail)
-        self.status, self.code, self.detail = status, code, detail
+        self.status = status
+        self.code = code
+        self.detail = detail
 
     def __str__(self) -> str:
         return f"{self.detail} ({self.status} {self.code})"

@@ -37,10 +37,15 @@ class TruthLockGuard(Runnable[Answer, Guarded]):
         footnotes: bool = False,
         shadow: bool = False,
     ) -> None:
-        self.client, self.operation = client or TruthLock(), operation
-        self.on_review, self.placeholder = on_review, placeholder
-        self.history_key, self.documents_key = history_key, documents_key
-        self.repair, self.footnotes, self.shadow = repair, footnotes, shadow
+        self.client = client or TruthLock()
+        self.operation = operation
+        self.on_review = on_review
+        self.placeholder = placeholder
+        self.history_key = history_key
+        self.documents_key = documents_key
+        self.repair = repair
+        self.footnotes = footnotes
+        self.shadow = shadow
 
     def invoke(self, input: Answer, config: RunnableConfig | None = None, **kwargs: Any) -> Guarded:
         return self._call_with_config(self._guard, input, config)

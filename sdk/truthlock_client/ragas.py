@@ -24,7 +24,8 @@ class _Metric(SingleTurnMetric):
         # All optional: Ragas refuses a whole data set for one missing column, where we score that sample 0.0.
         required = {MetricType.SINGLE_TURN: {f"{each}:optional" for each in columns}}
         super().__init__(_required_columns=required, name=name)
-        self._columns, self._reasons = columns, dict[str, str]()
+        self._columns = columns
+        self._reasons = dict[str, str]()
         self._timeout: float | None = None
 
     def init(self, run_config: RunConfig) -> None:
@@ -73,8 +74,10 @@ class ProvenanceMetric(_Metric):
         if issue_if_missing and timestamp_roots is not None:
             raise ValueError("A new receipt has no timestamp yet, so issue_if_missing cannot go with timestamp_roots.")
         super().__init__(name, {"response", "retrieved_context_ids"})
-        self.trust, self.client = trust, client
-        self.bind_content, self.issue_if_missing = bind_content, issue_if_missing
+        self.trust = trust
+        self.client = client
+        self.bind_content = bind_content
+        self.issue_if_missing = issue_if_missing
         self.timestamp_roots = timestamp_roots
         self.timestamp_within = timestamp_within
 
@@ -109,7 +112,9 @@ class GradeMetric(_Metric):
         if at_least not in ("verified", "supported"):
             raise ValueError("at_least must be verified or supported.")
         super().__init__(name, {"response", "user_input", "retrieved_contexts"})
-        self.client, self.at_least, self.send_contexts = client, at_least, send_contexts
+        self.client = client
+        self.at_least = at_least
+        self.send_contexts = send_contexts
 
     def score(self, sample: SingleTurnSample) -> Score:
         contexts = sample.retrieved_contexts if self.send_contexts else None

@@ -18,7 +18,8 @@ class _Stream(Generic[ChunksT]):
     """The whole answer's, once the stream has ended."""
 
     def __init__(self, chunks: ChunksT, *, is_shadow: bool) -> None:
-        self._chunks, self._is_shadow = chunks, is_shadow
+        self._chunks = chunks
+        self._is_shadow = is_shadow
         self._answer = self._shown = ""
         self._is_held = False
 
@@ -38,7 +39,8 @@ class _Stream(Generic[ChunksT]):
 
     def _release(self, reply: Released) -> str:
         new = self._answer[len(self._shown) : reply.released]
-        self._shown, self._is_held = self._shown + new, reply.is_held
+        self._shown = self._shown + new
+        self._is_held = reply.is_held
         return new
 
     def _rest(self, result: Guarded) -> str:
@@ -56,7 +58,8 @@ class GuardedStream(_Stream[Iterable[str]]):
         is_shadow: bool,
     ) -> None:
         super().__init__(chunks, is_shadow=is_shadow)
-        self._ask, self._guard = release, guard
+        self._ask = release
+        self._guard = guard
 
     def __iter__(self) -> Iterator[str]:
         for chunk in self._chunks:
@@ -76,7 +79,8 @@ class AsyncGuardedStream(_Stream[AsyncIterable[str]]):
         is_shadow: bool,
     ) -> None:
         super().__init__(chunks, is_shadow=is_shadow)
-        self._ask, self._guard = release, guard
+        self._ask = release
+        self._guard = guard
 
     async def __aiter__(self) -> AsyncIterator[str]:
         async for chunk in self._chunks:

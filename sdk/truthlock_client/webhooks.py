@@ -19,7 +19,8 @@ class Event(Shape):
 
 def check_webhook(body: bytes | str, headers: Mapping[str, str], secret: str) -> Event:
     """Return the event, or raise WebhookError. `body` must be exactly as it was received."""
-    checker, lowered = Webhook(secret), {name.lower(): value for name, value in headers.items()}
+    checker = Webhook(secret)
+    lowered = {name.lower(): value for name, value in headers.items()}
     try:
         return Event.model_validate(checker.verify(body, lowered) | {"id": lowered["webhook-id"]})
     except (WebhookVerificationError, ValueError) as error:

@@ -33,7 +33,8 @@ def pdf_of(pages):
     kids = " ".join(f"{3 + each} 0 R" for each in range(pages))
     objects = ["/Type/Catalog/Pages 2 0 R", f"/Type/Pages/Count {pages}/Kids[{kids}]"]
     objects += ["/Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]"] * pages
-    text, table = "%PDF-1.4\n", ""
+    text = "%PDF-1.4\n"
+    table = ""
     for number, each in enumerate(objects, 1):
         table += f"{len(text):010} 00000 n \n"
         text += f"{number} 0 obj<<{each}>>endobj\n"

@@ -86,7 +86,8 @@ def test_a_submission_that_waits_for_its_grade_leaves_the_line(tenant, monkeypat
         statuses.append(submit(tenant).status_code)
         return look()
 
-    statuses, wait_for = [], notifications.wait_for
+    statuses = []
+    wait_for = notifications.wait_for
     monkeypatch.setattr(bursts, "MOST_IN_LINE", 1)
     monkeypatch.setattr(notifications, "wait_for", submit_another)
     tenant.call("POST", "verifications?wait=1", {"response": CHARGE})
@@ -110,7 +111,8 @@ def test_full_storage_refuses_only_its_own_organization(tenant, outsider, two_an
 
 
 def test_an_erasure_gives_storage_back_once(tenant, two_answers_fit):
-    record, _ = tenant.verify(CHARGE), tenant.verify(CHARGE)
+    record = tenant.verify(CHARGE)
+    _ = tenant.verify(CHARGE)
     for _ in range(2):
         tenant.post(f"verifications/{record['id']}/erase")
     assert [submit(tenant).status_code for _ in range(2)] == [202, 429]
@@ -154,7 +156,8 @@ def test_a_console_upload_takes_only_its_own_organizations_share(tenant, outside
         return visitor.client.post(page_of.url("sources"), LARGE, "text/plain").status_code
 
     limit(bytes_in_flight=3 * len(LARGE))
-    ours, theirs = Visitor(tenant, "admin"), Visitor(outsider, "admin")
+    ours = Visitor(tenant, "admin")
+    theirs = Visitor(outsider, "admin")
     past_the_room = 403  # These posts have no CSRF token.
     with room_for(large_request(), find_org(tenant.slug).id):
         assert [status(ours, ours), status(theirs, theirs)] == [429, past_the_room]

@@ -145,7 +145,8 @@ def test_the_schema_says_which_routes_need_no_key(schema):
 
 def test_what_each_route_reads_fits_the_schema(schema, furnished):
     tenant, ids = furnished
-    code, (key,) = tenant.get(f"attestations/{ids['attestation_id']}")["verify_code"], tenant.jwks()["keys"]
+    code = tenant.get(f"attestations/{ids['attestation_id']}")["verify_code"]
+    (key,) = tenant.jwks()["keys"]
     names = ids | {"slug": tenant.slug, "code": code, "kid": key["kid"]}
     client = Client(headers={"Authorization": f"Bearer {tenant.key()}", "Accept": "application/json"})
     for route, operation in operations(schema).items():

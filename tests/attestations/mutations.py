@@ -34,7 +34,8 @@ def _places(value):
 
 
 def _change(holder, step, places, random):
-    value, kind = holder[step], random.randrange(6)
+    value = holder[step]
+    kind = random.randrange(6)
     if kind == 0:
         del holder[step]
     elif kind == 1:

@@ -27,7 +27,8 @@ def home(database, grader, tmp_path):
 def test_a_shared_snapshot_is_required_after_an_erasure_that_was_cut_short(home, tmp_path):
     tenant = Tenant()
     tenant.apply([source()], hierarchy={"request_documents": {}})
-    erased, kept = tenant.verify(CHARGE, documents=[{"text": "It holds 4.2 kg."}]), tenant.verify(CHARGE)
+    erased = tenant.verify(CHARGE, documents=[{"text": "It holds 4.2 kg."}])
+    kept = tenant.verify(CHARGE)
     with mock.patch("orgs.infra.storage.FolderStorage.delete", side_effect=SystemExit), pytest.raises(SystemExit):
         tenant.post(f"verifications/{erased['id']}/erase")
     tenant.work("purge")

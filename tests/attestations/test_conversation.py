@@ -103,7 +103,8 @@ def test_the_public_page_lists_claims_in_order_under_their_lead_ins(tenant):
 
 
 def test_no_lead_in_is_public_where_no_claim_is(tenant):
-    record, erased = tenant.verify(STEPS), tenant.verify(STEPS)
+    record = tenant.verify(STEPS)
+    erased = tenant.verify(STEPS)
     tenant.post(f"verifications/{erased['id']}/erase")
     assert "Check these" not in page(erased) + visit(address(erased)).text
     tenant.apply([source()], records={"public_page": "grades"})
@@ -113,7 +114,8 @@ def test_no_lead_in_is_public_where_no_claim_is(tenant):
 @pytest.mark.parametrize("sent", [{}, {"question": QUESTION}, {"history": HISTORY}])
 def test_the_public_page_says_that_there_is_a_question_and_never_shows_it(tenant, sent):
     record = tenant.verify(CHARGE, **sent)
-    html, data = page(record), visit(address(record))
+    html = page(record)
+    data = visit(address(record))
     assert ("the question is not public" in html) is data.json()["in_conversation"] is bool(sent)
     assert not any(word in html + data.text for word in ("Ashgrove", "Birchwood"))
 

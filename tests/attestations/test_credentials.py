@@ -8,14 +8,15 @@ from interfaces.cli.main import run
 from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE, HISTORY, QUESTION, STEPS, UNKNOWN, source, visit
 from truthlock.proofs.credentials import CONTEXT, check_credential
-from truthlock.proofs.dids import DidDocument
+from truthlock.proofs.dids import Identity
 
 
 @pytest.fixture
 def credential_of(tenant):
     def checked(record):
-        credential, document = tenant.get(f"attestations/{record['attestation']['id']}/credential"), did_json(tenant)
-        check_credential(credential, [DidDocument.of(document["id"], document)], timezone.now())
+        credential = tenant.get(f"attestations/{record['attestation']['id']}/credential")
+        document = did_json(tenant)
+        check_credential(credential, [Identity.of(document["id"], document)], timezone.now())
         return credential
 
     return checked
@@ -42,7 +43,9 @@ def test_a_credential_checks_offline_against_the_did_document(tenant, credential
 
 
 def test_a_pass_that_no_longer_stands_is_none(tenant, credential_of):
-    stale, erased, past = tenant.verify(CHARGE), tenant.verify(CHARGE), tenant.verify(CHARGE, as_of="2025-06-01")
+    stale = tenant.verify(CHARGE)
+    erased = tenant.verify(CHARGE)
+    past = tenant.verify(CHARGE, as_of="2025-06-01")
     tenant.post(f"verifications/{erased['id']}/erase")
     tenant.apply([source(revision="2")])
     assert grades(credential_of(stale)) == grades(credential_of(past)) == ("unconfirmed", ["unconfirmed"])

@@ -13,7 +13,7 @@ from tests.tenants import CHARGE, Tenant, source, visit
 from truthlock.proofs.bundles import check_bundle
 from truthlock.proofs.canonical import from_base64, parse_json, to_base64
 from truthlock.proofs.credentials import check_credential
-from truthlock.proofs.dids import DidDocument
+from truthlock.proofs.dids import Identity
 from truthlock.proofs.envelopes import check_envelope
 from truthlock.proofs.errors import MismatchError, ProofError, SignatureError, UnreadableError
 from truthlock.proofs.keys import Trust
@@ -22,8 +22,10 @@ from truthlock.proofs.receipts import check_receipt, content_sha256
 
 def documents_of(tenant, record, roots=None):
     """Return each kind of document, with what checks its bytes."""
-    path, did = f"attestations/{record['attestation']['id']}", visit(f"/orgs/{tenant.slug}/did.json").json()
-    trust, identities = Trust.from_jwks(tenant.jwks()), [DidDocument.of(did["id"], did)]
+    path = f"attestations/{record['attestation']['id']}"
+    did = visit(f"/orgs/{tenant.slug}/did.json").json()
+    trust = Trust.from_jwks(tenant.jwks())
+    identities = [Identity.of(did["id"], did)]
     receipt = tenant.post("receipts", {"content_sha256": content_sha256(CHARGE)})
     return {
         "bundle": (tenant.export(record), lambda data: check_bundle(parse_json(data), trust, roots)),
@@ -48,7 +50,8 @@ def documents(database):
 
 @pytest.mark.parametrize("kind", ["bundle", "receipt", "envelope", "credential"])
 def test_no_changed_document_checks(documents, kind):
-    (document, check), random = documents[kind], Random(1)
+    (document, check) = documents[kind]
+    random = Random(1)
     check(json.dumps(document).encode())
     for data in (damaged(document, random) for _ in range(200)):
         with suppress(ProofError):

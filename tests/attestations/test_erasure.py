@@ -65,7 +65,8 @@ def test_erased_words_are_nowhere_and_the_old_proofs_hold(newcomer, settings):
 
 
 def test_a_snapshot_stays_while_another_record_cites_it(tenant):
-    first, second = tenant.verify(CHARGE), tenant.verify(CHARGE)
+    first = tenant.verify(CHARGE)
+    second = tenant.verify(CHARGE)
     assert [erase(tenant, first).status_code for _ in range(2)] == [200, 200]
     assert tenant.check(tenant.export(second)).manifest.withheld == "nothing"
     with tenant.scope():
@@ -80,7 +81,8 @@ def test_a_running_verification_is_not_erased(tenant):
 @pytest.mark.parametrize(("age", "erased"), [(29, [False, False]), (31, [True, False])])
 def test_retention_erases_old_records_but_for_those_on_hold(newcomer, age, erased):
     newcomer.apply([source()], records={"retention_days": 30})
-    plain, held = newcomer.verify(CHARGE), newcomer.verify(CHARGE)
+    plain = newcomer.verify(CHARGE)
+    held = newcomer.verify(CHARGE)
     newcomer.call("PUT", f"verifications/{held['id']}/legal-hold")
     with time_machine.travel(timezone.now() + timedelta(days=age)), newcomer.scope():
         enqueue("apply_retention")

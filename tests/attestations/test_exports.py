@@ -33,7 +33,10 @@ def signed_again(tenant, bundle):
 FORGERIES = {
     "a grade": (lambda b: b["attestations"][0]["leaves"][2].update(grade="verified"), MismatchError),
     "a dropped claim": (lambda b: b["attestations"][0]["leaves"].pop(), MismatchError),
-    "a time": (lambda b: b["attestations"][0]["statement"].update(issued_at="2020-01-01T00:00:00Z"), SignatureError),
+    "a time": (
+        lambda b: b["attestations"][0]["statement"].update(issued_at="2020-01-01T00:00:00.000000Z"),
+        SignatureError,
+    ),
     "a text": (lambda b: b["texts"][0].update(text="Other words."), MismatchError),
     "a dropped text": (lambda b: b["texts"].pop(), MismatchError),
     "a snapshot": (lambda b: b["snapshots"][0]["content"].update(text="Other words."), MismatchError),
@@ -46,7 +49,8 @@ FORGERIES = {
 
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_new_manifest_hides_no_forgery(tenant, record, name):
-    bundle, (forge, error) = tenant.export(record), FORGERIES[name]
+    bundle = tenant.export(record)
+    (forge, error) = FORGERIES[name]
     assert tenant.check(signed_again(tenant, copy.deepcopy(bundle))).invalidated
     forge(bundle)
     with pytest.raises(error):
@@ -78,7 +82,8 @@ def test_one_claim_is_proved_without_the_others(tenant):
     record = tenant.verify(f"{CHARGE} {UNKNOWN} {SWITCH}")
     proof = tenant.get(f"attestations/{record['attestation']['id']}/claims/{record['claims'][1]['id']}/proof")
     Trust.from_jwks(tenant.jwks()).check(proof["statement"], proof["signature"])
-    path, root = [bytes.fromhex(each) for each in proof["path"]], bytes.fromhex(proof["statement"]["root"])
+    path = [bytes.fromhex(each) for each in proof["path"]]
+    root = bytes.fromhex(proof["statement"]["root"])
     assert merkle.is_included(merkle.hash_leaf(canonical(proof["leaf"])), 2, 4, path, root)
 
 
@@ -102,7 +107,8 @@ def test_a_retired_key_verifies_and_a_revoked_one_does_not(tenant):
 
 
 def test_a_missing_key_stops_signing_and_is_not_replaced(tenant, settings):
-    settings.SIGNER, record = "file", tenant.verify(CHARGE)
+    settings.SIGNER = "file"
+    record = tenant.verify(CHARGE)
     with tenant.scope():
         (file,) = settings.HOME.glob(f"orgs/*/keys/{signing.rotate(actor=COMMAND_LINE).kid}.pem")
     assert file.stat().st_mode & 0o777 == 0o600

@@ -17,7 +17,8 @@ from truthlock.proofs.keys import ALGORITHM, spki
 
 class Kms:
     def __init__(self):
-        self.key, self.is_moto = new_key(), False
+        self.key = new_key()
+        self.is_moto = False
 
     def __call__(self, request):
         match request.headers["x-amz-target"].removeprefix("TrentService."):
@@ -25,7 +26,8 @@ class Kms:
                 return 200, {"KeyMetadata": {"Arn": "arn:aws:kms:us-east-1:111122223333:key/1"}}
             case "GetPublicKey":
                 return 200, {"PublicKey": to_base64(spki(self.key.public_key()))}
-        message, is_digest = b64decode(request.json["Message"]), request.json["MessageType"] == "DIGEST"
+        message = b64decode(request.json["Message"])
+        is_digest = request.json["MessageType"] == "DIGEST"
         if self.is_moto:  # It has no limit, and takes every message for a raw one.
             is_digest = False
         elif len(message) > 4096 or (is_digest and len(message) != 32):

@@ -24,7 +24,8 @@ from tests.tenants import Tenant, problem, source
 from truthlock.proofs.checkpoints import check_growth, open_checkpoint
 from truthlock.proofs.keys import Trust
 
-values, picks = st.sampled_from([4, 5]), st.integers(0, 5)
+values = st.sampled_from([4, 5])
+picks = st.integers(0, 5)
 
 
 def saying(value):
@@ -35,17 +36,24 @@ class Life(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.travel = time_machine.travel(timezone.now().replace(hour=12))
-        self.clock, self.tenant = self.travel.start(), Tenant()
-        self.bulletin, self.manuals = None, []
-        self.records, self.ended, self.seen, self.checkpoint = [], set(), {}, None
-        self.raised_under, self.manual_is_higher = {}, False
+        self.clock = self.travel.start()
+        self.tenant = Tenant()
+        self.bulletin = None
+        self.manuals = []
+        self.records = []
+        self.ended = set()
+        self.seen = {}
+        self.checkpoint = None
+        self.raised_under = {}
+        self.manual_is_higher = False
 
     def teardown(self):
         self.travel.stop()
 
     def in_force(self):
         """Return what each tier says, highest first, or None for one with nothing in force."""
-        today, manual = timezone.now().date().isoformat(), self.manuals[-1]
+        today = timezone.now().date().isoformat()
+        manual = self.manuals[-1]
         return self.ranked(self.bulletin, manual["value"] if manual["expires"] >= today else None)
 
     def ranked(self, bulletin, manual):
@@ -141,7 +149,8 @@ class Life(RuleBasedStateMachine):
             chain = [(each["statement"], each["signature"], each["leaves"]) for each in bundle["attestations"]]
             before = self.seen.get(record["id"], [])
             assert chain[: len(before)] == before
-            self.seen[record["id"]], links = chain, links + len(chain)
+            self.seen[record["id"]] = chain
+            links = links + len(chain)
         with self.tenant.scope():
             assert Attestation.objects.count() == links  # A fork would be a row outside every chain.
         self.check_log(open_checkpoint(bundle["checkpoint"], Trust.from_jwks(self.tenant.jwks())))

@@ -56,7 +56,8 @@ def test_texts_are_kept_as_they_came(tenant):
 
 def test_a_callers_documents_rank_last_and_are_marked(newcomer):
     newcomer.apply([source()], hierarchy={"request_documents": {"max_grade": "supported"}})
-    text, wrong = f"{UNKNOWN} {SWITCH.replace('29', '31')}", {"effective": "2025-01-01", "revision": "2"}
+    text = f"{UNKNOWN} {SWITCH.replace('29', '31')}"
+    wrong = {"effective": "2025-01-01", "revision": "2"}
     record = newcomer.verify(text, documents=[{"text": text, **wrong}, {"text": "", "title": ""}])
     assert grades(record) == ["supported", "contradicted"]
     assert record["claims"][0]["evidence"][0]["supplied"]
@@ -92,10 +93,8 @@ def test_a_killed_worker_is_resumed_from_its_last_save(tenant, grader, monkeypat
         if grader.graded:
             raise Killed
 
-    accepted, grader.before_grading = (
-        tenant.post("verifications", {"response": f"{CHARGE} {SWITCH}"}),
-        die_on_the_second,
-    )
+    accepted = tenant.post("verifications", {"response": f"{CHARGE} {SWITCH}"})
+    grader.before_grading = die_on_the_second
     with pytest.raises(Killed):
         tenant.work("verify")
     grader.before_grading = lambda case: None
@@ -104,7 +103,8 @@ def test_a_killed_worker_is_resumed_from_its_last_save(tenant, grader, monkeypat
 
 
 def test_a_claim_that_cost_an_llm_call_is_saved_at_once():
-    free, paid = (None, Judgement(None)), (None, Judgement(None, calls=("a call",)))
+    free = (None, Judgement(None))
+    paid = (None, Judgement(None, calls=("a call",)))
     assert list(first_run._worth_saving([free, paid, paid, free])) == [[free, paid], [paid], [free]]
 
 
@@ -127,7 +127,8 @@ def test_an_answer_that_keeps_killing_its_worker_fails(tenant, grader):
     def die(case):
         raise Killed
 
-    accepted, grader.before_grading = tenant.post("verifications", {"response": CHARGE}), die
+    accepted = tenant.post("verifications", {"response": CHARGE})
+    grader.before_grading = die
     for _ in range(5):
         with pytest.raises(Killed):
             tenant.work("verify", early=True)
@@ -149,7 +150,9 @@ def test_the_database_refuses_a_fork(tenant):
     tenant.invalidate(tenant.verify(CHARGE))
     with tenant.scope():
         for row in list(Attestation.objects.all()):
-            row.id, row.verify_code, row.log_index = None, "TWIN", 9
+            row.id = None
+            row.verify_code = "TWIN"
+            row.log_index = 9
             with pytest.raises(DatabaseError, match=r"(?i)unique"):
                 row.save(force_insert=True)
 
@@ -179,7 +182,8 @@ def test_accents_match_however_they_are_encoded(newcomer):
 
 
 def test_each_attestation_names_the_resolver_that_graded_it(tenant, monkeypatch):
-    record, first = tenant.verify(CHARGE), resolver.VERSION
+    record = tenant.verify(CHARGE)
+    first = resolver.VERSION
     monkeypatch.setattr(resolver, "VERSION", "next")
     assert not tenant.standing(record)["stale"]
     tenant.apply([source(revision="2")])

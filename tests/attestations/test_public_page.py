@@ -35,19 +35,22 @@ def test_the_form_leads_to_the_codes_page(database, typed):
 
 def test_the_page_shows_claims_and_reasons_and_no_word_of_a_source(tenant):
     record = tenant.verify(f"{WRONG} It has 4 <script>alert(1)</script> feet.")
-    html, data = page(record), visit(address(record)).content.decode()
+    html = page(record)
+    data = visit(address(record)).content.decode()
     assert all(each in html for each in (WRONG, "A source in force says otherwise.", "data:image/svg+xml"))
     assert "<script" not in html
     assert not any(secret in shown for secret in ("29 bar", "Another number") for shown in (html, data))
 
 
 def test_an_old_code_says_that_it_was_superseded_and_how_it_stood(tenant):
-    record, then = tenant.verify(CHARGE), quote(timezone.now().isoformat())
+    record = tenant.verify(CHARGE)
+    then = quote(timezone.now().isoformat())
     tenant.apply([source(superseded_by=["new"]), source("new", CHARGE.replace("4.2", "3.9"))])
     assert "Out of date" in page(record)
     newer = tenant.refreshed(record)
     assert all(each in page(record) for each in ("was superseded on", "A source that it relied on was superseded."))
-    now, past = visit(address(record)).json(), visit(f"{address(record)}?at={then}").json()
+    now = visit(address(record)).json()
+    past = visit(f"{address(record)}?at={then}").json()
     assert (now["status"], grades(now), len(now["chain"])) == ("superseded", ["contradicted"], 2)
     assert (past["status"], grades(past), past["stale"]) == ("current", ["verified"], False)
     assert problem(visit(f"{address(newer)}?at={then}")) == (404, "not_yet_issued")

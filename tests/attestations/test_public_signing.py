@@ -24,7 +24,8 @@ def clock():
 
 def listed(tenant):
     """Return the list's statement and what it revokes, once it has been checked as a peer would."""
-    reply, did = visit(f"/orgs/{tenant.slug}/federation/revocations").json(), f"did:web:testserver:orgs:{tenant.slug}"
+    reply = visit(f"/orgs/{tenant.slug}/federation/revocations").json()
+    did = f"did:web:testserver:orgs:{tenant.slug}"
     return reply["statement"], check_revocations(reply, did, Trust.from_jwks(tenant.jwks()))
 
 
@@ -75,6 +76,7 @@ def test_an_unchanged_list_is_signed_again_as_it_ages(tenant, clock):
 
 
 def test_organizations_with_the_same_revocations_have_a_list_each(tenant, outsider):
-    ours, theirs = listed(tenant)[0], listed(outsider)[0]
+    ours = listed(tenant)[0]
+    theirs = listed(outsider)[0]
     assert ours["revoked_sha256"] == theirs["revoked_sha256"]
     assert ours["issuer"] != theirs["issuer"]

@@ -83,7 +83,8 @@ def test_a_release_offers_a_regrade_and_the_same_grade_is_signed_under_it(tenant
 
 
 def test_invalidated_erased_historical_and_up_to_date_records_are_left_alone(tenant, grader):
-    invalidated, erased = tenant.verify(CHARGE), tenant.verify(CHARGE)
+    invalidated = tenant.verify(CHARGE)
+    erased = tenant.verify(CHARGE)
     historical = tenant.verify(CHARGE, as_of="2025-06-01")
     tenant.invalidate(invalidated)
     tenant.post(f"verifications/{erased['id']}/erase")
@@ -181,7 +182,8 @@ def test_one_record_is_graded_on_request_and_signed_only_if_something_changed(te
 
 
 def test_the_console_counts_the_records_and_has_a_button_for_one_and_for_all(tenant):
-    first, _ = tenant.verify(CHARGE), tenant.verify(SWITCH)
+    first = tenant.verify(CHARGE)
+    _ = tenant.verify(SWITCH)
     admin = Visitor(tenant, "admin")
     assert "other rules" not in admin.open("records").text
     tighten(tenant)

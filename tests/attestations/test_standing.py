@@ -143,7 +143,8 @@ def test_a_refresh_that_loses_the_race_to_an_invalidation_signs_nothing(tiered, 
 
 
 def test_impact_lists_the_standing_records_that_rely_on_a_source(tiered):
-    relying, withdrawn = tiered.verify(f"{UNKNOWN} {CHARGE}"), tiered.verify(SWITCH)
+    relying = tiered.verify(f"{UNKNOWN} {CHARGE}")
+    withdrawn = tiered.verify(SWITCH)
     tiered.verify(UNKNOWN)
     tiered.invalidate(withdrawn)
     assert tiered.get("sources/manual/impact")["results"] == [
@@ -172,7 +173,8 @@ def test_a_record_that_a_revoked_key_signed_counts_as_invalidated(tiered):
 def test_a_writer_that_missed_a_entry_loses_the_race(tiered):
     record = tiered.verify(CHARGE)
     with tiered.scope():
-        one, other = signed_standing(record["id"]), signed_standing(record["id"])
+        one = signed_standing(record["id"])
+        other = signed_standing(record["id"])
         confirm(one.head, one.freshness)
         with pytest.raises(LostRaceError):
             confirm(other.head, other.freshness)

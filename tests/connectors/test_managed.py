@@ -47,7 +47,8 @@ def test_a_small_tenant_is_found_beside_a_large_one(tenant, outsider):
 
 def test_a_small_tier_is_found_beside_a_large_one(tenant):
     with tenant.scope():
-        large, small = indexed("Manual", hay(300)), indexed("Bulletin", [NEEDLE])
+        large = indexed("Manual", hay(300))
+        small = indexed("Bulletin", [NEEDLE])
         assert found([small], hay(1)[0]) == [NEEDLE]
         assert NEEDLE not in found([large], NEEDLE)
 
@@ -104,7 +105,8 @@ def test_neighbours_are_of_the_same_document_and_organization(tenant, outsider):
     with outsider.scope():
         indexed("Manual", hay(9))
     with tenant.scope():
-        key, other = indexed("Manual", hay(9)), indexed("Bulletin", [NEEDLE] * 9)
+        key = indexed("Manual", hay(9))
+        other = indexed("Bulletin", [NEEDLE] * 9)
         shelf = ManagedStore(frozenset([key, other]), embedder())
         hits = [Hit(Passage("", position=position), key) for position in (0, 6)]
         near = [(hit.document, hit.passage.position) for hit in shelf.around(hits, reach=1)]

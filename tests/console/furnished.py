@@ -24,7 +24,8 @@ ANSWER = f"Happy to help! {CHARGE} The R5 pressure switch opens at 31 bar. {UNKN
 EVERYONE = {"admin", "operator", "reviewer", "auditor", "application"}
 ADMIN = {"admin"}
 OPERATOR, REVIEWER, AUDITOR = ({"admin", each} for each in ("operator", "reviewer", "auditor"))
-SUBMITTER, EXPORTER = {"admin", "application"}, {"admin", "application", "auditor"}
+SUBMITTER = {"admin", "application"}
+EXPORTER = {"admin", "application", "auditor"}
 
 ROUTES = {
     # name: (what its address names, who may GET, who may POST)

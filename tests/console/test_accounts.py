@@ -18,7 +18,8 @@ def sentences(admin):
 
 
 def test_the_log_has_sign_ins_passwords_and_second_factors_in_each_organization(tenant, admin, outsider):
-    email, member = new_email(), Visitor()
+    email = new_email()
+    member = Visitor()
     member.get(admin.open("invite").press("Invite", {"email": email}).copyable).press("Accept", {"password": PASSWORD})
     add_member(outsider, "auditor", admin.person.email)
     Visitor().sign_in(email, "not the password")
@@ -81,7 +82,8 @@ def test_general_settings_have_a_history(admin):
 
 
 def test_a_required_second_factor_keeps_a_member_out_until_they_have_one(tenant, admin, outsider):
-    required, member = {"f.sign_in.require_second_factor": "on"}, Visitor(tenant, "operator")
+    required = {"f.sign_in.require_second_factor": "on"}
+    member = Visitor(tenant, "operator")
     add_member(outsider, "auditor", member.person.email)
     opened = member.open("remove-source", "manual")
     assert "Turn on your own second factor first" in admin.open("settings").press("Save", required).text
@@ -103,7 +105,8 @@ def test_the_organization_file_can_require_a_second_factor(tenant, admin):
 
 
 def test_an_admin_rotates_the_key_once_and_old_records_still_check(tenant, admin):
-    old, opened = tenant.verify(CHARGE), Visitor(tenant, "admin").open("rotate-key")
+    old = tenant.verify(CHARGE)
+    opened = Visitor(tenant, "admin").open("rotate-key")
     admin.open("settings").follow("Rotate the key").press("Rotate")
     assert "has been rotated since" in opened.press("Rotate").text
     active, retired = tenant.jwks()["keys"]

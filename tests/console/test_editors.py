@@ -117,7 +117,8 @@ def test_a_connectors_test_reports_an_expiry_field_that_no_result_has(tenant, ad
 
 def test_only_an_admin_sees_where_a_connector_or_a_webhook_points(newcomer):
     url = "https://inside.example/search"
-    hooks, connectors = [{"id": "h", "url": url, "secret": "${H}"}], [{"id": "kb", "type": "rest", "url": url}]
+    hooks = [{"id": "h", "url": url, "secret": "${H}"}]
+    connectors = [{"id": "kb", "type": "rest", "url": url}]
     newcomer.apply([], connectors=connectors, webhooks=hooks, environ={"H": "A" * 32})
     auditor = Visitor(newcomer, "auditor")
     for page in [("version", "hierarchy", 1), ("connector", "kb"), ("webhooks",), ("version", "webhooks", 1)]:
@@ -153,7 +154,8 @@ def test_the_place_grader_is_named_kept_and_can_be_chosen(tenant, admin):
     page = admin.open("chains").press("Save")
     assert "Nothing had changed." in page.text
     assert page.all("//*[@class='card-body tier']//h3") == ["Local", "Places", "Local"]
-    page, places = admin.open("chains"), admin.open("chains").value("f.graders.0.preset")
+    page = admin.open("chains")
+    places = admin.open("chains").value("f.graders.0.preset")
     assert "not about a place" in page.press("Save", {"f.graders.1.preset": places}).text
     assert "extracts nothing" in page.press("Save", {"f.extractors.0.preset": places}).text
     page.press("Save", {"f.graders.0.preset": "", "f.graders.1.preset": places})
@@ -266,9 +268,11 @@ def test_settings_are_saved_and_the_file_applies_unchanged(tenant, admin, tmp_pa
 
 
 def test_an_admin_is_told_why_an_anchor_fails_and_the_public_is_not(newcomer, server, tmp_path):
-    authority, server.answer = Authority(tmp_path, "Clock"), lambda request: (401, {})
+    authority = Authority(tmp_path, "Clock")
+    server.answer = lambda request: (401, {})
     newcomer.apply([source()], anchors={"rfc3161_primary": {"url": server.url, "roots": authority.roots}})
-    admin, record = Visitor(newcomer, "admin"), newcomer.verify(CHARGE)
+    admin = Visitor(newcomer, "admin")
+    record = newcomer.verify(CHARGE)
     assert admin.open("anchors").rows == ["Timestamp Never Pending"]
     newcomer.work("anchor")
     assert admin.open("anchors").rows[0].startswith("Timestamp 127.0.0.1 answered HTTP 401. 1 failure in a row")
@@ -310,7 +314,8 @@ def test_a_secret_is_replaced_only_from_a_page_that_has_it(tenant, admin, server
 
 
 def test_a_number_with_words_reaches_the_server_and_is_refused(admin):
-    page, name = admin.open("settings"), "f.records.retention_days"
+    page = admin.open("settings")
+    name = "f.records.retention_days"
     assert page.html.xpath("//*[@name=$name]/@type", name=name) == ["text"]
     assert page.press("Save", {name: "7 years"}).status == 422
 

@@ -28,8 +28,10 @@ SITE = "https://truthlock.example"
 
 @pytest.fixture
 def outbox(settings):
-    settings.SENDS_MAIL, settings.PUBLIC_URL = True, SITE
-    settings.EMAIL_BACKEND, mail.outbox = "django.core.mail.backends.locmem.EmailBackend", []
+    settings.SENDS_MAIL = True
+    settings.PUBLIC_URL = SITE
+    settings.EMAIL_BACKEND = "django.core.mail.backends.locmem.EmailBackend"
+    mail.outbox = []
     return mail.outbox
 
 
@@ -90,7 +92,8 @@ def test_a_member_has_no_password_until_they_choose_one(tenant):
 
 
 def test_guessing_at_a_password_is_stopped(tenant):
-    person, visitor = with_password(tenant), Visitor()
+    person = with_password(tenant)
+    visitor = Visitor()
     for _ in range(5):
         visitor.sign_in(person.email, "not the password")
     assert "Too many" in visitor.sign_in(person.email).text
@@ -124,7 +127,8 @@ def test_an_invitation_that_cannot_be_mailed_leaves_the_earlier_one_working(admi
 
 
 def test_an_invitation_never_opens_an_account_that_exists(admin, outsider):
-    person, visitor = add_member(outsider, "admin"), Visitor()
+    person = add_member(outsider, "admin")
+    visitor = Visitor()
     link = invite(admin, person.email).copyable
     assert "Sign in to accept" in visitor.get(link).text
     visitor.get(reverse("account_login"))
@@ -138,7 +142,8 @@ def test_an_invitation_never_opens_an_account_that_exists(admin, outsider):
 
 
 def test_an_invitation_is_for_its_address_alone(admin, outsider):
-    link, other = invite(admin, new_email()).copyable, Visitor(outsider, "admin")
+    link = invite(admin, new_email()).copyable
+    other = Visitor(outsider, "admin")
     assert "Sign out, and open this link again" in other.get(link).text
     assert other.post(link, {"csrfmiddlewaretoken": other.client.cookies["truthlock_csrf"].value}).status == 403
 
@@ -169,7 +174,8 @@ def test_a_link_does_not_leave_an_unproven_account_without_a_password(admin):
 
 def test_an_unproven_account_is_added_nowhere_else_until_a_link_has_ended_its_password(admin, outsider, capsys):
     email = new_email()
-    holder, add = Visitor(outsider), ["members", "add", email, "--org", outsider.slug, "--role", "admin"]
+    holder = Visitor(outsider)
+    add = ["members", "add", email, "--org", outsider.slug, "--role", "admin"]
     holder.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
     assert (run(add), "owns the address" in capsys.readouterr().err) == (1, True)
     assert holder.open("overview").status == 404
@@ -180,7 +186,8 @@ def test_an_unproven_account_is_added_nowhere_else_until_a_link_has_ended_its_pa
 
 
 def test_single_sign_on_hands_an_unproven_account_to_the_owner_of_its_address(admin, rf):
-    email, holder = new_email(), Visitor(admin.tenant)
+    email = new_email()
+    holder = Visitor(admin.tenant)
     holder.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
     for verified in (False, True):
         login = SocialLogin(
@@ -192,7 +199,8 @@ def test_single_sign_on_hands_an_unproven_account_to_the_owner_of_its_address(ad
 
 
 def test_a_member_who_was_invited_with_no_mail_turns_on_a_second_factor_and_signs_in_with_it(admin):
-    email, member = new_email(), Visitor()
+    email = new_email()
+    member = Visitor()
     member.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
     secret, _ = turn_on_second_factor(member)
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):
@@ -201,7 +209,9 @@ def test_a_member_who_was_invited_with_no_mail_turns_on_a_second_factor_and_sign
 
 @pytest.mark.parametrize("way", ["link", "reset"])
 def test_a_strangers_second_factor_does_not_lock_out_the_owner_of_the_address(admin, request, way):
-    email, stranger, owner = new_email(), Visitor(), Visitor()
+    email = new_email()
+    stranger = Visitor()
+    owner = Visitor()
     stranger.get(invite(admin, email).copyable).press("Accept", {"password": PASSWORD})
     turn_on_second_factor(stranger)
     if way == "link":
@@ -222,7 +232,8 @@ def test_recovery_codes_follow_the_first_code_with_no_second(tenant):
 
 
 def test_an_open_invitation_is_offered_only_to_the_proven_owner_of_its_address(admin, outsider):
-    proven, unproven = Visitor(outsider, "auditor"), Visitor(outsider, "auditor")
+    proven = Visitor(outsider, "auditor")
+    unproven = Visitor(outsider, "auditor")
     Person.objects.filter(pk=unproven.person.pk).update(is_unproven=True)
     for visitor in proven, unproven:
         invite(admin, visitor.person.email)
@@ -237,7 +248,8 @@ def test_an_organization_needs_no_latin_letter_in_its_name(admin, name):
 
 
 def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
-    person, visitor = add_member(tenant, "reviewer"), Visitor()
+    person = add_member(tenant, "reviewer")
+    visitor = Visitor()
     for email in (new_email(), person.email):
         visitor.get(reverse("account_reset_password")).press("Send the link", {"email": email})
     assert [each.to for each in outbox] == [[person.email]]
@@ -246,7 +258,8 @@ def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
 
 
 def test_too_many_resets_get_a_page_of_the_console(outbox, database):
-    visitor, typed = Visitor(), {"email": new_email()}
+    visitor = Visitor()
+    typed = {"email": new_email()}
     pages = (visitor.get(reverse("account_reset_password")).press("Send the link", typed) for _ in range(30))
     assert "Too many tries" in next(each for each in pages if each.status == 429).text
 
@@ -260,7 +273,8 @@ def test_without_mail_the_reset_page_says_what_to_do(database):
 
 
 def test_a_second_factor_guards_both_the_password_and_a_link(tenant):
-    person, visitor = with_password(tenant), Visitor()
+    person = with_password(tenant)
+    visitor = Visitor()
     visitor.sign_in(person.email)
     secret, page = turn_on_second_factor(visitor)
     assert len(page.all("//ul[@class='codes']/li")) == 10
@@ -279,7 +293,8 @@ def test_a_second_factor_guards_both_the_password_and_a_link(tenant):
 
 
 def test_only_a_founder_makes_an_organization_and_never_over_another(tenant, admin):
-    path, fresh = reverse("new-organization"), Tenant()
+    path = reverse("new-organization")
+    fresh = Tenant()
     assert admin.get(path).status == 403
     access.set_founder(admin.person.email, is_founder=True)
     taken = admin.get(path).press("Create", {"name": "Mine", "slug": tenant.slug})

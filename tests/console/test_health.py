@@ -22,7 +22,8 @@ def model(server):
 
 def test_a_fallback_is_named_on_the_record_the_agents_the_overview_and_the_api(newcomer, model):
     use(newcomer, model.preset(), rest=[{"type": "local"}])
-    model.script, admin = lambda asked: Failure(401), Visitor(newcomer, "admin")
+    model.script = lambda asked: Failure(401)
+    admin = Visitor(newcomer, "admin")
     record = newcomer.verify(f"{CHARGE} {SWITCH}")
     for claim in record["claims"]:
         [failure] = claim["grader_failures"]
@@ -46,7 +47,8 @@ def test_a_fallback_is_named_on_the_record_the_agents_the_overview_and_the_api(n
 def test_an_extractors_fallback_is_named_too(newcomer, model):
     agents = {"presets": {"main": model.preset()}, "extractors": [{"preset": "main"}, {"type": "local"}]}
     newcomer.apply([source()], agents=agents, environ=ENVIRON)
-    model.script, admin = lambda asked: Failure(401), Visitor(newcomer, "admin")
+    model.script = lambda asked: Failure(401)
+    admin = Visitor(newcomer, "admin")
     record = newcomer.verify(CHARGE)
     assert (record["extractor"]["kind"], record["extractor_failures"][0]["agent"]["name"]) == ("local", "main")
     assert "The extractor “main” failed" in admin.open("record", record["id"]).text
@@ -126,7 +128,8 @@ def test_a_misnamed_text_field_fails_until_results_are_read(newcomer, server):
     server.answer = lambda request: (200, [result] if "refrigerant" in request.path else [])
     stored = {"id": "kb", "title": "Notes", "connector": "kb"}
     newcomer.apply([stored], connectors=[{"id": "kb", "type": "rest", "url": server.url}])
-    admin, record = Visitor(newcomer, "admin"), newcomer.verify(CHARGE)
+    admin = Visitor(newcomer, "admin")
+    record = newcomer.verify(CHARGE)
     asked = len(server.requests)
     newcomer.work("probe_connector", early=True)
     assert (grades(record), newcomer.standing(record)["stale"], len(server.requests)) == (["refused"], False, asked)

@@ -14,7 +14,8 @@ from tests.stack.production import Installation
 
 pytestmark = pytest.mark.service
 
-SIGN_IN, OVERVIEW = "/account/login/", "/console/desk/overview"
+SIGN_IN = "/account/login/"
+OVERVIEW = "/console/desk/overview"
 NOT_SENT = "The mail server did not take the invitation"
 
 
@@ -98,7 +99,8 @@ def invited(admin):
 @pytest.fixture
 def member(admin, mailpit, new_browser):
     """The address of a member, who has a password."""
-    address, browser = new_email(), new_browser()
+    address = new_email()
+    browser = new_browser()
     admin.invite(address)
     browser.submit(browser.get(latest_link(mailpit, address)), password=PASSWORD)
     return address
@@ -118,13 +120,15 @@ def test_an_invitation_arrives_and_its_link_works_once(mailpit, invited, new_bro
     assert message["From"]["Address"] == "truthlock@127.0.0.1"
     assert message["Username"] == Mailpit.USER
 
-    browser, link = new_browser(), latest_link(mailpit, invited)
+    browser = new_browser()
+    link = latest_link(mailpit, invited)
     assert browser.submit(browser.get(link), password=PASSWORD).url.path == OVERVIEW
     assert new_browser().get(link).status_code == 404
 
 
 def test_a_password_reset_arrives_and_its_link_works_once(mailpit, member, new_browser):
-    browser, new_password = new_browser(), "another long password"
+    browser = new_browser()
+    new_password = "another long password"
     browser.submit(browser.follow(browser.get(SIGN_IN), "Forgot"), email=member)
     link = latest_link(mailpit, member)
     browser.submit(browser.get(link), password1=new_password, password2=new_password)

@@ -37,9 +37,9 @@ def test_keywords_may_be_parted_by_commas(tenant, admin):
 
 
 def test_a_new_row_starts_with_its_defaults(tenant, admin):
-    admin.open("claim-types").press("Add a type").press("Save", {"f.types.5.name": "dose"})
+    admin.open("claim-types").press("Add a type").press("Save", {"f.types.6.name": "dose"})
     with tenant.scope():
-        assert TAXONOMY.current().spec.types[5].verifiable
+        assert TAXONOMY.current().spec.types[6].verifiable
 
 
 @pytest.mark.parametrize(("link", "status"), [("not a link", 422), ("example.com/a", 422), ("http://wiki/a", 200)])

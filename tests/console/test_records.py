@@ -32,7 +32,8 @@ def test_the_playground_keeps_the_text_exactly_and_shows_the_run(tenant, admin, 
     response = f"\n  {CHARGE}\n\n{WRONG} "
     refused = admin.open("playground").press("Grade it", {"response": response, "as_of": "2999-01-01"})
     assert "This is in the future" in refused.text
-    page, seen = refused.press("Grade it", {"as_of": ""}), []
+    page = refused.press("Grade it", {"as_of": ""})
+    seen = []
     assert "Waiting for a worker" in page.text
     grader.before_grading = lambda case: seen.append(admin.get(page.path).all("//li[@class='running']/strong"))
     tenant.work()
@@ -52,10 +53,8 @@ def test_a_record_shows_what_was_proposed_and_which_rule_lowered_it(newcomer):
 
 
 def test_records_are_found_by_words_code_id_grade_and_day(tenant, admin, outsider):
-    first, second = (
-        tenant.verify(CHARGE, question="Wie groß ist die FÜLLUNG?"),
-        tenant.verify(f"{UNKNOWN} 100%\0 sure."),
-    )
+    first = tenant.verify(CHARGE, question="Wie groß ist die FÜLLUNG?")
+    second = tenant.verify(f"{UNKNOWN} 100%\0 sure.")
     theirs = outsider.verify(CHARGE)
 
     def found(**query):
@@ -142,7 +141,8 @@ def test_a_claim_in_which_the_grader_found_no_fact_is_not_offered_for_review(ten
 
 
 def test_a_reviewer_lowers_a_claim_that_nothing_flagged(tenant):
-    record, reviewer = tenant.verify(CHARGE), Visitor(tenant, "reviewer")
+    record = tenant.verify(CHARGE)
+    reviewer = Visitor(tenant, "reviewer")
     case = reviewer.open("record", record["id"]).press("Review this claim")
     assert [each["origin"] for each in tenant.open_reviews()] == ["reviewer"]
     case.press("Sign the ruling", {"grade": "contradicted", "rationale": "The plate says 3.8."})
@@ -155,8 +155,10 @@ def test_a_taken_item_is_refused_to_others_and_a_raise_can_need_two(newcomer):
     newcomer.apply([source()], review={"second_reviewer": True})
     record = newcomer.verify(UNKNOWN)
     newcomer.decision("display", record)
-    one, two = Visitor(newcomer, "reviewer"), Visitor(newcomer, "reviewer")
-    taken, ruling = one.open("reviews").follow(UNKNOWN).press("Take"), {"grade": "supported", "rationale": "Weighed."}
+    one = Visitor(newcomer, "reviewer")
+    two = Visitor(newcomer, "reviewer")
+    taken = one.open("reviews").follow(UNKNOWN).press("Take")
+    ruling = {"grade": "supported", "rationale": "Weighed."}
     refused = two.get(taken.path).press("Sign the ruling", ruling)
     assert ("Another reviewer has this item" in refused.text, refused.value("rationale").strip()) == (True, "Weighed.")
     assert "waits for a second reviewer" in taken.press("Sign the ruling", ruling).text
@@ -168,7 +170,8 @@ def test_a_taken_item_is_refused_to_others_and_a_raise_can_need_two(newcomer):
 
 def test_a_ruling_on_changed_evidence_is_explained_kept_and_signed_only_once_that_is_seen(newcomer):
     newcomer.apply([source(revision=None)])
-    record, reviewer = newcomer.verify(CHARGE), Visitor(newcomer, "reviewer")
+    record = newcomer.verify(CHARGE)
+    reviewer = Visitor(newcomer, "reviewer")
     opened = reviewer.open("reviews").follow(CHARGE)
     newcomer.apply([source(revision=None, title="Second printing")])
     assert "a ruling can only lower it" in reviewer.get(opened.path).text
@@ -185,7 +188,8 @@ def test_a_ruling_on_changed_evidence_is_explained_kept_and_signed_only_once_tha
 
 def test_a_passing_grade_is_never_shown_without_its_caveat(newcomer):
     newcomer.apply([source(revision=None)])
-    record, admin = newcomer.verify(CHARGE), Visitor(newcomer, "admin")
+    record = newcomer.verify(CHARGE)
+    admin = Visitor(newcomer, "admin")
     newcomer.verify(CHARGE, as_of="2025-06-01")
 
     def grades(name):

@@ -62,7 +62,9 @@ def test_a_repeat_shows_no_secret_to_whoever_uses_the_browser_next(tenant, admin
 
 
 def test_a_repeat_waits_for_a_first_sending_that_is_still_at_work(tenant, admin, monkeypatch):
-    page, is_at_work, create_key = admin.open("new-key"), threading.Event(), access.create_key
+    page = admin.open("new-key")
+    is_at_work = threading.Event()
+    create_key = access.create_key
 
     def slowly(**given):
         is_at_work.set()
@@ -136,7 +138,8 @@ def test_a_link_that_works_once_signs_in_whoever_clicks_twice(tenant, admin, fir
 
 
 def test_a_form_outlasts_its_sign_in(tenant, admin):
-    page, response = admin.open("playground"), f'{CHARGE}\r\n\r\n<b>"Quoted"</b>'
+    page = admin.open("playground")
+    response = f'{CHARGE}\r\n\r\n<b>"Quoted"</b>'
     del admin.client.cookies["truthlock_session"]
     held = page.press("Grade it", {"response": response})
     assert (held.status, "nothing is lost" in held.text) == (403, True)

@@ -136,7 +136,8 @@ def test_a_ruling_is_shown_with_its_reviewer_after_it_has_lapsed(tenant, reviewe
     item.press("Sign the ruling", RAISE)
     tenant.apply([source(text=UNKNOWN.replace("310", "290"))])
     assert grades(tenant.refreshed(record)) == ["contradicted"]
-    decided, whole = reviewer.get(item.path).text, reviewer.open("record", record["id"]).text
+    decided = reviewer.get(item.path).text
+    whole = reviewer.open("record", record["id"]).text
     assert "no longer in force" in decided
     assert "It now stands as Contradicted" in decided
     for page in decided, whole:

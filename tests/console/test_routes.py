@@ -47,12 +47,15 @@ def signed_in(tenant, role):
 
 @pytest.fixture(scope="module")
 def world(database):
-    tenant, other = Tenant(), Tenant()
+    tenant = Tenant()
+    other = Tenant()
     other.apply([source("terms")])
     with Server() as store:
         tenant.things = furnish(tenant, store.url, text=MARKUP)
         tenant.clients = {role: signed_in(tenant, role) for role in EVERYONE}
-        tenant.other, tenant.outsider, tenant.nobody = other, signed_in(other, "admin"), Client()
+        tenant.other = other
+        tenant.outsider = signed_in(other, "admin")
+        tenant.nobody = Client()
         yield tenant
     assert not store.requests
 
@@ -82,7 +85,8 @@ def replies(world):
 
 @pytest.mark.parametrize("name", ROUTES)
 def test_a_route_lets_in_its_roles_and_nobody_else(world, replies, name):
-    path, (named, readers, writers) = address(world, name, world.things), ROUTES[name]
+    path = address(world, name, world.things)
+    (named, readers, writers) = ROUTES[name]
     for method, allowed in (("GET", readers), ("POST", writers)):
         if allowed is None:
             assert tried(world.clients["admin"], method, path).status_code == 405

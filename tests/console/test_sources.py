@@ -58,7 +58,8 @@ def test_a_mistake_starts_nothing_and_keeps_what_was_typed(operator, typed, mist
 
 def test_the_impact_is_shown_before_a_source_is_superseded(newcomer):
     newcomer.apply([source(), source("next", "Nothing of the charge.", revision="2")])
-    record, operator = newcomer.verify(CHARGE), Visitor(newcomer, "operator")
+    record = newcomer.verify(CHARGE)
+    operator = Visitor(newcomer, "operator")
     page = operator.open("supersede", "manual")
     assert "1 record relies on this source" in page.text
     assert CHARGE in page.text

@@ -47,7 +47,9 @@ def a_file(name, text):
 
 class Page:
     def __init__(self, visitor, reply):
-        self.visitor, self.reply, self.status = visitor, reply, reply.status_code
+        self.visitor = visitor
+        self.reply = reply
+        self.status = reply.status_code
         self.path = reply.wsgi_request.get_full_path()
 
     @cached_property
@@ -80,7 +82,8 @@ class Page:
     def press(self, text, typed=None):
         """Send the form that holds the button, with what it shows and what was typed over that."""
         button = self.html.xpath("//main//button[contains(., $text) or @aria-label=$text]", text=text)[0]
-        form, data = next(button.iterancestors("form")), {}
+        form = next(button.iterancestors("form"))
+        data = {}
         for name, value in form.form_values():
             # A browser drops the line break that opens a text area, and sends the others as CR LF.
             data.setdefault(name, []).append((value or "").removeprefix("\n").replace("\n", "\r\n"))
@@ -94,7 +97,8 @@ class Visitor:
 
     def __init__(self, tenant=None, role=None):
         self.client = Client(enforce_csrf_checks=True, REMOTE_ADDR=f"2001:db8:{uuid4().hex[:4]}:{uuid4().hex[:4]}::1")
-        self.tenant, self.person = tenant, role and add_member(tenant, role)
+        self.tenant = tenant
+        self.person = role and add_member(tenant, role)
         if self.person:
             self.client.force_login(self.person)
 

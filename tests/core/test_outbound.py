@@ -77,7 +77,8 @@ def test_the_operator_opens_a_host_an_address_or_a_network_and_no_more(entry):
 
 
 def test_neither_a_request_nor_a_tunnel_reaches_an_unlisted_address(server):
-    closed, port = resolving_to("127.0.0.1"), int(server.url.rpartition(":")[2])
+    closed = resolving_to("127.0.0.1")
+    port = int(server.url.rpartition(":")[2])
     with pytest.raises(OutboundError, match="private address"):
         closed.request("GET", server.url)
     with pytest.raises(OutboundError, match="private address"), closed.tunnel("db.test", port, timeout=5):
@@ -178,7 +179,8 @@ def test_a_tunnel_is_capped_in_time_and_size():
 
 
 def certificate_for(host):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    key = ec.generate_private_key(ec.SECP256R1())
+    now = datetime.now(UTC)
     name = x509.Name.from_rfc4514_string(f"CN={host}")
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
     signed = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), False).sign(key, hashes.SHA256())

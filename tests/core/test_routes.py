@@ -74,7 +74,8 @@ def test_its_other_ports_stay_open_and_the_operator_can_share_it_by_name_and_por
 
 
 def test_the_guard_knows_the_installations_services(settings):
-    settings.REDIS_URL, settings.OUTBOUND_PROXY = "rediss://cache.test/0", PROXY
+    settings.REDIS_URL = "rediss://cache.test/0"
+    settings.OUTBOUND_PROXY = PROXY
     settings.AWS_ENDPOINTS = {"s3": "https://store.test", "kms": None}
     assert {("cache.test", 6379), ("proxy.test", 3128), ("store.test", 443)} <= set(guard().own_services)
     assert list(postgres_servers({"host": "a.test,b.test", "port": "6432"})) == [("a.test", 6432), ("b.test", 6432)]

@@ -38,7 +38,8 @@ class Shell:
     """A reader's terminal: a folder of their own, and the `truthlock` of an installation."""
 
     def __init__(self, site, folder):
-        self.site, self.folder = site, folder
+        self.site = site
+        self.folder = folder
         self.environ = site.environ | offline(folder)
         self.environ |= {
             "HOME": str(folder),

@@ -15,11 +15,11 @@ from tests.docs.test_unrun import UNRUN
 from tests.integrations.samples import PAGES, Sample, samples
 
 ELSEWHERE = {
-    ("docs/agents.md", "project.entry-points"): "tests.grading.test_chain",
-    ("docs/gateways.md", "guardrails:"): "tests.integrations.test_litellm",
-    ("docs/mcp.md", '"mcpServers"'): "tests.interfaces.mcp.test_manual",
-    ("docs/typescript.md", "npm pack"): "tests.sdk.test_typescript",
-    ("docs/typescript.md", 'from "truthlock-client"'): "tests.sdk.test_typescript",
+    ("docs/reference/agents.md", "project.entry-points"): "tests.grading.test_chain",
+    ("docs/reference/gateways.md", "guardrails:"): "tests.integrations.test_litellm",
+    ("docs/reference/mcp.md", '"mcpServers"'): "tests.interfaces.mcp.test_manual",
+    ("docs/reference/typescript.md", "npm pack"): "tests.sdk.test_typescript",
+    ("docs/reference/typescript.md", 'from "truthlock-client"'): "tests.sdk.test_typescript",
 }
 """Other programs' settings, and samples that need Node, which these modules read from the page and use."""
 
@@ -49,7 +49,8 @@ def test_every_test_has_its_sample():
 def test_a_command_in_prose_exists_with_its_options(page, monkeypatch):
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")  # So that it is put back.
     for line in re.findall(r"(?<!`)`truthlock ([a-z][^`]*)`", page.read_text(encoding="utf-8")):
-        command, words = truthlock, line.split()
+        command = truthlock
+        words = line.split()
         while isinstance(command, click.Group) and words and re.fullmatch(r"[a-z][a-z-]*", words[0]):
             command = command.get_command(None, words.pop(0))
             assert command, line

@@ -36,14 +36,14 @@ def test_the_demo_grades_its_answer_and_the_call_that_it_prints_works(demo, shel
     assert json.loads(shell.run(call))["grade"] == "verified"
 
 
-@shown("docs/api.md", "reliance-checks")
+@shown("docs/reference/api.md", "reliance-checks")
 def test_the_first_call_is_verified_and_allowed(sample, shell):
     del shell.environ["TRUTHLOCK_KEY"]
     assert json.loads(shell.run(sample.code))["decision"] == "allow"
     assert json.loads(shell.read("verification.json"))["grade"] == "verified"
 
 
-@shown("docs/records.md", "check-log")
+@shown("docs/reference/records.md", "check-log")
 def test_an_export_and_the_log_are_checked(sample, shell, record):
     printed = shell.run(sample.code)
     assert f"Valid: verification {record['id']}" in printed
@@ -52,9 +52,9 @@ def test_an_export_and_the_log_are_checked(sample, shell, record):
 
 
 @pytest.mark.service
-@shown("docs/first-steps.md", "truthlock apply")
-@shown("docs/first-steps.md", "effective: 2025-03-01}", name="first")
-@shown("docs/first-steps.md", "superseded_by", name="revised")
+@shown("docs/guide/first-steps.md", "truthlock apply")
+@shown("docs/guide/first-steps.md", "effective: 2025-03-01}", name="first")
+@shown("docs/guide/first-steps.md", "superseded_by", name="revised")
 def test_a_pdf_verifies_an_answer_until_it_is_superseded(first, revised, sample, demo, shell):
     pdf = Canvas(str(shell.folder / "manual-c.pdf"))
     pdf.drawString(72, 720, "The R5 switch opens at 29 bar.")
@@ -74,17 +74,17 @@ def test_a_pdf_verifies_an_answer_until_it_is_superseded(first, revised, sample,
     assert "A source that it relied on was superseded." in history
 
 
-@shown("docs/envelopes.md", "verify_claim")
+@shown("docs/reference/envelopes.md", "verify_claim")
 def test_an_envelope_is_asked_for_and_checked(sample, shell):
     assert f"Claim: {CHARGE}\nVerdict: VERIFIED" in shell.run(sample.code)
 
 
-@shown("docs/envelopes.md", "check-credential")
+@shown("docs/reference/envelopes.md", "check-credential")
 def test_a_credential_is_fetched_and_checked(sample, shell, record):
     assert re.match(r"Valid: a credential signed by did:web:\S+:orgs:demo\.\nGrade: verified", shell.run(sample.code))
 
 
-@shown("docs/receipts.md", "--content answer.txt")
+@shown("docs/reference/receipts.md", "--content answer.txt")
 def test_a_receipt_is_checked(sample, demo, shell, jwks):
     shell.save("answer.txt", CHARGE)
     receipt = demo.api.post("/api/v1/receipts", json={"content_sha256": sha256(CHARGE.encode())}).json()
@@ -92,7 +92,7 @@ def test_a_receipt_is_checked(sample, demo, shell, jwks):
     assert receipt["statement"]["issued_at"] in shell.run(sample.code)
 
 
-@shown("docs/receipts.md", "--require-anchor")
+@shown("docs/reference/receipts.md", "--require-anchor")
 def test_a_receipts_timestamp_is_checked(sample, shell, tenant, server, authority):
     server.answer = authority
     configure(tenant, rfc3161_primary={"url": server.url, "roots": authority.roots})
@@ -106,7 +106,7 @@ def test_a_receipts_timestamp_is_checked(sample, shell, tenant, server, authorit
 
 
 @pytest.mark.service
-@shown("docs/scholarly.md", "truthlock science")
+@shown("docs/reference/scholarly.md", "truthlock science")
 def test_a_claim_about_science_is_graded_offline_with_no_set_up(sample, new_shell):
     new_shell.environ["TRUTHLOCK_HOME"] = str(new_shell.folder / "untouched")
     assert "Verdict: verified" in new_shell.run(sample.code)
@@ -114,14 +114,14 @@ def test_a_claim_about_science_is_graded_offline_with_no_set_up(sample, new_shel
     assert list(new_shell.folder.glob("truthlock-scratch-*")) == []
 
 
-@shown("docs/checks.md", "$ truthlock check math")
+@shown("docs/reference/checks.md", "$ truthlock check math")
 def test_a_check_prints_what_is_shown(sample, shell):
     command, printed = sample.code.removeprefix("$ ").split("\n", 1)
     assert shell.run(command, exits=2) == printed
 
 
 @pytest.mark.service
-@shown("docs/federation.md", "federation trust")
+@shown("docs/reference/federation.md", "federation trust")
 def test_a_peer_is_trusted(sample, demo, shell, server):
     host = server.url.removeprefix("http://").replace(":", "%3A")
     assert shell.run(swapped(sample.code, {"north.example": host})) == "Added.\n"
@@ -130,7 +130,7 @@ def test_a_peer_is_trusted(sample, demo, shell, server):
 
 
 @pytest.mark.service
-@shown("docs/sdk.md", "pip install ./sdk")
+@shown("docs/reference/sdk.md", "pip install ./sdk")
 def test_the_client_is_installed_and_set_up(sample, shell):
     (shell.folder / "sdk").symlink_to(ROOT / "sdk")
     del shell.environ["TRUTHLOCK_KEY"]
@@ -142,7 +142,7 @@ def test_the_client_is_installed_and_set_up(sample, shell):
 
 
 @pytest.mark.service
-@shown("docs/operations.md", "truthlock backup")
+@shown("docs/reference/operations.md", "truthlock backup")
 def test_a_backup_is_made_and_restored(sample, shell, record):
     assert "\nRestored.\n" in shell.run(sample.code)
     with closing(sqlite3.connect(next((shell.folder / "restored").glob("*.sqlite3")))) as restored:
@@ -150,12 +150,14 @@ def test_a_backup_is_made_and_restored(sample, shell, record):
 
 
 @pytest.mark.service
-@shown("docs/places.md", "starters/property")
+@shown("docs/reference/places.md", "starters/property")
 def test_a_claim_about_a_place_is_graded(sample, shell, server):
-    server.answer, starter = Town(), shell.folder / "truthlock/starters/property/org.yaml"
+    server.answer = Town()
+    starter = shell.folder / "truthlock/starters/property/org.yaml"
     starter.parent.mkdir(parents=True)
     writer = Tenant()
-    writer.slug, writer.apply_path = "property", lambda path, environ: shutil.copy(path, starter)
+    writer.slug = "property"
+    writer.apply_path = lambda path, environ: shutil.copy(path, starter)
     apply_starter(writer, server.url)
     printed = shell.run(swapped(sample.code, {"72 Easton St, Nantucket, MA": WET}))
     assert "already satisfied: shapely" in printed
@@ -164,17 +166,17 @@ def test_a_claim_about_a_place_is_graded(sample, shell, server):
 
 @pytest.fixture
 def labelled(shell):
-    [sample] = find("docs/evaluation.md", "id,claim,label")
+    [sample] = find("docs/reference/evaluation.md", "id,claim,label")
     shell.save("claims.csv", sample.code)
 
 
-@shown("docs/evaluation.md", "id,claim,label")
+@shown("docs/reference/evaluation.md", "id,claim,label")
 def test_the_labelled_file_is_read(sample, tmp_path):
     (tmp_path / "claims.csv").write_text(sample.code, encoding="utf-8")
     assert [each.label for each in read_examples(tmp_path / "claims.csv")] == ["supported", "contradicted"]
 
 
-@shown("docs/evaluation.md", '"errors"')
+@shown("docs/reference/evaluation.md", '"errors"')
 def test_the_correct_answer_is_shown_and_the_wrong_one_stopped(sample, shell):
     shell.save("answers.jsonl", sample.code)
     [run] = json.loads(shell.run("truthlock eval answers.jsonl --org demo --json"))["runs"]
@@ -182,7 +184,7 @@ def test_the_correct_answer_is_shown_and_the_wrong_one_stopped(sample, shell):
 
 
 @pytest.mark.service
-@shown("docs/evaluation.md", "--against live")
+@shown("docs/reference/evaluation.md", "--against live")
 def test_configurations_are_measured_and_compared(sample, shell, labelled):
     shell.save("new.yaml", Tenant().file([source(text="The CH-200 is blue.")]) | {"org": {"slug": "demo"}})
     printed = shell.run(sample.code)
@@ -193,7 +195,7 @@ def test_configurations_are_measured_and_compared(sample, shell, labelled):
 
 
 @pytest.mark.service
-@shown("docs/evaluation.md", "--closed-book")
+@shown("docs/reference/evaluation.md", "--closed-book")
 def test_answers_and_a_model_are_audited(sample, shell, server):
     reply = SOUND | {"explanation": "", "answer": "abstain", "longitude": "", "latitude": ""}
     preset = Model("openai", server, lambda asked: reply).preset(api_key=None)
@@ -210,8 +212,8 @@ def test_answers_and_a_model_are_audited(sample, shell, server):
 
 
 @pytest.mark.service
-@shown("docs/evaluation.md", "challenge score")
-@shown("docs/evaluation.md", "challenge build", name="building")
+@shown("docs/reference/evaluation.md", "challenge score")
+@shown("docs/reference/evaluation.md", "challenge build", name="building")
 def test_a_challenge_is_built_checked_and_scored(building, sample, shell, labelled, jwks):
     assert "has 2 items" in shell.run(building.code)
     ids = [json.loads(each)["id"] for each in shell.read("round-1/public/questions.jsonl").splitlines()]
@@ -247,7 +249,8 @@ def loopback_only(monkeypatch):
     ],
 )
 def test_a_python_sample_runs(sample, demo, tmp_path, monkeypatch, loopback_only, capsys):
-    script, given = tmp_path / "sample.py", "".join(f"{name} = {value!r}\n" for name, value in GIVEN.items())
+    script = tmp_path / "sample.py"
+    given = "".join(f"{name} = {value!r}\n" for name, value in GIVEN.items())
     script.write_text(given + sample.code.replace(DOCUMENTED_SITE, demo.url), encoding="utf-8")
     monkeypatch.setenv("TRUTHLOCK_URL", demo.url)
     monkeypatch.setenv("TRUTHLOCK_KEY", demo.key)

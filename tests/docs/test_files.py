@@ -55,35 +55,37 @@ def test_an_organization_file_loads(sample, loaded):
     assert loaded(sample).sections[HIERARCHY]
 
 
-@shown("docs/documents.md", "file,title,revision")
+@shown("docs/reference/documents.md", "file,title,revision")
 def test_a_manifest_dates_its_folder(sample, loaded, tmp_path):
     (tmp_path / "manuals/manifest.csv").write_text(sample.code, encoding="utf-8")
-    [folder] = find("docs/documents.md", "folder: manuals")
+    [folder] = find("docs/reference/documents.md", "folder: manuals")
     [tier] = loaded(folder).sections[HIERARCHY].tiers
     facts = {each.id: (each.revision, each.superseded_by) for each in tier.sources}
     assert facts == {"oven": ("C", ()), "old-oven": ("B", ("oven",))}
 
 
-@shown("docs/connectors.md", "project.entry-points")
+@shown("docs/reference/connectors.md", "project.entry-points")
 def test_the_entry_point_names_the_connector_shown(sample):
     [(kind, target)] = tomllib.loads(sample.code)["project"]["entry-points"][ENTRY_POINT_GROUP].items()
-    [module], defined = find("docs/connectors.md", "(DocumentSpec)"), {}
+    [module] = find("docs/reference/connectors.md", "(DocumentSpec)")
+    defined = {}
     exec(module.code, defined)
     spec = defined[EntryPoint(kind, target, ENTRY_POINT_GROUP).attr]
     assert spec(id="wiki", type=kind, url="https://wiki.example", token="${TOKEN}").type == kind
 
 
-@shown("docs/agents.md", "project.entry-points")
+@shown("docs/reference/agents.md", "project.entry-points")
 def test_the_entry_point_names_the_grader_shown_and_it_grades(sample):
     [(kind, target)] = tomllib.loads(sample.code)["project"]["entry-points"]["truthlock.graders"].items()
     name = EntryPoint(kind, target, "truthlock.graders").attr
-    [module], defined = find("docs/agents.md", f"class {name}"), {}
+    [module] = find("docs/reference/agents.md", f"class {name}")
+    defined = {}
     exec(module.code, defined)
     cases = [case_of(CHARGE, CHARGE), case_of(CHARGE, "Invoices are due monthly.")]
     proposals = defined[name](AgentSpec(kind)).grade(cases)
     assert [verdict.grade for verdict in map(resolve, proposals, cases)] == ["verified", "unconfirmed"]
 
 
-@shown("docs/architecture.md", "flowchart")
+@shown("docs/internals/architecture.md", "flowchart")
 def test_the_diagram_has_the_pipelines_stages(sample):
     assert re.search(r"subgraph worker.*\n(.*)\n +end\n", sample.code)[1].strip().split(" --> ") == list(Stage)

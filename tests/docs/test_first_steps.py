@@ -1,4 +1,4 @@
-"""With the shipped models, the demo's answer is graded as docs/first-steps.md says."""
+"""With the shipped models, the demo's answer is graded as docs/guide/first-steps.md says."""
 
 import shutil
 

@@ -46,7 +46,8 @@ def bundle(newcomer, server, authority, rekor):
     server.answer = lambda request: (authority if request.path == "/tsa" else rekor)(request)
     timestamps = {"url": f"{server.url}/tsa", "roots": authority.roots}
     configure(newcomer, rfc3161_primary=timestamps, rekor={"url": server.url, "log_key": pem(rekor.public)})
-    record, _ = newcomer.verify(CHARGE), newcomer.verify(CHARGE)
+    record = newcomer.verify(CHARGE)
+    _ = newcomer.verify(CHARGE)
     newcomer.work("anchor")
     return newcomer.export(record)
 
@@ -62,25 +63,25 @@ def checker(new_shell, newcomer, bundle, authority, rekor):
     return new_shell
 
 
-@shown("docs/anchors.md", "--require-anchor")
+@shown("docs/reference/anchors.md", "--require-anchor")
 def test_both_anchors_are_confirmed(sample, checker):
     assert set(re.findall(r"Anchor (\w+): confirmed", checker.run(sample.code))) == {"rfc3161_primary", "rekor"}
 
 
 @pytest.mark.service
-@shown("docs/anchors.md", "cosign verify-blob")
+@shown("docs/reference/anchors.md", "cosign verify-blob")
 def test_cosign_accepts_the_rekor_proof(sample, checker):
     checker.environ["PATH"] += f"{os.pathsep}{Path(program('cosign')).parent}"
     assert "Verified OK" in checker.run(f"exec 2>&1\n{sample.code}")
 
 
-@shown("docs/anchors.md", '"kind": "rfc3161"')
+@shown("docs/reference/anchors.md", '"kind": "rfc3161"')
 def test_an_anchor(sample, bundle):
     [real] = [each for each in bundle["attestations"][0]["anchors"] if each["kind"] == "rfc3161"]
     assert_alike(json.loads(sample.code), real)
 
 
-@shown("docs/format.md", '"kty"')
+@shown("docs/reference/format.md", '"kty"')
 def test_the_public_keys(sample, tenant):
     with tenant.scope():
         revoked = signing.rotate(actor=COMMAND_LINE)
@@ -91,13 +92,13 @@ def test_the_public_keys(sample, tenant):
     assert_alike(json.loads(sample.code), real | {"keys": active})
 
 
-@shown("docs/format.md", "<root, in base64>")
+@shown("docs/reference/format.md", "<root, in base64>")
 def test_a_checkpoint(sample, tenant):
     pattern = r"\S+".join(map(re.escape, re.split(r"<[^>]+>", sample.code)))
     assert re.fullmatch(pattern, tenant.export(tenant.verify(CHARGE))["checkpoint"])
 
 
-@shown("docs/receipts.md", '"truthlock.receipt"')
+@shown("docs/reference/receipts.md", '"truthlock.receipt"')
 def test_a_receipt(sample, tenant):
     tenant.verify(CHARGE)  # So that its path is not empty.
     assert_alike(json.loads(sample.code), tenant.post("receipts", {"content_sha256": "0" * 64}))

@@ -23,7 +23,7 @@ class BehindProxy(Process):
             return httpx.get(f"{self.url}/health", headers=self.HEADERS, trust_env=False).is_success
 
 
-@shown("docs/operations.md", "truthlock worker")
+@shown("docs/reference/operations.md", "truthlock worker")
 def test_production_starts_and_grades(sample, tmp_path):
     with Services() as services, Installation(settings := services.new_environ()) as site:
         shell = Shell(site, tmp_path)

@@ -12,8 +12,11 @@ from tests.integrations.samples import ROOT
 
 UNRUN = {
     ("README.md", "make demo"): "It installs from the internet and starts these tests. test_demo.py runs the demo.",
-    ("docs/agents.md", "llama-server"): "It needs llama.cpp and a model of the reader's, and starts pytest.",
-    ("docs/console.md", "pytest tests/console/browser"): "It starts the browser tests, as `make test-services` does.",
+    ("docs/reference/agents.md", "llama-server"): "It needs llama.cpp and a model of the reader's, and starts pytest.",
+    (
+        "docs/reference/console.md",
+        "pytest tests/console/browser",
+    ): "It starts the browser tests, as `make test-services` does.",
 }
 
 

@@ -20,8 +20,10 @@ from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 from truthlock.core.errors import AgentError, InvalidInputError
 from truthlock.core.schema import parse
 
-MANUAL = (Path(__file__).parents[2] / "docs/agents.md").read_text(encoding="utf-8")
-LOCAL, PLACES, LLM = {"type": "local"}, {"type": "places"}, {"preset": "llm"}
+MANUAL = (Path(__file__).parents[2] / "docs/reference/agents.md").read_text(encoding="utf-8")
+LOCAL = {"type": "local"}
+PLACES = {"type": "places"}
+LLM = {"preset": "llm"}
 WRONG = CHARGE.replace("4.2", "7")
 
 

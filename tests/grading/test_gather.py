@@ -72,10 +72,8 @@ def test_a_missing_model_is_not_blamed_on_the_store():
 
 
 def test_a_document_is_in_force_only_while_its_source_is():
-    own, of_source = (
-        Validity(date(2025, 2, 1), date(2030, 1, 1), "7"),
-        Validity(date(2025, 1, 1), date(2026, 1, 1), "1"),
-    )
+    own = Validity(date(2025, 2, 1), date(2030, 1, 1), "7")
+    of_source = Validity(date(2025, 1, 1), date(2026, 1, 1), "1")
     (found,) = gathered(shelf("a", 1, hits("a1", stamp=own), of_source)).case.evidence
     assert found.stamp == Validity(date(2025, 2, 1), date(2026, 1, 1), "7")
 
@@ -87,10 +85,8 @@ def test_a_future_document_is_held_back_until_its_day():
 
 @pytest.mark.parametrize("rank", [1, 2])
 def test_one_paper_through_two_services_is_one_source(rank):
-    more, same = (
-        replace(PAPER, passage=Passage("More.", position=1)),
-        replace(PAPER, document="x", names=frozenset({"pmid:1"})),
-    )
+    more = replace(PAPER, passage=Passage("More.", position=1))
+    same = replace(PAPER, document="x", names=frozenset({"pmid:1"}))
     assert sources(shelf("a", 1, [PAPER, more]), shelf("b", rank, [same, *hits("b1")])).count("b") == 1
     assert sources(shelf("a", 1, [PAPER, more]), shelf("b", rank, [same])) == ["a", "a"]
 

@@ -35,7 +35,8 @@ def test_the_least_is_changed(claim, text, right):
     assert repaired(claim, text, {right: 0.95}) == right
 
 
-WRONG, TEXT = "The hose is 40 m long.", "The hoses are 25 m and 30 m long."
+WRONG = "The hose is 40 m long."
+TEXT = "The hoses are 25 m and 30 m long."
 
 
 @pytest.mark.parametrize(("first", "second"), [(0.95, 0.92), (0.75, 0)], ids=["no clear lead", "a narrow pass"])
@@ -44,11 +45,13 @@ def test_a_doubtful_choice_is_not_made(first, second):
 
 
 def test_a_name_is_changed_only_in_a_claim_that_is_contradicted():
-    claim, text = "Fit the KX-200 seal.", "Fit the KX-350 seal."
+    claim = "Fit the KX-200 seal."
+    text = "Fit the KX-350 seal."
     assert repaired(claim, text, {text: 0.95}, Grade.UNCONFIRMED) == claim
 
 
 def test_an_amount_with_no_number_is_no_rival():
-    claim, text = "Claim it within 9 months.", "You have 6 months from the first day."
+    claim = "Claim it within 9 months."
+    text = "You have 6 months from the first day."
     supports = {"Claim it within 6 months.": 0.95, "Claim it within first day.": 0.95}
     assert repaired(claim, text, supports) == "Claim it within 6 months."

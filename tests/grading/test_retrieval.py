@@ -58,7 +58,8 @@ def test_a_question_on_another_subject_does_not_crowd_out_the_claims_own_source(
 
 
 def test_a_step_brings_the_other_steps_and_a_row_its_tables_note(shown):
-    for_step, for_row = shown("Unwind the capstan in a dry bay."), shown("A gudgeon is kept in a dry bay.")
+    for_step = shown("Unwind the capstan in a dry bay.")
+    for_row = shown("A gudgeon is kept in a dry bay.")
     assert [step for step in STEPS if step not in for_step] == []
     assert (NOTE in for_row, "Sign the book." in for_row) == (True, False)
 

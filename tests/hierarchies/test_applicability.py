@@ -120,6 +120,7 @@ def test_an_upload_gives_the_cases_as_json(tenant):
 @pytest.mark.parametrize("scope", [None, {"serial": 123456}])
 def test_the_public_page_says_that_there_is_a_scope_and_never_shows_it(scoped, scope):
     address = f"/verify/{scoped.verify(LATE, scope=scope)['attestation']['verify_code']}"
-    html, data = visit(address, "text/html").text, visit(address)
+    html = visit(address, "text/html").text
+    data = visit(address)
     assert ("graded for one case" in html) is data.json()["is_scoped"] is bool(scope)
     assert "123456" not in html + data.text

@@ -144,7 +144,8 @@ def test_a_file_keeps_the_stores_of_the_api_and_cannot_drop_one_that_it_has_fill
 
 
 def test_the_default_store_is_not_written_and_an_empty_store_unsettles_nothing(tenant):
-    record, before = tenant.verify(CHARGE), tenant.get("hierarchy")["sha256"]
+    record = tenant.verify(CHARGE)
+    before = tenant.get("hierarchy")["sha256"]
     with tenant.scope():
         assert "store" not in str(HIERARCHY.rows().first().spec)
     assert tenant.apply([source(store="default")]) == []

@@ -34,7 +34,7 @@ def site(request, tenant, monkeypatch):
 
     if request.param == "production":
         monkeypatch.setattr(tasks, "settings", SimpleNamespace(REDIS_URL="redis://workers"))
-        monkeypatch.setattr(tasks, "pulse", SimpleNamespace(wait_for=work_meanwhile))
+        monkeypatch.setattr(tasks, "notifications", SimpleNamespace(wait_for=work_meanwhile))
     return tenant
 
 

@@ -19,7 +19,8 @@ def run_program(site, tenant, server, tmp_path):
     server.answer = lambda request: (503, {})
 
     def run(environment, **given):
-        script, given = HERE / "programs" / f"with_{environment}.py", json.dumps(given | {"down": server.url})
+        script = HERE / "programs" / f"with_{environment}.py"
+        given = json.dumps(given | {"down": server.url})
         access = {"TRUTHLOCK_URL": site, "TRUTHLOCK_KEY": tenant.key("application")}
         with working(tenant):
             done = run_in(environment, script, unpacked_wheel(tmp_path), tmp_path, given, **access)

@@ -1,4 +1,4 @@
-"""A real LiteLLM proxy, configured from docs/gateways.md, between a model that repeats its script and TruthLock."""
+"""A real LiteLLM proxy, configured as in the manual, between a model that repeats its script and TruthLock."""
 
 import json
 
@@ -22,7 +22,8 @@ MASTER_KEY = "sk-only-for-this-test-0123456789abcdef"
 
 def scripted_model(request):
     """An OpenAI-compatible server whose answer is its system message."""
-    text, head = request.json["messages"][0]["content"], {"id": "1", "created": 1, "model": "scripted"}
+    text = request.json["messages"][0]["content"]
+    head = {"id": "1", "created": 1, "model": "scripted"}
     if not request.json.get("stream"):
         choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
         return 200, head | {"object": "chat.completion", "choices": [choice]}, {"Content-Type": "application/json"}

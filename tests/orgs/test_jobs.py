@@ -16,7 +16,8 @@ from tests.stack.processes import wait_until
 from truthlock.core.errors import UnavailableError
 from truthlock.core.wiring import wiring
 
-ATTEMPTS, ERRORS = [], []
+ATTEMPTS = []
+ERRORS = []
 
 
 def handle(lease):

@@ -13,7 +13,8 @@ from orgs.secrets import reveal, set_secrets
 from truthlock.core.errors import UnavailableError
 from truthlock.environment import Environment
 
-OLD, NEW = "old-key-of-this-test-" * 2, "new-key-of-this-test-" * 2
+OLD = "old-key-of-this-test-" * 2
+NEW = "new-key-of-this-test-" * 2
 
 
 @pytest.fixture

@@ -48,6 +48,7 @@ def test_one_organizations_sources_and_records_are_not_anothers(tenant, outsider
 
 def test_erasing_a_record_leaves_another_organizations_identical_snapshots(tenant, outsider):
     outsider.apply([source()])
-    ours, theirs = tenant.verify(CHARGE), outsider.verify(CHARGE)
+    ours = tenant.verify(CHARGE)
+    theirs = outsider.verify(CHARGE)
     tenant.post(f"verifications/{ours['id']}/erase")
     assert outsider.export(theirs)["snapshots"]

@@ -48,7 +48,8 @@ def key_pair(folder, name, passphrase=None):
     """Write a person's private and public keys, as openssl would."""
     key = Ed25519PrivateKey.generate()
     lock = pem.BestAvailableEncryption(passphrase) if passphrase else pem.NoEncryption()
-    private, public = folder / f"{name}.key", folder / f"{name}.pub"
+    private = folder / f"{name}.key"
+    public = folder / f"{name}.pub"
     private.write_bytes(key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, lock))
     public.write_bytes(key.public_key().public_bytes(pem.Encoding.PEM, pem.PublicFormat.SubjectPublicKeyInfo))
     return private, public

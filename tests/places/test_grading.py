@@ -20,9 +20,12 @@ from truthlock.core.errors import InvalidInputError
 from truthlock.core.grades import Stance
 from truthlock.core.schema import parse
 
-VERIFIED, CONTRADICTED = ("verified", "stated_in_source"), ("contradicted", "contradicted_by_source")
-REFUSED, UNCERTAIN = ("refused", "connector_unavailable"), ("supported", "uncertain_location")
-IS_DRY, EDGE_IS_DRY = f"{DRY} is not in a flood zone.", f"{EDGE} is not in a flood zone."
+VERIFIED = ("verified", "stated_in_source")
+CONTRADICTED = ("contradicted", "contradicted_by_source")
+REFUSED = ("refused", "connector_unavailable")
+UNCERTAIN = ("supported", "uncertain_location")
+IS_DRY = f"{DRY} is not in a flood zone."
+EDGE_IS_DRY = f"{EDGE} is not in a flood zone."
 
 
 def test_three_questions_affirmed_and_denied(office, grader):
@@ -277,7 +280,8 @@ def test_other_claims_fall_through_and_are_sent_nowhere(newcomer, server, town):
 
 
 def test_no_lower_document_passes_a_claim_over_a_record(newcomer, server, town, grader):
-    false, padded = f"{WET} is not in a flood zone.", f"{WET} is probably not in a flood zone."
+    false = f"{WET} is not in a flood zone."
+    padded = f"{WET} is probably not in a flood zone."
     brochure = [source(text=f"{false}\n\n{padded}")]
     apply_starter(newcomer, server.url, below=[brochure])
     assert verdicts(newcomer, false, padded) == [CONTRADICTED, ("unconfirmed", "beyond_record")]

@@ -52,7 +52,8 @@ def test_the_same_replies_a_day_later_sign_nothing(office):
 
 
 def test_each_change_is_classified_and_chained(office, town):
-    record, (attributes, _) = graded(office, IS_DRY), town.layers[FLOOD][0]
+    record = graded(office, IS_DRY)
+    (attributes, _) = town.layers[FLOOD][0]
     edits = {
         "metadata_only_change": lambda: town.faults.update(
             {(FLOOD, "esriGeometryPoint"): {"displayFieldName": "A", "features": [{"attributes": attributes}]}}
@@ -77,7 +78,8 @@ def test_each_change_is_classified_and_chained(office, town):
 
 
 def test_a_changed_answer_makes_its_records_stale_at_once(office, town):
-    record, other = graded(office, IS_DRY), graded(office, f"{MILL} is in a historic district.")
+    record = graded(office, IS_DRY)
+    other = graded(office, f"{MILL} is in a historic district.")
     flood_the_town(town)
     witness = graded(office, f"{DRY} is in a flood zone.")
     office.work("follow_place")
@@ -90,7 +92,8 @@ def test_a_changed_answer_makes_its_records_stale_at_once(office, town):
 
 
 def test_erasing_the_last_record_of_an_address_erases_its_history(office):
-    first, second = graded(office, IS_DRY), graded(office, IS_DRY)
+    first = graded(office, IS_DRY)
+    second = graded(office, IS_DRY)
     with office.scope():
         assert "MAIN" not in str([*PlaceHistory.objects.values(), *PlaceEntry.objects.values()]).upper()
     for record, left in ((first, 1), (second, 0)):

@@ -23,7 +23,10 @@ MIRROR = "--mirror", "127.0.0.1"
 
 class Kept:
     def __init__(self, truthlock, office, folder):
-        self._truthlock, self._org, self.folder, self.file = truthlock, office.slug, folder, folder / "set.jsonl"
+        self._truthlock = truthlock
+        self._org = office.slug
+        self.folder = folder
+        self.file = folder / "set.jsonl"
 
     def run(self, command, *more):
         code, printed, errors = self._truthlock("questions", command, self.file, *more)

@@ -39,7 +39,9 @@ class Recordings:
     """An answer is served only to the very query that was recorded. Shapes are served to a query of their place."""
 
     def __init__(self):
-        self.addresses, self.answers, self.shapes = {}, {}, []
+        self.addresses = {}
+        self.answers = {}
+        self.shapes = []
         for record in read("evidence/records/*.json"):
             identity = record["property_identity"]
             self.addresses[read_address(identity["requested_address"])] = identity["raw_response"]
@@ -86,14 +88,18 @@ def address_of(row):
 
 
 def published_and_opposite(row):
-    point, answer = f'the geocoded point for "{address_of(row)}"', row["answer"]
+    point = f'the geocoded point for "{address_of(row)}"'
+    answer = row["answer"]
     if row["task"] == "contamination_nearby":
         there = f"There are {{}} EPA Superfund or Brownfields program records within 0.25 mile of {point}."
         return there.format(answer["count"]), there.format("no" if answer["has_nearby_site"] else "some")
     if row["task"] == "fema_sfha":
-        is_in, what, detail = answer["in_sfha"], "a FEMA Special Flood Hazard Area", f" (zone {answer['zone']})"
+        is_in = answer["in_sfha"]
+        what = "a FEMA Special Flood Hazard Area"
+        detail = f" (zone {answer['zone']})"
     else:
-        is_in, what = answer["in_historic_district"], "a listed National Register historic district"
+        is_in = answer["in_historic_district"]
+        what = "a listed National Register historic district"
         detail = f": {answer['district']}" if is_in else ""
     return (
         f"T{point[1:]} is {'not ' * (not is_in)}in {what}{detail}.",
@@ -144,7 +150,8 @@ def test_a_bare_reply_to_a_published_question_is_graded(office):
 
 
 def facts_of(row):
-    answer, queries = row["answer"], json.loads((DATA / row["evidence_path"]).read_bytes())["official_queries"]
+    answer = row["answer"]
+    queries = json.loads((DATA / row["evidence_path"]).read_bytes())["official_queries"]
     if row["task"] == "contamination_nearby":
         names = [site["primary_name"].title() for query in queries for site in query["qualifying_records"]]
     else:
@@ -180,7 +187,9 @@ def with_the_model(monkeypatch, local_grader, looked_up):
 @pytest.mark.parametrize("wording", range(3))
 @pytest.mark.parametrize(("wordings", "most_stopped"), [(WORDINGS, 0), (HELD_OUT, 3)], ids=["first", "held_out"])
 def test_true_answers_in_sentences_pass_and_false_ones_never(office, with_the_model, wordings, most_stopped, wording):
-    stopped, passed, falsehoods = [], [], 0
+    stopped = []
+    passed = []
+    falsehoods = 0
     for row in rows():
         [true], false = facts_of(row).answers({row["task"]: [wordings[row["task"]][wording]]})
         stopped += [true] * (not passes(office, row["question"], true))

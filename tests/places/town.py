@@ -6,12 +6,16 @@ import shapely
 
 from tests.places.kit import asked
 
-EAST, NORTH = 111_319.49, 110_574.28
+EAST = 111_319.49
+NORTH = 110_574.28
 """The metres in a degree."""
 
 DRY, WET, EDGE, MILL = (f"{each}, Eastwick, MA" for each in ("12 Main St", "3 River Rd", "40 N Bank St", "7 Mill Ln"))
 UNMAPPED = "900 Ridge Rd, Eastwick, MA"
-FLOOD, DISTRICTS, SUPERFUND, BROWNFIELDS = "MapServer/28", "MapServer/1", "MapServer/0", "MapServer/5"
+FLOOD = "MapServer/28"
+DISTRICTS = "MapServer/1"
+SUPERFUND = "MapServer/0"
+BROWNFIELDS = "MapServer/5"
 
 
 def in_degrees(shape):

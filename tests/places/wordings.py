@@ -85,7 +85,7 @@ HELD_OUT = {
         ),
     ],
 }
-"""A second set. docs/places.md has its figures, from before and after the one fault that it showed was mended."""
+"""A second set. docs/reference/places.md has its figures."""
 
 
 @dataclass(frozen=True)

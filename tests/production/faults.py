@@ -66,7 +66,8 @@ def run(services, total):
         workers = [site.work("--processes", 2) for _ in range(2)]
         site.serve()
         notes = [client.get(f"/orgs/{slug}/log/checkpoint").text for client, slug in zip(clients, SLUGS, strict=True)]
-        strikes, accepted = list(faults(services, workers).values()), []
+        strikes = list(faults(services, workers).values())
+        accepted = []
         with ThreadPoolExecutor(4) as pool:
             for turn, strike in enumerate(strikes):
                 share = [pool.submit(submit, clients[n % 2], n) for n in range(turn, total, len(strikes))]

@@ -21,9 +21,11 @@ def furnish(site, receiver):
 
 def carries_on(site, receiver, key, record, note):
     api = site.client(key)
-    newer, trust = verify(api, SWITCH), trust_of(api, "plant")
+    newer = verify(api, SWITCH)
+    trust = trust_of(api, "plant")
     assert [checked_export(api, each, trust).claims[0].grade for each in (record, newer)] == ["verified"] * 2
-    old, new = open_checkpoint(note, trust), open_checkpoint(api.get("/orgs/plant/log/checkpoint").text, trust)
+    old = open_checkpoint(note, trust)
+    new = open_checkpoint(api.get("/orgs/plant/log/checkpoint").text, trust)
     path = api.get(f"/orgs/plant/log/consistency?from={old.size}&to={new.size}").json()["path"]
     check_growth(old, new, [bytes.fromhex(each) for each in path])
     wait_until(lambda: any(newer["id"].encode() in each.body for each in receiver.requests), "a signed webhook")

@@ -44,7 +44,8 @@ class PgBouncer(socketserver.StreamRequestHandler):
 @pytest.fixture
 def pooler():
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), PgBouncer) as server:
-        server.daemon_threads, server.queries = True, []
+        server.daemon_threads = True
+        server.queries = []
         server.url = f"postgresql://app@127.0.0.1:{server.server_address[1]}/app?sslmode=disable&gssencmode=disable"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

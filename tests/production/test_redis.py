@@ -53,7 +53,10 @@ class Commands(socketserver.BaseRequestHandler):
 @contextmanager
 def stand_in(tls=None):
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Commands) as server:
-        server.daemon_threads, server.tls, server.held, server.heard = True, tls, {}, []
+        server.daemon_threads = True
+        server.tls = tls
+        server.held = {}
+        server.heard = []
         server.url = f"{'rediss' if tls else 'redis'}://:{PASSWORD}@127.0.0.1:{server.server_address[1]}/0"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
@@ -106,7 +109,8 @@ def test_a_worker_takes_no_pickled_message():
 
 def certified(folder, name):
     """Return a server's side of TLS, and the file of the root that vouches for it."""
-    certifier, key = Certifier("Root"), new_key()
+    certifier = Certifier("Root")
+    key = new_key()
     draft = certifier.draft(x509.Name.from_rfc4514_string("CN=Redis"), key.public_key(), timedelta(days=1))
     certificate = certifier.sign(draft.add_extension(x509.SubjectAlternativeName([name]), False))
     private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()

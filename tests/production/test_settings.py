@@ -81,7 +81,7 @@ def test_djangos_deployment_check_is_clean():
 
 def test_every_setting_is_documented():
     names = {*Environment.model_fields, *(f"max_{each.name}" for each in fields(Limits))} - {"limits"}
-    documented = re.findall(r"^\| `TRUTHLOCK_(\w+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
+    documented = re.findall(r"^\| `TRUTHLOCK_(\w+)`", (ROOT / "docs/reference/settings.md").read_text(), re.MULTILINE)
     assert sorted(documented) == sorted(map(str.upper, names))
 
 

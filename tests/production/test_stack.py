@@ -30,7 +30,8 @@ def site(services):
             "OTEL_BSP_SCHEDULE_DELAY": "100",
         }
         with Installation(services.new_environ() | watched) as site:
-            site.collector, site.metrics_port = collector, free_port()
+            site.collector = collector
+            site.metrics_port = free_port()
             site.api = site.found(org_file("plant"))
             site.worker, site.web = site.work("--processes", 1, "--metrics-port", site.metrics_port), site.serve()
             yield site

@@ -5,12 +5,12 @@ import sys
 SERVER = """
 import signal, django
 django.setup()
-from orgs.jobs import pulse
+from orgs.jobs import notifications
 from interfaces.web.stopping import dismiss_waiters_on_stop
 
 dismiss_waiters_on_stop()
 signal.signal({stop}, lambda *details: None)  # As the server does, afterwards.
-print(pulse.wait_for(lambda: signal.raise_signal({stop}) or "queued", lambda _: False, 3600, "topic"))
+print(notifications.wait_for(lambda: signal.raise_signal({stop}) or "queued", lambda _: False, 3600, "topic"))
 """
 
 

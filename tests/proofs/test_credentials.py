@@ -8,12 +8,12 @@ from interfaces.cli.main import run
 from tests.proofs.test_dids import Signer, keys_of
 from tests.shared import SHARED, needs_shared
 from truthlock.proofs.credentials import CONTEXT, check_credential, check_proof, secure
-from truthlock.proofs.dids import DidDocument, key_document
+from truthlock.proofs.dids import Identity, key_document
 from truthlock.proofs.errors import MismatchError, ProofError, UnreadableError, UntrustedIssuerError
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
 SIGNER = Signer()
-TRUSTED = [DidDocument.of(SIGNER.did, key_document(SIGNER.did))]
+TRUSTED = [Identity.of(SIGNER.did, key_document(SIGNER.did))]
 
 
 def signed(signer=SIGNER, **changes):
@@ -76,7 +76,8 @@ def test_a_good_signature_is_not_enough(credential, error):
 
 
 def test_the_command_exits_as_check_bundle_does(tmp_path):
-    credential, file = signed(), tmp_path / "credential.json"
+    credential = signed()
+    file = tmp_path / "credential.json"
     for content, trust, code in [
         (credential, SIGNER.did, 0),
         (credential | {"proof": credential["proof"] | {"proofValue": ""}}, SIGNER.did, 2),

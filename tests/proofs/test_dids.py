@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.shared import SHARED, needs_shared
-from truthlock.proofs.dids import DidDocument, VerificationKey, document_of, key_document, web_address, web_did
+from truthlock.proofs.dids import Identity, VerificationKey, document_of, key_document, web_address, web_did
 from truthlock.proofs.errors import UnreadableError, UntrustedIssuerError
 from truthlock.proofs.keys import ALGORITHM, PublicKey
 
@@ -31,7 +31,7 @@ class Signer:
 
 
 def keys_of(did):
-    return list(DidDocument.of(did, key_document(did)).keys.values())
+    return list(Identity.of(did, key_document(did)).keys.values())
 
 
 def keys_or_none(did):
@@ -47,7 +47,7 @@ def test_each_did_key_vector_resolves_to_the_key_of_its_document_and_no_twin_doe
     vectors = {did: each["didDocument"] for file in files for did, each in json.loads(file.read_bytes()).items()}
     curves = []
     for did, document in vectors.items():
-        stated = list(DidDocument.of(did, document).keys.values())
+        stated = list(Identity.of(did, document).keys.values())
         assert keys_or_none(did) == (stated or None)
         curves += [each.curve for each in stated]
         for twin in did[:-1] + ("2" if did[-1] != "2" else "3"), did[:-1], did + "1", did.replace(":z", ":u"):
@@ -102,9 +102,9 @@ def test_only_the_assertion_keys_of_the_right_document_count():
     asserting, other, embedded = (Signer(curve).key for curve in CURVES)
     document = document_of(DID, {"a": asserting, "b": other})
     document["assertionMethod"] = ["#a", "#absent", {"id": "#c", "publicKeyJwk": embedded.jwk}, {"id": "#d"}]
-    assert DidDocument.of(DID, document).keys == {f"{DID}#a": asserting, f"{DID}#c": embedded}
+    assert Identity.of(DID, document).keys == {f"{DID}#a": asserting, f"{DID}#c": embedded}
     with pytest.raises(UntrustedIssuerError):
-        DidDocument.of("did:web:b.example", document)
+        Identity.of("did:web:b.example", document)
     for malformed in [], {}, document | {"assertionMethod": [1]}, document | {"service": "x"}:
         with pytest.raises(UnreadableError):
-            DidDocument.of(DID, malformed)
+            Identity.of(DID, malformed)

@@ -49,11 +49,14 @@ class Sigstore:
     """Signs an envelope as gtv describes its own. `root` is the Sigstore trusted root for it."""
 
     def __init__(self, folder):
-        self._authority, self._rekor, self._fulcio = Authority(folder, "Clock"), Rekor(), Fulcio()
+        self._authority = Authority(folder, "Clock")
+        self._rekor = Rekor()
+        self._fulcio = Fulcio()
         self.root = trusted_root(self._rekor, self._fulcio, self._authority)
 
     def sign(self, envelope):
-        message, certificate = signed_message(envelope), pem(self._fulcio.certify(KEY.public_key()))
+        message = signed_message(envelope)
+        certificate = pem(self._fulcio.certify(KEY.public_key()))
         signature = to_base64(KEY.sign(message, ALGORITHM))
         spec = {
             "data": {"hash": {"algorithm": "sha256", "value": hashlib.sha256(message).hexdigest()}},
@@ -163,7 +166,8 @@ def test_a_keyless_envelope_needs_every_one_of_its_roots(keyless):
 
 def test_a_keyless_envelope_is_bound_to_its_proofs(keyless):
     envelope, root = keyless
-    proofs, roots = envelope["anchor_proof"], roots_of(root, identity=IDENTITY)
+    proofs = envelope["anchor_proof"]
+    roots = roots_of(root, identity=IDENTITY)
     moved = json.dumps(json.loads(proofs["rekor_inclusion_proof"]) | {"log_index": 4})
     for twin, error in [
         (envelope | {"confidence": 1}, SignatureError),

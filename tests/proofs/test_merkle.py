@@ -52,13 +52,15 @@ def test_the_published_consistency_proofs():
     cases = vectors("consistency.json")
     assert len(cases) == 98
     for case in cases:
-        old, new = b64decode(case["root1"]), b64decode(case["root2"])
+        old = b64decode(case["root1"])
+        new = b64decode(case["root2"])
         assert merkle.is_consistent(case["size1"], old, case["size2"], new, path_of(case)) != case["wantErr"], case
 
 
 @given(st.data(), st.integers(1, 40))
 def test_the_checker_agrees_with_the_library_that_builds_records(data, size):
-    index, leaves = data.draw(st.integers(0, size - 1)), leaf_hashes(size)
+    index = data.draw(st.integers(0, size - 1))
+    leaves = leaf_hashes(size)
     tree = RecordTree([{"n": number} for number in range(size)])
     path = [bytes.fromhex(each) for each in tree.path(index)]
     assert tree.root == merkle.root(leaves).hex()
@@ -68,8 +70,10 @@ def test_the_checker_agrees_with_the_library_that_builds_records(data, size):
 
 @given(st.data(), st.integers(1, 40))
 def test_only_a_tree_that_was_appended_to_is_consistent(data, size):
-    old_size, leaves = data.draw(st.integers(1, size)), leaf_hashes(size)
-    old_root, ranges = merkle.root(leaves[:old_size]), merkle.consistency_ranges(old_size, size)
+    old_size = data.draw(st.integers(1, size))
+    leaves = leaf_hashes(size)
+    old_root = merkle.root(leaves[:old_size])
+    ranges = merkle.consistency_ranges(old_size, size)
     assert merkle.is_consistent(old_size, old_root, size, merkle.root(leaves), roots(leaves, ranges))
     leaves[data.draw(st.integers(0, old_size - 1))] = merkle.hash_leaf(b"rewritten")
     assert not merkle.is_consistent(old_size, old_root, size, merkle.root(leaves), roots(leaves, ranges))

@@ -31,10 +31,12 @@ def losses(then, now, at="reply"):
 
 def _routes(openapi):
     """Describe an OpenAPI schema as the other parts are."""
-    routes, shared = {}, {"components": openapi.get("components", {})}
+    routes = {}
+    shared = {"components": openapi.get("components", {})}
     for path, methods in openapi["paths"].items():
         for method, operation in methods.items():
-            route, body = f"{method.upper()} {path}", operation.get("requestBody", {})
+            route = f"{method.upper()} {path}"
+            body = operation.get("requestBody", {})
             parameters = {f"{each['in']} {each['name']}": each for each in operation.get("parameters", ())}
             required = [name for name, each in parameters.items() if each.get("required")]
             required += ["a body"] * body.get("required", False) + ["a key"] * all(operation.get("security", [{}]))
@@ -53,13 +55,17 @@ class _Comparison:
     """Of two JSON Schemas. An input must take all that it took, and an output must keep to what it promised."""
 
     def __init__(self, old_root, new_root, *, is_input):
-        self.old_root, self.new_root, self.is_input, self.entered = old_root, new_root, is_input, []
+        self.old_root = old_root
+        self.new_root = new_root
+        self.is_input = is_input
+        self.entered = []
 
     def of(self, old, new, at):
         if (pair := (id(old), id(new))) in self.entered:  # A shape that holds itself.
             return []
         self.entered.append(pair)
-        olds, news = _alternatives(old, self.old_root), _alternatives(new, self.new_root)
+        olds = _alternatives(old, self.old_root)
+        news = _alternatives(new, self.new_root)
         table = [[self._of_one(each, other, at) for other in news] for each in olds]
         self.entered.pop()
         if self.is_input:

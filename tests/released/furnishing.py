@@ -31,7 +31,8 @@ FAN = "The R5 fan has 6 blades."
 OIL = "The R5 compressor takes 2 litres of oil."
 RENT = "The rent is due within 10 days."
 NOTICE = "The notice period is 30 days."
-ADMIN, SECOND_FACTOR = "admin@plant.example", "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
+ADMIN = "admin@plant.example"
+SECOND_FACTOR = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
 SECRETS = {"plant": {"HOOK": base64.b64encode(bytes(32)).decode()}, "office": {"STORE_TOKEN": "a store's token"}}
 
 
@@ -45,7 +46,8 @@ class Plant:
     """Its sources are all in the managed store, so a later release can grade against them."""
 
     def __init__(self, start, scratch):
-        self.tenant, self.records = named("plant"), {}
+        self.tenant = named("plant")
+        self.records = {}
         self.authority = Authority(scratch, "Clock")
         self._configure(start(Server()).url, start(Server(self.authority)).url)
         self._add_people()
@@ -99,7 +101,8 @@ class Plant:
         self.tenant.work("read_upload")
 
     def _make_records(self):
-        tenant, records = self.tenant, self.records
+        tenant = self.tenant
+        records = self.records
         records["first"] = tenant.verify(CHARGE, question="How much réfrigérant? \N{SNOWFLAKE}")
         tenant.work("anchor")
         records["superseded"] = tenant.verify(OIL)
@@ -120,7 +123,8 @@ class Plant:
         tenant.work("deliver")
 
     def _go_on_under_a_new_key(self):
-        tenant, records = self.tenant, self.records
+        tenant = self.tenant
+        records = self.records
         with tenant.scope():
             signing.rotate(actor=COMMAND_LINE)
         note = {"title": "Site note", "text": "The gate code is 4417.", "effective": "2025-04-01", "revision": "1"}
@@ -141,10 +145,13 @@ class Office:
     """It asks outside stores, a peer and a hosted model."""
 
     def __init__(self, start):
-        self.tenant, self.records = named("office"), {}
-        tenant, peer = self.tenant, start(peers.StandIn(("SUPPORTS", NOTICE)))
+        self.tenant = named("office")
+        self.records = {}
+        tenant = self.tenant
+        peer = start(peers.StandIn(("SUPPORTS", NOTICE)))
         hits = {"hits": [{"id": "lease", "title": "Lease", "body": RENT, "date": "2025-01-01", "rev": "1"}]}
-        store, model = start(Server(lambda request: (200, hits))), Model("openai", start(Server()), literal_verdict)
+        store = start(Server(lambda request: (200, hits)))
+        model = Model("openai", start(Server()), literal_verdict)
 
         apply_starter(tenant, start(Server(Town())).url)
         self.records["place"] = graded(tenant, f"{DRY} is not in a flood zone.")

@@ -55,12 +55,14 @@ class Frozen:
     """What a release's users hold: their keys, their records' names, and the files that they were given."""
 
     def __init__(self, folder):
-        self.folder, self.notes = folder, read(folder / "notes.json")
+        self.folder = folder
+        self.notes = read(folder / "notes.json")
         self.at = datetime.fromisoformat(self.notes["frozen_at"])
 
     def tenant(self, slug):
         tenant = Tenant()
-        tenant.slug, tenant._keys = slug, dict(self.notes["keys"][slug])
+        tenant.slug = slug
+        tenant._keys = dict(self.notes["keys"][slug])
         return tenant
 
     def given(self, slug, name):

@@ -37,7 +37,8 @@ LISTS = (
 def record(release, scratch):
     ensure_database()
     with ExitStack() as servers:
-        plant, office = Plant(servers.enter_context, scratch), Office(servers.enter_context)
+        plant = Plant(servers.enter_context, scratch)
+        office = Office(servers.enter_context)
     orgs = {each.tenant.slug: each for each in (plant, office)}
     for slug, org in orgs.items():
         _give_exports(org, release / "given" / slug)

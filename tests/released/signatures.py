@@ -48,7 +48,7 @@ RESULTS = {"CheckedBundle", "CheckedEnvelope", "TimestampedReceipt"}
 """Like the pydantic models, these are read and never built by a caller, so they may gain fields."""
 ONLY = {
     "truthlock.proofs.checkpoints.Checkpoint": {"issuer", "root", "size"},
-    "truthlock.proofs.dids.DidDocument": {"of"},
+    "truthlock.proofs.dids.Identity": {"of"},
     "truthlock.proofs.keys.Trust": {"from_jwks"},
 }
 """Of these classes, nothing else is public."""
@@ -79,7 +79,8 @@ def describe(name, thing):
 
 def _function(function, skip=0):
     """A parameter is there under its name if it can be named, and under its place if it can be given by place."""
-    shapes, required = {}, []
+    shapes = {}
+    required = []
     for place, each in enumerate(list(inspect.signature(function).parameters.values())[skip:], 1):
         if each.kind in _ANY_NUMBER:
             shapes[_ANY_NUMBER[each.kind]] = {}

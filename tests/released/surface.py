@@ -91,7 +91,8 @@ def command_line():
 
 
 def commands(command, name):
-    shapes, required = {}, []
+    shapes = {}
+    required = []
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
     for each in command.params:
         names = [f"argument {arguments.index(each) + 1}"] if each in arguments else each.opts + each.secondary_opts

@@ -132,7 +132,8 @@ def test_a_class_keeps_its_members_and_its_bases():
     assert all(each in found for each in ("E.status is gone", "lost 'ValueError'", "E.close gives has lost"))
 
 
-FILE, JSON = click.Argument(["file"]), click.Option(["--json", "-j"], is_flag=True)
+FILE = click.Argument(["file"])
+JSON = click.Option(["--json", "-j"], is_flag=True)
 ROLE = click.Option(["--role"], type=click.Choice(["a", "b"]), multiple=True)
 
 

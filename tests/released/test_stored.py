@@ -77,7 +77,8 @@ def command(monkeypatch, capsys):
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")  # So that it is put back.
 
     def output(*arguments):
-        code, (printed, errors) = run(list(map(str, arguments))), capsys.readouterr()
+        code = run(list(map(str, arguments)))
+        (printed, errors) = capsys.readouterr()
         assert code == 0, errors
         return printed
 
@@ -158,7 +159,8 @@ def test_the_files_that_were_given_out_still_check(frozen, command, years):
 
 def test_the_log_and_the_audit_log_grow_from_their_checkpoint(frozen, plant, command):
     plant.verify(CHARGE)
-    trust, kept = trust_of(frozen, "plant"), frozen.given("plant", "checkpoint.txt")
+    trust = trust_of(frozen, "plant")
+    kept = frozen.given("plant", "checkpoint.txt")
     old, new = (
         open_checkpoint(each, trust) for each in (kept.read_text("utf-8"), visit("/orgs/plant/log/checkpoint").text)
     )
@@ -192,7 +194,8 @@ def test_the_console_shows_every_record(frozen, plant):
 
 def test_the_configuration_is_written_out_and_applies_with_no_change(frozen, plant, command, tmp_path):
     for slug in frozen.notes["keys"]:
-        tenant, file = frozen.tenant(slug), tmp_path / slug / "org.yaml"
+        tenant = frozen.tenant(slug)
+        file = tmp_path / slug / "org.yaml"
         file.parent.mkdir()
         command("export-config", "--org", slug, "--output", file)
         assert not tenant.apply_path(file, dry_run=True)
@@ -283,6 +286,7 @@ def test_the_home_folder_moves_into_postgresql(frozen, tmp_path):
         site.output("restore", home)
         site.serve()
         for slug, path in frozen.records():
-            api, old = site.client(frozen.notes["keys"][slug]["admin"]), read(path)
+            api = site.client(frozen.notes["keys"][slug]["admin"])
+            old = read(path)
             new = api.get(f"/api/v1/attestations/{old['attestations'][0]['statement']['id']}/export").json()
             assert_is_the_same_record(old, new, Trust.from_jwks(api.get(f"/orgs/{slug}/jwks.json").json()))

@@ -6,7 +6,8 @@ from reliance.policy import Decision, Policy, Subject, strictest
 from truthlock.core.grades import Grade
 from truthlock.core.operations import Operation
 
-operations, any_grade = st.sampled_from(Operation), st.sampled_from(Grade)
+operations = st.sampled_from(Operation)
+any_grade = st.sampled_from(Grade)
 policies = st.builds(Policy, grid=st.dictionaries(operations, st.dictionaries(any_grade, st.sampled_from(Decision))))
 
 
@@ -40,7 +41,9 @@ def test_a_flag_turns_allow_into_review_but_for_a_caveat():
 
 
 def test_the_strictest_scored_claim_decides_an_answer():
-    verified, supported, chat = Subject(Grade.VERIFIED), Subject(Grade.SUPPORTED), Subject(Grade.NOT_APPLICABLE)
+    verified = Subject(Grade.VERIFIED)
+    supported = Subject(Grade.SUPPORTED)
+    chat = Subject(Grade.NOT_APPLICABLE)
     answers = ([verified, chat], [verified, supported], [chat], [])
     assert [Policy().decide_answer(Operation.PUBLISH, each) for each in answers] == ["allow", "review", "deny", "deny"]
 

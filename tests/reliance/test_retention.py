@@ -26,7 +26,8 @@ def checked(tenant):
 def test_checks_are_kept_for_two_years_or_while_their_record_is_on_hold(newcomer, monkeypatch):
     monkeypatch.setattr(retention, "ROWS_PER_JOB", 2)
     newcomer.apply([source()])
-    plain, held = newcomer.verify(CHARGE), newcomer.verify(CHARGE)
+    plain = newcomer.verify(CHARGE)
+    held = newcomer.verify(CHARGE)
     newcomer.call("PUT", f"verifications/{held['id']}/legal-hold")
     for record in (plain, plain, plain, held):
         newcomer.decision("act", record)

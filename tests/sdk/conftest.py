@@ -21,7 +21,8 @@ class Awaited:
     """The async client, with each call run to its end."""
 
     def __init__(self, *args, **options):
-        self._client, self._runner = AsyncTruthLock(*args, **options), asyncio.Runner()
+        self._client = AsyncTruthLock(*args, **options)
+        self._runner = asyncio.Runner()
 
     def __getattr__(self, name):
         return lambda *args, **options: self._runner.run(getattr(self._client, name)(*args, **options))

@@ -32,7 +32,8 @@ def test_the_clients_names_are_the_servers():
 
 
 def test_guard_gives_the_decision_and_the_usable_text(client):
-    sound, mixed = client.guard(CHARGE, "act"), client.guard(f"{CHARGE} {WRONG}", question="Tell me of the R5.")
+    sound = client.guard(CHARGE, "act")
+    mixed = client.guard(f"{CHARGE} {WRONG}", question="Tell me of the R5.")
     assert (bool(sound), str(sound), sound.error) == (True, CHARGE, None)
     assert (bool(mixed), mixed.decision, mixed.text, mixed.error) == (False, "deny", f"{CHARGE} {GAP}", None)
     assert client.guard(f"{CHARGE} {WRONG}", placeholder="").text == CHARGE
@@ -108,7 +109,8 @@ def test_settings_come_from_the_environment(monkeypatch, site, tenant):
 
 
 def test_the_servers_copy_of_a_receipt_cannot_confirm_a_guess(client, tenant):
-    trust, plain = client.trust(tenant.slug), content_sha256("Yes.")
+    trust = client.trust(tenant.slug)
+    plain = content_sha256("Yes.")
     receipts = [client.issue_receipt("Yes."), client.issue_receipt("Yes."), client.issue_receipt(sha256=plain)]
     assert len({plain, *(receipt["statement"]["content_sha256"] for receipt in receipts)}) == 4
     for receipt in receipts:
@@ -121,7 +123,8 @@ def test_the_servers_copy_of_a_receipt_cannot_confirm_a_guess(client, tenant):
 
 def test_provenance_is_scored_from_a_receipt_or_its_id(site, tenant):
     client = TruthLock(site, tenant.key())
-    receipt, trust = client.issue_receipt(TEXT, salt=False), client.trust(tenant.slug)
+    receipt = client.issue_receipt(TEXT, salt=False)
+    trust = client.trust(tenant.slug)
     receipt_id = receipt["statement"]["id"]
     for given in (receipt, json.dumps(receipt), receipt_id):
         assert scoring.provenance(TEXT, given, trust, client).value == 1.0
@@ -137,7 +140,8 @@ def test_a_webhook_is_checked(newcomer, server):
     subscribe(newcomer, server.url)
     record = newcomer.verify(CHARGE)
     newcomer.work()
-    body, headers = server.requests[0].body, server.requests[0].headers
+    body = server.requests[0].body
+    headers = server.requests[0].headers
     event = check_webhook(body, {name.title(): value for name, value in headers.items()}, SECRET)
     assert (event.id, event.data["verification"]) == (headers["webhook-id"], record["id"])
     forgeries = [
@@ -175,6 +179,7 @@ def test_the_findings_name_a_claim_that_passes_but_not_for_the_operation(client,
 
 
 def test_in_shadow_an_answer_is_allowed_even_if_it_cannot_be_handed_in(client, connect, site):
-    tried, failed = client.guard(WRONG, shadow=True), connect(site, "wrong").guard(WRONG, shadow=True)
+    tried = client.guard(WRONG, shadow=True)
+    failed = connect(site, "wrong").guard(WRONG, shadow=True)
     assert [(each.allowed, each.text) for each in (tried, failed)] == [(True, WRONG)] * 2
     assert (client.standing(tried.verification).grade, bool(failed.error)) == ("contradicted", True)

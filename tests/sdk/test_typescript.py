@@ -17,7 +17,7 @@ from tests.sdk.building import unpacked_wheel
 from tests.sdk.live import working
 from tests.tenants import CHARGE, SWITCH, Tenant, source
 
-PAGE = "docs/typescript.md"
+PAGE = "docs/reference/typescript.md"
 FOLDER = "sdk/typescript"
 
 # test/kit.ts has the same sentences.

@@ -120,7 +120,8 @@ class Mailpit(Process):
 class OpenIdProvider(Process):
     """oidc-provider, with the console at `site_url` as its one client. It refuses a sign-in that has no PKCE."""
 
-    CLIENT_ID, CLIENT_SECRET = "console", "a secret for tests"
+    CLIENT_ID = "console"
+    CLIENT_SECRET = "a secret for tests"
 
     def __init__(self, site_url):
         packages = INSTALLED / "openid" / "node_modules"

@@ -61,8 +61,11 @@ class Process:
 
     def __init__(self, command=(), *, port=None, environ=None):
         """In `command`, {port} and {folder} are filled in."""
-        self.port, self._command, self._environ = port or free_port(), command, environ or {}
-        self.folder, self._process = Path(tempfile.mkdtemp(prefix="truthlock-server-")), None
+        self.port = port or free_port()
+        self._command = command
+        self._environ = environ or {}
+        self.folder = Path(tempfile.mkdtemp(prefix="truthlock-server-"))
+        self._process = None
 
     @property
     def url(self):

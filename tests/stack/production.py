@@ -27,7 +27,8 @@ class Services(ExitStack):
 
     def __init__(self, *, durable=False):
         super().__init__()
-        self._durable, self._numbers = durable, count()
+        self._durable = durable
+        self._numbers = count()
 
     def __enter__(self):
         with ExitStack() as started:
@@ -73,7 +74,8 @@ class Installation(ExitStack):
 
     def __init__(self, environ=None, command=STAND_INS, port=None):
         super().__init__()
-        self.port, self._command = port or free_port(), command
+        self.port = port or free_port()
+        self._command = command
         self.home = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="truthlock-home-")))
         self.url = f"http://127.0.0.1:{self.port}"
         self.environ = (

@@ -28,7 +28,8 @@ class NoRoomError(TruthLockError):
 
     def __init__(self, message: str, *, code: str, retry_after: int, status: int = 429) -> None:
         super().__init__(message, code=code)
-        self.retry_after, self.status = retry_after, status
+        self.retry_after = retry_after
+        self.status = status
 
 
 class ForbiddenError(TruthLockError):

@@ -230,8 +230,11 @@ class _Allowance:
     """The time and the bytes that one exchange may use."""
 
     def __init__(self, host: str, seconds: float, most_bytes: int) -> None:
-        self.host, self._seconds, self._ends = host, seconds, time.monotonic() + seconds
-        self.most_bytes, self.received = most_bytes, 0
+        self.host = host
+        self._seconds = seconds
+        self._ends = time.monotonic() + seconds
+        self.most_bytes = most_bytes
+        self.received = 0
 
     @property
     def seconds_left(self) -> float:

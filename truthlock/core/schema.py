@@ -33,7 +33,8 @@ class FieldError(InvalidInputError, ValueError):
 
     def __init__(self, path: Path, problem: str) -> None:
         super().__init__(f"{spell(path)}: {problem}" if path else problem)
-        self.path, self.problem = path, problem
+        self.path = path
+        self.problem = problem
         self.others: list[FieldError] = []
         """More mistakes in the same value, for a form that can mark them all."""
 

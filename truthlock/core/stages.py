@@ -22,7 +22,8 @@ class Stopwatch:
     """Adds up one run's time by stage. Claims that are graded side by side each count in full."""
 
     def __init__(self, seconds: dict[Stage, float]) -> None:
-        self._seconds, self._lock = seconds, threading.Lock()
+        self._seconds = seconds
+        self._lock = threading.Lock()
 
     def add(self, stage: Stage, seconds: float) -> None:
         with self._lock:

@@ -1,4 +1,4 @@
-"""Checks an export, all of it, offline. The steps are those of docs/format.md."""
+"""Checks an export, all of it, offline. The steps are those of docs/reference/format.md."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -74,7 +74,8 @@ def _check_manifest(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
 
 
 def _check_chain(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
-    manifest, first = bundle.manifest.statement, bundle.attestations[0].statement
+    manifest = bundle.manifest.statement
+    first = bundle.attestations[0].statement
     previous = None
     for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
         statement = item.statement

@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from truthlock.proofs.canonical import Json, digest
-from truthlock.proofs.dids import DidDocument, VerificationKey, from_multibase, to_multibase
+from truthlock.proofs.dids import Identity, VerificationKey, from_multibase, to_multibase
 from truthlock.proofs.errors import SignatureError, StubProofError, UnreadableError, UntrustedIssuerError, require
 from truthlock.proofs.schemas import Schema
 
@@ -85,10 +85,11 @@ def check_proof(raw: Json, key: VerificationKey) -> None:
         raise SignatureError("The signature of the credential is wrong.")
 
 
-def check_credential(raw: Json, trusted: Sequence[DidDocument], now: datetime) -> Credential:
+def check_credential(raw: Json, trusted: Sequence[Identity], now: datetime) -> Credential:
     """Return a credential that a trusted issuer has signed, or raise the ProofError of the first step that fails."""
     credential = read_credential(raw)
-    proof, issuer = credential.proof, credential.issuer_id
+    proof = credential.proof
+    issuer = credential.issuer_id
     key = next((each.keys.get(proof.verification_method) for each in trusted if each.did == issuer), None)
     if key is None:
         raise UntrustedIssuerError(f"{proof.verification_method} is not among the trusted keys of {issuer}.")

@@ -100,7 +100,8 @@ class VerificationKey:
             elif der:
                 self._ecdsa().verify(signature, message, ALGORITHM)
             else:
-                r, s = int.from_bytes(signature[:32]), int.from_bytes(signature[32:])
+                r = int.from_bytes(signature[:32])
+                s = int.from_bytes(signature[32:])
                 return len(signature) == 64 and self.signed(message, utils.encode_dss_signature(r, s), der=True)
         except InvalidSignature:
             return False
@@ -111,7 +112,7 @@ class VerificationKey:
 
 
 @dataclass(frozen=True)
-class DidDocument:
+class Identity:
     """What a DID stands for."""
 
     did: str

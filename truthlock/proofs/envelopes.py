@@ -121,7 +121,7 @@ def check_envelope(
     trust: Trust,
     roots: Roots | None = None,
     *,
-    documents: Sequence[dids.DidDocument] = (),
+    documents: Sequence[dids.Identity] = (),
     registry: Mapping[str, ExpectedIdentity] | None = None,
     overrides: Overrides | None = None,
 ) -> CheckedEnvelope:
@@ -167,7 +167,8 @@ def check_against_attestation(raw: Json, envelope: Envelope, graph: Provenance) 
 
 def signer_among(keys: Iterable[VerificationKey], raw: Json) -> VerificationKey | None:
     """Return which of an issuer's keys signed an envelope. Its anchors are not looked at."""
-    envelope, message = read_envelope(raw), signed_message(raw)
+    envelope = read_envelope(raw)
+    message = signed_message(raw)
     if embedded.is_stub(envelope.signature):
         raise StubProofError("The envelope has a stub in place of its signature.")
     with reading("The signature of the envelope"):

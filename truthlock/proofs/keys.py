@@ -76,7 +76,8 @@ class Trust:
     def from_jwks(cls, jwks: Any) -> Self:
         try:
             usable = [jwk for jwk in jwks["keys"] if (jwk.get("kty"), jwk.get("crv")) == ("EC", "P-256")]
-            keys, revoked = tuple((PublicKey.from_jwk(jwk), jwk.get("iss")) for jwk in usable), jwks.get("revoked", [])
+            keys = tuple((PublicKey.from_jwk(jwk), jwk.get("iss")) for jwk in usable)
+            revoked = jwks.get("revoked", [])
             # One id in place of a list would be read as its letters, and revoke nothing.
             names = [*revoked, *(issuer for _, issuer in keys if issuer is not None)]
             if not isinstance(revoked, list) or not all(isinstance(each, str) for each in names):
@@ -91,7 +92,8 @@ class Trust:
 
     def check(self, statement: Json, signature: str) -> None:
         """Check that a trusted key of the statement's issuer signed it."""
-        kid, what = statement["key_id"], statement["type"]
+        kid = statement["key_id"]
+        what = statement["type"]
         if not signature:
             raise StubProofError(f"A {what} is not signed.")
         if kid in self.revoked:

@@ -30,7 +30,9 @@ def root(leaf_hashes: Sequence[bytes]) -> bytes:
 
 def inclusion_ranges(index: int, size: int) -> list[Range]:
     """Return the subtrees whose roots prove that a leaf is in a tree, from the bottom up."""
-    ranges, start, end = [], 0, size
+    ranges = []
+    start = 0
+    end = size
     while end - start > 1:
         middle = start + split(end - start)
         if index < middle:
@@ -44,7 +46,9 @@ def inclusion_ranges(index: int, size: int) -> list[Range]:
 
 def consistency_ranges(old_size: int, size: int) -> list[Range]:
     """Return the subtrees whose roots prove that a tree extends its first `old_size` leaves, from the bottom up."""
-    ranges, start, end = [], 0, size
+    ranges = []
+    start = 0
+    end = size
     while end != old_size:
         middle = start + split(end - start)
         if old_size <= middle:
@@ -82,7 +86,8 @@ def is_consistent(old_size: int, old_root: bytes, size: int, tree_root: bytes, p
         if start >= old_size:
             new = hash_node(new, sibling)
         else:
-            old, new = hash_node(sibling, old), hash_node(sibling, new)
+            old = hash_node(sibling, old)
+            new = hash_node(sibling, new)
     return old == old_root and new == tree_root
 
 

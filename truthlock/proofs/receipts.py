@@ -1,4 +1,4 @@
-"""Checks a receipt, offline. The steps are those of docs/receipts.md. The Python client ships this same module."""
+"""Checks a receipt, offline, by the steps of docs/reference/receipts.md. The Python client ships this same module."""
 
 import hmac
 import re

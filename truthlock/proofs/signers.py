@@ -68,7 +68,7 @@ class EnvelopeIssuer:
 
     did: str
     trust: Trust
-    documents: Sequence[dids.DidDocument]
+    documents: Sequence[dids.Identity]
     registry: Mapping[str, ExpectedIdentity] | None
     overrides: Overrides
 
@@ -135,7 +135,7 @@ class EnvelopeIssuer:
         documents = [document for document in self.documents if document.did == self.did]
         is_trusted = self.overrides.trust_issuer or self.did in (self.registry or ())
         if is_trusted and self.did.startswith("did:key:"):
-            documents.append(dids.DidDocument.of(self.did, dids.key_document(self.did)))
+            documents.append(dids.Identity.of(self.did, dids.key_document(self.did)))
         return [key for document in documents for key in document.keys.values()]
 
     def _unknown_signer(self, signature: EnvelopeSignature) -> str:

@@ -36,7 +36,8 @@ TEMPLATES = [{**base.TEMPLATES[0], **_templates}]
 # These look for middleware by name. ConsoleOnly runs the CSRF check, and the page policy forbids framing.
 SILENCED_SYSTEM_CHECKS = ["security.W002", "security.W003"]
 
-SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "truthlock_session", "truthlock_csrf"
+SESSION_COOKIE_NAME = "truthlock_session"
+CSRF_COOKIE_NAME = "truthlock_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 SESSION_COOKIE_AGE = 7 * 24 * 3600
 CSRF_COOKIE_HTTPONLY = True
@@ -92,7 +93,11 @@ SENDS_MAIL = ENVIRONMENT.smtp_url is not None
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_MAIL else 'dummy'}.EmailBackend"
 if ENVIRONMENT.smtp_url:
     _smtp = urlsplit(ENVIRONMENT.smtp_url)
-    EMAIL_HOST, EMAIL_PORT = _smtp.hostname, _smtp.port or SMTP_PORTS[_smtp.scheme]
-    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_smtp.username or ""), unquote(_smtp.password or "")
-    EMAIL_USE_TLS, EMAIL_USE_SSL, EMAIL_TIMEOUT = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps", 10
+    EMAIL_HOST = _smtp.hostname
+    EMAIL_PORT = _smtp.port or SMTP_PORTS[_smtp.scheme]
+    EMAIL_HOST_USER = unquote(_smtp.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
+    EMAIL_USE_TLS = _smtp.scheme == "smtp+tls"
+    EMAIL_USE_SSL = _smtp.scheme == "smtps"
+    EMAIL_TIMEOUT = 10
     DEFAULT_FROM_EMAIL = ENVIRONMENT.email_from or f"truthlock@{_site.hostname}"

@@ -20,7 +20,10 @@ from truthlock.proofs.provenance import VOCABULARY
 
 def credential_of(verification_id: UUID, site: str) -> Json:
     standing, record = standing_to_sign(verification_id, site)
-    head, did, key, now = standing.head, own_did(site), signing.active_key(), timestamp(timezone.now())
+    head = standing.head
+    did = own_did(site)
+    key = signing.active_key()
+    now = timestamp(timezone.now())
     document = {
         "@context": [credentials.CONTEXT, {"@vocab": VOCABULARY}],
         "id": uuid4().urn,

@@ -33,7 +33,8 @@ class VerifyClaimView(OrgView):
     @documented("Verify a claim", {200: Enveloped}, body=ClaimRequest, query=(Wait,))
     def post(self, request: Request) -> Response:
         """Takes gtv's request and gives its envelope. After `wait`, or else 60 seconds, it answers 503."""
-        asked, site = self.body(ClaimRequest), public_url(request)
+        asked = self.body(ClaimRequest)
+        site = public_url(request)
         wait = self.query(Wait).seconds if "wait" in request.query_params else LONGEST_WAIT
         verification = (
             submit_for_peer(asked.submission(), actor=self.actor, verification_id=self.request_id)
@@ -48,7 +49,8 @@ class VerifyClaimView(OrgView):
         return reply(Enveloped(envelope=envelope_of(record.id, site, asked, asked.max_sources), verification=record.id))
 
     def may_repeat(self, first_reply: bytes) -> bool:
-        first, site = json.loads(first_reply), public_url(self.request)
+        first = json.loads(first_reply)
+        site = public_url(self.request)
         return is_up_to_date(first["envelope"], UUID(first["verification"]), site, self.body(ClaimRequest))
 
 

@@ -30,9 +30,11 @@ def standing_to_sign(verification_id: UUID, site: str) -> tuple[Standing, schema
 
 
 def envelope_of(verification_id: UUID, site: str, asked: Presentation, most_evidence: int | None = None) -> Json:
-    (standing, record), issuer_did = standing_to_sign(verification_id, site), own_did(site)
+    (standing, record) = standing_to_sign(verification_id, site)
+    issuer_did = own_did(site)
     now = timezone.now()  # Before the snapshots are read, which may be slow.
-    head, (passages, left_out) = standing.head, passages_of(record, most_evidence)
+    head = standing.head
+    (passages, left_out) = passages_of(record, most_evidence)
     key = signing.active_key()
     envelope = {
         "envelope_id": str(head.id),

@@ -35,7 +35,8 @@ def graph_of(
     domain: str,
 ) -> str:
     """`envelope` lacks only this graph and its signature. It has an item of evidence for each passage."""
-    issuer, activity = envelope["issuer_did"], f"gtv:verify-{head.id}"
+    issuer = envelope["issuer_did"]
+    activity = f"gtv:verify-{head.id}"
     evidence = [_evidence(*each) for each in zip(passages, envelope["evidence"], strict=True)]
     claims = [_claim(each, record, domain) for each in record.claims]
     sources = dict.fromkeys(each["source_did"] for each in envelope["evidence"])
@@ -91,7 +92,8 @@ def _claim(claim: schemas.Claim, record: schemas.Verification, domain: str) -> J
 
 
 def _evidence(passage: EnvelopePassage, item: Json) -> Json:
-    cited, snapshot = passage.cited, passage.snapshot
+    cited = passage.cited
+    snapshot = passage.snapshot
     return {
         "@id": f"gtv:evidence-{passage.id}",
         "@type": "prov:Entity",

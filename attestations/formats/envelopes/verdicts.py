@@ -34,7 +34,8 @@ def confidence_of(record: schemas.Verification) -> float:
 
 
 def verdict_of(record: schemas.Verification, min_confidence: float) -> Verdict:
-    grade, claims = grade_of(record), deciding_claims(record)
+    grade = grade_of(record)
+    claims = deciding_claims(record)
     if record.invalidated:
         return "UNVERIFIED"
     if grade is None:
@@ -61,7 +62,8 @@ def stance_of(evidence: schemas.Evidence, claim: schemas.Claim, record: schemas.
 
 def rationale_of(record: schemas.Verification, min_confidence: float) -> str:
     """It quotes no source, and no operator."""
-    grade, claims = grade_of(record), deciding_claims(record)
+    grade = grade_of(record)
+    claims = deciding_claims(record)
     cited = [each for claim in claims for each in claim.evidence if each.stance != Stance.NEUTRAL]
     has_unscored = any(each.grade == Grade.NOT_APPLICABLE for each in record.claims)
     notes = {

@@ -52,7 +52,8 @@ def distinctive_terms(passages_by_term: Mapping[str, int], selection: Selection)
     rarest_first = sorted(passages_by_term, key=passages_by_term.__getitem__)
     if selection.passages <= MOST_MATCHES:
         return rarest_first
-    chosen, matches = list[str](), 0.0
+    chosen = list[str]()
+    matches = 0.0
     for term in rarest_first:
         matches += passages_by_term[term] * selection.passages / selection.all_passages
         if chosen and matches > MOST_MATCHES:

@@ -18,7 +18,8 @@ _LONGEST_TERM = 200
 
 class PostgresIndex:
     def __init__(self, owner: UUID) -> None:
-        self._passages, self._terms = f"passages_{owner.hex}", f"terms_{owner.hex}"
+        self._passages = f"passages_{owner.hex}"
+        self._terms = f"terms_{owner.hex}"
 
     def prepare(self) -> None:
         if _rows("SELECT to_regclass(%s)", self._passages) == [(None,)]:
@@ -54,7 +55,8 @@ class PostgresIndex:
 
     def nearest(self, selection: Selection, vector: Vectors, limit: int) -> list[int]:
         """A small selection is compared exactly. So is one that the graph's search fails to reach."""
-        size, among = len(vector), list(selection.document_ids)
+        size = len(vector)
+        among = list(selection.document_ids)
         if selection.passages > MOST_MATCHES:
             with transaction.atomic():
                 _run("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 100")

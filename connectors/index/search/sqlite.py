@@ -80,7 +80,8 @@ def _size(matrix: Any) -> int:
 
 @cached(LRUCache(_CACHED_BYTES, getsizeof=_size), lock=threading.Lock())
 def _matrix(selection: Selection) -> _Matrix:
-    ids, packed = [], bytearray()
+    ids = []
+    packed = bytearray()
     for start in range(0, len(selection.document_ids), 500):
         rows = IndexedPassage.objects.filter(document__in=selection.document_ids[start : start + 500]).order_by("pk")
         for pk, vector in rows.values_list("pk", "vector").iterator():

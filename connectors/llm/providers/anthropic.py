@@ -52,6 +52,7 @@ class Anthropic:
 
     def completion(self, body: bytes) -> Completion:
         reply = _Reply.model_validate_json(body)
-        text, usage = "".join(block.text for block in reply.content if block.type == "text"), reply.usage
+        text = "".join(block.text for block in reply.content if block.type == "text")
+        usage = reply.usage
         read = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
         return Completion(text, _ENDINGS.get(reply.stop_reason, Ending.OTHER), read, usage.output_tokens, reply.model)

@@ -74,7 +74,8 @@ class Bedrock:
         from botocore.awsrequest import AWSRequest
         from botocore.credentials import Credentials
 
-        keys, request = preset.aws, AWSRequest("POST", url, data=body)
+        keys = preset.aws
+        request = AWSRequest("POST", url, data=body)
         token = reveal(keys.session_token) if keys.session_token else None
         credentials = Credentials(reveal(keys.access_key_id), reveal(keys.secret_access_key), token)
         SigV4Auth(credentials, "bedrock", preset.region or "").add_auth(request)
@@ -82,6 +83,7 @@ class Bedrock:
 
     def completion(self, body: bytes) -> Completion:
         reply = _Reply.model_validate_json(body)
-        text, usage = "".join(block.text for block in reply.output.message.content), reply.usage
+        text = "".join(block.text for block in reply.output.message.content)
+        usage = reply.usage
         read = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_write_input_tokens
         return Completion(text, _ENDINGS.get(reply.stop_reason, Ending.OTHER), read, usage.output_tokens)

@@ -83,5 +83,6 @@ class OpenAi:
 
     def completion(self, body: bytes) -> Completion:
         reply = _Reply.model_validate_json(body)
-        choice, usage = reply.choices[0], reply.usage or _Usage()
+        choice = reply.choices[0]
+        usage = reply.usage or _Usage()
         return Completion(choice.message.text, choice.ending, usage.prompt_tokens, usage.output_tokens, reply.model)

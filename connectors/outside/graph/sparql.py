@@ -64,6 +64,7 @@ class SparqlSpec(DocumentSpec):
             raise ConnectorUnavailableError("The store gave only a part of its results.")
         with expected_shape():
             body = json.loads(reply.body)
-            names, solutions = listed(body["head"]["vars"]), listed(body["results"]["bindings"])
+            names = listed(body["head"]["vars"])
+            solutions = listed(body["results"]["bindings"])
             rows = [[each[name]["value"] if name in each else None for name in names] for each in solutions]
             return self.fields.of_table(Table(names, rows))

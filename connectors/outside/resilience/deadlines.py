@@ -59,7 +59,8 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 def remaining() -> float:
     """Return the seconds that the next request may take, or raise ConnectorUnavailableError if none are left."""
-    limit, now = _current.get(_Limit(_LONE_REQUEST)), time.monotonic()
+    limit = _current.get(_Limit(_LONE_REQUEST))
+    now = time.monotonic()
     limit.ends = limit.ends or now + limit.seconds
     if limit.ends <= now:
         raise too_slow()
@@ -73,7 +74,8 @@ def too_slow() -> ConnectorUnavailableError:
 
 def begin(call: Callable[[], T], seconds: float) -> Callable[[], T]:
     """Start a call in a thread, for the same organization. What is returned waits for it until `seconds` from now."""
-    outcome, ends = Future[T](), time.monotonic() + seconds
+    outcome = Future[T]()
+    ends = time.monotonic() + seconds
 
     def run() -> None:
         try:

@@ -70,7 +70,8 @@ def pause_asked(status: int, headers: Mapping[str, str], now: float) -> float:
         return reset - (now if reset > now / 2 else 0)  # some in seconds, and some a duration.
     if status == 429:
         return _USUAL_PAUSE
-    limit, interval = _numbers(headers, "x-rate-limit-limit"), _numbers(headers, "x-rate-limit-interval")
+    limit = _numbers(headers, "x-rate-limit-limit")
+    interval = _numbers(headers, "x-rate-limit-interval")
     return interval[0] / limit[0] if interval and limit and limit[0] else 0
 
 

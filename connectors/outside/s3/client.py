@@ -99,7 +99,8 @@ class S3Client:
 
     def read(self, fetched: Fetched) -> Document:
         fields = self._spec.fields
-        key, facts = fetched.row.key, fetched.metadata
+        key = fetched.row.key
+        facts = fetched.metadata
         if fetched.row.size > MOST_BYTES:
             raise UnreadableObjectError(key, f"It has more than {MOST_BYTES:,} bytes.")
         name = printable_line(key)

@@ -81,7 +81,8 @@ def _query(service: Service, params: dict[str, str]) -> list[Paper]:
 
 def _paper(entry: Any) -> Paper:
     """An error is sent as an entry too. It has no arXiv id, and so fails here."""
-    link, abstract = entry.findtext("{*}id"), printable_line(entry.findtext("{*}summary"))
+    link = entry.findtext("{*}id")
+    abstract = printable_line(entry.findtext("{*}summary"))
     version = re.search(r"v\d+$", link)
     return Paper(
         names=names_of((entry.findtext("{*}doi") or "").split(), arxiv=link),

@@ -59,7 +59,8 @@ class NistSpec(DocumentSpec):
     def fetch(self, claim: str) -> list[Document]:
         year, constants = self._table()
         replaced = min((day for later, day in _RELEASES.items() if later > year), default=None)
-        title, stamp = f"CODATA {year} recommended values", Validity(_RELEASES.get(year), None, year, replaced)
+        title = f"CODATA {year} recommended values"
+        stamp = Validity(_RELEASES.get(year), None, year, replaced)
         url = "" if self.path else self.url
         return [Document(each.name, title, [Passage(each.sentences)], stamp, url) for each in named(claim, constants)]
 
@@ -91,7 +92,8 @@ def parse(data: bytes) -> tuple[str, list[Constant]]:
 
 def _row(line: str, number: int) -> Constant:
     name = " ".join(_ABBREVIATIONS.get(each, each) for each in printable_line(line[:60]).split())
-    value, uncertainty = "".join(line[60:85].split()), "".join(line[85:110].split())
+    value = "".join(line[60:85].split())
+    uncertainty = "".join(line[85:110].split())
     is_in_columns = line[59:60].isspace() and line[60:61].strip() and line[85:86].strip()
     if not (is_in_columns and _NUMBER.fullmatch(value) and (uncertainty == _EXACT or _NUMBER.fullmatch(uncertainty))):
         raise ConnectorUnavailableError(f"Line {number} of the table of constants is not in NIST's columns.")

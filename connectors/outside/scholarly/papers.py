@@ -9,7 +9,8 @@ from urllib.parse import quote
 from connectors.outside.documents import Document, read_text
 from connectors.passages import Validity
 
-PREPRINT, PUBLISHED = "preprint", "published"
+PREPRINT = "preprint"
+PUBLISHED = "published"
 
 _ARXIV = re.compile(r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z-]+)?/\d{7})(v\d+)?", re.IGNORECASE)
 _ARXIV_DOI = "10.48550/arxiv."
@@ -60,11 +61,14 @@ class Paper:
 
     def document(self) -> Document:
         """Only the abstract is evidence. A title names a question as often as it states a finding."""
-        title, effective, expires = self.title, self.published, None
+        title = self.title
+        effective = self.published
+        expires = None
         if self.retracted:
             title = title if _MARKED_TITLE.search(title) else f"Retracted: {title}"
             expires = max(self.retracted_on or effective or date.min, date(1, 1, 2)) - timedelta(days=1)
-        passages, stamp = read_text(self.abstract, "html"), Validity(effective, expires, self.revision)
+        passages = read_text(self.abstract, "html")
+        stamp = Validity(effective, expires, self.revision)
         return Document(self.names[0], title, passages, stamp, self.url, frozenset(self.names), self.retracted)
 
 

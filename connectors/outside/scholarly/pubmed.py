@@ -49,7 +49,8 @@ def _without_error(body: bytes, root: str) -> Any:
 
 
 def _paper(record: Any) -> Paper:
-    citation, article = record.find("MedlineCitation"), record.find("MedlineCitation/Article")
+    citation = record.find("MedlineCitation")
+    article = record.find("MedlineCitation/Article")
     types = {each.text for each in article.iterfind("PublicationTypeList/PublicationType")}
     doi = record.findtext("PubmedData/ArticleIdList/ArticleId[@IdType='doi']")
     has_notice = citation.find("CommentsCorrectionsList/CommentsCorrections[@RefType='RetractionIn']") is not None

@@ -49,7 +49,8 @@ class RetractionWatchSpec(ScholarlySpec):
 
 
 def _statement(work: Any) -> Document:
-    paper, notices = paper_of(work), retracting(work)
+    paper = paper_of(work)
+    notices = retracting(work)
     kind = next(each for each in _FATES if each in map(kind_of, notices))
     day = earliest([each for each in notices if kind_of(each) == kind])
     title = re.sub(r"(?i)^\W*retracted( article)?\s*:\s*", "", paper.title)

@@ -70,7 +70,8 @@ class PaperSearchSpec(ScholarlySpec):
 
 def _distinct(papers: list[Paper]) -> list[Paper]:
     """A service may list a paper twice. A retracted copy is the one that is kept."""
-    kept, seen = [], set[str]()
+    kept = []
+    seen = set[str]()
     for paper in sorted(papers, key=lambda each: not each.retracted):
         if seen.isdisjoint(paper.names):
             kept.append(paper)

@@ -45,7 +45,8 @@ class MysqlSpec(DatabaseServer, DocumentSpec):
         return with_current_documents(partial(self._best, claim), self.limit)
 
     def _best(self, claim: str, limit: int) -> list[Document]:
-        pymysql, tls = driver("pymysql", "mysql-connector"), self.tls_context()
+        pymysql = driver("pymysql", "mysql-connector")
+        tls = self.tls_context()
         connection = pymysql.Connection(
             host=self.host,
             user=reveal(self.user),
@@ -67,7 +68,9 @@ class MysqlSpec(DatabaseServer, DocumentSpec):
 
     def _select(self, connection: Any, claim: str, limit: int) -> Table:
         """The driver would splice values into the query, so the server is made to prepare it and bind them."""
-        cursor, names, values = connection.cursor(), placeholders(self.query, SYNTAX), parameters(claim, limit)
+        cursor = connection.cursor()
+        names = placeholders(self.query, SYNTAX)
+        values = parameters(claim, limit)
         if "MariaDB" in connection.get_server_info():
             cursor.execute("SET max_statement_time = %s", [math.ceil(remaining())])
         else:

@@ -59,7 +59,8 @@ class PostgresqlServer(DatabaseServer):
                     rows = connection.run(query, **{name: values[name] for name in placeholders(query, SYNTAX)})
                     return Table([each["name"] for each in connection.columns], rows)
             except pg8000.DatabaseError as error:
-                state, words = error.args[0]["C"], error.args[0]["M"]
+                state = error.args[0]["C"]
+                words = error.args[0]["M"]
                 raise (too_slow() if state == _CANCELLED else RejectedError(state, words)) from None
             except (pg8000.InterfaceError, OSError, struct.error) as error:
                 raise self.broken(error) from None

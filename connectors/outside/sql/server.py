@@ -56,7 +56,8 @@ class DatabaseServer(Spec):
             return None
         context = ssl.create_default_context(cadata=self.ca_certificate)
         if self.tls == "require":
-            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            context.check_hostname = False
+            context.verify_mode = ssl.CERT_NONE
         return context
 
     def broken(self, error: BaseException) -> ConnectorUnavailableError:

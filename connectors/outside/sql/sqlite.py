@@ -37,7 +37,8 @@ class SqliteSpec(DocumentSpec):
         return with_current_documents(partial(self._best, claim), self.limit)
 
     def _best(self, claim: str, limit: int) -> list[Document]:
-        uri, seconds = f"{permitted_file(self.path).as_uri()}?mode=ro", remaining()
+        uri = f"{permitted_file(self.path).as_uri()}?mode=ro"
+        seconds = remaining()
         ends = time.monotonic() + seconds
         try:
             with closing(sqlite3.connect(uri, uri=True, timeout=seconds)) as connection:
@@ -60,7 +61,8 @@ def _authorize(action: int, pragma: str | None, function: str | None, *_: str | 
 
 
 def _read(cursor: sqlite3.Cursor) -> Table:
-    rows, size = list[tuple[object, ...]](), 0
+    rows = list[tuple[object, ...]]()
+    size = 0
     while len(rows) <= MOST_RESULTS and (row := cursor.fetchone()):
         rows.append(row)
         size += sum(len(each) for each in row if isinstance(each, str | bytes))

@@ -72,7 +72,8 @@ def follow(
 
 def content_of(reply: Reply, name: str) -> reading.Content:
     """Decode a reply, or raise UnreadableError. `name` tells its format where its Content-Type does not."""
-    declared, data = _declared(reply), reply.body
+    declared = _declared(reply)
+    data = reply.body
     kind = declared.get_content_type()
     if data.strip() and kind.startswith("text/") and (charset := declared.get_content_charset()):
         # A byte order mark outranks whatever the page says of itself, as the header does.

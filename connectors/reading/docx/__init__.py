@@ -117,7 +117,8 @@ class _Reader:
         self._styles = styles
         self._numbering = numbering
         sample = DocxTextReader(styles, {}, marks_code=True)
-        sizes, typed = Counter[int](), 0
+        sizes = Counter[int]()
+        typed = 0
         for text in map(sample.read, body.findall("p")[:500]):
             sizes[text.size] += len(text.plain)
             typed += len(text.plain) * text.is_code

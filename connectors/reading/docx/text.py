@@ -72,7 +72,8 @@ class DocxTextReader:
             value(settings.get("vertAlign"), "."),
             RunRole.CODE if self._marks_code and is_monospace(font) else RunRole.PLAIN,
         )
-        size, height = half_points(settings.get("sz"), "20"), half_points(settings.get("position"), "0")
+        size = half_points(settings.get("sz"), "20")
+        height = half_points(settings.get("position"), "0")
         if shifted := _shifted(size, height, text.line):
             role = shifted
         elif run.findtext("t", "").strip():

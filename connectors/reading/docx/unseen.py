@@ -82,7 +82,8 @@ class Blanker:
         if not written:
             return
         settings = self._styles.of_run(run, paragraph)
-        has_vanished, is_too_small = is_on(settings.get("vanish")), _is_too_small(settings)
+        has_vanished = is_on(settings.get("vanish"))
+        is_too_small = _is_too_small(settings)
         if has_vanished or is_too_small or _is_lost(settings, ground):
             self.found = True
             for child in written:
@@ -136,7 +137,8 @@ def _is_too_small(settings: dict[str, Element]) -> bool:
 
 
 def _is_lost(settings: dict[str, Element], ground: Colour | None) -> bool:
-    edge, fill = settings.get("textOutline"), settings.get("textFill")
+    edge = settings.get("textOutline")
+    fill = settings.get("textFill")
     if is_on(settings.get("outline")) or (edge is not None and edge.find("solidFill") is not None):
         return False
     if fill is not None and fill.find("noFill") is not None:

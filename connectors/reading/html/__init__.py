@@ -147,7 +147,8 @@ class _Walker:
         self._flush()
         if self._marker and element.get("data-marker"):  # A number that was typed is text, even with none after it.
             self._blocks.append(ListItem(self._marker, self._depth))
-        self._depth, self._marker = self._depth - 1, ""
+        self._depth = self._depth - 1
+        self._marker = ""
 
     def _inline(self, element: HtmlElement) -> None:
         tag = element.tag
@@ -200,7 +201,8 @@ class _Walker:
             self._text.append(_SPACE.sub(" ", text))
 
     def _flush(self) -> None:
-        text, self._text = "".join(self._text), []
+        text = "".join(self._text)
+        self._text = []
         if text.strip():
             self._blocks.append(
                 Paragraph(text) if self._depth < 0 else ListItem(self._marker + text.strip(), self._depth)

@@ -18,7 +18,8 @@ class CssRule(NamedTuple):
 def rules_in(css: str) -> Iterator[CssRule]:
     head, *commented = css.replace("<!--", "").split("/*")
     css = head + "".join(part.partition("*/")[2] for part in commented)
-    opened, text = [CssRule("", "", is_conditional=False)], ""
+    opened = [CssRule("", "", is_conditional=False)]
+    text = ""
     for token in re.split("([{}])", css):
         outer = opened[-1]
         if token == "{":

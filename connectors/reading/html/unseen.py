@@ -103,14 +103,17 @@ def _look(element: HtmlElement, styles: HtmlStyles, parent: _Look) -> _Look:
     given = styles.declared(element)
     if not given and element.tag not in _SELF_COLOURED:
         return parent
-    ink, ink_opacity = parent.ink, parent.ink_opacity
+    ink = parent.ink
+    ink_opacity = parent.ink_opacity
     is_stencil = parent.is_stencil or any(given.get(clip) in {"text", UNSURE} for clip in _CLIPS)
     if is_stencil or any(given.get(effect, "none") not in {"none", "normal"} for effect in _EFFECTS):
-        ink, ink_opacity = None, 1
+        ink = None
+        ink_opacity = 1
     elif given.get("color", "") not in _INHERITED:
         ink, ink_opacity = _colour(given["color"])
     elif "color" not in given and element.tag in _SELF_COLOURED and (element.tag != "a" or element.get("href")):
-        ink, ink_opacity = None, 1
+        ink = None
+        ink_opacity = 1
     is_page = element.tag in {"html", "body"}  # Pages fade themselves in by script.
     opacity = parent.opacity * (1 if is_page else _share(given.get("opacity", "")))
     size = _size(given.get("font-size", ""), parent)
@@ -144,7 +147,8 @@ def _colour(value: str) -> tuple[Colour | None, float]:
     opacity = 1.0
     if function := _FUNCTION.fullmatch(value):  # Pillow knows only the form with commas and no opacity.
         parts = re.split(r"[\s,/]+", function[2].strip())
-        value, opacity = f"{function[1]}({','.join(parts[:3])})", _share("".join(parts[3:]))
+        value = f"{function[1]}({','.join(parts[:3])})"
+        opacity = _share("".join(parts[3:]))
     try:
         red, green, blue, *alpha = (min(part / 255, 1) for part in ImageColor.getrgb(value))
     except ValueError:
@@ -163,7 +167,8 @@ def _size(value: str, parent: _Look) -> float | None:
     if not (length := _LENGTH.fullmatch(value)):
         return None
     units = {**_POINTS, "em": parent.size, "%": parent.size and parent.size / 100, "rem": parent.root_size}
-    number, unit = float(length[1]), units.get(length[2])
+    number = float(length[1])
+    unit = units.get(length[2])
     if number == 0:
         return 0
     return None if unit is None else number * unit

@@ -54,7 +54,8 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
 
 def _render(tokens: list[Token], lines: list[str], tags: frozenset[str]) -> str:
     parts = []
-    row, cells = "", 0
+    row = ""
+    cells = 0
     for token in tokens:
         if token.type == "inline":
             parts.append(render_inline(token.children or [], tags))
@@ -68,7 +69,8 @@ def _render(tokens: list[Token], lines: list[str], tags: frozenset[str]) -> str:
         elif token.type == "list_item_open" and token.info:
             parts.append(f'<li data-marker="{token.info}{token.markup} ">')
         elif token.type == "tr_open" and token.map:
-            row, cells = lines[token.map[0]], 0
+            row = lines[token.map[0]]
+            cells = 0
             parts.append("<tr>")
         elif token.type == "tr_close":
             surplus = escapedSplit(row.strip().lstrip("> ").removeprefix("|"))[cells:]

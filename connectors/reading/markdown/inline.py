@@ -71,18 +71,17 @@ def _literal_emphasis(tokens: list[Token]) -> set[int]:
     def text(index: int) -> str:
         return tokens[index].content if 0 <= index < len(tokens) else ""
 
-    literal, opened = set(), []
+    literal = set()
+    opened = []
     for index, token in enumerate(tokens):
         if token.type in {"em_open", "strong_open"}:
             opened.append(index)
         elif token.type in {"em_close", "strong_close"} and opened:
             start = opened.pop()
-            before, first, last, after = (
-                text(start - 1)[-1:],
-                text(start + 1)[:1],
-                text(index - 1)[-1:],
-                text(index + 1)[:1],
-            )
+            before = text(start - 1)[-1:]
+            first = text(start + 1)[:1]
+            last = text(index - 1)[-1:]
+            after = text(index + 1)[:1]
             joins_digits = (before.isdigit() and first.isdigit()) or (last.isdigit() and after.isdigit())
             is_operator = token.markup == "*" and (before.isalnum() or after.isalnum() or first in {")", ".", "/", ","})
             is_name = token.markup == "__" and index == start + 2 and _DUNDER.fullmatch(text(start + 1))

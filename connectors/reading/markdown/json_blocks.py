@@ -53,7 +53,8 @@ class Found:
 
     def _filled(self, block: Block) -> Iterator[Block]:
         if isinstance(block, Row):
-            cells, header = tuple(map(self._as_typed, block.cells)), tuple(map(self._as_typed, block.header))
+            cells = tuple(map(self._as_typed, block.cells))
+            header = tuple(map(self._as_typed, block.header))
             yield replace(block, cells=cells, header=header, caption=self._as_typed(block.caption))
         elif isinstance(block, Paragraph | ListItem):
             for at, piece in enumerate(_STAND_IN.split(block.text)):
@@ -73,7 +74,8 @@ def set_json_aside(state: StateCore) -> None:
         if token.type == "inline" and tokens[at - 1].type == "paragraph_open":
             token.content = "".join(_with_stand_ins(token.content, found))
         elif token.type == "fence" and _holds_result(tokens, at) and (stand_in := found.stand_in(token.content)):
-            token.type, token.content = "html_block", f"<p>{stand_in}</p>"
+            token.type = "html_block"
+            token.content = f"<p>{stand_in}</p>"
 
 
 def _holds_result(tokens: list[Token], at: int) -> bool:

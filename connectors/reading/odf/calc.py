@@ -30,7 +30,8 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     blocks: list[Block] = []
     with parsing("ODS"):
         body, styles = open_document(data, "ODS", "spreadsheet")
-        texts, tables = OdfTextReader(body, styles, options.notices), body.findall("table")
+        texts = OdfTextReader(body, styles, options.notices)
+        tables = body.findall("table")
         for done, table in enumerate(tables, 1):
             if styles.settings("table", table.get("style-name", "")).get("display") == "false":
                 options.notices.add(NoticeKind.HIDDEN, detail="a hidden sheet")
@@ -74,7 +75,8 @@ class _Sheet:
         self._notices = notices
         self._title = table.get("name", "")
         self._place = on_sheet(self._title)
-        self._rows, self._columns = _Axis(tracks(table, "row")), _Axis(tracks(table, "column"))
+        self._rows = _Axis(tracks(table, "row"))
+        self._columns = _Axis(tracks(table, "column"))
 
     def grid(self, places: Places) -> list[GridRow]:
         self._report_drawings()
@@ -100,7 +102,8 @@ class _Sheet:
 
     def _text(self, cell: Element, row: int, column: int) -> tuple[str, bool]:
         """Return what the cell shows, and whether that is bold."""
-        paragraphs, value = cell.findall("p"), stored(cell)
+        paragraphs = cell.findall("p")
+        value = stored(cell)
         if not paragraphs and not value:
             if cell.get("formula") and not cell.get("value-type"):
                 raise uncalculated(self._title, f"{get_column_letter(column + 1)}{row + 1}")

@@ -38,7 +38,8 @@ def cells(row: Element) -> Iterator[tuple[Element, range]]:
 
 def area(cell: Element, rows: range, columns: range) -> tuple[range, range, bool]:
     """Return the rows and the columns that a cell fills, and whether it fills those columns as one merged cell."""
-    height, width = _count(cell, "number-rows-spanned"), _count(cell, "number-columns-spanned")
+    height = _count(cell, "number-rows-spanned")
+    width = _count(cell, "number-columns-spanned")
     return range(rows.start, rows.stop + height - 1), range(columns.start, columns.stop + width - 1), width > 1
 
 

@@ -78,7 +78,8 @@ class _Reader:
                 yield from self.blocks(element, look)
 
     def _paragraph(self, element: Element, look: Look, label: str | None = None, depth: int = 0) -> Iterator[Block]:
-        line, style = StyledText(self._notices), element.get("style-name", "")
+        line = StyledText(self._notices)
+        style = element.get("style-name", "")
         attached = self._texts.read(element, look, line)
         given = self._styles.settings("paragraph", style)
         level = 0 if "is-title" in given else None
@@ -138,5 +139,6 @@ class _Reader:
         self._open_tables -= 1
         yield from contents[0] if len(contents) == 1 else table_blocks(places.grid())  # One cell only frames its text.
         if not self._open_tables:
-            asides, self._asides = self._asides, []
+            asides = self._asides
+            self._asides = []
             yield from asides

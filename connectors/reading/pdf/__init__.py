@@ -32,7 +32,9 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         with parsing("PDF"):
             return draw(sources[number - 1], resources, layers)
 
-    pages, scans, illustrated = list[PdfPage](), list[int](), list[int]()
+    pages = list[PdfPage]()
+    scans = list[int]()
+    illustrated = list[int]()
     for number in range(1, len(sources) + 1):
         canvas = canvas_of(number)
         if canvas.has_hidden_text:

@@ -39,7 +39,8 @@ def field_values(page: PDFPage) -> Iterator[tuple[Rect, str]]:
     for widget in _annotations(page, "Widget"):
         if resolve1(widget.get("F", 0)) & _HIDDEN or (_inherited(widget, "Ff") or 0) & _SILENT:
             continue
-        kind, value = _name(_inherited(widget, "FT")), _inherited(widget, "V")
+        kind = _name(_inherited(widget, "FT"))
+        value = _inherited(widget, "V")
         if kind == "Btn":
             yield _around(resolve1(widget["Rect"])), tick_box(_name(widget.get("AS", value)) not in {"", "Off"})
         elif kind in {"Tx", "Ch"} and (text := " ".join(_text(value).split())):
@@ -74,5 +75,6 @@ def _name(item: object) -> str:
 
 
 def _around(corners: list[Any]) -> Rect:
-    xs, ys = [resolve1(x) for x in corners[::2]], [resolve1(y) for y in corners[1::2]]
+    xs = [resolve1(x) for x in corners[::2]]
+    ys = [resolve1(y) for y in corners[1::2]]
     return min(xs), min(ys), max(xs), max(ys)

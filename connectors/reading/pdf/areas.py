@@ -68,7 +68,8 @@ class Area:
     outlines: tuple[Outline, ...] = ()
 
     def within(self, outline: Outline) -> "Area":
-        mine, other = self.box, outline.box
+        mine = self.box
+        other = outline.box
         box = max(mine[0], other[0]), max(mine[1], other[1]), min(mine[2], other[2]), min(mine[3], other[3])
         # Of outlines nested deeper than any drawing needs, the outer ones count as their boxes.
         return Area(box, self.outlines if outline.is_box else (*self.outlines, outline)[-_MOST_OUTLINES:])
@@ -123,5 +124,6 @@ def stroked(rings: list[list[Point]], width: float) -> Iterator[list[Point]]:
     for ring in rings:
         for (x0, y0), (x1, y1) in pairwise(ring):
             if length := abs(complex(x1 - x0, y1 - y0)):
-                dx, dy = (y0 - y1) * width / 2 / length, (x1 - x0) * width / 2 / length
+                dx = (y0 - y1) * width / 2 / length
+                dy = (x1 - x0) * width / 2 / length
                 yield [(x0 + dx, y0 + dy), (x1 + dx, y1 + dy), (x1 - dx, y1 - dy), (x0 - dx, y0 - dy)]

@@ -72,7 +72,8 @@ def _spans(cell: Cell, levels: list[float], *, is_leading: bool) -> bool:
 def _bands(placed: list[tuple[int, Line]], levels: list[float]) -> list[dict[int, list[Line]]]:
     """Group lines by their baseline. One with no figure beside it joins the row whose words it continues or opens."""
     rows: list[dict[int, list[Line]]] = []
-    baseline, is_open = float("-inf"), False
+    baseline = float("-inf")
+    is_open = False
     for column, line in sorted(placed, key=lambda pair: (round(pair[1].baseline), pair[0])):
         if line.baseline - baseline > _LEVEL * line.size:
             above = rows[-1].get(column) if rows else None
@@ -81,6 +82,7 @@ def _bands(placed: list[tuple[int, Line]], levels: list[float]) -> list[dict[int
             if not goes_on:
                 rows.append({})
                 is_open = True
-            baseline, is_open = line.baseline, is_open and not is_level
+            baseline = line.baseline
+            is_open = is_open and not is_level
         rows[-1].setdefault(column, []).append(line)
     return rows

@@ -45,7 +45,8 @@ def _axes(spans: list[TextSpan], rules: list[Box]) -> Iterator[tuple[Box, Box]]:
         for labels in _even_runs(sorted(column, key=lambda span: span.baseline)):
             ticks = [tick for label in labels if (tick := _tick(label, level, heights))]
             if len(ticks) >= len(labels) - 1:
-                top, right = labels[0].baseline - labels[0].size, max(label.right for label in labels)
+                top = labels[0].baseline - labels[0].size
+                right = max(label.right for label in labels)
                 axis = Box(min(label.left for label in labels), top, right, labels[-1].baseline)
                 yield axis, Box(right, top, max(tick.right for tick in ticks), axis.bottom)
 
@@ -70,10 +71,8 @@ def _even_runs(labels: list[TextSpan]) -> Iterator[list[TextSpan]]:
 
 def _tick(label: TextSpan, level: list[Box], heights: list[float]) -> Box | None:
     """A table's lines run between its rows. A chart's start beside the middle of their label."""
-    start, end = (
-        bisect_left(heights, label.baseline - 0.6 * label.size),
-        bisect_right(heights, label.baseline - 0.1 * label.size),
-    )
+    start = bisect_left(heights, label.baseline - 0.6 * label.size)
+    end = bisect_right(heights, label.baseline - 0.1 * label.size)
     beside = (rule for rule in level[start:end] if 0 <= rule.left - label.right < 2 * label.size)
     return max(beside, key=lambda rule: rule.right, default=None)
 

@@ -94,7 +94,8 @@ def _are_columns(left: list[TextSpan], right: list[TextSpan], gutter: float, pag
     """Tell columns from a table without lines: one side is running text, and the other does not keep step with it."""
     if not left or not right or (width := gutter - min(span.left for span in left)) < _NARROWEST:
         return False
-    first, second = lines_of(left, page), lines_of(right, page)
+    first = lines_of(left, page)
+    second = lines_of(right, page)
     has_names = len(first[0].spans) > 1 and len(first) > 1 and len(first[0].spans) == len(first[1].spans)
     if has_names and first[0].text == second[0].text:  # One table, with its header over each column.
         return True

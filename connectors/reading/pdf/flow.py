@@ -47,7 +47,8 @@ class Flow:
             own = [part for part in column if isinstance(part, Line)]
             edges = min((line.left for line in own), default=0), max((line.right for line in own), default=0)
             self._edges.update((id(line), edges) for line in own)
-        sizes, total = Counter[float](), sum(len(line.text) for line in lines + in_cells)
+        sizes = Counter[float]()
+        total = sum(len(line.text) for line in lines + in_cells)
         for line in [line for line in lines if len(line.spans) == 1 and not line.is_bold] or lines + in_cells:
             sizes[line.size] += len(line.text)
         self._size = max(sizes, key=sizes.__getitem__, default=0)

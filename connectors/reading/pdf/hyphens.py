@@ -44,10 +44,12 @@ class Joiner:
         )
 
     def is_split_word(self, line: str, following: str) -> bool:
-        broken, rest = _BROKEN.search(line[-45:]), _WORD.match(following)
+        broken = _BROKEN.search(line[-45:])
+        rest = _WORD.match(following)
         if not broken or not rest or not rest[0].islower():
             return False
-        head, tail = visible(broken[1]).lower(), visible(rest[0])
+        head = visible(broken[1]).lower()
+        tail = visible(rest[0])
         if f"{head}-{tail}" in self._words or broken[1].isupper() or "-" in tail:
             return False
         return head + tail in self._words or not (

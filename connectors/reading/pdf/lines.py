@@ -139,7 +139,8 @@ def unstruck(glyphs: list[Glyph], rules: list[Box]) -> list[Glyph]:
 def spans_of(glyphs: list[Glyph], *, has_spaces: bool) -> list[TextSpan]:
     """Chain glyphs in the order of drawing, which keeps a superscript with its word whatever lies beside it."""
     chains: list[list[Glyph]] = []
-    last, has_space = None, False
+    last = None
+    has_space = False
     for glyph in glyphs:
         if not glyph.text.strip():
             has_space = True
@@ -156,7 +157,8 @@ def spans_of(glyphs: list[Glyph], *, has_spaces: bool) -> list[TextSpan]:
         elif last.text in _ACCENTS and gap < -0.2:  # TeX draws an accent, and then its letter under it.
             glyph = glyph._replace(text=glyph.text + _ACCENTS[chains[-1].pop().text])
         chains[-1].append(glyph)
-        last, has_space = glyph, False
+        last = glyph
+        has_space = False
     return [_span(chain) for chain in _rejoined(chains)]
 
 
@@ -206,7 +208,8 @@ def _span(glyphs: list[Glyph]) -> TextSpan:
         )
         runs.append((runs.pop()[0] + glyph.text if runs and runs[-1][1] is role else glyph.text, role))
     is_bold = all(glyph.is_bold for glyph in inked if glyph.text.isalnum()) and any(glyph.is_bold for glyph in inked)
-    left, right = inked[0].left, max(glyph.right for glyph in inked)
+    left = inked[0].left
+    right = max(glyph.right for glyph in inked)
     return TextSpan(
         tuple(runs), left, right, baseline, round(size, 1), is_bold, any(glyph.is_unsure for glyph in inked)
     )

@@ -248,7 +248,8 @@ class Painter(PDFPageInterpreter):
             self._paint_line(rings)
         if rings and self._clip_rule is not None:
             self.state = replace(self.state, clip=self.state.clip.within(_placed(rings, self.ctm, self._clip_rule)))
-        self.curpath, self._clip_rule = [], None
+        self.curpath = []
+        self._clip_rule = None
 
     def _paint_line(self, rings: list[list[Point]]) -> None:
         a, b, c, d, _, _ = self.ctm

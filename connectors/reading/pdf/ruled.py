@@ -40,7 +40,8 @@ def take_grids(canvas: Canvas, page: int, *, has_spaces: bool) -> list[Grid]:
             for row in range(bisect_left(ys, box.top), bisect_left(ys, box.bottom))
             for column in range(bisect_left(xs, box.left), bisect_left(xs, box.right))
         }
-        upright, turned = _by_cell(canvas.glyphs, owners, xs, ys), _by_cell(canvas.turned, owners, xs, ys)
+        upright = _by_cell(canvas.glyphs, owners, xs, ys)
+        turned = _by_cell(canvas.turned, owners, xs, ys)
         lines = {box: lines_of(spans_of(upright[box], has_spaces=has_spaces), page) for box in boxes}
         filled = [box for box in boxes if lines[box]]
         is_frame = max(map(len, lines.values())) > _MOST_LINES
@@ -56,7 +57,8 @@ def take_grids(canvas: Canvas, page: int, *, has_spaces: bool) -> list[Grid]:
             for row in range(len(ys) - 1)
         ]
         grids.append(Grid(Box(xs[0], ys[0], xs[-1], ys[-1]), page, [part for row in rows for part in parted(row)]))
-        canvas.glyphs, canvas.turned = upright[None], turned[None]
+        canvas.glyphs = upright[None]
+        canvas.turned = turned[None]
     return grids
 
 
@@ -102,7 +104,8 @@ def _tables(rules: list[Box]) -> list[list[Box]]:
 
 def _edge(rule: Box) -> Edge:
     is_level = rule.width > rule.height
-    x, y = (rule.left + rule.right) / 2, (rule.top + rule.bottom) / 2
+    x = (rule.left + rule.right) / 2
+    y = (rule.top + rule.bottom) / 2
     box = Box(rule.left, y, rule.right, y) if is_level else Box(x, rule.top, x, rule.bottom)
     sides = {"x0": box.left, "x1": box.right, "top": box.top, "bottom": box.bottom, "doctop": box.top}
     return {
@@ -119,7 +122,8 @@ def _missing_sides(edges: list[Edge]) -> list[Edge]:
     level = [edge for edge in edges if edge["orientation"] == "h"]
     sides = []
     for upright in (edge for edge in edges if edge["orientation"] == "v"):
-        top, bottom = upright["top"], upright["bottom"]
+        top = upright["top"]
+        bottom = upright["bottom"]
         crossing = [
             edge
             for edge in level
@@ -128,7 +132,8 @@ def _missing_sides(edges: list[Edge]) -> list[Edge]:
         ]
         if crossing:
             # Not the widest, which may be the page's own line under its header or over its footer.
-            left, right = median_low(edge["x0"] for edge in crossing), median_high(edge["x1"] for edge in crossing)
+            left = median_low(edge["x0"] for edge in crossing)
+            right = median_high(edge["x1"] for edge in crossing)
             corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
             sides += [
                 Box(min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1])) for a, b in pairwise(corners)

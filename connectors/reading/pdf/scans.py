@@ -10,11 +10,13 @@ from PIL.Image import Image
 from connectors.reading.ocr import Phrase
 from connectors.reading.pdf.marks import Box, Canvas, Glyph
 
-_LETTER_WIDTH, _BOX_HEIGHT = 0.47, 1.25
+_LETTER_WIDTH = 0.47
+_BOX_HEIGHT = 1.25
 """Of ordinary type, as shares of its size."""
 _SAME_SIZE = 1.4
 """OCR's boxes vary by this much from line to line, in type of one size."""
-_SPACE, _WIDEST_SPACE = 0.25, 1.5
+_SPACE = 0.25
+_WIDEST_SPACE = 1.5
 _SHORTEST_RULE = 2.2
 
 
@@ -22,7 +24,8 @@ def add_scan(canvas: Canvas, area: Box, picture: Image, phrases: list[Phrase]) -
     """Put a picture's words and lines in this area of the canvas."""
     if not phrases:
         return
-    scale, size = area.width / picture.width, _type_size(phrases)
+    scale = area.width / picture.width
+    size = _type_size(phrases)
     usual = median(phrase.height for phrase in phrases)
     for phrase in phrases:
         own = size * (phrase.height / usual if phrase.height > _SAME_SIZE * usual and phrase.letters > 3 else 1)

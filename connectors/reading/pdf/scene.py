@@ -140,7 +140,8 @@ class _Coats:
         self.at_picture = np.zeros(count, dtype=np.bool_)
 
     def add(self, paint: Paint, over: Places, under: Places) -> None:
-        colour, opacity = np.array(paint.ink.colour or _UNKNOWN), paint.ink.opacity
+        colour = np.array(paint.ink.colour or _UNKNOWN)
+        opacity = paint.ink.opacity
         passed = np.ones(3)
         match paint.blend:
             case Blend.NORMAL:

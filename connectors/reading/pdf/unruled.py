@@ -26,14 +26,17 @@ def table_at(lines: Sequence[Line], start: int) -> tuple[list[list[Cell]], int] 
     opens_with_one = not _is_split(first) and start + 1 < len(lines) and _pitch(first, lines[start + 1]) < _OVERLAP
     if not (_is_split(first) or opens_with_one) or _is_title(first, lines[start + 1 : start + 2]):
         return None
-    taken, extents, shift = [first], _extents([], first), 0.0
+    taken = [first]
+    extents = _extents([], first)
+    shift = 0.0
     for at in range(start + 1, len(lines)):
         if _is_turn(lines[at - 1], lines[at]):
             shift = _shift(lines[at], extents)
         line, *rest = (following.moved(shift) for following in lines[at : at + 2])
         wider = _extents(extents, line)
         if rest and _bridges(taken, extents, wider) and _is_long_label(line, taken, rest[0], extents):
-            line, wider = _cut_to(line, extents[0]), extents
+            line = _cut_to(line, extents[0])
+            wider = extents
         if _bridges(taken, extents, wider) or not _fits(line, taken[-1], rest[0] if rest else None, wider):
             break
         taken.append(line)
@@ -181,7 +184,8 @@ def _goes_on(row: list[Line], line: Line, extents: list[Extent], is_nearer_next:
 
 def _grid(rows: list[list[Line]]) -> list[list[Cell]]:
     """The rows below the first set the columns, since a name may be centred over its column or stand over several."""
-    head, body = rows[0], rows[1:] or rows
+    head = rows[0]
+    body = rows[1:] or rows
     extents = reduce(_extents, (line for row in body for line in row), list[Extent]())
     names = reduce(_extents, head, list[Extent]())
     for name in names:

@@ -66,7 +66,8 @@ class SlideScene:
         """Return None for a gradient, a picture, or a colour that is shaded or translucent."""
         if holder.tag not in {"solidFill", "highlight", "fontRef", "bgRef"} or not len(holder) or len(holder[0]):
             return None
-        given, name = holder[0], holder[0].get("val", "")
+        given = holder[0]
+        name = holder[0].get("val", "")
         if given.tag == "schemeClr":
             scheme = self._slide.theme.iterfind("themeElements/clrScheme/*")
             given = next((each[0] for each in scheme if each.tag == self._roles.get(name, name)), given)
@@ -77,7 +78,8 @@ class SlideScene:
         return box is not None and all(self._slide.size) and not box.meets(self._whole)
 
     def is_over(self, upper: Element, lower: Element) -> bool:
-        one, other = self._box(upper), self._box(lower)
+        one = self._box(upper)
+        other = self._box(lower)
         if one is None or other is None:
             return False
         return one.top < other.top and one.left < other.right and other.left < one.right
@@ -97,7 +99,8 @@ class SlideScene:
     def _box(self, shape: Element) -> _Box | None:
         for holder in self._slide.lineage(shape):
             for place in [*holder.iterfind("xfrm"), *holder.iterfind("*/xfrm")]:
-                corner, size = place.find("off"), place.find("ext")
+                corner = place.find("off")
+                size = place.find("ext")
                 if corner is not None and size is not None:
                     left, top, width, height = (
                         round(float(length))

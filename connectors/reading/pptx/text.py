@@ -115,7 +115,8 @@ def _advance(counts: dict[int, tuple[object, int]], depth: int, bullet: Element 
         counts.pop(deeper, None)
     if bullet is None or bullet.tag != "buAutoNum":
         return ""
-    kind, start = bullet.get("type", ""), int(bullet.get("startAt", "1"))
+    kind = bullet.get("type", "")
+    start = int(bullet.get("startAt", "1"))
     count = count + 1 if before == (kind, start) else start
     counts[depth] = (kind, start), count
     brackets = next((shape for ending, shape in _BRACKETS.items() if kind.endswith(ending)), "{}.")

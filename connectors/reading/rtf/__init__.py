@@ -156,7 +156,8 @@ class _Story:
 
     def _unicode(self, char: str, state: State) -> None:
         self._to_skip = max(state.get("uc", 1), 0)
-        text, self._high_surrogate = self._high_surrogate + char, ""
+        text = self._high_surrogate + char
+        self._high_surrogate = ""
         if "\ud800" <= char <= "\udbff":
             self._high_surrogate = char
         else:
@@ -183,7 +184,9 @@ class _Story:
     def _end_paragraph(self, state: State) -> None:
         label = "" if self._label is None and state.get("ls") else self._label
         block = self._line.block(heading_level(state, self._header), label, state.get("ilvl", 0))
-        self._line, self._label, self._written = StyledText(self._notices), None, {}
+        self._line = StyledText(self._notices)
+        self._label = None
+        self._written = {}
         if self._is_in_table(state):
             self._open_table().cells[-1] += [block] if block else []
         else:
@@ -194,7 +197,8 @@ class _Story:
             self._table.end_row(self._layout)
             self._blocks += self._table.blocks(self._document.allowance)
         self._blocks += [followed_by, *self._asides] if followed_by else self._asides
-        self._table, self._asides = None, []
+        self._table = None
+        self._asides = []
 
     def _read_label(self, group: RtfGroup, state: State) -> str:
         """Return an item's number, or nothing for a bullet."""

@@ -14,7 +14,8 @@ def computed_text(field: RtfGroup) -> str | None:
     """Return None for a field whose saved result is to be read."""
     code = b"".join(each.text() for each in field.groups if each.name == "fldinst").decode("latin-1")
     if symbol := _SYMBOL.match(code):
-        char, font = chr(int(symbol[1], 16 if "x" in symbol[1].lower() else 10)), symbol[2] or ""
+        char = chr(int(symbol[1], 16 if "x" in symbol[1].lower() else 10))
+        font = symbol[2] or ""
         return as_shown(char, font) if is_symbol_font(font) else char
     if code.split()[:1] == ["TOC"]:
         return ""

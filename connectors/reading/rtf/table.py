@@ -58,7 +58,8 @@ class RtfTable:
         if len(self._rows) == 1 and len(self._rows[0][1]) == 1:  # One cell only frames its text.
             yield from self._rows[0][1][0]
             return
-        places, ends = Places(allowance), self._column_ends()
+        places = Places(allowance)
+        ends = self._column_ends()
         above: dict[int, str] = {}
         for top, (layout, cells) in enumerate(self._rows):
             texts: dict[int, str] = {}
@@ -82,9 +83,11 @@ class RtfTable:
             return {}
         edges = {layout.cell(at).get("cellx", 0) for layout, cells in self._rows for at in range(len(cells))}
         ends: dict[int, int] = {}
-        count, last = 0, -_SAME_EDGE
+        count = 0
+        last = -_SAME_EDGE
         for edge in sorted(edge for edge in edges if edge > 0):
             if edge - last > _SAME_EDGE:
-                count, last = count + 1, edge
+                count = count + 1
+                last = edge
             ends[edge] = count
         return ends

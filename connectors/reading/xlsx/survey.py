@@ -10,7 +10,8 @@ from openpyxl.utils import range_boundaries
 from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.office import check_nodes
 
-_LAST_COLUMN, _LAST_ROW = 2**14, 2**20
+_LAST_COLUMN = 2**14
+_LAST_ROW = 2**20
 MOST_SPANNED = 500_000
 
 
@@ -35,7 +36,8 @@ class WorkbookScan:
         match tag.rpartition(":")[2]:
             case "mergeCell" | "hyperlink" if "ref" in attributes:  # Each cell of these becomes an object.
                 left, top, right, bottom = range_boundaries(attributes["ref"].rpartition("!")[2])
-                columns, rows = (right or _LAST_COLUMN) - (left or 1), (bottom or _LAST_ROW) - (top or 1)
+                columns = (right or _LAST_COLUMN) - (left or 1)
+                rows = (bottom or _LAST_ROW) - (top or 1)
                 self._cells += (abs(columns) + 1) * (abs(rows) + 1)
                 if self._cells > MOST_SPANNED:
                     raise UnreadableFileError(

@@ -128,7 +128,8 @@ def _ends_of(text: str, longest: int) -> str:
 
 def _answer(cases: Sequence[Case]) -> str:
     """Return the answer around the claims, without any order to a grader."""
-    response, spans = cases[0].answer.response, [case.span for case in cases if case.span]
+    response = cases[0].answer.response
+    spans = [case.span for case in cases if case.span]
     if not spans:
         return ""
     at = max(reasoning_end(response), min(start for start, _ in spans) - _ANSWER_AROUND)
@@ -163,7 +164,8 @@ def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
 
 
 def _passage(passage_id: str, evidence: Evidence, case: Case) -> Json:
-    passage, stamp = evidence.passage, evidence.stamp
+    passage = evidence.passage
+    stamp = evidence.stamp
     facts = {
         "id": passage_id,
         "tier": evidence.tier,

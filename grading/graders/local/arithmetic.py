@@ -28,7 +28,8 @@ def possible_calculations(claim: str, excerpts: Sequence[Excerpt], user_words: s
 
 def _sums(first: Quantity, second: Quantity) -> dict[str, float]:
     small, large = sorted((first.amount, second.amount))
-    a, b = f"{large:.12g}", f"{small:.12g}"
+    a = f"{large:.12g}"
+    b = f"{small:.12g}"
     sums = {f"{a} * {b}": large * small, f"{a} / {b}": large / small}
     if first.unit.family == second.unit.family:
         sums |= {f"{a} + {b}": large + small, f"{a} - {b}": large - small}

@@ -30,7 +30,8 @@ def _figures_of(row: EvidenceSentence) -> list[str]:
 
 def _versions(claim: str, check: ValueCheck, cells: list[str]) -> Iterator[str]:
     """The nearest columns come first. The claim keeps its own unit or currency."""
-    value, own = check.value, check.found.text if check.found else ""
+    value = check.value
+    own = check.found.text if check.found else ""
     at = cells.index(own)
     others = dict.fromkeys(sorted(cells, key=lambda cell: abs(cells.index(cell) - at)))
     for other in (cell for cell in others if cell != own):

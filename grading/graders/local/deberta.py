@@ -76,7 +76,9 @@ class _Deberta:
             table = self._op("Slice", self._projected_distances(f"{name}.{projection}"), first, end, [2])
             return self._op("GatherElements", self._op("MatMul", tokens, table), picks, axis=2)
 
-        queries, keys, values = by_head("query_proj"), by_head("key_proj"), by_head("value_proj")
+        queries = by_head("query_proj")
+        keys = by_head("key_proj")
+        values = by_head("value_proj")
         scores = self._op("MatMul", queries, flipped(keys))
         scores = self._op("Add", scores, against_distances(queries, "key_proj", places))
         scores = self._op("Add", scores, flipped(against_distances(keys, "query_proj", flipped(places))))

@@ -27,9 +27,11 @@ def hypothesis(claim: str, chosen: Sequence[EvidenceSentence]) -> str:
 
     A model cannot tell that 1800 ml is 1.8 litres, or that 1,800 is 1800, and code can.
     """
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for check in check_values(claim, excerpts(chosen)):
-        value, found = check.value, check.found
+        value = check.value
+        found = check.found
         if found and value.essential and value.start >= done:
             pieces += [claim[done : value.start], _respelled(value, found)]
             done = value.end
@@ -53,7 +55,8 @@ def corrections(claim: str, failed: Sequence[ValueCheck]) -> list[str]:
 def _respelled(value: Value, found: Value) -> str:
     if _is_other_spelling(value, found):
         return found.text
-    ours, theirs = _NUMERAL.findall(value.text), _NUMERAL.findall(found.text)
+    ours = _NUMERAL.findall(value.text)
+    theirs = _NUMERAL.findall(found.text)
     is_same = isinstance(value, Quantity) and isinstance(found, Quantity) and value.amount == found.amount
     if is_same and len(ours) == len(theirs) == 1 and _digits(ours[0]) == _digits(theirs[0]):
         return value.text.replace(ours[0], theirs[0])

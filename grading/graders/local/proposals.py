@@ -24,7 +24,8 @@ class Readings:
     """Those of one claim so far, highest tier first."""
 
     def __init__(self, case: Case, calibration: Calibration, genre: Genre | None) -> None:
-        self._case, self._calibration = case, calibration
+        self._case = case
+        self._calibration = calibration
         self._genre = genre
         self._readings: list[PremiseResult] = []
 

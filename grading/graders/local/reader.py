@@ -49,7 +49,10 @@ class PremiseResult:
 
 class Reader:
     def __init__(self, case: Case, model: Entailment, embedder: Embedder, calibration: Calibration) -> None:
-        self._case, self._model, self._embedder, self._calibration = case, model, embedder, calibration
+        self._case = case
+        self._model = model
+        self._embedder = embedder
+        self._calibration = calibration
 
     def read(self, evidence: Sequence[Evidence]) -> list[PremiseResult]:
         """Another document that speaks of the same thing is read apart, since the two may disagree."""
@@ -113,14 +116,16 @@ class Reader:
         return self._model.fits(text, claim) and self._model.read(text, claim).supported >= self._calibration.verified
 
     def _fits_better(self, chosen: list[EvidenceSentence], claim: str, own: Probabilities) -> bool:
-        text, claim = premise(chosen, self._case.context), hypothesis(claim, chosen)
+        text = premise(chosen, self._case.context)
+        claim = hypothesis(claim, chosen)
         if not self._model.fits(text, claim):
             return False
         return 1 - self._model.read(text, claim).supported < _BETTER * (1 - own.supported)
 
     def _ask(self, chosen: list[EvidenceSentence]) -> tuple[Probabilities, list[EvidenceSentence]]:
         """Return the model's answer, and the statements that there was room for."""
-        case, context = self._case, self._case.context
+        case = self._case
+        context = self._case.context
         claims = [hypothesis(case.claim, chosen)]
         # A claim that an extractor reworded holds only if the answer's own words do.
         if _is_reworded(case):

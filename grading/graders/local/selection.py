@@ -107,7 +107,8 @@ class SentenceSelector:
 
     def choose(self, among: Iterable[EvidenceSentence], budget: int = BUDGET) -> list[EvidenceSentence]:
         """Return the best statement, then those that add most to it while they fit, each with those that it needs."""
-        claim, left = dict(self._claim), list(among)
+        claim = dict(self._claim)
+        left = list(among)
         least = max(map(self._score, left), default=0) - _FURTHEST_BEHIND
         left = [statement for statement in left if self._score(statement) >= least]
         chosen: list[EvidenceSentence] = []

@@ -67,7 +67,8 @@ class DraftFields(Chains, Weighing):
 
 
 class TryDraft(SpecPage):
-    template, spec = "quality/draft", DraftFields
+    template = "quality/draft"
+    spec = DraftFields
 
     def load(self) -> None:
         self.hints = WEIGHING_HINTS | chain_hints(AGENTS.current().spec)
@@ -178,7 +179,8 @@ class Stop(_OneRun):
 
 
 class Publish(_OneRun, FormPage):
-    needs, template = ADMINS_ONLY, "quality/publish"
+    needs = ADMINS_ONLY
+    template = "quality/publish"
 
     def context(self) -> dict[str, Any]:
         return {"run": self.run, "changes": self.draft_changes(), "figures": self.figures()}

@@ -31,7 +31,8 @@ class LabelledUploadForm(Form):
 
 class Upload(FormPage):
     needs = ADMINS_ONLY
-    template, form_class = "quality/upload", LabelledUploadForm
+    template = "quality/upload"
+    form_class = LabelledUploadForm
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         upload = data["file"]
@@ -68,7 +69,8 @@ class RemoveOne(OrgPage):
 
 
 class RemoveAll(FormPage):
-    needs, template = ADMINS_ONLY, "quality/empty"
+    needs = ADMINS_ONLY
+    template = "quality/empty"
 
     def stored(self) -> dict[str, Any]:
         return {"answers": LabelledItem.objects.count()}

@@ -30,7 +30,8 @@ class Derivation:
 def derive(task: str, replies: Sequence[Json]) -> Derivation:
     """`replies` has one for each of the task's layers, in their order."""
     spec = FEDERAL[task]
-    features, qualifying = list[Feature](), list[list[Json]]()
+    features = list[Feature]()
+    qualifying = list[list[Json]]()
     for layer, reply in zip(spec.layers, replies, strict=True):
         if "error" in reply or reply.get("exceededTransferLimit"):
             return Derivation(None, [])
@@ -63,7 +64,8 @@ def faults(item: SetQuestion) -> list[str]:
 
 
 def _faults(row: Json, evidence: Json) -> Iterator[str]:
-    identity, queries = evidence["property_identity"], evidence["official_queries"]
+    identity = evidence["property_identity"]
+    queries = evidence["official_queries"]
     if fingerprint(evidence) != row["evidence_sha256"]:
         yield "Its evidence does not have the hash that the row gives."
     if any(fingerprint(part["raw_response"]) != part["response_sha256"] for part in (identity, *queries)):

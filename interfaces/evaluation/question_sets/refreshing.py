@@ -37,7 +37,8 @@ class Refresh:
         entries = history.read(before) or history.beginning(before)
         specs = {item.row["task"]: _connector(item.row["task"], connectors) for item in before.items}
         now = timezone.now().strftime("%Y-%m-%dT%H:%M:%SZ")
-        fetched, failures = dict[str, SetQuestion](), dict[str, str]()
+        fetched = dict[str, SetQuestion]()
+        failures = dict[str, str]()
         for item in before.items:
             try:
                 fetched[item.id] = _with_evidence(item, _fetch(item, specs[item.row["task"]], now))

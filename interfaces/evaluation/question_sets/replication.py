@@ -58,7 +58,8 @@ class Standard:
 
 def replicate(item: SetQuestion, standard: Standard) -> tuple[Json | None, list[Issue]]:
     """Return the answer that the replies give, and everything that is wrong with the question."""
-    row, evidence = item.row, item.evidence or {}
+    row = item.row
+    evidence = item.evidence or {}
     try:
         answer = _answer(row["task"], [query["raw_response"] for query in evidence["official_queries"]])
         passed = {
@@ -83,7 +84,8 @@ def _answer(task: str, replies: list[Json]) -> Json | None:
     if task == "fema_sfha":
         if len(layers[0]) != 1:
             return None
-        zone, flag = layers[0][0]["FLD_ZONE"].strip(), layers[0][0]["SFHA_TF"]
+        zone = layers[0][0]["FLD_ZONE"].strip()
+        flag = layers[0][0]["SFHA_TF"]
         is_studied = flag in ("T", "F") and zone.upper() not in ("D", "OPEN WATER", "AREA NOT INCLUDED")
         return {"in_sfha": flag == "T", "zone": zone} if is_studied else None
     if task == "historic_district":
@@ -124,7 +126,8 @@ def _is_the_property(row: Json, identity: Json) -> bool:
     place = row["matched_address"], row["longitude"], row["latitude"]
     matches = identity["raw_response"]["result"]["addressMatches"]
     offered = [(match["matchedAddress"], match["coordinates"]["x"], match["coordinates"]["y"]) for match in matches]
-    asked, matched = read_address(row["address"]), read_address(row["matched_address"])
+    asked = read_address(row["address"])
+    matched = read_address(row["matched_address"])
     if not asked or not matched or asked != read_address(identity["requested_address"]):
         return False
     if place not in offered or place != (identity["matched_address"], identity["longitude"], identity["latitude"]):

@@ -45,7 +45,8 @@ class Fact(BaseModel):
 
     @classmethod
     def of(cls, evidence: Evidence, case: Case) -> Self:
-        passage, stamp = evidence.passage, evidence.stamp
+        passage = evidence.passage
+        stamp = evidence.stamp
         header = " | ".join(passage.table_header) if any(passage.table_header) else ""  # Cell for cell with its row.
         return cls(
             text=passage.text,
@@ -91,7 +92,8 @@ def _search(asked: FactsQuery) -> RetrievedFacts:
     gathering = GradingService(HIERARCHY.current(), AGENTS.current().spec, on, scope=asked.scope).gather(asked.query)
     if gathering.missing_model:
         raise ModelUnavailableError(gathering.missing_model)
-    case, by_rank = gathering.case, dict[int, list[Fact]]()
+    case = gathering.case
+    by_rank = dict[int, list[Fact]]()
     for each in case.evidence:
         if asked.include_out_of_force or case.counts(each):
             by_rank.setdefault(each.rank, []).append(Fact.of(each, case))

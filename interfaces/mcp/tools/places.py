@@ -80,12 +80,14 @@ def lookup_property_truth(asked: WhichAddress, caller: Caller) -> PropertyRecord
 
     An answer is for the geocoded point. Only one whose claim is `verified` also holds for the land around it.
     """
-    address, layers = read_address(asked.address), HIERARCHY.current().spec.connectors
+    address = read_address(asked.address)
+    layers = HIERARCHY.current().spec.connectors
     terms = [each.wording.terms[0] for each in layers if isinstance(each, ArcgisSpec)]
     if not terms:
         raise NotFoundError("This organization has no connector for places. The `property` starter shows three.")
     found, unreached = _look_up(f"{address}: {', '.join(terms)}")
-    record_id, shown = None, None
+    record_id = None
+    shown = None
     if claims := tuple(dict.fromkeys(filter(None, (statement(record) for _, record in found)))):
         record_id = submit_once(Submission(response="\n\n".join(claims), claims=claims), caller.actor)
         shown = schemas.Verification.awaited(record_id, caller.site, asked.wait)
@@ -107,7 +109,8 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
     terms: dict[str, list[str]] = {}
     for record in (PlaceRecord.model_validate(snapshots.load(name)["place"]) for name in sorted(held)):
         terms.setdefault(record.identity.asked, []).append(record.question.wording.terms[0])
-    answers, unreached = [], []
+    answers = []
+    unreached = []
     for address, own in sorted(terms.items()):
         found, down = _look_up(f"{address}: {', '.join(own)}")
         answers += [_answer(*each) for each in found]
@@ -118,7 +121,8 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
 
 
 def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
-    hierarchy, today = HIERARCHY.current(), timezone.now().date()
+    hierarchy = HIERARCHY.current()
+    today = timezone.now().date()
     shelves = [each for each in search_targets_of(hierarchy, today, (), embedder(), {}) if each.places]
     case = gather(retrieval.Query(query), shelves, hierarchy.spec, today).case
     in_force = [each for each in case.evidence if case.currency(each) == Currency.IN_FORCE]
@@ -127,7 +131,8 @@ def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]
 
 
 def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
-    chain, identity = history.entries(record.subject), record.identity
+    chain = history.entries(record.subject)
+    identity = record.identity
     return PlaceAnswer(
         source=source,
         answer=record.outcome.answer,

@@ -904,7 +904,7 @@ export interface paths {
         put?: never;
         /**
          * Answer LiteLLM
-         * @description LiteLLM's generic guardrail. Its options are `TruthLock-*` headers, which docs/gateways.md lists.
+         * @description LiteLLM's generic guardrail. Its options are `TruthLock-*` headers, which docs/reference/gateways.md lists.
          *
          *     Needs the capability `submit`.
          */

@@ -23,7 +23,8 @@ def anchored(newcomer, server, authority):
     """Return a record that Rekor has anchored, and the Sigstore trusted root for it."""
 
     def anchor(version, keyless=False):
-        rekor, fulcio = Rekor(version), Fulcio()
+        rekor = Rekor(version)
+        fulcio = Fulcio()
         others = {
             "/tsa": authority,
             "/api/v2/signingCert": fulcio,
@@ -68,7 +69,8 @@ def test_a_keyless_entry_needs_its_identity(anchored, newcomer, authority, check
 
 
 def test_an_entry_by_a_revoked_key_confirms_nothing(tenant, server, check):
-    record, server.answer = tenant.verify(CHARGE), Rekor()
+    record = tenant.verify(CHARGE)
+    server.answer = Rekor()
     configure(tenant, rekor={"url": server.url, "log_key": pem(server.answer.public)})
     with tenant.scope():
         second = signing.rotate(actor=COMMAND_LINE)
@@ -85,7 +87,8 @@ def test_a_public_log_is_held_to_its_built_in_key_by_the_server_and_the_checker(
     public = Rekor()
     monkeypatch.setitem(PUBLIC_LOGS, server.url, LogKey(public.public))
     configure(newcomer, rekor={"url": server.url})
-    record, seen = newcomer.verify(CHARGE), []
+    record = newcomer.verify(CHARGE)
+    seen = []
     for log in Rekor(), public:
         server.answer = log
         newcomer.work("anchor", early=True)
@@ -112,7 +115,8 @@ def test_an_export_that_only_an_unknown_log_vouches_for_fails(anchored, newcomer
 
 
 def test_a_reply_that_proves_nothing_is_not_kept(newcomer, caplog):
-    rekor, seen = Rekor(), []
+    rekor = Rekor()
+    seen = []
 
     def with_a_wrong_path(request):
         reply = rekor.enter_v1(request.json)

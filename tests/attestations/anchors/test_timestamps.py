@@ -46,7 +46,8 @@ def test_a_token_goes_from_checkpoint_to_export_to_offline_check(stamped, server
     assert (code, "NOT CHECKED" in output, "confirmed" in output) == (0, True, False)
     assert check(bundle, flags=REQUIRED)[0] == 6
 
-    (anchor,), (request,) = bundle["attestations"][0]["anchors"], server.requests
+    (anchor,) = bundle["attestations"][0]["anchors"]
+    (request,) = server.requests
     assert not bundle["checkpoint"].startswith(anchor["checkpoint"])
     assert sha256(anchor["checkpoint"].encode()) in request.body
     assert len(request.body) < 100
@@ -59,7 +60,8 @@ def test_a_token_goes_from_checkpoint_to_export_to_offline_check(stamped, server
 
 def test_a_token_whose_certificates_are_unsorted_is_checked_like_any_other(tmp_path):
     authority = UnsortedAuthority(tmp_path, "Chained clock")
-    token, roots = authority.stamp(b"words"), roots_of(authority.roots)
+    token = authority.stamp(b"words")
+    roots = roots_of(authority.roots)
     with pytest.raises(ValueError, match="InvalidSetOrdering"):
         decode_timestamp_response(token)
     assert check_timestamp(token, b"words", roots).confirmed
@@ -110,7 +112,8 @@ def test_an_issuer_cannot_pass_off_an_anchor(stamped, authority, check):
     stamped.work("anchor")
     record = stamped.verify(CHARGE)
     stamped.work("anchor")
-    bundle, (old,) = stamped.export(record), stamped.export(earlier)["attestations"][0]["anchors"]
+    bundle = stamped.export(record)
+    (old,) = stamped.export(earlier)["attestations"][0]["anchors"]
     (true,) = bundle["attestations"][0]["anchors"]
     token = b64decode(true["proof"]["response"])
     forgeries = [
@@ -152,7 +155,8 @@ def test_each_link_of_a_chain_keeps_its_earliest_anchor(stamped, authority, chec
 def test_a_bad_reply_is_tried_again_and_delays_no_other_anchor(newcomer, server, authority, tmp_path, check, caplog):
     second = Authority(tmp_path, "Second clock")
     with Server(second) as other:
-        primary, secondary = {"url": server.url, "roots": authority.roots}, {"url": other.url, "roots": second.roots}
+        primary = {"url": server.url, "roots": authority.roots}
+        secondary = {"url": other.url, "roots": second.roots}
         configure(newcomer, rfc3161_primary=primary, rfc3161_secondary=secondary)
         record = newcomer.verify(CHARGE)
         message = newcomer.export(record)["checkpoint"].partition("\n\n")[0] + "\n"
@@ -175,7 +179,8 @@ def test_a_bad_reply_is_tried_again_and_delays_no_other_anchor(newcomer, server,
 
 
 def test_one_request_covers_all_that_was_signed_in_the_interval(tenant, server, authority):
-    server.answer, records = authority, [tenant.verify(CHARGE)]
+    server.answer = authority
+    records = [tenant.verify(CHARGE)]
     configure(tenant, every_minutes=10, rfc3161_primary={"url": server.url, "roots": authority.roots})
     for _ in range(2):
         with tenant.scope():

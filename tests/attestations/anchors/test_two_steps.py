@@ -18,7 +18,8 @@ from tests.proofs.anchors.services import Calendar, Kpp, sha256
 from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE
 
-JOBS, REQUIRED = ("anchor", "complete_anchor"), ["--require-anchor"]
+JOBS = ("anchor", "complete_anchor")
+REQUIRED = ["--require-anchor"]
 
 
 @pytest.fixture
@@ -85,7 +86,8 @@ def test_a_recorded_reply_of_a_calendar_is_read(server):
 def test_a_kpp_receipt_counts_once_kpp_repeats_it_and_never_offline(newcomer, server, check, doubt):
     kpp = server.answer = Kpp()
     configure(newcomer, kpp={"url": server.url, "key": "${KPP_KEY}"})
-    record, kpp.recalled = newcomer.verify(CHARGE), doubt
+    record = newcomer.verify(CHARGE)
+    kpp.recalled = doubt
     newcomer.work(*JOBS)
     assert states(record) == {"kpp": "pending"}
     kpp.recalled = {}
@@ -111,8 +113,10 @@ def test_a_kpp_receipt_counts_once_kpp_repeats_it_and_never_offline(newcomer, se
     ],
 )
 def test_the_public_calendar_behind_a_pool_is_asked_for_the_finished_proof(monkeypatch, named, is_asked):
-    calendar, pool = Calendar(), OpenTimestamps(calendars=["https://pool.example"])
-    calendar.url, calendar.is_mined = named, True
+    calendar = Calendar()
+    pool = OpenTimestamps(calendars=["https://pool.example"])
+    calendar.url = named
+    calendar.is_mined = True
 
     def send(url, *more):
         """These addresses are not ours to call, so the stand-in is asked with no socket."""

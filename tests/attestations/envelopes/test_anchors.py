@@ -80,7 +80,8 @@ def test_an_anchor_dates_no_verdict_without_the_leaves(stamped, authority, comma
 @pytest.mark.parametrize("version", [1, 2])
 def test_the_rekor_entry_is_real(anchored, newcomer, command, version):
     record, root = anchored(version)
-    envelope, trust = envelope_of(newcomer, record), did_document(newcomer)
+    envelope = envelope_of(newcomer, record)
+    trust = did_document(newcomer)
     proofs = envelope["anchor_proof"]
     body = from_base64(proofs["rekor_canonical_body_b64"])
     assert check_logged(proofs["rekor_inclusion_proof"], body, roots_of(root)).confirmed
@@ -120,7 +121,8 @@ def test_an_anchored_envelope_has_all_that_gtvs_schema_requires(with_both):
 
 def test_a_registrys_identity_is_held_against_a_keyless_anchor(anchored, newcomer, command):
     record, root = anchored(1, keyless=True)
-    envelope, trust = envelope_of(newcomer, record), did_document(newcomer)
+    envelope = envelope_of(newcomer, record)
+    trust = did_document(newcomer)
 
     def code(email, oidc, **given):
         return command(envelope, anchor_trust=root, registry=registry(trust["id"], email, oidc), **given)[0]

@@ -23,8 +23,13 @@ class StandIn(Server):
 
     def __init__(self, *cites, verdict="VERIFIED", curve="P-256"):
         super().__init__(self._answer)
-        self.cites, self.verdict, self.signer = cites or [("SUPPORTS", CHARGE)], verdict, Signer(curve)
-        self.did, self.edit, self.tamper, self.is_down = self.signer.did, {}, {}, False
+        self.cites = cites or [("SUPPORTS", CHARGE)]
+        self.verdict = verdict
+        self.signer = Signer(curve)
+        self.did = self.signer.did
+        self.edit = {}
+        self.tamper = {}
+        self.is_down = False
 
     def _answer(self, request):
         envelope = {
@@ -65,7 +70,8 @@ class Hosted(Server):
 
     def __init__(self, tenant):
         super().__init__(self._answer)
-        self.tenant, self.key = tenant, tenant.key("application")
+        self.tenant = tenant
+        self.key = tenant.key("application")
 
     @property
     def did(self):

@@ -12,7 +12,7 @@ from tests.interfaces.mcp.conftest import working
 from tests.tenants import CHARGE, QUESTION, SWITCH, UNKNOWN, Tenant, problem, source, visit
 from truthlock.core.errors import AgentError
 from truthlock.core.reasons import Reason
-from truthlock.proofs.dids import DidDocument
+from truthlock.proofs.dids import Identity
 from truthlock.proofs.errors import MismatchError
 from truthlock.proofs.federation import check_revocations
 from truthlock.proofs.keys import Trust
@@ -50,11 +50,13 @@ def test_an_organization_publishes_its_keys_but_not_a_revoked_one(tenant):
     revoked = revoke_key(tenant)
     with tenant.scope():
         signing.rotate(actor=COMMAND_LINE)
-    home, did = f"/orgs/{tenant.slug}", f"did:web:testserver:orgs:{tenant.slug}"
-    kids = [each.kid for each in DidDocument.of(did, visit(f"{home}/did.json").json()).keys.values()]
+    home = f"/orgs/{tenant.slug}"
+    did = f"did:web:testserver:orgs:{tenant.slug}"
+    kids = [each.kid for each in Identity.of(did, visit(f"{home}/did.json").json()).keys.values()]
     assert kids == [each["kid"] for each in tenant.jwks()["keys"]]
     assert [visit(f"{home}/federation/keys/{kid}").status_code for kid in (*kids, revoked, "x")] == [200, 200, 410, 404]
-    listed, trust = visit(f"{home}/federation/revocations").json(), Trust.from_jwks(tenant.jwks())
+    listed = visit(f"{home}/federation/revocations").json()
+    trust = Trust.from_jwks(tenant.jwks())
     assert check_revocations(listed, did, trust).keys == [revoked]
     for twin, of in (listed | {"revoked": {"keys": [], "attestations": []}}, did), (listed, "did:web:other.example"):
         with pytest.raises(MismatchError):
@@ -129,7 +131,8 @@ def test_a_rotated_key_is_picked_up_at_once(asker, peer):
 
 
 def test_an_answer_that_the_peer_withdraws_unsettles_what_rests_on_it(asker, peer):
-    withdrawn, kept = asker.verify(CHARGE), asker.verify(CHARGE)
+    withdrawn = asker.verify(CHARGE)
+    kept = asker.verify(CHARGE)
     peer.tenant.invalidate(peer.tenant.standing(peer.tenant.get("verifications")["results"][-1]))
     assert asker.post("federation/sync")["problems"] == {peer.did: None}
     assert [asker.standing(each)["stale"] for each in (withdrawn, kept)] == [True, False]

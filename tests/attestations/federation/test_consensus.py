@@ -21,8 +21,10 @@ from tests.proofs.test_dids import CURVES, Signer
 from tests.shared import SHARED, needs_shared
 from tests.tenants import CHARGE, UNCLAIMED, source
 
-SUPPORTED, NO_EVIDENCE = ("supported", "capped_tier"), ("unconfirmed", "no_evidence")
-HELD_BACK, OUT_OF_REACH = ("unconfirmed", "capped_tier"), ("refused", "connector_unavailable")
+SUPPORTED = ("supported", "capped_tier")
+NO_EVIDENCE = ("unconfirmed", "no_evidence")
+HELD_BACK = ("unconfirmed", "capped_tier")
+OUT_OF_REACH = ("refused", "connector_unavailable")
 
 
 @pytest.mark.parametrize("curve", CURVES)
@@ -180,7 +182,8 @@ def test_a_peer_that_is_not_in_the_registry_is_sent_nothing(newcomer, start):
 
 
 def test_a_claim_too_long_to_ask_is_refused_and_not_cut(newcomer, start):
-    peer, claim = start(StandIn()), "The hose is " + "very " * 400 + "long."
+    peer = start(StandIn())
+    claim = "The hose is " + "very " * 400 + "long."
     federate(newcomer, peer)
     assert (outcome(newcomer.verify(claim, claims=[claim])), peer.requests) == (OUT_OF_REACH, [])
 

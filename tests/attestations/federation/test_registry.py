@@ -77,7 +77,8 @@ def test_every_update_is_signed_into_a_chain(tenant, command):
     command("import", file=[PILOT, LAB])
     command("trust", LAB["did"], "--tier", "TIER_2")
     command("revoke", LAB["did"])
-    log, keys = tenant.get("federation/log")["results"], Trust.from_jwks(tenant.jwks())
+    log = tenant.get("federation/log")["results"]
+    keys = Trust.from_jwks(tenant.jwks())
     assert [each["statement"]["action"] for each in log] == ["added", "added", "changed", "revoked"]
     assert check_trust_log(log, keys) in json.dumps(tenant.get("audit-log"))
     assert command("log")[0] == 0

@@ -24,7 +24,9 @@ def file_of(slug, peers=()):
 
 class Member:
     def __init__(self, slug, site):
-        self.slug, self.site, self.url = slug, site, site.url
+        self.slug = slug
+        self.site = site
+        self.url = site.url
         self.did = f"did:web:127.0.0.1%3A{site.port}:orgs:{slug}"
         self.api = site.found(file_of(slug)[0])
         self.key = self.api.headers["Authorization"].removeprefix("Bearer ")
@@ -52,7 +54,8 @@ def test_agreement_disagreement_a_peer_down_and_a_key_revoked(start):
         asked = {"operation": "cite", "verification": record["id"]}
         return east.api.post(f"/api/v1/reliance-checks?wait={wait}", json=asked).json()["decision"] == "allow"
 
-    agreed, disputed = verify(CHARGE), verify(SWITCH)
+    agreed = verify(CHARGE)
+    disputed = verify(SWITCH)
     assert (outcome(agreed), may_cite(agreed)) == (("supported", "capped_tier"), True)
     assert outcome(disputed) == ("unconfirmed", "sources_disagree")
     assert [each["stance"] for each in disputed["claims"][0]["evidence"][:2]] == ["supports", "contradicts"]

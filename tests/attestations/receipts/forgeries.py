@@ -12,7 +12,8 @@ def restated(receipt, **changes):
 
 
 def forgeries_of(receipt):
-    digest, time = receipt["statement"]["content_sha256"], receipt["statement"]["issued_at"]
+    digest = receipt["statement"]["content_sha256"]
+    time = receipt["statement"]["issued_at"]
     flipped = ("1" if digest[0] == "0" else "0") + digest[1:]
     signature = from_base64(receipt["signature"])
     altered = to_base64(signature[:-1] + bytes([signature[-1] ^ 1]))

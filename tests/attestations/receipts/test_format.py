@@ -1,4 +1,4 @@
-"""A checker written from docs/receipts.md, with none of the product's code."""
+"""A checker written from docs/reference/receipts.md, with none of the product's code."""
 
 import base64
 import hmac
@@ -27,16 +27,19 @@ def root_from(node, index, size, path):
         if index % 2 or index == last:
             node = sha256(b"\x01" + sibling + node).digest()
             while index and not index % 2:
-                index, last = index >> 1, last >> 1
+                index = index >> 1
+                last = last >> 1
         else:
             node = sha256(b"\x01" + node + sibling).digest()
-        index, last = index >> 1, last >> 1
+        index = index >> 1
+        last = last >> 1
     assert last == 0
     return node
 
 
 def check(receipt, content, jwk):
-    statement, log = receipt["statement"], receipt["log"]
+    statement = receipt["statement"]
+    log = receipt["log"]
     assert (set(receipt) - {"salt"}, set(log)) == ({"statement", "signature", "log", "checkpoint"}, {"index", "path"})
     assert (statement["type"], statement["version"], statement["issuer"]) == ("truthlock.receipt", 1, jwk["iss"])
 
@@ -73,6 +76,7 @@ def test_a_stranger_can_check_a_receipt(tenant):
 
 
 def test_a_stranger_can_check_a_salted_receipt(tenant):
-    (jwk,), salt = tenant.jwks()["keys"], bytes(range(32))
+    (jwk,) = tenant.jwks()["keys"]
+    salt = bytes(range(32))
     salted = hmac.digest(salt, sha256(b"Yes.").digest(), "sha256")
     check(tenant.post("receipts", {"content_sha256": salted.hex()}) | {"salt": salt.hex()}, b"Yes.", jwk)

@@ -200,7 +200,8 @@ def test_a_listed_claim_that_nearly_occurs_everywhere_is_found_at_once():
 
 
 def test_a_long_conversation_is_not_read_again_for_each_claim():
-    response, question = "".join(f"- {number} kg\n" for number in range(500)), "1 2 3 4 " * 60_000
+    response = "".join(f"- {number} kg\n" for number in range(500))
+    question = "1 2 3 4 " * 60_000
     drafts = [ExtractedClaim(draft.text, draft.start, draft.end, "opinion") for draft in extract(response)]
     assert seconds_for(lambda: accounted(response, *drafts, question=question)) < 5
 

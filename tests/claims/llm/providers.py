@@ -42,7 +42,10 @@ class Model:
     """`script` takes what was asked, and returns JSON, text, or one of the classes above."""
 
     def __init__(self, provider, server, script):
-        self.provider, self.server, self.script, self.tokens = provider, server, script, TOKENS
+        self.provider = provider
+        self.server = server
+        self.script = script
+        self.tokens = TOKENS
         server.answer = self._answer
 
     def preset(self, **more):

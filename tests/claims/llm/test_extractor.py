@@ -97,7 +97,8 @@ def test_no_type_keeps_a_quantity_from_being_graded(one_model):
 
 
 def test_a_split_is_kept_beside_the_whole_sentence(one_model):
-    first, second = "The R5 is a chiller.", "It is quiet, compact and cheap."
+    first = "The R5 is a chiller."
+    second = "It is quiet, compact and cheap."
     split = [(first, first), *((second, f"The R5 is {quality}.") for quality in ("quiet", "compact", "cheap"))]
     one_model.script = lambda asked: claims(*split)
     found = extracted(one_model, f"{first} {second}")
@@ -158,7 +159,8 @@ def test_a_courtesy_stays_out_of_grading(one_model):
 
 
 def test_words_added_to_a_claim_do_not_hide_the_answers_own_from_the_grader(one_model):
-    first, second = "The old pump can leak.", "The pump is safe for drinking water."
+    first = "The old pump can leak."
+    second = "The pump is safe for drinking water."
     one_model.script = lambda asked: claims((first, first), (second, "The old pump is safe for drinking water."))
     response = f"{first} {second}"
     draft = extracted(one_model, response).drafts[-1]
@@ -196,7 +198,9 @@ def test_the_model_is_not_shown_reasoning(one_model):
 
 
 def test_a_name_may_take_the_place_of_a_pronoun(one_model):
-    first, second, named = "The tank holds brine.", "Frost can crack it.", "Frost can crack the tank."
+    first = "The tank holds brine."
+    second = "Frost can crack it."
+    named = "Frost can crack the tank."
     one_model.script = lambda asked: claims((first, first), (second, named))
     assert [each.text for each in extracted(one_model, f"{first} {second}").drafts] == [first, named]
 

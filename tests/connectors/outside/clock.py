@@ -9,8 +9,10 @@ from connectors.outside.resilience import deadlines
 
 class Clock:
     def __init__(self, traveller):
-        self._traveller, self._changed = traveller, threading.Condition()
-        self._running, self._alarms = 0, []
+        self._traveller = traveller
+        self._changed = threading.Condition()
+        self._running = 0
+        self._alarms = []
 
     def time(self):
         return time.time()

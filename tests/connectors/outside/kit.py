@@ -21,7 +21,7 @@ from tests.doubles import HashingEmbedder
 from tests.tenants import CHARGE
 from truthlock.core.schema import FieldError, parse
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/reference"
 SECRET = "s3cret-of-the-tenant"
 ARTICLE = {"id": "a1", "title": "R5 manual", "body": CHARGE, "revision": "4", "issued": "2025-03-01", "expires": None}
 AWKWARD = (

@@ -45,7 +45,8 @@ class Rig:
 
 def addressed(kind, port):
     """Return a kind's example, with every address in it turned to a loopback port."""
-    url, config = f"http://127.0.0.1:{port}", dict(examples()[kind])
+    url = f"http://127.0.0.1:{port}"
+    config = dict(examples()[kind])
     if "host" in config:
         return config | {"host": "127.0.0.1", "port": port, "tls": "off"}
     if kind in (*PAPER_SEARCHES, "retraction_watch"):

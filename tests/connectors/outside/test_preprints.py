@@ -19,7 +19,9 @@ class Services:
     """arXiv, and a service that lists one of its preprints with no mark of any kind."""
 
     def __init__(self, kind, comment=""):
-        self.kind, self.comment, self.is_down = kind, comment, False
+        self.kind = kind
+        self.comment = comment
+        self.is_down = False
 
     def __call__(self, request):
         if request.path.startswith("/query"):

@@ -41,10 +41,14 @@ class Crossref:
     """It counts lists and single works apart, in a sliding second. Its 429 does not say how long to wait."""
 
     def __init__(self, clock):
-        self.clock, self.starts, self.in_flight, self.refused = clock, defaultdict(list), 0, 0
+        self.clock = clock
+        self.starts = defaultdict(list)
+        self.in_flight = 0
+        self.refused = 0
 
     def __call__(self, request):
-        is_polite, is_single = "mailto" in asked(request), request.path.startswith("/works/")
+        is_polite = "mailto" in asked(request)
+        is_single = request.path.startswith("/works/")
         limit = (10 if is_polite else 5) if is_single else (3 if is_polite else 1)
         headers = {"x-rate-limit-limit": limit, "x-rate-limit-interval": "1s"}
         recent = [start for start in self.starts[is_single] if start > time.time() - 1]
@@ -64,7 +68,8 @@ class OpenAlex:
     """A search with more than five operators gets one request a second, or five with a key."""
 
     def __init__(self):
-        self.last, self.refused = 0, 0
+        self.last = 0
+        self.refused = 0
 
     def __call__(self, request):
         assert asked(request)["search"].count(" OR ") > 5
@@ -121,7 +126,8 @@ def test_single_works_are_not_held_to_the_pace_of_lists(org, server, clock):
 
 @pytest.mark.parametrize(("key", "most_seconds"), [({"api_key": None}, 9), ({}, 3)], ids=["no key", "a key"])
 def test_eight_searches_at_once_keep_to_openalexs_limit(org, server, clock, key, most_seconds):
-    openalex, began = OpenAlex(), clock.time()
+    openalex = OpenAlex()
+    began = clock.time()
     found = clock.side_by_side([fetching(playing("openalex", server, openalex) | key)] * 8)
     assert (all(found), openalex.refused) == (True, 0)
     assert clock.time() - began < most_seconds

@@ -62,7 +62,9 @@ def test_a_later_retraction_makes_the_claims_that_rely_on_it_stale(newcomer, wor
 
 
 def test_one_sources_failure_does_not_stop_the_check_of_the_rest(newcomer, work, monkeypatch):
-    record, asked, retracted = newcomer.verify(CHARGE), [], PaperSearchSpec.retracted
+    record = newcomer.verify(CHARGE)
+    asked = []
+    retracted = PaperSearchSpec.retracted
 
     def failing_at_first(spec, documents):
         asked.append(spec.id)
@@ -83,7 +85,8 @@ def test_one_sources_failure_does_not_stop_the_check_of_the_rest(newcomer, work,
 
 
 def test_a_retraction_counts_while_arxiv_is_down(newcomer, work, monkeypatch):
-    record, asked = newcomer.verify(CHARGE), []
+    record = newcomer.verify(CHARGE)
+    asked = []
 
     def down(documents, url):
         asked.append(url)

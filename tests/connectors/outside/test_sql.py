@@ -25,7 +25,8 @@ def folder(org, tmp_path):
 
 
 def test_sqlite_reads_only_within_the_listed_folders(folder):
-    config, private = examples()["sqlite"], folder.parent / "open-not.db"
+    config = examples()["sqlite"]
+    private = folder.parent / "open-not.db"
     rigs.write_sqlite(private)
     (folder / "link.db").symlink_to(private)
     assert search(config, path=str(folder / "service.db"))
@@ -141,7 +142,8 @@ def test_postgresql_never_logs_in_with_the_servers_own_password(org, real, monke
 def test_postgresql_verifies_a_private_certificate_by_name(org):
     from tests.stack.servers import Postgres
 
-    server, (certificate, key) = Postgres(), certificate_for("localhost")
+    server = Postgres()
+    (certificate, key) = certificate_for("localhost")
     for name, text in (("server.crt", certificate), ("server.key", key), ("postgresql.auto.conf", "ssl = on")):
         (path := server.folder / "data" / name).write_text(text)
         path.chmod(0o600)

@@ -98,7 +98,8 @@ def table(cells, *style, is_ruled=True, **options):
 
 def _outline(markdown):
     """Yield (tag, content) for each block: a table's rows, or a text's pieces and whether each is code."""
-    tag, cells = "", []
+    tag = ""
+    cells = []
     for token in MarkdownIt().enable("table").parse(markdown):
         if token.type == "tr_open":
             cells.append([])

@@ -5,7 +5,9 @@ import struct
 import zipfile
 
 SECTOR = 512
-END, FREE, TABLE = 0xFFFFFFFE, 0xFFFFFFFF, 0xFFFFFFFD
+END = 0xFFFFFFFE
+FREE = 0xFFFFFFFF
+TABLE = 0xFFFFFFFD
 
 
 def zipped(parts):

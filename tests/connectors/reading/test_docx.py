@@ -116,7 +116,8 @@ def test_numbers_stacked_in_a_cell_stay_two_numbers():
 
 
 def illustrated(text, width):
-    picture, document = io.BytesIO(), docx.Document()
+    picture = io.BytesIO()
+    document = docx.Document()
     Image.new("L", (10, 14)).save(picture, "PNG")
     document.add_paragraph(text)
     document.add_picture(picture, width=Mm(width))

@@ -12,7 +12,8 @@ ATTRIBUTION = "On Mon, 3 Mar 2025 at 09:00, Bo <bo@example.com> wrote:"
 
 def mail(text, html=None, **options):
     message = EmailMessage()
-    message["From"], message["Subject"] = "Zoë <zoe@example.com>", "Re: Fees"
+    message["From"] = "Zoë <zoe@example.com>"
+    message["Subject"] = "Re: Fees"
     message["Date"] = "Tue, 04 Mar 2025 10:00:00 +0000"
     message.set_content(text, **options)
     if html:

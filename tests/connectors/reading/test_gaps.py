@@ -8,7 +8,8 @@ from tests.connectors.reading.files import drawn, passages, saved, texts, typed
 from tests.connectors.reading.test_unseen import WHITE, word, workbook
 from tests.grading.resolver.scripted import verdict_on
 
-BEFORE, AFTER = "The gate shuts at ten. The pump must ", " run dry. The tank is blue."
+BEFORE = "The gate shuts at ten. The pump must "
+AFTER = " run dry. The tank is blue."
 MARKED = "The gate shuts at ten. […] The tank is blue."
 
 

@@ -5,7 +5,8 @@ import pytest
 from tests.connectors.reading.files import passages, refusal, rows, texts
 
 ORDERS = {"orders": [{"id": "A-1", "note": "*a* <b>", "paid": False}, {"id": "A-2", "note": None, "paid": True}]}
-PRETTY, ONE_LINE = json.dumps(ORDERS, indent=2), json.dumps(ORDERS)
+PRETTY = json.dumps(ORDERS, indent=2)
+ONE_LINE = json.dumps(ORDERS)
 ROWS = [(("id", "note", "paid"), "A-1 | *a* <b> | false"), (("id", "note", "paid"), "A-2 | null | true")]
 
 

@@ -37,7 +37,8 @@ Hauliers' Guild                                         [Page 2]
 
 
 def test_a_paged_document():
-    scope, vehicles = ("1. Scope",), ("1. Scope", "1.1. Vehicles")
+    scope = ("1. Scope",)
+    vehicles = ("1. Scope", "1.1. Vehicles")
     assert [(passage.page, passage.headings, passage.text) for passage in passages("a.txt", STANDARD)] == [
         (1, (), "Cold Chain Standard May 2021"),  # Only the running header names it.
         (

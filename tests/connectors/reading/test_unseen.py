@@ -165,7 +165,8 @@ def test_a_workbook_is_read_as_it_is_seen(settings, is_seen):
 
 
 def test_white_type_is_read_where_a_table_or_a_condition_fills_its_cell():
-    styled, conditional = workbook(font=Font(color="FFFFFF")), workbook(font=Font(color="FFFFFF"))
+    styled = workbook(font=Font(color="FFFFFF"))
+    conditional = workbook(font=Font(color="FFFFFF"))
     style = TableStyleInfo(name="TableStyleMedium2")
     styled.active.add_table(Table(displayName="Doors", ref="A1:B2", tableStyleInfo=style))
     conditional.active.conditional_formatting.add(

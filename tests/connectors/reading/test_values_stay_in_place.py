@@ -35,7 +35,8 @@ def test_the_title_of_the_whole_table_stays_with_every_group():
 
 
 def test_columns_take_the_names_of_the_nearest_header():
-    first, second = ("Loaf", "Time", "Heat"), ("Loaf", "Heat", "Time")
+    first = ("Loaf", "Time", "Heat")
+    second = ("Loaf", "Heat", "Time")
     data = "Loaf,Time,Heat\nRye,55,200\nLoaf,Heat,Time\nSpelt,220,40\nLoaf,Time,Heat\nOat,30,190\n"
     assert [header for header, _ in rows("a.csv", data)] == [first, second, first]
 

@@ -13,7 +13,8 @@ from django.core.wsgi import get_wsgi_application
 from orgs.accounts import sign_in
 from tests.console.visitors import add_member
 
-WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 375, "height": 740}
+WIDE = {"width": 1360, "height": 900}
+PHONE = {"width": 375, "height": 740}
 
 
 @pytest.fixture(scope="package")
@@ -42,7 +43,8 @@ def chromium():
 
 @pytest.fixture
 def new_tab(chromium, site):
-    errors, usual = [], {"base_url": site, "viewport": WIDE, "reduced_motion": "reduce"}
+    errors = []
+    usual = {"base_url": site, "viewport": WIDE, "reduced_motion": "reduce"}
 
     def note(message):
         # The browser logs a refused form as it does any reply that is not a success.

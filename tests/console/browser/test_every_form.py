@@ -148,7 +148,8 @@ def sign_in_beside(tab, link):
 
 
 def test_every_form_outlasts_its_sign_in_and_acts_once(newcomer, server, tab_of, site):
-    things, tab = furnish(newcomer, server.url), tab_of(newcomer, "admin")
+    things = furnish(newcomer, server.url)
+    tab = tab_of(newcomer, "admin")
     things.kind = "rest"
     with newcomer.scope():
         admin = Membership.objects.get(role="admin").person

@@ -52,7 +52,8 @@ def faults_in_each_look(tab, name):
 
 
 def test_every_page_is_accessible_and_fits(newcomer, server, tab_of, new_tab):
-    things, tab = furnish(newcomer, server.url), tab_of(newcomer, "admin")
+    things = furnish(newcomer, server.url)
+    tab = tab_of(newcomer, "admin")
     paths = {name: reverse(f"console:{name}", args=[newcomer.slug, *arguments(name, things)]) for name in PAGES}
     found = faults_at(new_tab(), "sign-in", "/")
     for name, path in (paths | {name: reverse(name) for name in ACCOUNT_PAGES}).items():

@@ -32,7 +32,8 @@ def a_file(name, text):
 
 
 def test_a_founder_goes_from_a_new_organization_to_a_graded_answer(newcomer, new_tab, site):
-    tab, found = new_tab(), []
+    tab = new_tab()
+    found = []
     tab.goto(sign_in.new_link(access.set_founder(new_email(), is_founder=True), site=site))
     found += faults(tab, "link")
     press(tab, "Sign in")
@@ -91,7 +92,8 @@ def test_an_invited_reviewer_clears_the_queue_from_the_keyboard(tenant, tab_of, 
     follow(admin, "Invite")
     admin.get_by_label("Email").fill(new_email())
     press(admin, "Invite")
-    link, tab = admin.locator(".once code").inner_text(), new_tab()
+    link = admin.locator(".once code").inner_text()
+    tab = new_tab()
     tab.goto(link)
     found = faults(admin, "invited") + faults(tab, "invitation")
     tab.get_by_label("Choose a password").fill(PASSWORD)
@@ -139,7 +141,8 @@ def test_taking_or_releasing_an_item_keeps_a_half_typed_ruling(tenant, tab_of):
 
 def test_an_operator_supersedes_a_manual_and_the_public_page_says_so(newcomer, tab_of, new_tab):
     newcomer.apply([source()])
-    record, tab = newcomer.verify(CHARGE), tab_of(newcomer, "operator", viewport=PHONE)
+    record = newcomer.verify(CHARGE)
+    tab = tab_of(newcomer, "operator", viewport=PHONE)
     press(tab, "Menu")
     found = faults(tab, "phone-menu")
     follow(tab, "Sources", within="aside")
@@ -198,7 +201,8 @@ def test_an_admin_adds_a_connector_with_a_secret_and_sees_it_tested(tenant, serv
 
 
 def test_a_repair_is_proposed_without_leaving_the_record(tenant, tab_of):
-    record, tab = tenant.verify(f"{CHARGE} {SWITCH.replace('29', '31')}"), tab_of(tenant, "reviewer")
+    record = tenant.verify(f"{CHARGE} {SWITCH.replace('29', '31')}")
+    tab = tab_of(tenant, "reviewer")
     tab.goto(Visitor(tenant).url("record", record["id"]))
     tab.get_by_role("button", name="Propose a repair").click()
     tab.get_by_text("Looking in the sources").wait_for()
@@ -208,7 +212,8 @@ def test_a_repair_is_proposed_without_leaving_the_record(tenant, tab_of):
 
 
 def test_choosing_a_claim_brings_the_heading_up_to_date(tenant, tab_of):
-    record, tab = tenant.verify(f"{CHARGE} {SWITCH}"), tab_of(tenant, "reviewer")
+    record = tenant.verify(f"{CHARGE} {SWITCH}")
+    tab = tab_of(tenant, "reviewer")
     tab.goto(Visitor(tenant).url("record", record["id"]))
     tenant.invalidate(record)
     tab.locator("#claim-2").click()
@@ -216,7 +221,8 @@ def test_choosing_a_claim_brings_the_heading_up_to_date(tenant, tab_of):
 
 
 def test_the_chosen_claim_is_in_the_address_and_outlasts_a_reload(tenant, tab_of):
-    record, tab = tenant.verify(f"{CHARGE} {SWITCH}"), tab_of(tenant, "reviewer")
+    record = tenant.verify(f"{CHARGE} {SWITCH}")
+    tab = tab_of(tenant, "reviewer")
     tab.goto(Visitor(tenant).url("record", record["id"]))
     tab.locator("#claim-2").click()
     expect(tab).to_have_url(re.compile(r"\?claim=2$"), timeout=5_000)
@@ -248,7 +254,8 @@ def test_no_word_of_the_grid_is_cut(tenant, tab_of):
 
 
 def test_the_public_page_fits_a_phone_with_large_text(tenant, new_tab):
-    record, tab = tenant.verify(CHARGE), new_tab(viewport=PHONE)
+    record = tenant.verify(CHARGE)
+    tab = new_tab(viewport=PHONE)
     tenant.invalidate(record)
     for path in "/verify", f"/verify/{record['attestation']['verify_code']}":
         tab.goto(path)

@@ -2,9 +2,17 @@
 
 from urllib.parse import parse_qs, unquote, urlsplit
 
-REAL, RETRACTED, NOTICE, CORRECTED = "10.1000/real1", "10.1000/gone1", "10.1000/notice1", "10.1000/mended1"
-LIKE_ARXIV, DATASET, OTHER_AGENCY, INVENTED = "10.1145/3448016.3452841", "10.5061/set1", "10.1400/m1", "10.1000/none1"
-PREPRINT, WITHDRAWN, PUBLISHED_THEN_RETRACTED = "2101.00001", "2101.00002", "2101.00003"
+REAL = "10.1000/real1"
+RETRACTED = "10.1000/gone1"
+NOTICE = "10.1000/notice1"
+CORRECTED = "10.1000/mended1"
+LIKE_ARXIV = "10.1145/3448016.3452841"
+DATASET = "10.5061/set1"
+OTHER_AGENCY = "10.1400/m1"
+INVENTED = "10.1000/none1"
+PREPRINT = "2101.00001"
+WITHDRAWN = "2101.00002"
+PUBLISHED_THEN_RETRACTED = "2101.00003"
 
 
 def _update(kind, doi):
@@ -31,7 +39,9 @@ def settings_for(server):
 
 def answer(request):
     url = urlsplit(request.path)
-    service, name, query = url.path.split("/")[1], unquote(url.path.split("/")[-1]), parse_qs(url.query)
+    service = url.path.split("/")[1]
+    name = unquote(url.path.split("/")[-1])
+    query = parse_qs(url.query)
     if service == "arxiv":
         return 200, _feed(query["id_list"][0])
     if service == "crossref" and "filter" in query:

@@ -24,7 +24,8 @@ from truthlock.core.errors import InvalidInputError, ModelUnavailableError
 from truthlock.core.grades import SCALE, Grade, strength
 from truthlock.core.reasons import Reason
 
-WRONG, ROUNDED = "The pack stores 3.7 × 1400 = 8880 mWh.", "Each loop takes 10 / 3 ≈ 3.33 kg."
+WRONG = "The pack stores 3.7 × 1400 = 8880 mWh."
+ROUNDED = "Each loop takes 10 / 3 ≈ 3.33 kg."
 ALL = ["math", "quote", "citation"]
 GUIDE = b"Owners must drain it before the frost, says our secret guide."
 

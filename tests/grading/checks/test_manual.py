@@ -1,4 +1,4 @@
-"""The settings in docs/checks.md are the defaults."""
+"""The settings in docs/reference/checks.md are the defaults."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import yaml
 
 from grading.checks.config import Checks
 
-MANUAL = (Path(__file__).parents[3] / "docs/checks.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/checks.md").read_text(encoding="utf-8")
 
 
 def test_the_settings_shown_are_the_defaults():

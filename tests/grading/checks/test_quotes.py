@@ -32,7 +32,8 @@ def check(server):
 
 @needs_shared
 def test_groundchecks_cases_give_their_listed_results(server, check):
-    folder, kinds = SHARED / "samples/groundcheck", {"/page.html": HTML, "/plain.txt": {"Content-Type": "text/plain"}}
+    folder = SHARED / "samples/groundcheck"
+    kinds = {"/page.html": HTML, "/plain.txt": {"Content-Type": "text/plain"}}
     server.answer = lambda request: (200, (folder / request.path[1:]).read_bytes(), kinds[request.path])
     with (folder / "cases_text.tsv").open() as file:
         cases = list(csv.DictReader(file, delimiter="\t"))

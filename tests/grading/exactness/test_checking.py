@@ -39,7 +39,8 @@ def test_a_heading_counts_as_part_of_the_quote():
 
 
 def test_a_date_may_take_its_year_from_a_heading():
-    text, headings = "The yard opened on 4 March.", ("Report for 2021",)
+    text = "The yard opened on 4 March."
+    headings = ("Report for 2021",)
     assert worst("It opened on 4 March 2021.", text, headings=headings) is Match.DERIVED
     assert fails("It opened on 4 March 2022.", text, headings=headings)
 

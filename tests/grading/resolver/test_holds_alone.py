@@ -64,7 +64,8 @@ def test_the_users_words_are_no_evidence():
 
 @pytest.mark.parametrize(("calculation", "grade"), [("3 * 12", "supported"), ("4 * 9", "unconfirmed")])
 def test_a_calculated_value_is_supported_only_if_code_can_redo_it(calculation, grade):
-    claim, script = "They weigh 36 kg.", {"calculations": (calculation,)}
+    claim = "They weigh 36 kg."
+    script = {"calculations": (calculation,)}
     assert verdict_on(claim, CLAIM, script=script, answer=Answer(claim, "I have 3 crates.")).grade == grade
 
 
@@ -133,7 +134,8 @@ def test_an_organization_can_loosen_currency(stamp, rules, grade):
 
 def test_any_source_in_force_overrules_a_superseded_one():
     sources = source(CLAIM, 1, SUPERSEDED), source(OTHER, 2)
-    script, rules = {"stances": {"s2": Stance.CONTRADICTS}}, Rules(on_superseded_source="supported")
+    script = {"stances": {"s2": Stance.CONTRADICTS}}
+    rules = Rules(on_superseded_source="supported")
     assert verdict_on(CLAIM, *sources, script=script, rules=rules).grade is Grade.CONTRADICTED
 
 

@@ -83,7 +83,8 @@ def proposed(draw, cases):
 @st.composite
 def passing(draw):
     """A case that passes under a grader that verifies everything, and the rank that decides it."""
-    claim, rank = draw(claims), draw(st.integers(1, 3))
+    claim = draw(claims)
+    rank = draw(st.integers(1, 3))
     above = [evidence("above", "Is the office in Lyon?", 1)] * draw(st.booleans())
     case = Case(claim, (*above, evidence("states", claim, rank)), TODAY)
     assert resolve(propose(case), case).grade is Grade.VERIFIED

@@ -25,7 +25,7 @@ from tests.grading.resolver.scripted import (
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.reasons import Flag, Reason
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "resolver.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference" / "resolver.md").read_text(encoding="utf-8")
 CLAIM = "The crate weighs 12 kg."
 OTHER = "The crate weighs 15 kg."
 TOGETHER = "The crate weighs 12 kg and the lid costs $4."
@@ -128,7 +128,8 @@ def test_flags_ask_for_review():
 
 
 def test_an_organization_chooses_some_flags():
-    lenient, careful = Rules(on_unspecified_revision="allow"), Rules(on_conflict="require_review")
+    lenient = Rules(on_unspecified_revision="allow")
+    careful = Rules(on_conflict="require_review")
     assert verdict_on(CLAIM, source(CLAIM, stamp=NO_REVISION), rules=lenient).flags == ()
     verdict = verdict_on(CLAIM, CLAIM, source(OTHER, 2), script=SECOND_OBJECTS, rules=careful)
     assert verdict.flags == (Flag.CROSS_TIER_CONFLICT,)

@@ -71,7 +71,8 @@ def test_a_higher_tier_in_a_language_that_the_grader_does_not_read_refuses_the_c
 
 
 def test_unread_text_of_any_tier_outranks_a_superseded_source():
-    sources, rules = (source(ORDERS[0], 3), source(OLD, 1, SUPERSEDED)), Rules(on_superseded_source="supported")
+    sources = (source(ORDERS[0], 3), source(OLD, 1, SUPERSEDED))
+    rules = Rules(on_superseded_source="supported")
     assert verdict_on(OLD, *sources, script=FIRST_IS_NEUTRAL, rules=rules).grade is Grade.REFUSED
 
 

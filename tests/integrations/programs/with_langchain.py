@@ -12,9 +12,11 @@ from truthlock_client import TruthLock
 from truthlock_client.langchain import TruthLockGuard
 
 given = json.load(sys.stdin)
-question, guard = "Tell me of the R5.", TruthLockGuard()
+question = "Tell me of the R5."
+guard = TruthLockGuard()
 model = ChatPromptTemplate([("user", "{question}")]) | FakeListChatModel(responses=[given["answer"]])
-chain, with_question = model | guard, {"question": RunnablePassthrough(), "answer": model} | guard
+chain = model | guard
+with_question = {"question": RunnablePassthrough(), "answer": model} | guard
 earlier = [("system", "Be brief."), ("human", "Which chillers are there?"), AIMessage("Only the R5.")]
 conversation = {"answer": given["answer"], "question": question, "history": earlier}
 

@@ -36,7 +36,9 @@ class Slow(GradeMetric):
 
 
 given = json.load(sys.stdin)
-client, down, trust = TruthLock(), TruthLock(given["down"], retries=0), Trust.from_jwks(given["jwks"])
+client = TruthLock()
+down = TruthLock(given["down"], retries=0)
+trust = Trust.from_jwks(given["jwks"])
 results = scored(
     given["receipted"],
     ProvenanceMetric(trust, client, name="provenance"),

@@ -12,7 +12,8 @@ from truthlock.proofs.keys import PublicKey
 
 
 def test_from_a_file_to_a_key_and_a_graded_answer(truthlock, newcomer, tmp_path):
-    org, answer = tmp_path / "org.json", tmp_path / "answer.md"
+    org = tmp_path / "org.json"
+    answer = tmp_path / "answer.md"
     org.write_text(json.dumps(newcomer.file([source()])))
     answer.write_text(f"{CHARGE}\r\n{SWITCH.replace('29', '31')}", encoding="utf-16")
     assert "members add" not in truthlock("apply", org, "--dry-run")[2]
@@ -30,7 +31,8 @@ def test_from_a_file_to_a_key_and_a_graded_answer(truthlock, newcomer, tmp_path)
 
 def test_applying_other_rules_offers_a_regrade_once(truthlock, tenant, tmp_path):
     tenant.verify(CHARGE)
-    org, offer = tmp_path / "org.json", f"truthlock regrade --org {tenant.slug}"
+    org = tmp_path / "org.json"
+    offer = f"truthlock regrade --org {tenant.slug}"
     org.write_text(json.dumps(tenant.file([source(revision="2")])))
     assert offer not in truthlock("apply", org)[2]
     org.write_text(json.dumps(tenant.file([source()], hierarchy={"thresholds": "balanced"})))
@@ -91,7 +93,9 @@ def test_each_demo_shows_the_same_key_until_it_is_revoked(truthlock, tenant, out
     with outsider.scope():
         theirs = demo_key()
     with tenant.scope():
-        first, again, row = demo_key(), demo_key(), ApiKey.objects.get()
+        first = demo_key()
+        again = demo_key()
+        row = ApiKey.objects.get()
         assert first == again != theirs
         assert tenant.call("GET", "audit-log", key=first).status_code == 200
         truthlock("keys", "revoke", row.id, "--org", tenant.slug)

@@ -53,7 +53,8 @@ def test_each_kind_of_failure_has_its_exit_code(truthlock, bundle, saved, trust)
 def test_a_log_is_checked_from_its_server(truthlock, tenant, bundle, saved, trust, server, tmp_path):
     server.answer = lambda request: (200, visit(request.path).content)
     tenant.verify(CHARGE)
-    url, kept = ("--url", f"{server.url}/orgs/{tenant.slug}"), tmp_path / "checkpoint"
+    url = ("--url", f"{server.url}/orgs/{tenant.slug}")
+    kept = tmp_path / "checkpoint"
     assert "from 1 entries to 2" in truthlock("check-log", saved("b", bundle), *trust, *url, "--save", kept)[1]
     tenant.verify(CHARGE)
     assert "from 2 entries to 3" in truthlock("check-log", kept, *trust, *url)[1]

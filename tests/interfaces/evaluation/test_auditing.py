@@ -10,7 +10,8 @@ from tests.claims.llm.providers import ENVIRON, KEY, Failure, Model
 from tests.shared import SHARED, needs_shared
 from truthlock.core.errors import InvalidInputError, UnavailableError
 
-URL, HOME = "https://maps.example/0/query?a=1&b=2", "12 Main St, Eastwick, MA"
+URL = "https://maps.example/0/query?a=1&b=2"
+HOME = "12 Main St, Eastwick, MA"
 ROW = {"question": "Is it wet?", "address": HOME, "matched_address": f"{HOME}, 01999", "longitude": -70, "latitude": 42}
 ROW |= {"retrieved_at": "2026-03-01T12:00:00Z", "record_urls": [URL]}
 ROWS = [ROW | {"id": name, "answer": {"wet": name == "a", "zone": "secret"}} for name in "abcd"]

@@ -24,7 +24,9 @@ def run(*arguments):
 class Built:
     def __init__(self, tenant, folder):
         folder.mkdir(exist_ok=True)
-        self.folder, self.trust, self.file = folder / "challenge", folder / "keys.json", folder / "submission.csv"
+        self.folder = folder / "challenge"
+        self.trust = folder / "keys.json"
+        self.file = folder / "submission.csv"
         rows = "".join(
             f"{label}-{at},{claim},{label},because {label}\n" for at, (claim, label) in enumerate(LABELS.items())
         )

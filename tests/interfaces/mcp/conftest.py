@@ -16,7 +16,8 @@ from tests.stack.production import ROOT, STAND_INS
 
 class Host:
     def __init__(self, portal, client):
-        self._portal, self.client = portal, client
+        self._portal = portal
+        self.client = client
 
     def tools(self):
         return {each.name: each for each in self._portal.call(self.client.list_tools).tools}

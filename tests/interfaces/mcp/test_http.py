@@ -38,7 +38,8 @@ def test_a_role_sees_and_calls_only_its_own_tools(tenant):
 
 
 def test_another_organization_finds_nothing(tenant, outsider):
-    record, key = tenant.verify(CHARGE), outsider.key()
+    record = tenant.verify(CHARGE)
+    key = outsider.key()
     attempts = [
         call(key, "get_verification", id=record["id"]),
         call(key, "get_attestation", id=record["attestation"]["id"]),

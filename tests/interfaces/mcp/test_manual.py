@@ -1,4 +1,4 @@
-"""docs/mcp.md names the real command, address and tools."""
+"""docs/reference/mcp.md names the real command, address and tools."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from django.test import Client
 from interfaces.cli.mcp import mcp
 from interfaces.mcp.registry import TOOLS
 
-MANUAL = (Path(__file__).parents[3] / "docs/mcp.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/mcp.md").read_text(encoding="utf-8")
 STDIO, HTTP = (json.loads(each)["mcpServers"]["truthlock"] for each in re.findall(r"```json\n(.*)\n```", MANUAL))
 
 

@@ -26,7 +26,8 @@ def outside():
 
 @pytest.fixture(scope="module", params=["stdio", "auto", "legacy"])
 def host(request, database, mcp_url, outside, tmp_path_factory):
-    tenant, root = Tenant(), tmp_path_factory.mktemp("code")
+    tenant = Tenant()
+    root = tmp_path_factory.mktemp("code")
     tenant.apply([source()], checks={"registries": registries.settings_for(outside)})
     (root / "limits.py").write_text("RETRIES = 3")
     if request.param == "stdio":

@@ -26,7 +26,9 @@ from truthlock.settings.databases import SQLITE_FILE
 
 pytestmark = pytest.mark.slow
 
-SNAPSHOT, ORIGINAL, KEY = "orgs/*/snapshots/*/*", "orgs/*/documents/*/*", "orgs/*/keys/*"
+SNAPSHOT = "orgs/*/snapshots/*/*"
+ORIGINAL = "orgs/*/documents/*/*"
+KEY = "orgs/*/keys/*"
 
 
 def contents(folder):
@@ -132,7 +134,8 @@ def test_a_refresh_that_signs_nothing_writes_a_lost_snapshot_again(plant, home):
 
 
 def test_a_backup_holds_no_secret_and_restores_on_its_machine(truthlock, plant, home, backup, new_home, settings):
-    record, secret_key = plant.verify(CHARGE), settings.SECRET_KEY
+    record = plant.verify(CHARGE)
+    secret_key = settings.SECRET_KEY
     with plant.scope():
         set_secrets({"TOKEN": "opensesame"}, actor=COMMAND_LINE)
     (session := SessionStore()).create()

@@ -28,7 +28,8 @@ def test_a_mistyped_home_is_not_made(tmp_path, command):
 def test_commands_that_start_at_once_agree_on_one_private_key(settings, tmp_path):
     settings.HOME = tmp_path / "new"
     environment = Environment.read({"TRUTHLOCK_HOME": str(settings.HOME)})
-    first, second = environment.proposed_secret_key(), environment.proposed_secret_key()
+    first = environment.proposed_secret_key()
+    second = environment.proposed_secret_key()
     assert first != second
     for proposed in first, second:
         settings.SECRET_KEY = proposed

@@ -34,7 +34,8 @@ def assert_is_erased(plant, record, home):
 def test_a_later_erasure_is_made_again(truthlock, new_home, newcomer, backup, tmp_path, place):
     with new_home("first") as first:
         newcomer.apply([{"id": "manual", "text": CHARGE}], hierarchy={"request_documents": {}})
-        erased, kept = private_record(newcomer), newcomer.verify(CHARGE)
+        erased = private_record(newcomer)
+        kept = newcomer.verify(CHARGE)
         truthlock("backup", backup)
         erase(newcomer, erased)
         used = {"later backup": backup.with_name("tuesday"), "option": tmp_path / "elsewhere"}.get(place, first)
@@ -59,7 +60,8 @@ def test_a_later_erasure_is_made_again(truthlock, new_home, newcomer, backup, tm
 
 
 def test_a_given_list_erases_what_was_held_or_unfinished_though_no_key_signed(truthlock, plant, home, backup, new_home):
-    held, queued = private_record(plant), plant.post("verifications", {"response": PRIVATE})
+    held = private_record(plant)
+    queued = plant.post("verifications", {"response": PRIVATE})
     plant.call("PUT", f"verifications/{held['id']}/legal-hold")
     with plant.scope():
         signing.retire(actor=COMMAND_LINE)

@@ -108,7 +108,8 @@ def test_an_exported_file_makes_the_same_organization(newcomer, tmp_path, beside
     with newcomer.scope():
         text = export_config(tmp_path / "sources" if beside else None)
     assert "private" not in text
-    path, twin = tmp_path / "exported.yaml", Tenant()
+    path = tmp_path / "exported.yaml"
+    twin = Tenant()
     path.write_text(text, encoding="utf-8")
     assert newcomer.apply_path(path) == []
     path.write_text(text.replace(newcomer.slug, twin.slug), encoding="utf-8")

@@ -142,7 +142,8 @@ def apply(newcomer, folder):
 def test_only_a_changed_file_is_read_again(folder, apply, monkeypatch):
     write(folder, {"manifest.csv": CSV, "dogs.pdf": as_pdf("Dogs go free.")})
     apply()
-    formats, read = [], reading.read_with_notices
+    formats = []
+    read = reading.read_with_notices
     monkeypatch.setattr(
         reading, "read_with_notices", lambda content, **more: formats.append(content.format) or read(content, **more)
     )

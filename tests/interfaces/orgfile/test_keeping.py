@@ -268,7 +268,8 @@ def test_the_command_lists_what_it_kept_and_prune_undoes_it(tenant, truthlock, t
 
 
 def test_a_starter_fills_in_around_its_admins_work(database):
-    fresh, founder = Tenant(), Person.objects.create(email=new_email())
+    fresh = Tenant()
+    founder = Person.objects.create(email=new_email())
     found_organization(fresh.slug, "Mine", "field-service", founder=founder)
     arrange(fresh, (None, "Ours"))
     fresh.post("sources", source("notes", CHARGE, tier="Ours"))

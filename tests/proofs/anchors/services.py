@@ -64,7 +64,8 @@ def _log(key, key_id, url):
 
 class Certifier:
     def __init__(self, name):
-        self.key, self.name = new_key(), x509.Name.from_rfc4514_string(f"CN={name}")
+        self.key = new_key()
+        self.name = x509.Name.from_rfc4514_string(f"CN={name}")
         self.root = self.sign(
             self.draft(self.name, self.key.public_key(), timedelta(days=1))
             .add_extension(x509.BasicConstraints(True, None), True)
@@ -138,7 +139,8 @@ class Rekor:
     NAME = "rekor.example"
 
     def __init__(self, version=1):
-        self.version, self.leaves = version, [merkle.hash_leaf(bytes([each])) for each in range(5)]
+        self.version = version
+        self.leaves = [merkle.hash_leaf(bytes([each])) for each in range(5)]
         self.key = new_key() if version == 1 else ed25519.Ed25519PrivateKey.generate()
         self.public = self.key.public_key()
         named = spki(self.public) if version == 1 else f"{self.NAME}\n\x01".encode() + self.public.public_bytes_raw()
@@ -178,7 +180,8 @@ class Rekor:
         index = len(self.leaves)
         self.leaves.append(merkle.hash_leaf(body))
         path = [merkle.root(self.leaves[start:end]) for start, end in merkle.inclusion_ranges(index, index + 1)]
-        root, origin = merkle.root(self.leaves), self.NAME + (" - 1" if self.version == 1 else "")
+        root = merkle.root(self.leaves)
+        origin = self.NAME + (" - 1" if self.version == 1 else "")
         head = f"{origin}\n{index + 1}\n{to_base64(root)}\n"
         return index, root, path, f"{head}\n— {self.NAME} {to_base64(self.id[:4] + self._sign(head.encode()))}\n"
 
@@ -216,7 +219,8 @@ class Fulcio(Certifier):
 
     def _promise(self, unsigned):
         """Return a certificate transparency log's signed timestamp, in a list of one (RFC 6962, section 3.3)."""
-        when, issuer = struct.pack("!Q", int(time.time() * 1000)), sha256(spki(self.key.public_key()))
+        when = struct.pack("!Q", int(time.time() * 1000))
+        issuer = sha256(spki(self.key.public_key()))
         signed = b"\0\0" + when + b"\0\1" + issuer + len(unsigned).to_bytes(3) + unsigned + b"\0\0"
         signature = self.log_key.sign(signed, ALGORITHM)
         one = b"\0" + self.log_id + when + b"\0\0\4\3" + len(signature).to_bytes(2) + signature
@@ -237,11 +241,16 @@ def trusted_root(rekor, fulcio, authority):
 class Calendar:
     """Its replies are spelled out byte by byte, so that the library under test does not also write them."""
 
-    HEIGHT, TIME = 100, 1_800_000_000
-    _SHA256, _PENDING, _BITCOIN = b"\x08", bytes.fromhex("0083dfe30d2ef90c8e"), bytes.fromhex("000588960d73d71901")
+    HEIGHT = 100
+    TIME = 1_800_000_000
+    _SHA256 = b"\x08"
+    _PENDING = bytes.fromhex("0083dfe30d2ef90c8e")
+    _BITCOIN = bytes.fromhex("000588960d73d71901")
 
     def __init__(self):
-        self.url, self.is_mined, self.header = "", False, None
+        self.url = ""
+        self.is_mined = False
+        self.header = None
 
     def __call__(self, request):
         if request.path == "/digest":
@@ -258,7 +267,8 @@ class Kpp:
     KEY = "a-kpp-key"
 
     def __init__(self):
-        self.sealed, self.recalled = {}, {}
+        self.sealed = {}
+        self.recalled = {}
 
     def __call__(self, request):
         if request.path == "/v1/verify":

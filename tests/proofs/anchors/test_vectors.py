@@ -49,7 +49,9 @@ def flipped(data, at=-1):
 
 @pytest.mark.parametrize("name", TOKENS)
 def test_a_timestamp_holds_at_its_own_time_and_its_twins_fail(name):
-    token, (root, day), message = vector(f"rfc3161/{name}"), TOKENS[name], vector("rfc3161/hello.bin")
+    token = vector(f"rfc3161/{name}")
+    (root, day) = TOKENS[name]
+    message = vector("rfc3161/hello.bin")
     roots = roots_of(vector(f"rfc3161/{root}"))
     finding = check_timestamp(token, message, roots)
     assert (finding.outcome, finding.time.date()) == (AnchorOutcome.CONFIRMED, day)
@@ -152,7 +154,8 @@ def test_a_real_entry_of_the_public_log_needs_no_trust_root():
 
 def test_a_recorded_reply_of_rekor_1_is_read():
     read = entry_from_v1(json.loads((SHARED / "services/rekor/v1-entry.json").read_bytes()))
-    body, proof = b64decode(read["canonicalizedBody"]), read["inclusionProof"]
+    body = b64decode(read["canonicalizedBody"])
+    proof = read["inclusionProof"]
     roots = roots_of((SHARED / "services/rekor/v1-staging-key.pub").read_bytes())
     path = [b64decode(each) for each in proof["hashes"]]
     assert check_inclusion(body, int(proof["logIndex"]), path, proof["checkpoint"]["envelope"], roots) == roots.logs[0]

@@ -121,13 +121,15 @@ def test_an_empty_placeholder_leaves_no_mark():
 
 
 def test_a_sentence_that_leans_on_an_omission_stays_if_its_claim_names_the_subject():
-    opinion, fact = "I love the X200.", "It weighs 5 kg."
+    opinion = "I love the X200."
+    fact = "It weighs 5 kg."
     pieces = [ClaimEdit(0, 16, opinion, scored=False, barred=True), ClaimEdit(17, 32, "The X200 weighs 5 kg.")]
     assert edit(f"{opinion} {fact}", pieces, "[…]").text == "[…] The X200 weighs 5 kg."
 
 
 def test_claims_that_share_a_span_go_together():
-    shared, other = "The red pump costs $99.", "The fee is $5."
+    shared = "The red pump costs $99."
+    other = "The fee is $5."
     pieces = [
         ClaimEdit(0, len(shared), "The pump is red, at ninety-nine dollars."),
         ClaimEdit(0, len(shared), "The pump costs $99.", barred=True),
@@ -145,7 +147,8 @@ def test_no_word_of_a_barred_span_survives_however_spans_overlap(joints, spans):
     response = "".join(f"w{number}x{joint}" for number, joint in enumerate(joints))
     pieces = []
     for first, length, barred, doubted in spans:
-        start, end = response.index(f"w{first}x"), response.index(f"w{min(first + length - 1, 7)}x") + 3
+        start = response.index(f"w{first}x")
+        end = response.index(f"w{min(first + length - 1, 7)}x") + 3
         pieces.append(ClaimEdit(start, end, response[start:end], barred=barred, caveat="[?]" * doubted))
     result = edit(response, pieces, "[…]")
     for piece, treatment in zip(pieces, result.treatments, strict=True):

@@ -8,14 +8,17 @@ from tests.claims.extraction.reading import accounted
 from tests.reliance.gateways.test_guarding import GAP, WRONG, guard
 from tests.tenants import CHARGE, SWITCH, UNCLAIMED, source
 
-FEE, TAX, RATE = "The fee is $5.", "The tax is 4%.", "The rate is 3%."
+FEE = "The fee is $5."
+TAX = "The tax is 4%."
+RATE = "The rate is 3%."
 STEPS = "Do this:\n1. Close the valve.\n2. Open the lid."
 WARNING = "The tank is at 99 bar."
 
 
 def edited(*blocks, placeholder="[…]"):
     """A claim is barred if it holds 99. A heading, a lead-in and an exclamation are not scored."""
-    response, pieces = "\n\n".join(blocks), []
+    response = "\n\n".join(blocks)
+    pieces = []
     for draft in accounted(response):
         is_scored = draft.text.endswith((".", "```")) or "99" in draft.text
         instructs = is_scored and draft.text.startswith(("Close", "Open", "Never", "Run", "You must"))

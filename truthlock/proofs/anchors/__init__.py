@@ -1,1 +1,4 @@
-"""Outside anchors: proofs, from someone other than the issuer, that a message existed. See docs/anchors.md."""
+"""Outside anchors: proofs, from someone other than the issuer, that a message existed.
+
+See docs/reference/anchors.md.
+"""

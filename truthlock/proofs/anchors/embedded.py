@@ -44,9 +44,12 @@ def check_logged(field: str | None, body: bytes | None, roots: Roots) -> AnchorF
         return AnchorFinding(AnchorOutcome.UNCHECKED, "the envelope lacks the Rekor entry that its proof is of")
     with reading("The Rekor inclusion proof"):
         proof = {name.replace("_", "").lower(): value for name, value in json.loads(field).items()}
-        index, path, note = int(proof["logindex"]), [_hash(each) for each in proof["hashes"]], proof.get("checkpoint")
+        index = int(proof["logindex"])
+        path = [_hash(each) for each in proof["hashes"]]
+        note = proof.get("checkpoint")
         if not note:
-            size, root = int(proof["treesize"]), _hash(proof["roothash"])
+            size = int(proof["treesize"])
+            root = _hash(proof["roothash"])
             require(merkle.is_included(merkle.hash_leaf(body), index, size, path, root), "The Rekor proof is wrong.")
             return AnchorFinding(AnchorOutcome.UNCHECKED, "its Rekor proof has no signed checkpoint")
         log = check_inclusion(body, index, path, note["envelope"] if isinstance(note, dict) else note, roots)

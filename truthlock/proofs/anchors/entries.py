@@ -42,13 +42,15 @@ def refuse_unchecked(findings: Mapping[str, AnchorFinding], *, roots_given: bool
 def _check_anchor(anchor: schemas.Anchor, statement: Json, log_index: int, trust: Trust, roots: Roots) -> AnchorFinding:
     if anchor.state == "pending":
         return AnchorFinding(AnchorOutcome.PENDING)
-    head, leaf_hash = TreeHead.of(anchor.checkpoint), merkle.hash_leaf(canonical(statement))
+    head = TreeHead.of(anchor.checkpoint)
+    leaf_hash = merkle.hash_leaf(canonical(statement))
     require(head.origin == ORIGIN + statement["issuer"], "An anchor is of another issuer's log.")
     require(
         merkle.is_included(leaf_hash, log_index, head.size, [bytes.fromhex(each) for each in anchor.path], head.root),
         f"The statement {statement['id']} is not in the checkpoint that was anchored.",
     )
-    message, proof = anchor.checkpoint.encode(), anchor.proof
+    message = anchor.checkpoint.encode()
+    proof = anchor.proof
     with reading("An anchor's proof"):
         match anchor.kind:
             case "rfc3161":

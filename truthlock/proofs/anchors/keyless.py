@@ -32,7 +32,8 @@ def check_with_sigstore(bundle: Json, message: bytes, certifier: Certified, iden
     from sigstore_models.trustroot import v1
 
     with reading("A keyless Sigstore bundle"):
-        root, parsed = TrustedRoot(v1.TrustedRoot.from_json(json.dumps(certifier.origin))), json.dumps(bundle)
+        root = TrustedRoot(v1.TrustedRoot.from_json(json.dumps(certifier.origin)))
+        parsed = json.dumps(bundle)
         expected = policy.Identity(identity=identity.name, issuer=identity.oidc_issuer)
         try:
             Verifier(trusted_root=root).verify_artifact(message, Bundle.from_json(parsed), expected)

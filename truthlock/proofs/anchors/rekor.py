@@ -39,13 +39,15 @@ class Logged:
         with reading("A Rekor entry"):
             spec = json.loads(body)["spec"]
             if spec_2 := spec.get("hashedRekordV002"):
-                digest, signed = b64decode(spec_2["data"]["digest"]), spec_2["signature"]
+                digest = b64decode(spec_2["data"]["digest"])
+                signed = spec_2["signature"]
                 held = signed["verifier"].get("x509Certificate")
                 der = b64decode((held or signed["verifier"]["publicKey"])["rawBytes"])
                 certificate = x509.load_der_x509_certificate(der) if held else None
                 key = certificate.public_key() if certificate else load_der_public_key(der)
             else:
-                digest, signed = bytes.fromhex(spec["data"]["hash"]["value"]), spec["signature"]
+                digest = bytes.fromhex(spec["data"]["hash"]["value"])
+                signed = spec["signature"]
                 pem = b64decode(signed["publicKey"]["content"])
                 certificate = x509.load_pem_x509_certificate(pem) if b"BEGIN CERTIFICATE" in pem else None
                 key = certificate.public_key() if certificate else load_pem_public_key(pem)
@@ -75,9 +77,11 @@ def check_sigstore_bundle(
 ) -> AnchorFinding:
     """`signers` are the keys that may have signed. Only the signer itself passes None, to check the log alone."""
     with reading("A Sigstore bundle"):
-        material, signed = bundle["verificationMaterial"], bundle["messageSignature"]
+        material = bundle["verificationMaterial"]
+        signed = bundle["messageSignature"]
         (entry,) = material["tlogEntries"]
-        body, signature = from_base64(entry["canonicalizedBody"]), from_base64(signed["signature"])
+        body = from_base64(entry["canonicalizedBody"])
+        signature = from_base64(signed["signature"])
         logged = Logged.of(body)
         require(
             from_base64(signed["messageDigest"]["digest"]) == hashlib.sha256(message).digest(),
@@ -92,7 +96,8 @@ def check_sigstore_bundle(
             for each in material.get("timestampVerificationData", {}).get("rfc3161Timestamps", ())
         ]
         times = [_promised_time(entry, log), *(each.time for each in stamps if each.confirmed)]
-        time, place = min(filter(None, times), default=None), f"Rekor entry {int(entry.get('logIndex', 0))}"
+        time = min(filter(None, times), default=None)
+        place = f"Rekor entry {int(entry.get('logIndex', 0))}"
     if not log.period.holds(time):
         return AnchorFinding(AnchorOutcome.UNCHECKED, "the key of its Rekor log was not trusted at that time")
     if signers is None or spki(logged.key) in map(spki, signers):
@@ -137,7 +142,8 @@ def _check_proof(body: bytes, proof: Json, roots: Roots) -> LogKey | None:
         "A Rekor proof and its checkpoint disagree.",
     )
     # Protocol buffers leave out a zero and an empty list.
-    index, path = int(proof.get("logIndex", 0)), [from_base64(each) for each in proof.get("hashes", ())]
+    index = int(proof.get("logIndex", 0))
+    path = [from_base64(each) for each in proof.get("hashes", ())]
     return check_inclusion(body, index, path, note, roots)
 
 

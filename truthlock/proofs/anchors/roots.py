@@ -117,7 +117,8 @@ class Roots:
 
     def _add_block(self, header: Json) -> None:
         """Bitcoin Core and Esplora spell a header's members differently."""
-        root, time = header.get("merkleroot", header.get("merkle_root")), header.get("time", header.get("timestamp"))
+        root = header.get("merkleroot", header.get("merkle_root"))
+        time = header.get("time", header.get("timestamp"))
         if not re.fullmatch(r"[0-9a-fA-F]{64}", str(root)):
             raise UnreadableError("A block's Merkle root must be 64 hex digits.")
         with reading("A block's height, or its time in seconds since 1970,"):

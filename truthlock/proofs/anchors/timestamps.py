@@ -22,7 +22,8 @@ def check_timestamp(response: bytes, message: bytes, roots: Roots, nonce: int | 
 
     with reading("A timestamp"):
         token = decode_timestamp_response(in_der_order(response))
-        time, imprint = token.tst_info.gen_time, token.tst_info.message_imprint
+        time = token.tst_info.gen_time
+        imprint = token.tst_info.message_imprint
         hashed = hashlib.new(_HASHES[imprint.hash_algorithm.dotted_string], message).digest()
         require(imprint.message == hashed, "A timestamp is of something else.")
         require(nonce is None or token.tst_info.nonce == nonce, "A timestamp answers another request.")

@@ -1,4 +1,4 @@
-# Claims about US street addresses, graded against federal maps. docs/places.md describes each source.
+# Claims about US street addresses, graded against federal maps. docs/reference/places.md describes each source.
 # It needs `pip install 'truthlock-server[geo]'`, and no key. An address is sent to the Census Bureau, and its point to the agency.
 org: {slug: property, name: Property records}
 

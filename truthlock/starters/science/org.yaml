@@ -1,4 +1,4 @@
-# Claims about science, graded against the scholarly record. docs/scholarly.md describes each source.
+# Claims about science, graded against the scholarly record. docs/reference/scholarly.md describes each source.
 # Words of each claim are sent to these services. None of them needs a key to start with.
 org: {slug: science, name: Science desk}
 

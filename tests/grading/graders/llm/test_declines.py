@@ -56,7 +56,8 @@ def test_a_claim_that_always_fails_while_the_model_is_up_is_given_up(newcomer, o
         return said if UNKNOWN in [claim["text"] for claim in asked["claims"]] else literal_verdict(asked)
 
     use(newcomer, one_model.preset())
-    record, one_model.script = newcomer.verify(ANSWER), script
+    record = newcomer.verify(ANSWER)
+    one_model.script = script
     use(newcomer, one_model.preset(), [CORRECTED])
     for _ in range(3):
         refreshed = newcomer.refreshed(record)
@@ -67,7 +68,8 @@ def test_a_claim_that_always_fails_while_the_model_is_up_is_given_up(newcomer, o
 
 def test_a_long_outage_is_never_taken_for_a_claims_own_fault(newcomer, one_model):
     use(newcomer, one_model.preset())
-    record, one_model.script = newcomer.verify(CHARGE), lambda asked: Failure(503)
+    record = newcomer.verify(CHARGE)
+    one_model.script = lambda asked: Failure(503)
     use(newcomer, one_model.preset(), [CORRECTED])
     for _ in range(5):
         refreshed = newcomer.refreshed(record)

@@ -118,7 +118,8 @@ def test_what_a_model_rejects_is_left_out_from_then_on_and_the_calls_say_so(mode
         return Failure(400, message) if f'"{member}"'.encode() in model.requests[-1].body else literal_verdict(asked)
 
     model.script, graders = script, chain(model, attempts=1)
-    first, second = judge(case(), graders), judge(case(), graders)
+    first = judge(case(), graders)
+    second = judge(case(), graders)
     rejected, answered = first.calls
     assert (rejected.outcome, rejected.parameters["temperature"], rejected.parameters["schema"]) == (
         "rejected",
@@ -167,7 +168,8 @@ def test_an_error_never_repeats_the_key(model, failure):
 
 
 def test_a_short_retry_after_is_obeyed_and_a_long_one_is_not_waited_for(one_model, monkeypatch):
-    waits, asked_for = [], iter(["7", "3600"])
+    waits = []
+    asked_for = iter(["7", "3600"])
     monkeypatch.setattr(client.time, "sleep", waits.append)
     one_model.script = lambda asked: Failure(429, retry_after=next(asked_for))
     assert judge(case(), chain(one_model, attempts=5)).verdict.grade == "refused"

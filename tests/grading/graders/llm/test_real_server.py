@@ -1,4 +1,4 @@
-"""One run through a real OpenAI-compatible server, such as llama.cpp's. docs/agents.md says how to start one."""
+"""One run through a real OpenAI-compatible server, such as llama.cpp's. See docs/reference/agents.md."""
 
 import os
 

@@ -26,7 +26,9 @@ def test_the_record_pins_the_agent_and_holds_each_call(newcomer, model):
     header, first, last = signed = leaves(newcomer, record)
     assert grades(record) == ["verified", "unconfirmed"]
 
-    (card,), (call,), request = header["grading"]["chain"], last["calls"], model.requests[0]
+    (card,) = header["grading"]["chain"]
+    (call,) = last["calls"]
+    request = model.requests[0]
     assert (first["calls"], first["agent"], last["agent"]) == ([], 0, 0)
     assert header["grading"]["chain_sha256"] == digest([card])
     assert card["parameters"]["prompt_sha256"] == hashlib.sha256(model.instructions(request).encode()).hexdigest()
@@ -77,7 +79,8 @@ def test_the_model_is_shown_rank_currency_and_rules_as_data_alone(newcomer, mode
 def test_bedrock_is_signed_with_the_tenants_keys_and_never_the_servers(newcomer, server, monkeypatch):
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "SERVERS-OWN")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "servers-own")
-    model, name = Model("bedrock", server, literal_verdict), "arn:aws:bedrock:eu-west-1:1:inference-profile/m-v1:0"
+    model = Model("bedrock", server, literal_verdict)
+    name = "arn:aws:bedrock:eu-west-1:1:inference-profile/m-v1:0"
     keys = {"access_key_id": "${AWS_ID}", "secret_access_key": "${AWS_SECRET}"}
     use(newcomer, model.preset(model=name, api_key=None, aws=keys, effort="low"))
     assert grades(newcomer.verify(CHARGE)) == ["verified"]
@@ -87,8 +90,10 @@ def test_bedrock_is_signed_with_the_tenants_keys_and_never_the_servers(newcomer,
     converse = get_session().get_service_model("bedrock-runtime").operation_model("Converse")
     validate_parameters(request.json | {"modelId": name}, converse.input_shape)
 
-    moment, host = request.headers["x-amz-date"], request.headers["host"]
-    scope, key = f"{moment[:8]}/eu-west-1/bedrock/aws4_request", b"AWS4dummy-secret"
+    moment = request.headers["x-amz-date"]
+    host = request.headers["host"]
+    scope = f"{moment[:8]}/eu-west-1/bedrock/aws4_request"
+    key = b"AWS4dummy-secret"
     canonical = ["POST", quote(request.path), "", f"host:{host}", f"x-amz-date:{moment}", "", "host;x-amz-date"]
     hashed = hashlib.sha256("\n".join([*canonical, hashlib.sha256(request.body).hexdigest()]).encode()).hexdigest()
     for part in [*scope.split("/"), f"AWS4-HMAC-SHA256\n{moment}\n{scope}\n{hashed}"]:
@@ -100,7 +105,8 @@ def test_bedrock_is_signed_with_the_tenants_keys_and_never_the_servers(newcomer,
 
 def test_parts_are_graded_side_by_side_and_each_claim_keeps_its_own_verdict(newcomer, one_model):
     claims = [CHARGE, UNKNOWN, SWITCH]
-    together, last_is_done = threading.Barrier(3, timeout=10), threading.Event()
+    together = threading.Barrier(3, timeout=10)
+    last_is_done = threading.Event()
 
     def script(asked):
         together.wait()
@@ -126,7 +132,8 @@ def test_a_claim_refused_in_an_outage_is_graded_once_the_model_is_back(newcomer,
     def cannot(case):
         raise AgentError("Only English.", Reason.UNSUPPORTED_LANGUAGE)
 
-    grader.before_grading, one_model.script = cannot, lambda asked: Failure(503)
+    grader.before_grading = cannot
+    one_model.script = lambda asked: Failure(503)
     use(newcomer, one_model.preset(), rest=[{"type": "local"}])
     record = newcomer.verify(CHARGE)
     assert record["claims"][0]["reason"] == "model_unavailable"

@@ -27,8 +27,10 @@ class ScriptedModel:
     """
 
     def __init__(self, script=None, capacity=512):
-        self._script, self._capacity = script or {}, capacity
-        self.premises, self.claims = [], []
+        self._script = script or {}
+        self._capacity = capacity
+        self.premises = []
+        self.claims = []
 
     def fits(self, premise, claim):
         return len(f"{premise} {claim}".split()) <= self._capacity
@@ -46,7 +48,8 @@ class ScriptedModel:
 
 def within(response, snippet=None, question="", history=()):
     """Return the fields of a case whose claim is taken from a snippet of a response: by default, from all of it."""
-    snippet, answer = snippet or response, Answer(response, question, history)
+    snippet = snippet or response
+    answer = Answer(response, question, history)
     span = response.index(snippet), response.index(snippet) + len(snippet)
     return {"answer": answer, "span": span, "context": context_of(answer, span)}
 

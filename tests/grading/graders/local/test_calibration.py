@@ -25,7 +25,8 @@ def test_the_shipped_calibration_gives_a_share_that_rises_with_the_probability(o
 
 
 def test_each_calibrated_probability_gives_the_support_of_its_threshold():
-    strict, balanced = Thresholds(), Thresholds.model_validate("balanced")
+    strict = Thresholds()
+    balanced = Thresholds.model_validate("balanced")
     supports = [
         TRAINED.support(Probabilities(share)) for share in (TRAINED.balanced, TRAINED.supported, TRAINED.verified)
     ]

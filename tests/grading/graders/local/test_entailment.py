@@ -88,10 +88,13 @@ def test_a_source_cannot_write_the_models_markers(tmp_path):
 
 
 def test_an_adapter_gives_what_the_model_would_with_its_weights_changed(tmp_path):
-    base, head = tiny.weights(), tiny.classifier(len(LABELS))
-    adapter, merged = dict(head), base | head
+    base = tiny.weights()
+    head = tiny.classifier(len(LABELS))
+    adapter = dict(head)
+    merged = base | head
     for seed, name in enumerate(("encoder.layer.0.attention.self.value_proj", "encoder.layer.1.output.dense")):
-        up, down = tiny.noise(tiny.WIDTH, 4, seed=seed) * 10, tiny.noise(4, tiny.WIDTH, seed=seed)
+        up = tiny.noise(tiny.WIDTH, 4, seed=seed) * 10
+        down = tiny.noise(4, tiny.WIDTH, seed=seed)
         adapter |= {f"{name}.up": up, f"{name}.down": down}
         merged[f"deberta.{name}.weight"] = base[f"deberta.{name}.weight"] + up @ down
     save_file(adapter, tmp_path / "adapter.safetensors")
@@ -106,7 +109,8 @@ def test_an_adapter_gives_what_the_model_would_with_its_weights_changed(tmp_path
 
 
 def test_a_model_is_converted_once_for_each_adapter(tmp_path, cache):
-    folder, adapter = tiny.saved(tmp_path / "model", tiny.weights()), tmp_path / "adapter.safetensors"
+    folder = tiny.saved(tmp_path / "model", tiny.weights())
+    adapter = tmp_path / "adapter.safetensors"
     save_file(tiny.classifier(len(LABELS)), adapter)
     first = loaded(folder, adapter).read(*PAIR)
     [graph] = cache.glob("*/model.onnx")
@@ -136,7 +140,8 @@ def test_a_folder_that_holds_no_entailment_model_is_named(tmp_path, config, advi
 
 
 def test_the_card_has_the_adapters_hash_only_for_the_model_that_it_was_trained_from():
-    shipped, other = LocalGrader(HashingEmbedder()).card, LocalGrader(HashingEmbedder(), "someone/another").card
+    shipped = LocalGrader(HashingEmbedder()).card
+    other = LocalGrader(HashingEmbedder(), "someone/another").card
     assert shipped == LocalGrader(HashingEmbedder(), BASE_MODEL).card
     assert shipped.parameters == {"adapter_sha256": hashlib.sha256(ADAPTER.read_bytes()).hexdigest()}
     assert other.parameters == {}

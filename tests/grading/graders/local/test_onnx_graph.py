@@ -18,5 +18,6 @@ def test_the_integer_layer_keeps_small_channels_and_tokens_beside_huge_ones(tmp_
         second = graph.op("Slice", graph.quantized_linear(tokens, weight, bias), [1], [2], [0])
         onnx.save(graph.classifier(second, labels=512), tmp_path / "model.onnx")
     session = onnxruntime.InferenceSession(str(tmp_path / "model.onnx"))
-    found, exact = session.run(None, {"input_ids": np.array([[0, 1]])})[0][0], weight @ rows[1] + bias
+    found = session.run(None, {"input_ids": np.array([[0, 1]])})[0][0]
+    exact = weight @ rows[1] + bias
     assert np.linalg.norm(found - exact) < 0.1 * np.linalg.norm(exact)

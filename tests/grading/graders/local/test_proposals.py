@@ -173,7 +173,8 @@ def test_a_lapsed_source_is_not_read_once_one_in_force_decides(model):
 
 
 def test_an_undated_source_that_the_rules_allow_keeps_its_rank(model):
-    tiers, rules = (source(RIVAL, stamp=UNDATED), source(CLAIM, rank=2)), Rules(on_undated_source="allow")
+    tiers = (source(RIVAL, stamp=UNDATED), source(CLAIM, rank=2))
+    rules = Rules(on_undated_source="allow")
     assert outcome(*tiers, model=model, rules=rules)[0] is Grade.CONTRADICTED
 
 
@@ -285,7 +286,8 @@ def test_a_claim_is_scored_unless_the_model_is_sure_that_it_states_no_fact():
     ],
 )
 def test_a_figure_that_follows_from_the_users_and_the_sources_is_supported(rule, question, claim, calculation):
-    model, context = always(BACKS), within(claim, question=question)
+    model = always(BACKS)
+    context = within(claim, question=question)
     assert proposal_on(claim, rule, model=model, **context).calculations == (calculation,)
     assert outcome(rule, claim=claim, model=model, **context) == (Grade.SUPPORTED, Reason.DERIVED_VALUE)
 
@@ -305,7 +307,8 @@ def test_other_figures_do_not_pass(question, claim, script):
 
 
 def test_the_sentence_with_the_rate_is_quoted_though_another_has_more_of_the_claims_words():
-    claim, text = "Your glaze firings cost $54.", "Glaze firings cost extra. Glaze firings are $18 each."
+    claim = "Your glaze firings cost $54."
+    text = "Glaze firings cost extra. Glaze firings are $18 each."
     context = within(claim, question="What do 3 glaze firings cost?")
     model = always(BACKS)
     found = outcome(text, claim=claim, model=model, **context)

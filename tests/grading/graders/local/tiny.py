@@ -15,7 +15,8 @@ NLI_LABELS = ("entailment", "neutral", "contradiction")
 
 _MARKERS = ("[CLS]", "[SEP]", "[UNK]")
 _WORDS = (*_MARKERS, "the", "kiln", "burns", "gas", "wood")
-_LAYERS, _BUCKETS = 2, 8
+_LAYERS = 2
+_BUCKETS = 8
 _DENSE = (
     "attention.self.query_proj",
     "attention.self.key_proj",

@@ -12,11 +12,9 @@ from connectors.llm.agent_spec import AgentSpec
 from connectors.llm.presets import Preset, without_secrets
 from orgs.config import Section
 from truthlock.core.schema import FieldError, Identifier, SomeText, Spec
+from truthlock.core.wiring import wiring
 
 Prompt = Annotated[SomeText, Field(max_length=20_000), AfterValidator(without_secrets)]
-
-PLACES = "places"
-"""The grader of claims about street addresses. Wherever it stands in the chain, it takes those and no others."""
 
 
 @cache
@@ -33,9 +31,13 @@ class Link(Spec):
     prompt: Identifier | None = None
     escalate_below: float | None = Field(None, gt=0, le=1)
 
+    @property
+    def is_specialist(self) -> bool:
+        return self.type in wiring().SPECIALISTS
+
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
-        if self.type not in ((None,) if self.preset else ("local", PLACES, *installed_graders())):
+        if self.type not in ((None,) if self.preset else ("local", *wiring().SPECIALISTS, *installed_graders())):
             raise ValueError(
                 "write {type: local}, or {preset: NAME} for an LLM that is described under presets, "
                 "or the type of a grader that a package adds"
@@ -56,25 +58,26 @@ class Agents(Spec):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         for chain, links in (("extractors", self.extractors), ("graders", self.graders)):
-            for place, link in enumerate(links):
+            for position, link in enumerate(links):
                 for key, name, known in (("preset", link.preset, self.presets), ("prompt", link.prompt, self.prompts)):
                     if name and name not in known:
-                        raise FieldError((chain, place, key), f"there is no {key} {name!r}")
+                        raise FieldError((chain, position, key), f"there is no {key} {name!r}")
         return self
 
     @model_validator(mode="after")
     def _check_roles(self) -> Self:
-        for place, link in enumerate(self.extractors):
+        for position, link in enumerate(self.extractors):
             if link.type not in (None, "local"):
                 raise FieldError(("extractors",), f"{{type: {link.type}}} is a grader, and extracts nothing")
             if link.escalate_below:
-                raise FieldError(("extractors", place, "escalate_below"), "only a grader escalates")
-        last = max((place for place, link in enumerate(self.graders) if link.type != PLACES), default=0)
-        for place, link in enumerate(self.graders):
-            if link.escalate_below and (place >= last or link.type == PLACES):
-                raise FieldError(("graders", place, "escalate_below"), "no later grader would take these claims")
-        if all(link.type == PLACES for link in self.graders):
-            raise FieldError(("graders",), "add {type: local} or an LLM, for claims that are not about a place")
+                raise FieldError(("extractors", position, "escalate_below"), "only a grader escalates")
+        last = max((position for position, link in enumerate(self.graders) if not link.is_specialist), default=0)
+        for position, link in enumerate(self.graders):
+            if link.escalate_below and (position >= last or link.is_specialist):
+                raise FieldError(("graders", position, "escalate_below"), "no later grader would take these claims")
+        if all(link.is_specialist for link in self.graders):
+            subjects = " or ".join(specialty.subject for specialty in wiring().SPECIALISTS.values())
+            raise FieldError(("graders",), f"add {{type: local}} or an LLM, for claims that are not about {subjects}")
         return self
 
     def specs(self, chain: Sequence[Link]) -> list[AgentSpec]:

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
-from connectors.places.records import PlaceRecord
-
 CELL_SEPARATOR = " | "
 
 
@@ -57,8 +55,8 @@ class Passage:
     page: int | None = None
     position: int = 0
     """Its place in its document. Neighbours differ by one."""
-    place: PlaceRecord | None = field(default=None, hash=False)
-    """The official record that the text tells of. A grader of text is shown it only as retold in plain words."""
+    attachment: object = field(default=None, hash=False)
+    """Structured data that the text describes, if any. Only its own specialist in `grading` looks inside."""
     in_doubt: bool = False
     """Whether the reader may have misread a word, or put a figure in the wrong row or column. It backs no value."""
 

@@ -1,7 +1,6 @@
 from django.db import models
 
 from claims.models import Verification
-from grading.places import models as _places  # noqa: F401  Django finds an app's models here.
 from orgs.models import TenantRow
 
 

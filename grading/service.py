@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from typing import Self, TypeVar
 
 from django.utils import timezone
@@ -16,6 +17,7 @@ from claims.taxonomy import Taxonomy
 from connectors.inference.embedding import CachingEmbedder, embedder
 from connectors.llm.concurrency import map_in_order
 from connectors.llm.usage import Call, Usage
+from grading.attempts import Ask, Attempt, PendingVerdict, ask_where_needed
 from grading.case import Case, Verdict
 from grading.checks.config import CHECKS
 from grading.checks.lowering import lowered
@@ -24,14 +26,12 @@ from grading.evidence.gather import Gathering, gather
 from grading.evidence.retrieval import Query
 from grading.evidence.search_targets import search_targets_of
 from grading.graders.agents import grader_chain
-from grading.graders.chain import Attempt, ask_chain
-from grading.places import resolving as places
-from grading.places.grader import PlaceGrader
-from grading.places.retelling import cross_checked, retell, retell_opposite
+from grading.graders.chain import ChainedGrader, ask_chain
 from grading.remarks.markers import citables
 from grading.remarks.remarker import Remarker
-from grading.resolver import refuse, resolve
+from grading.resolver import refuse
 from grading.resolver.verdicts import TOO_LONG
+from grading.specialists import specialists
 from hierarchies.applicability import Scope
 from hierarchies.spec import HIERARCHY, Hierarchy
 from orgs.config import Version
@@ -54,16 +54,12 @@ _TOKENS_A_VERDICT = 330
 @dataclass(frozen=True)
 class Graded:
     gathering: Gathering
-    attempt: Attempt | None
-    """None if there was nothing to ask the graders of text."""
-    retelling: Attempt | None = None
-    """Theirs on the records of places, told in plain words."""
-    opposite: Attempt | None = None
-    """Theirs on the opposite of those records, if they passed the claim."""
+    pending: PendingVerdict | None
+    """None if the claim is refused whatever a grader might say."""
 
     @property
-    def attempts(self) -> list[Attempt]:
-        return [attempt for attempt in (self.retelling, self.opposite, self.attempt) if attempt]
+    def attempts(self) -> Sequence[Attempt]:
+        return self.pending.attempts if self.pending else ()
 
 
 @dataclass(frozen=True)
@@ -93,7 +89,7 @@ class GradingService:
         self.hierarchy = hierarchy
         self.on = on
         self.chain = grader_chain(agents)
-        self._places = next((at for at, link in enumerate(self.chain) if isinstance(link.grader, PlaceGrader)), None)
+        self._ask = _behind_specialists(self.chain)
         self.checks = CHECKS.current()
         self._taxonomy = taxonomy or Taxonomy()
         self._inspector = CheckRunner(self.checks.spec)
@@ -136,9 +132,10 @@ class GradingService:
             return Judgement(refuse(case, Reason.CLAIM_TOO_LONG, TOO_LONG))
         if missing := graded.gathering.missing_model:
             return Judgement(refuse(case, Reason.MODEL_UNAVAILABLE, missing))
+        assert graded.pending is not None
         calls = tuple(call for attempt in graded.attempts for call in attempt.calls)
         try:
-            verdict, agent = self._verdict(graded)
+            verdict, agent = graded.pending.resolve()
         except Exception:
             logger.exception("A proposal could not be resolved.")
             verdict = refuse(case, Reason.GRADER_FAILED, "The grader met an error, which has been logged.")
@@ -149,7 +146,7 @@ class GradingService:
 
         def passes(part: Case) -> bool:
             further.extend(ask_chain([part], self.chain))
-            grade = _resolved(further[-1]).grade
+            grade = further[-1].verdict().grade
             return grade.passes or grade is Grade.REFUSED  # An outage is no fault of the citation.
 
         verdict = replace(verdict, remarks=tuple(self.remarker.remarks(case, verdict, passes)))
@@ -160,7 +157,7 @@ class GradingService:
     def verdict_on(self, case: Case) -> Verdict:
         """Grade a claim on evidence that is at hand, with no checks and no remarks."""
         [attempt] = ask_chain([case], self.chain)
-        return _resolved(attempt)
+        return attempt.verdict()
 
     def index_works(self) -> bool:
         try:
@@ -189,47 +186,14 @@ class GradingService:
     @timed(Stage.GRADE)
     def _grade_part(self, part: list[tuple[T, Gathering]]) -> list[tuple[T, Graded]]:
         cases = [None if found.is_too_long or found.missing_model else found.case for _, found in part]
-        retellings = self._ask([retell(case) if case and self._places is not None else None for case in cases])
-        opposites = self._ask(
-            [
-                retell_opposite(case, _resolved(retelling)) if case and retelling else None
-                for case, retelling in zip(cases, retellings, strict=True)
-            ]
-        )
-        verdicts = map(_retold, retellings, opposites)
-        attempts = self._ask(
-            [case and places.for_text_graders(case, retold) for case, retold in zip(cases, verdicts, strict=True)]
-        )
-        return [
-            (item, Graded(gathering, *asked))
-            for (item, gathering), *asked in zip(part, attempts, retellings, opposites, strict=True)
-        ]
-
-    def _ask(self, cases: Sequence[Case | None]) -> list[Attempt | None]:
-        attempts = iter(ask_chain([case for case in cases if case], self.chain))
-        return [next(attempts) if case else None for case in cases]
-
-    def _verdict(self, graded: Graded) -> tuple[Verdict, int | None]:
-        case = graded.gathering.case
-        attempt = graded.attempt
-        retelling = graded.retelling
-        of_text = _resolved(attempt) if attempt else None
-        retold = _retold(retelling, graded.opposite)
-        if retelling and retold and places.is_left_ungraded(retold, of_text, case):
-            return retold, retelling.agent
-        if attempt and of_text and places.text_prevails(of_text, case, retold):
-            return of_text, attempt.agent
-        verdict = places.verdict_on(case, of_text, retold, has_grader=self._places is not None)
-        return verdict, retelling.agent if retelling and places.rests_on_retelling(case, retold) else self._places
+        results = ask_where_needed(self._ask, cases)
+        return [(item, Graded(gathering, pending)) for (item, gathering), pending in zip(part, results, strict=True)]
 
 
-def _resolved(attempt: Attempt) -> Verdict:
-    if attempt.proposal:
-        return resolve(attempt.proposal, attempt.case)
-    return refuse(attempt.case, attempt.failure.reason, attempt.failure.message)
-
-
-def _retold(retelling: Attempt | None, opposite: Attempt | None) -> Verdict | None:
-    if retelling is None:
-        return None
-    return cross_checked(_resolved(retelling), _resolved(opposite)) if opposite else _resolved(retelling)
+def _behind_specialists(chain: Sequence[ChainedGrader]) -> Ask:
+    """Each specialist sees the claims first, and hands on to the graders of text what it does not settle itself."""
+    ask: Ask = partial(ask_chain, chain=chain)
+    for specialist in specialists().values():
+        position = next((index for index, link in enumerate(chain) if link.grader is specialist), None)
+        ask = partial(specialist.grade, ask=ask, position=position)
+    return ask

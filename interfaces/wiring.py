@@ -1,5 +1,7 @@
 """What calls what across the layers, by dotted name, so that no app imports one above it."""
 
+from truthlock.core.wiring import Specialty
+
 JOBS = {
     "verify": "attestations.pipeline.first_run.verify_job",
     "refresh": "attestations.pipeline.refresh.refresh_job",
@@ -97,10 +99,10 @@ CONNECTORS = {
     "retraction_watch": "connectors.outside.scholarly.retraction_watch:RetractionWatchSpec",
     "nist_constants": "connectors.outside.scholarly.nist:NistSpec",
     "peer": "attestations.federation.peer:PeerSpec",
-    "arcgis": "connectors.places.spec:ArcgisSpec",
-    "fema_flood": "connectors.places.federal:FloodSpec",
-    "national_register": "connectors.places.federal:HistoricDistrictSpec",
-    "epa_sites": "connectors.places.federal:EpaSitesSpec",
+    "arcgis": "grading.places.maps.lookup:ArcgisSpec",
+    "fema_flood": "grading.places.maps.federal:FloodSpec",
+    "national_register": "grading.places.maps.federal:HistoricDistrictSpec",
+    "epa_sites": "grading.places.maps.federal:EpaSitesSpec",
 }
 """For each type of connector, the class of its configuration."""
 
@@ -110,8 +112,12 @@ _LLM_PROVIDERS = ("openai", "anthropic", "bedrock")
 EXTRACTORS = {"local": "claims.extraction.service.local_extractor"} | dict.fromkeys(
     _LLM_PROVIDERS, "claims.extraction.llm.LlmExtractor"
 )
-GRADERS = {
-    "local": "grading.graders.agents.local_grader",
-    "places": "grading.graders.agents.place_grader",
-} | dict.fromkeys(_LLM_PROVIDERS, "grading.graders.llm.grader.LlmGrader")
+GRADERS = {"local": "grading.graders.agents.local_grader"} | dict.fromkeys(
+    _LLM_PROVIDERS, "grading.graders.llm.grader.LlmGrader"
+)
 """For each type of agent, what builds one from its part of the organization file."""
+
+SPECIALISTS = {
+    "places": Specialty("grading.places.specialist.PlaceSpecialist", label="Places (addresses)", subject="a place"),
+}
+"""The graders of structured records, by their type in an organization file."""

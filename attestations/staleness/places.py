@@ -3,17 +3,17 @@
 from uuid import UUID
 
 from attestations.staleness.marking import mark_stale
-from connectors.places.addresses import read_address
 from grading.evidence import snapshots
-from grading.places import history
-from grading.places.chains import asked_questions
-from grading.places.models import PlaceHistory
+from grading.places.addresses import read_address
+from grading.places.history import store
+from grading.places.history.chains import asked_questions
+from grading.places.history.models import PlaceHistory
 from orgs.jobs.queue import Lease, enqueue
 from orgs.models import Event
 
 
 def follow_place_job(lease: Lease) -> None:
-    for verification_id in history.users_of(int(lease.subject)):
+    for verification_id in store.users_of(int(lease.subject)):
         mark_stale_if_outdated(verification_id)
 
 
@@ -25,12 +25,12 @@ def on_hierarchy_changed(event: Event) -> None:
 def follow_removed_places_job(lease: Lease) -> None:
     """Close the history of each question that no source asks any more. Only its snapshots have the address."""
     questions = asked_questions()
-    for history_id, subject, snapshot in history.open_histories():
+    for history_id, subject, snapshot in store.open_histories():
         address = read_address(snapshots.load(snapshot)["place"]["identity"]["asked"])
         if address and all(spec.subject(address) != subject for spec in questions):
-            history.observe_removal(history_id)
+            store.observe_removal(history_id)
 
 
 def mark_stale_if_outdated(verification_id: UUID) -> None:
-    if outdated := history.snapshots_of(verification_id, only_outdated=True):
+    if outdated := store.snapshots_of(verification_id, only_outdated=True):
         mark_stale(verification_id, lambda claim: any(each["sha256"] in outdated for each in claim.leaf["evidence"]))

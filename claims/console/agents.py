@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import Field, create_model
 
 from claims import preset_health
-from claims.config import AGENTS, PLACES, Agents, Link, Prompt, installed_graders
+from claims.config import AGENTS, Agents, Link, Prompt, installed_graders
 from claims.console.presets import failed_last_test, publish_agents, start_test
 from connectors.llm.presets import Preset
 from orgs import availability
@@ -19,6 +19,7 @@ from orgs.roles import Capability
 from orgs.secrets import forget_unused_secrets
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.schema import FieldError, Identifier, Spec, parse
+from truthlock.core.wiring import wiring
 
 _TYPE = "type:"
 """Marks a type of grader, as a choice among the presets. No preset can have such a name."""
@@ -89,7 +90,7 @@ class Chains(Spec):
 
 def chain_hints(agents: Agents) -> dict[str, Hint]:
     presets = {name: name for name in agents.presets}
-    types = {f"{_TYPE}{PLACES}": "Places (addresses)"}
+    types = {f"{_TYPE}{name}": specialty.label for name, specialty in wiring().SPECIALISTS.items()}
     types |= {f"{_TYPE}{name}": name for name in installed_graders()}
     return {
         "extractors": Hint(help="They split an answer into claims.", placeholder="fallback"),

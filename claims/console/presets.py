@@ -9,7 +9,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from claims import preset_health
-from claims.config import AGENTS, PLACES, Agents, Link
+from claims.config import AGENTS, Agents, Link
 from connectors.llm.presets import Preset
 from orgs.console.form_pages import FormPage, saved
 from orgs.console.forms import Form
@@ -137,9 +137,9 @@ class PresetPage(_OnePreset, FormPage):
         }
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
-        places = [link for link in AGENTS.current().spec.graders if link.type == PLACES]
+        specialists = [link for link in AGENTS.current().spec.graders if link.is_specialist]
         sifter = [Link(type="local", escalate_below=ESCALATE_BELOW)] if data["way"] == "escalate" else []
-        graders = [*places, *sifter, Link(preset=self.name), Link(type="local")]
+        graders = [*specialists, *sifter, Link(preset=self.name), Link(type="local")]
         return self.go("agents", saying=saved(publish_agents({"graders": graders}, self.actor)))
 
 

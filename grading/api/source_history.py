@@ -5,8 +5,8 @@ from uuid import UUID
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from grading.places import chains
-from grading.places.chains import HowMany, SourceHistory, WhichPlace
+from grading.places.history import chains
+from grading.places.history.chains import HowMany, SourceHistory, WhichPlace
 from orgs.api.base import OrgView, reply
 from orgs.api.schema import documented
 from orgs.roles import Capability

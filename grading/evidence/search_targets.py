@@ -17,12 +17,11 @@ from connectors.inference.embedder import Embedder
 from connectors.outside import breaker
 from connectors.outside.peers import PEER, may_ask_peers
 from connectors.outside.registry import connect
+from connectors.outside.spec import OutsideSpec
 from connectors.passages import Currency, Hit, Passage, Validity
-from connectors.places.spec import ArcgisSpec
 from grading.case import Evidence
 from grading.evidence.retrieval import Query, search_index
-from grading.places.asking import begin_lookup
-from grading.places.replies import place_claim
+from grading.specialists import Lookup, specialists
 from hierarchies.applicability import Fit, Scope, fit
 from hierarchies.spec import REQUEST_SOURCE, REQUEST_TIER, Hierarchy, Source, Tier
 from hierarchies.state import survey
@@ -49,8 +48,8 @@ class SearchTarget:
     """By document, for the managed store. Otherwise the one source that all of its documents belong to."""
     dependency: str = LOCAL_INDEX
     supplied: bool = False
-    places: ArcgisSpec | None = None
-    """Its spec, if it answers a question about addresses."""
+    lookup: Lookup | None = None
+    """How a specialist searches it, if it is one of a specialist's connectors."""
     may_not_apply: frozenset[str] = frozenset()
     """The ids of the sources that the request's scope rules neither in nor out."""
 
@@ -65,9 +64,8 @@ class SearchTarget:
 
     def begin(self, query: Query) -> Callable[[], list[Hit]]:
         """Return what gives the hits. An outside store starts on its search now, and any other when that is called."""
-        if isinstance(self.connector, breaker.Breaker) and self.places:
-            claim = place_claim(query.claim, query.answer, query.span)
-            return begin_lookup(self.places, self.connector, claim)
+        if self.lookup:
+            return self.lookup.begin(query.claim, query.answer, query.span)
         if isinstance(self.connector, breaker.Breaker):
             return self.connector.begin(query.for_outside_store, limit=self.limit)
         assert isinstance(self.connector, PassageIndex)
@@ -107,10 +105,9 @@ def search_targets_of(
             elif spec:
                 owner = [(source, stamps[source.id])]
                 name = breaker.dependency(spec.id)
-                shelf = SearchTarget(
-                    *place, connect(spec, embedder), ranking.PASSAGES_PER_SEARCH, owner, name, may_not_apply=unsure
-                )
-                shelves.append(replace(shelf, places=spec) if isinstance(spec, ArcgisSpec) else shelf)
+                connector = connect(spec, embedder)
+                shelf = SearchTarget(*place, connector, ranking.PASSAGES_PER_SEARCH, owner, name, may_not_apply=unsure)
+                shelves.append(replace(shelf, lookup=_lookup_for(spec, connector)))
     if documents and hierarchy.request_documents:
         place = (REQUEST_TIER, len(hierarchy.tiers) + 1, Grade(hierarchy.request_documents.max_grade))
         store = InlineStore([_inline(*numbered) for numbered in enumerate(documents)], embedder, settings.LIMITS)
@@ -125,6 +122,11 @@ def search_targets_of(
     return [
         replace(each, max_grade=Grade.UNCONFIRMED) if unasked and each.rank >= unasked[0] else each for each in shelves
     ]
+
+
+def _lookup_for(spec: OutsideSpec, connector: breaker.Breaker) -> Lookup | None:
+    lookups = (specialist.lookup_for(spec, connector) for specialist in specialists().values())
+    return next(filter(None, lookups), None)
 
 
 @lru_cache(maxsize=512)

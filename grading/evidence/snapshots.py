@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from claims.models import Verification
-from connectors.places.records import PlaceRecord
 from grading.case import Evidence
 from grading.models import SnapshotUse, StoredSnapshot
-from grading.places import history
+from grading.specialists import specialists
 from orgs.infra.blobs import BlobStore
 from orgs.organizations import org_lock
 from truthlock.core.errors import TruthLockError
@@ -21,23 +20,24 @@ SNAPSHOTS = BlobStore("snapshots")
 def snapshot(evidence: Evidence, document_salt: bytes | None = None) -> bytes:
     """A caller's own passage is salted, or its hash would confirm a guess at it even after an erasure."""
     passage = evidence.passage
-    return canonical(
-        {
-            "type": "truthlock.snapshot",
-            "version": FORMAT_VERSION,
-            "title": evidence.title,
-            "revision": evidence.stamp.revision,
-            "url": evidence.url,
-            "headings": passage.headings,
-            "lead_in": passage.lead_in,
-            "table_header": passage.table_header,
-            "page": passage.page,
-            "text": passage.text,
-            "salt": document_salt and sha256(b"snapshot" + document_salt),
-        }
-        | ({"place": passage.place.model_dump(mode="json")} if passage.place else {})
-        | ({"in_doubt": True} if passage.in_doubt else {})
-    )
+    content: Json = {
+        "type": "truthlock.snapshot",
+        "version": FORMAT_VERSION,
+        "title": evidence.title,
+        "revision": evidence.stamp.revision,
+        "url": evidence.url,
+        "headings": passage.headings,
+        "lead_in": passage.lead_in,
+        "table_header": passage.table_header,
+        "page": passage.page,
+        "text": passage.text,
+        "salt": document_salt and sha256(b"snapshot" + document_salt),
+    }
+    for specialist in specialists().values():
+        content |= specialist.snapshot_fields(passage)
+    if passage.in_doubt:
+        content["in_doubt"] = True
+    return canonical(content)
 
 
 def keep(verification_id: UUID, snapshots: Iterable[bytes]) -> None:
@@ -53,8 +53,9 @@ def keep(verification_id: UUID, snapshots: Iterable[bytes]) -> None:
     if new := SNAPSHOTS.put_all([by_hash[name] for name in sorted(by_hash.keys() - stored)]):
         StoredSnapshot.objects.bulk_create([StoredSnapshot(sha256=name) for name in new], ignore_conflicts=True)
     for name, data in by_hash.items():
-        if place := json.loads(data).get("place"):
-            history.watch(verification_id, name, PlaceRecord.model_validate(place))
+        content = json.loads(data)
+        for specialist in specialists().values():
+            specialist.on_snapshot_kept(verification_id, name, content)
     if Verification.objects.filter(pk=verification_id, erased_at__isnull=False).exists():
         release(verification_id, by_hash)
 
@@ -84,7 +85,8 @@ def place_of(name: str) -> Json:
 
 def release(verification_id: UUID, also: Iterable[str] = ()) -> None:
     """End a verification's use of its snapshots, and delete those that no other uses."""
-    history.forget(verification_id)
+    for specialist in specialists().values():
+        specialist.on_snapshots_released(verification_id)
     uses = SnapshotUse.objects.filter(verification=verification_id)
     used = set(uses.values_list("sha256", flat=True))
     names = {*used, *also}

@@ -16,7 +16,7 @@ from connectors.llm.agent_spec import AgentSpec
 from grading.case import Case, Grader, Proposal
 from grading.graders.chain import ChainedGrader
 from grading.graders.local.grader import LocalGrader
-from grading.places.grader import PlaceGrader
+from grading.specialists import Specialist, specialists
 from truthlock.core.agents import AgentCard
 from truthlock.core.errors import ModelUnavailableError
 from truthlock.core.wiring import wiring
@@ -40,15 +40,13 @@ def local_grader(spec: AgentSpec) -> Grader:
     return installed_grader()
 
 
-def place_grader(spec: AgentSpec) -> Grader:
-    return PlaceGrader()
-
-
 def grader_chain(agents: Agents) -> list[ChainedGrader]:
     return [ChainedGrader(_build(spec), spec.escalate_below) for spec in agents.specs(agents.graders)]
 
 
-def _build(spec: AgentSpec) -> Grader:
+def _build(spec: AgentSpec) -> Grader | Specialist:
+    if specialist := specialists().get(spec.type):
+        return specialist
     if built_in := wiring().GRADERS.get(spec.type):
         return cast(Grader, import_string(built_in)(spec))
     try:

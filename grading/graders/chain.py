@@ -2,24 +2,24 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from connectors.llm.usage import Call, metered
+from connectors.llm.usage import metered
+from grading.attempts import Attempt
 from grading.case import Case, Grader, Proposal
-from grading.places.grader import PlaceGrader
 from grading.resolver import resolve
 from grading.resolver.validation import fault_in
+from grading.specialists import Specialist
 from truthlock.core.agents import AgentCard
-from truthlock.core.errors import AgentError, ModelUnavailableError
+from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade
-from truthlock.core.reasons import AGENT_FAILURES
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class ChainedGrader:
-    grader: Grader
+    grader: Grader | Specialist
     escalate_below: float | None = None
     """If set, the grader settles only the claims that pass with this much support, and those that state no fact."""
 
@@ -37,55 +37,29 @@ class ChainedGrader:
         return grade is Grade.NOT_APPLICABLE or (grade.passes and proposal.support >= self.escalate_below)
 
 
-@dataclass
-class Attempt:
-    """What became of one claim."""
-
-    case: Case
-    proposal: Proposal | None = None
-    agent: int | None = None
-    """Which of the chain made the proposal."""
-    failures: dict[int, AgentError] = field(default_factory=dict)
-    """By the place in the chain of each grader that failed."""
-    calls: list[Call] = field(default_factory=list)
-    """A request for several claims is listed once, with the last of them."""
-
-    @property
-    def fell_back(self) -> bool:
-        """Whether a later grader answered because an earlier one was down or failed."""
-        return self.proposal is not None and any(error.reason in AGENT_FAILURES for error in self.failures.values())
-
-    @property
-    def failure(self) -> AgentError:
-        """An outage outweighs a later grader's lasting limit, so that the claim is graded again once it is over."""
-        errors = list(self.failures.values())
-        passing = [error for error in errors if error.reason in AGENT_FAILURES]
-        return (passing or errors or [ModelUnavailableError("No grader is configured.")])[-1]
-
-
 def ask_chain(cases: Sequence[Case], chain: Sequence[ChainedGrader]) -> list[Attempt]:
-    """Never raises. The cases are of one answer."""
+    """Never raises. The cases are of one answer. A specialist is passed over: it acts before the chain."""
     attempts = [Attempt(case) for case in cases]
-    for place, link in enumerate(chain):
+    for position, link in enumerate(chain):
         pending = [attempt for attempt in attempts if attempt.proposal is None]
-        if not pending or isinstance(link.grader, PlaceGrader):
+        if not pending or isinstance(link.grader, Specialist):
             continue
         with metered() as calls:
-            results = _ask(link, [attempt.case for attempt in pending])
+            results = _ask(link.grader, link, [attempt.case for attempt in pending])
         pending[-1].calls += calls
         for attempt, result in zip(pending, results, strict=True):
             if isinstance(result, AgentError):
-                attempt.failures[place] = result
+                attempt.failures[position] = result
             elif result is not None:
                 attempt.proposal = result
-                attempt.agent = place
+                attempt.agent = position
     return attempts
 
 
-def _ask(link: ChainedGrader, cases: Sequence[Case]) -> Sequence[Proposal | AgentError | None]:
+def _ask(grader: Grader, link: ChainedGrader, cases: Sequence[Case]) -> Sequence[Proposal | AgentError | None]:
     """Return None for a claim that is escalated. Another package's grader may raise or return anything."""
     try:
-        results = link.grader.grade(cases)
+        results = grader.grade(cases)
         if len(results) != len(cases):
             raise AgentError("The grader did not give one verdict for each claim.")
         return [_checked(result, case, link) for result, case in zip(results, cases, strict=True)]

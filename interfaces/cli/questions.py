@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 from django.utils import timezone
 
-from grading.places.chains import asked_questions
-from grading.places.changes import Change
+from grading.places.history.chains import asked_questions
+from grading.places.history.changes import Change
 from interfaces.cli.common import echo_table, in_org
 from interfaces.cli.offline import FILE
 from interfaces.cli.signers import as_signer

@@ -4,8 +4,8 @@ from uuid import UUID
 
 import click
 
-from grading.places import chains
-from grading.places.chains import HowMany, WhichPlace
+from grading.places.history import chains
+from grading.places.history.chains import HowMany, WhichPlace
 from interfaces.cli.common import echo_table, in_org
 from truthlock.core.schema import parse
 from truthlock.core.terminal import printable

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Self
 from urllib.parse import urlsplit
 
-from connectors.places.addresses import read_address
+from grading.places.addresses import read_address
 from interfaces.evaluation.questions import NO, YES, Prediction, Question, moment_of
 from interfaces.evaluation.scores import Score, baselines
 from truthlock.proofs.canonical import Json

@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from connectors.outside.registry import kinds
-from connectors.places.census import GEOCODER
 from grading.evidence import snapshots
+from grading.places.maps.census import GEOCODER
 from tests.tenants import grades
 
 

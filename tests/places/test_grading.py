@@ -7,9 +7,9 @@ import pytest
 import shapely
 
 from claims.config import Agents
-from connectors.places import lookup
 from grading import service
 from grading.case import Finding
+from grading.places.maps import lookup
 from hierarchies.spec import HIERARCHY
 from tests.console.visitors import Visitor
 from tests.doubles import NO_FACT

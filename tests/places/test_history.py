@@ -7,8 +7,8 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from grading.places import history
-from grading.places.models import PlaceEntry, PlaceHistory
+from grading.places.history import store
+from grading.places.history.models import PlaceEntry, PlaceHistory
 from interfaces.mcp.registry import TOOLS
 from interfaces.mcp.tool import Caller
 from orgs.roles import COMMAND_LINE
@@ -25,7 +25,7 @@ IS_DRY = f"{DRY} is not in a flood zone."
 def chain(office, record):
     subject = place_of(office, record["claims"][0])["subject"]
     with office.scope():
-        return history.entries(subject)
+        return store.entries(subject)
 
 
 def changes(office, record):
@@ -71,10 +71,10 @@ def test_each_change_is_classified_and_chained(office, town):
     assert not office.standing(record)["stale"]
 
     entries = chain(office, record)
-    assert history.is_intact(entries)
-    assert not history.is_intact(entries[:2] + entries[3:])
+    assert store.is_intact(entries)
+    assert not store.is_intact(entries[:2] + entries[3:])
     entries[1].content["change"] = "unchanged"
-    assert not history.is_intact(entries)
+    assert not store.is_intact(entries)
 
 
 def test_a_changed_answer_makes_its_records_stale_at_once(office, town):

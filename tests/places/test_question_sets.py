@@ -7,7 +7,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from connectors.places.rule import Rule
+from grading.places.maps.rule import Rule
 from interfaces.evaluation.question_sets import replication
 from interfaces.evaluation.questions import read_questions
 from tests.places.kit import key_pair

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from claims.extraction.base import Answer, Turn
 from claims.extraction.segments import read_segments
-from connectors.places.addresses import find_address, read_address, tidy
-from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
-from connectors.places.records import GeocodedAddress, PlaceRecord, SpotAnswer
-from connectors.places.render import statement
-from grading.places.reading import adds_nothing, read
-from grading.places.replies import place_claim
+from grading.places.addresses import find_address, read_address, tidy
+from grading.places.maps.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
+from grading.places.records import GeocodedAddress, PlaceRecord, SpotAnswer
+from grading.places.render import statement
+from grading.places.verdicts.reading import adds_nothing, read
+from grading.places.verdicts.replies import place_claim
 
 HOME = "12 Main St, Eastwick, MA"
 NAME_EVERY = "Is @ in a National Register district? Answer yes or no and name every district."

@@ -11,9 +11,9 @@ import time_machine
 
 from connectors.inference.embedder import LocalEmbedder
 from connectors.inference.embedding import CachingEmbedder
-from connectors.places.addresses import read_address
-from connectors.places.lookup import PlaceConnector
 from grading.graders.local.grader import LocalGrader
+from grading.places.addresses import read_address
+from grading.places.maps.lookup import PlaceConnector
 from tests import doubles
 from tests.doubles import Server
 from tests.places.kit import apply_starter, asked, graded, passes, place_of

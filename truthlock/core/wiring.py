@@ -2,9 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 from django.conf import settings
+
+
+class Specialty(NamedTuple):
+    """A grader that takes one kind of claim and no other, wherever it stands in a chain. See `grading.specialists`."""
+
+    implementation: str
+    """The dotted name of its `Specialist` class."""
+    label: str
+    """Its name in the console."""
+    subject: str
+    """What its claims are about, to follow "claims about" in a message."""
 
 
 class Wiring(Protocol):
@@ -15,6 +26,7 @@ class Wiring(Protocol):
     EMBEDDER: str
     EXTRACTORS: Mapping[str, str]
     GRADERS: Mapping[str, str]
+    SPECIALISTS: Mapping[str, Specialty]
 
 
 def wiring() -> Wiring:

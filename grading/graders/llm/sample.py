@@ -12,8 +12,9 @@ from claims.extraction.base import Answer
 from connectors.llm.agent_spec import AgentSpec
 from connectors.llm.usage import Usage
 from connectors.passages import Passage, Validity
+from grading.attempts import Attempt
 from grading.case import Case, Evidence
-from grading.graders.chain import Attempt, ChainedGrader, ask_chain
+from grading.graders.chain import ChainedGrader, ask_chain
 from grading.graders.llm.grader import LlmGrader
 from grading.resolver import resolve
 from orgs import availability

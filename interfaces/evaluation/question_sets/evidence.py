@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from connectors.places.arcgis import Feature
-from connectors.places.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
-from connectors.places.spec import ArcgisSpec
+from grading.places.maps.arcgis import Feature
+from grading.places.maps.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
+from grading.places.maps.lookup import ArcgisSpec
 from interfaces.evaluation.question_sets.files import MISSHAPEN, SetQuestion, fingerprint
 from truthlock.proofs.canonical import Json
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from connectors.places.reviewed import WholeAddress
+from grading.places.maps.reviewed import WholeAddress
 from interfaces.evaluation.folders import as_file
 from interfaces.evaluation.records import FileRow, Lenient
 from interfaces.orgfile.files import read_text

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from grading.places.changes import Change, Marks, classify
+from grading.places.history.changes import Change, Marks, classify
 from interfaces.evaluation.question_sets.evidence import faults
 from interfaces.evaluation.question_sets.files import QuestionSet, SetQuestion, as_lines, fingerprint, replace_file
 from interfaces.evaluation.records import read_records

@@ -9,12 +9,12 @@ from django.utils import timezone
 from connectors.base import ConnectorUnavailableError
 from connectors.outside import breaker
 from connectors.outside.service import expected_shape
-from connectors.places import census
-from connectors.places.addresses import read_address
-from connectors.places.replies import kept_replies
-from connectors.places.reviewed import Alias, entry_for
-from connectors.places.spec import ArcgisSpec
-from grading.places.changes import Change
+from grading.places.addresses import read_address
+from grading.places.history.changes import Change
+from grading.places.maps import census
+from grading.places.maps.lookup import ArcgisSpec
+from grading.places.maps.replies import kept_replies
+from grading.places.maps.reviewed import Alias, entry_for
 from interfaces.evaluation.question_sets import history
 from interfaces.evaluation.question_sets.evidence import FEDERAL, derive
 from interfaces.evaluation.question_sets.files import MISSHAPEN, QuestionSet, SetQuestion, fingerprint

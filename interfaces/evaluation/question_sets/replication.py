@@ -1,6 +1,6 @@
 """The second derivation of a question's answer, from the raw replies in its evidence. Pure.
 
-It must not share a mistake with the first, so it takes no rule, layer or geometry from `connectors.places`: only the
+It must not share a mistake with the first, so it takes no rule, layer or geometry from `grading.places`: only the
 parser of addresses. The stored answer is not looked at until its own has been derived.
 """
 
@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from urllib.parse import parse_qsl, urlsplit
 
-from connectors.places.addresses import read_address
+from grading.places.addresses import read_address
 from interfaces.evaluation.question_sets.files import MISSHAPEN, SetQuestion, fingerprint
 from interfaces.evaluation.questions import moment_of
 from truthlock.proofs.canonical import Json

@@ -12,17 +12,18 @@ from attestations.staleness.places import mark_stale_if_outdated
 from claims.models import Verification
 from claims.submission import Submission
 from connectors.inference.embedding import embedder
-from connectors.passages import Currency
-from connectors.places.addresses import read_address
-from connectors.places.records import Certainty, LayerQuery, PlaceRecord, Stability
-from connectors.places.render import account, statement
-from connectors.places.reviewed import WholeAddress
-from connectors.places.spec import ArcgisSpec
 from grading.evidence import retrieval, snapshots
 from grading.evidence.gather import gather
 from grading.evidence.search_targets import search_targets_of
-from grading.places import history
-from grading.places.changes import Change
+from grading.places.addresses import read_address
+from grading.places.history import store
+from grading.places.history.changes import Change
+from grading.places.maps.lookup import ArcgisSpec
+from grading.places.maps.reviewed import WholeAddress
+from grading.places.records import Certainty, LayerQuery, PlaceRecord, Stability
+from grading.places.render import account, statement
+from grading.places.specialist import AddressLookup
+from grading.places.verdicts.grader import records_in
 from hierarchies.spec import HIERARCHY
 from interfaces.mcp.retries import submit_once
 from interfaces.mcp.tool import Caller, Seconds
@@ -104,7 +105,7 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
     if standing.invalidated:
         shown = schemas.Verification.awaited(asked.record_id, caller.site)
         return PropertyRecord(record_id=asked.record_id, answers=[], unreached=[], verification=shown)
-    used = history.snapshots_of(asked.record_id)
+    used = store.snapshots_of(asked.record_id)
     held = used & {each["sha256"] for claim in standing.claims for each in claim.leaf["evidence"]}
     terms: dict[str, list[str]] = {}
     for record in (PlaceRecord.model_validate(snapshots.load(name)["place"]) for name in sorted(held)):
@@ -123,15 +124,15 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
 def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
     hierarchy = HIERARCHY.current()
     today = timezone.now().date()
-    shelves = [each for each in search_targets_of(hierarchy, today, (), embedder(), {}) if each.places]
-    case = gather(retrieval.Query(query), shelves, hierarchy.spec, today).case
-    in_force = [each for each in case.evidence if case.currency(each) == Currency.IN_FORCE]
-    found = [(each.source, each.passage.place) for each in in_force if each.passage.place]
+    targets = search_targets_of(hierarchy, today, (), embedder(), {})
+    maps = [target for target in targets if isinstance(target.lookup, AddressLookup)]
+    case = gather(retrieval.Query(query), maps, hierarchy.spec, today).case
+    found = [(evidence.source, record) for evidence, record in records_in(case)]
     return found, [Unreached(source=each.source, rank=each.rank, message=each.message) for each in case.outages]
 
 
 def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
-    chain = history.entries(record.subject)
+    chain = store.entries(record.subject)
     identity = record.identity
     return PlaceAnswer(
         source=source,
@@ -147,5 +148,5 @@ def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
         retrieved_at=record.retrieved_at,
         queries=list(record.queries),
         history=[PlaceHistoryEntry.model_validate(each.content | {"sha256": each.sha256}) for each in chain[-20:]],
-        history_intact=history.is_intact(chain),
+        history_intact=store.is_intact(chain),
     )

@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 
 from grading.case import Case, Proposal, Verdict
-from grading.places.grader import PlaceGrader, deciding, opinions, records_in
+from grading.places.records import attached_record
+from grading.places.verdicts.grader import deciding, opinions, propose, records_in
 from grading.resolver.verdicts import may_go_unscored, refusal_for_outage
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Flag, Reason
@@ -23,7 +24,8 @@ def for_text_graders(case: Case, retold: Verdict | None) -> Case | None:
     """
     rank = place_rank(case, retold)
     lowest = math.inf if rank is None else rank
-    shown = tuple(evidence for evidence in case.evidence if not evidence.passage.place and evidence.rank <= lowest)
+    documents = (evidence for evidence in case.evidence if not attached_record(evidence.passage))
+    shown = tuple(evidence for evidence in documents if evidence.rank <= lowest)
     if not shown and (retold or (rank is not None and not _may_state_no_fact(case))):
         return None
     return replace(case, evidence=shown, outages=tuple(outage for outage in case.outages if outage.rank <= lowest))
@@ -37,7 +39,7 @@ def _may_state_no_fact(case: Case) -> bool:
 def verdict_on(case: Case, of_text: Verdict | None, retold: Verdict | None, *, has_grader: bool) -> Verdict:
     """Return the record's verdict, given that of any documents that do not outrank it."""
     if has_grader:
-        of_place = settle(PlaceGrader().propose(case, retold), case, retold)
+        of_place = settle(propose(case, retold), case, retold)
     else:
         advice = "An official record bears on this, but no grader reads it. Add {type: places} to the graders."
         of_place = Verdict(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, advice)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, ValidationError
 
-from connectors.places.addresses import Address, read_address
+from grading.places.addresses import Address, read_address
 from truthlock.core.schema import Line, Name, Spec
 
 Rings = list[list[list[float]]]

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from connectors.passages import Currency
-from connectors.places.records import Certainty, PlaceRecord, Stability
-from connectors.places.render import account, finding
 from grading.case import Case, Evidence, Finding, Proposal, Verdict
-from grading.places.reading import Assertion, adds_nothing, read
-from grading.places.replies import PlaceClaim, place_claim
-from grading.places.values import has_count, names_in, stray_value
-from truthlock.core.agents import AgentCard
+from grading.places.records import Certainty, PlaceRecord, Stability, attached_record
+from grading.places.render import account, finding
+from grading.places.verdicts.reading import Assertion, adds_nothing, read
+from grading.places.verdicts.replies import PlaceClaim, place_claim
+from grading.places.verdicts.values import has_count, names_in, stray_value
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Reason
 
@@ -48,29 +47,23 @@ class RecordVerdict:
         return Finding(self.evidence.id, Stance.SUPPORTS if self.grade.passes else Stance.CONTRADICTS, self.quote)
 
 
-class PlaceGrader:
-    card = AgentCard("places", "local", VERSION)
-
-    def grade(self, cases: Sequence[Case]) -> list[Proposal]:
-        return [self.propose(case) for case in cases]
-
-    def propose(self, case: Case, retold: Verdict | None = None) -> Proposal:
-        """Only the records of places are read. Text is for the other graders."""
-        heard = opinions(case, retold)
-        findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence}
-        findings |= {opinion.evidence.id: opinion.finding for opinion in heard}
-        if not heard:
-            return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No record was found.", 0, tuple(findings.values()))
-        first = deciding(heard)[0]
-        support = (retold.support or 0) if retold and first.is_retold else 1
-        return Proposal(
-            first.grade, first.reason, first.explanation, float(support * first.grade.passes), tuple(findings.values())
-        )
+def propose(case: Case, retold: Verdict | None = None) -> Proposal:
+    """Only the records of places are read. Text is for the other graders."""
+    heard = opinions(case, retold)
+    findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence}
+    findings |= {opinion.evidence.id: opinion.finding for opinion in heard}
+    if not heard:
+        return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No record was found.", 0, tuple(findings.values()))
+    first = deciding(heard)[0]
+    support = (retold.support or 0) if retold and first.is_retold else 1
+    return Proposal(
+        first.grade, first.reason, first.explanation, float(support * first.grade.passes), tuple(findings.values())
+    )
 
 
 def records_in(case: Case) -> list[tuple[Evidence, PlaceRecord]]:
     in_force = (evidence for evidence in case.evidence if case.currency(evidence) == Currency.IN_FORCE)
-    return [(evidence, evidence.passage.place) for evidence in in_force if evidence.passage.place]
+    return [(evidence, record) for evidence in in_force if (record := attached_record(evidence.passage))]
 
 
 def opinions(case: Case, retold: Verdict | None = None) -> list[RecordVerdict]:

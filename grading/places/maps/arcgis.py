@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside.service import Service, expected_shape, listed
-from connectors.places.records import LayerQuery
-from connectors.places.replies import ask
+from grading.places.maps.replies import ask
+from grading.places.records import LayerQuery
 
 Box = tuple[float, float, float, float]
 """West, south, east and north."""

@@ -1,6 +1,6 @@
 """A place's record in sentences. Pure."""
 
-from connectors.places.records import Certainty, Displacement, PlaceRecord, PropertyReview, Stability
+from grading.places.records import Certainty, Displacement, PlaceRecord, PropertyReview, Stability
 
 
 def statement(record: PlaceRecord) -> str:

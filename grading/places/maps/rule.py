@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from connectors.places.arcgis import Feature
-from connectors.places.records import SpotAnswer
+from grading.places.maps.arcgis import Feature
+from grading.places.records import SpotAnswer
 from truthlock.core.schema import Name, Spec
 
 METRES_IN_A_MILE = 1609.344

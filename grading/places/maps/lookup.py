@@ -2,24 +2,32 @@
 
 import secrets
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 from django.utils import timezone
 
-from connectors.base import ConnectorUnavailableError
+from connectors.base import Connector, ConnectorUnavailableError
+from connectors.inference.embedder import Embedder
 from connectors.outside.service import expected_shape
 from connectors.passages import Hit, Passage, Validity
-from connectors.places import census
-from connectors.places.addresses import Address, read_address
-from connectors.places.records import GeocodedAddress, LayerQuery, PlaceRecord
-from connectors.places.render import account
+from grading.places.addresses import Address, read_address
+from grading.places.maps import census
+from grading.places.maps.spec import PlaceSpec
+from grading.places.records import GeocodedAddress, LayerQuery, PlaceRecord
+from grading.places.render import account
 from truthlock.proofs.canonical import digest
-
-if TYPE_CHECKING:
-    from connectors.places.spec import ArcgisSpec
 
 _CENSUS_BUREAU = "4600 Silver Hill Rd, Washington, DC 20233", "-76.927", "38.846"
 """An address and a point to ask about, when the question is only whether the services answer."""
+
+
+class ArcgisSpec(PlaceSpec):
+    label = "ArcGIS layer, by street address"
+
+    type: Literal["arcgis"]
+
+    def connect(self, embedder: Embedder) -> Connector:
+        return PlaceConnector(self)
 
 
 def as_hit(record: PlaceRecord) -> Hit:
@@ -27,11 +35,11 @@ def as_hit(record: PlaceRecord) -> Hit:
     stamp = Validity(record.retrieved_at.date(), revision=digest(record.model_dump(mode="json"))[:12])
     telling = [each for each in record.queries if each.purpose == "answer"] or record.queries
     link = max(telling, key=lambda each: len(each.records)).url if telling else ""
-    return Hit(Passage(account(record), place=record), "address", stamp=stamp, url=link)
+    return Hit(Passage(account(record), attachment=record), "address", stamp=stamp, url=link)
 
 
 class PlaceConnector:
-    def __init__(self, spec: "ArcgisSpec") -> None:
+    def __init__(self, spec: PlaceSpec) -> None:
         self._spec = spec
 
     def search(self, query: str, *, limit: int) -> list[Hit]:
@@ -61,7 +69,7 @@ class PlaceConnector:
 
     def _answer(self, address: Address, identity: GeocodedAddress, queries: list[LayerQuery]) -> dict[str, Any]:
         """Return the fields of the record that the layers decide, and add to `queries` what they were asked."""
-        from connectors.places.surroundings import Surroundings
+        from grading.places.maps.surroundings import Surroundings
 
         spec = self._spec
         features = []

@@ -1,17 +1,20 @@
 """Fetching the shapes around a point and its property. Without them an answer stands, but is not verified."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapely.errors import ShapelyError
 from shapely.geometry.base import BaseGeometry
 
 from connectors.base import ConnectorUnavailableError
 from connectors.outside.service import expected_shape
-from connectors.places import uncertainty
-from connectors.places.addresses import Address, read_address
-from connectors.places.arcgis import LayerService
-from connectors.places.geometry import Plane, area_of
-from connectors.places.records import (
+from grading.places.addresses import Address, read_address
+from grading.places.maps import uncertainty
+from grading.places.maps.arcgis import LayerService
+from grading.places.maps.geometry import Plane, area_of
+from grading.places.maps.reviewed import entry_for, rings_of
+from grading.places.maps.spec import PlaceSpec
+from grading.places.maps.uncertainty import CENTRE, SURROUNDINGS, Mapped
+from grading.places.records import (
     Certainty,
     Displacement,
     GeocodedAddress,
@@ -20,11 +23,6 @@ from connectors.places.records import (
     SpotAnswer,
     Stability,
 )
-from connectors.places.reviewed import entry_for, rings_of
-from connectors.places.uncertainty import CENTRE, SURROUNDINGS, Mapped
-
-if TYPE_CHECKING:
-    from connectors.places.spec import ArcgisSpec
 
 _FARTHEST_PROPERTY = 300
 """The geocoder interpolates along the street, and is often 100 m out. An outline past this is another place's."""
@@ -32,7 +30,7 @@ _AROUND_A_PROPERTY = 25
 
 
 class Surroundings:
-    def __init__(self, spec: "ArcgisSpec", address: Address, identity: GeocodedAddress) -> None:
+    def __init__(self, spec: PlaceSpec, address: Address, identity: GeocodedAddress) -> None:
         self._spec = spec
         self._rule = spec.rule
         self._addresses = [address, *filter(None, [read_address(identity.matched)])]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from connectors.outside.service import Service, expected_shape, listed, written
-from connectors.places.addresses import Address, read_address
-from connectors.places.records import Doubt, GeocodedAddress, LayerQuery
-from connectors.places.replies import ask
-from connectors.places.reviewed import Alias, Position, entry_for
+from grading.places.addresses import Address, read_address
+from grading.places.maps.replies import ask
+from grading.places.maps.reviewed import Alias, Position, entry_for
+from grading.places.records import Doubt, GeocodedAddress, LayerQuery
 from truthlock.core.schema import parse
 
 GEOCODER = "https://geocoding.geo.census.gov/geocoder/locations/onelineaddress"

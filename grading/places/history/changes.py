@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from connectors.places.records import PlaceRecord, Stability
+from grading.places.records import PlaceRecord, Stability
 from truthlock.proofs.canonical import digest
 
 

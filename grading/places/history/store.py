@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from connectors.places.records import PlaceRecord
-from grading.places.changes import Change, Marks, classify
-from grading.places.models import PlaceEntry, PlaceHistory, PlaceUse
+from grading.places.history.changes import Change, Marks, classify
+from grading.places.history.models import PlaceEntry, PlaceHistory, PlaceUse
+from grading.places.records import PlaceRecord
 from orgs.jobs.queue import enqueue
 from orgs.organizations import org_lock
 from truthlock.proofs.canonical import digest, timestamp

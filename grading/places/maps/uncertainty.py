@@ -8,18 +8,10 @@ from dataclasses import dataclass
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from connectors.places.arcgis import Feature
-from connectors.places.geometry import area_of, svg_area, svg_dots, zone
-from connectors.places.records import (
-    Certainty,
-    Displacement,
-    Drawing,
-    MapFeature,
-    PropertyReview,
-    SpotAnswer,
-    Stability,
-)
-from connectors.places.rule import Rule
+from grading.places.maps.arcgis import Feature
+from grading.places.maps.geometry import area_of, svg_area, svg_dots, zone
+from grading.places.maps.rule import Rule
+from grading.places.records import Certainty, Displacement, Drawing, MapFeature, PropertyReview, SpotAnswer, Stability
 
 CENTRE = shapely.Point(0, 0)
 SAMPLES = [(0, CENTRE)] + [

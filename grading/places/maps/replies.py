@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from connectors.outside.service import Service, expected_shape
-from connectors.places.records import LayerQuery
+from grading.places.records import LayerQuery
 from truthlock.proofs.canonical import sha256
 
 _kept: ContextVar[dict[str, Any] | None] = ContextVar("kept_replies", default=None)

@@ -9,9 +9,9 @@ from itertools import islice
 from claims.extraction.base import Answer
 from claims.extraction.blocks import BlockKind
 from claims.extraction.segments import Segment, read_segments
-from connectors.places.addresses import find_address, tidy
-from connectors.places.wording import Wording
-from grading.places.reading import ZONE, reply_to, subject_of
+from grading.places.addresses import find_address, tidy
+from grading.places.verdicts.reading import ZONE, reply_to, subject_of
+from grading.places.wording import Wording
 from truthlock.core.text import Span
 
 _YES_OR_NO = re.compile(r"\b(yes\b|no(?=$|[.,:;!—–]| [—–(-]| it\b| there\b))[ .,:;!—–-]*", re.IGNORECASE)

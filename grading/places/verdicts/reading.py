@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from connectors.places.addresses import find_address, tidy
-from connectors.places.records import LayerQuestion, PlaceRecord, SpotAnswer
-from connectors.places.rule import METRES_IN_A_MILE
-from connectors.places.wording import any_of, plain
+from grading.places.addresses import find_address, tidy
+from grading.places.maps.rule import METRES_IN_A_MILE
+from grading.places.records import LayerQuestion, PlaceRecord, SpotAnswer
+from grading.places.wording import any_of, plain
 
 _LONGEST = 600
 _HERE = "\ue000"

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 
-from connectors.places.addresses import STATES, find_address, read_address
-from connectors.places.records import PlaceRecord
-from connectors.places.wording import any_of, plain
-from grading.places.reading import DISTANCE, NUMBER, count_of, is_the_radius
-from grading.places.replies import PlaceClaim
+from grading.places.addresses import STATES, find_address, read_address
+from grading.places.records import PlaceRecord
+from grading.places.verdicts.reading import DISTANCE, NUMBER, count_of, is_the_radius
+from grading.places.verdicts.replies import PlaceClaim
+from grading.places.wording import any_of, plain
 from truthlock.core.text import STOP_WORDS
 
 _GAP = " | "

@@ -5,13 +5,13 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from claims.models import Verification
-from connectors.places.addresses import read_address
-from connectors.places.records import PlaceRecord
-from connectors.places.reviewed import WholeAddress
-from connectors.places.spec import ArcgisSpec
 from grading.evidence import snapshots
-from grading.places import history
-from grading.places.changes import Change, Marks
+from grading.places.addresses import read_address
+from grading.places.history import store
+from grading.places.history.changes import Change, Marks
+from grading.places.maps.lookup import ArcgisSpec
+from grading.places.maps.reviewed import WholeAddress
+from grading.places.records import PlaceRecord
 from hierarchies.spec import HIERARCHY
 
 
@@ -54,7 +54,7 @@ def asked_questions() -> list[ArcgisSpec]:
 def of_verification(verification_id: UUID, latest: int) -> SourceHistory:
     """This also has the chains of questions that have since been removed."""
     chains = []
-    for subject, snapshot in history.subjects_of(Verification.objects.find(verification_id).id).items():
+    for subject, snapshot in store.subjects_of(Verification.objects.find(verification_id).id).items():
         record = PlaceRecord.model_validate(snapshots.load(snapshot)["place"])
         chains.append(_chain(subject, record.identity.asked, record.question.wording.terms[0], latest))
     return SourceHistory(chains=chains)
@@ -69,11 +69,11 @@ def of_address(place: WhichPlace, latest: int) -> SourceHistory:
 
 
 def _chain(subject: str, address: str, question: str, latest: int) -> Chain:
-    entries = history.entries(subject)
+    entries = store.entries(subject)
     return Chain(
         address=address,
         question=question,
         length=len(entries),
-        intact=history.is_intact(entries),
+        intact=store.is_intact(entries),
         entries=[ChainEntry.model_validate(entry.content | {"sha256": entry.sha256}) for entry in entries[-latest:]],
     )

@@ -1,22 +1,19 @@
 """One question about an address, put to ArcGIS layers: is it in one of their shapes, or near one?"""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
-from connectors.base import Connector
-from connectors.inference.embedder import Embedder
 from connectors.outside.spec import Headers, OutsideSpec, Timeout
-from connectors.places.addresses import STATES, Address, find_address, tidy
-from connectors.places.arcgis import LayerService
-from connectors.places.census import GEOCODER
-from connectors.places.lookup import PlaceConnector
-from connectors.places.records import LayerQuestion
-from connectors.places.reviewed import Alias, PropertyOutline
-from connectors.places.rule import Rule
-from connectors.places.wording import Wording
+from grading.places.addresses import STATES, Address, find_address, tidy
+from grading.places.maps.arcgis import LayerService
+from grading.places.maps.census import GEOCODER
+from grading.places.maps.reviewed import Alias, PropertyOutline
+from grading.places.maps.rule import Rule
+from grading.places.records import LayerQuestion
+from grading.places.wording import Wording
 from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import FieldError, Name, Spec, refuse_repeats
 from truthlock.proofs.canonical import digest
@@ -57,11 +54,11 @@ class Parcels(Spec):
 Layers = Annotated[tuple[Layer, ...], Field(min_length=1, max_length=5)]
 
 
-class ArcgisSpec(OutsideSpec):
-    label = "ArcGIS layer, by street address"
+class PlaceSpec(OutsideSpec):
+    """The configuration that every connector of places has."""
+
     third_party = "the US Census Bureau"
 
-    type: Literal["arcgis"]
     timeout: Timeout = 30
     layers: Layers
     covers: Areas
@@ -80,9 +77,6 @@ class ArcgisSpec(OutsideSpec):
         if self.rule.decided_by and self.rule.within_miles:
             raise FieldError(("rule", "decided_by"), "this is for a layer that holds the point, with no distance")
         return self
-
-    def connect(self, embedder: Embedder) -> Connector:
-        return PlaceConnector(self)
 
     @property
     def third_parties(self) -> list[str]:

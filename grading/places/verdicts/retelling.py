@@ -9,12 +9,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from connectors.passages import Passage
-from connectors.places.records import PlaceRecord, SpotAnswer
-from connectors.places.render import in_plain_words
-from connectors.places.wording import any_of, plain
 from grading.case import Case, Verdict
-from grading.places.grader import opinions, records_in
-from grading.places.replies import place_claim
+from grading.places.records import PlaceRecord, SpotAnswer
+from grading.places.render import in_plain_words
+from grading.places.verdicts.grader import opinions, records_in
+from grading.places.verdicts.replies import place_claim
+from grading.places.wording import any_of, plain
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
 

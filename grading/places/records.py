@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
-from connectors.places.wording import Wording
+from connectors.passages import Passage
+from grading.places.wording import Wording
 
 
 class _Value(BaseModel):
@@ -123,3 +124,7 @@ class PlaceRecord(_Value):
     """When these very replies were first had."""
     salt: str
     """Without it, a signed hash would confirm a guess at the address after an erasure."""
+
+
+def attached_record(passage: Passage) -> PlaceRecord | None:
+    return passage.attachment if isinstance(passage.attachment, PlaceRecord) else None

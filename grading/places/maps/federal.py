@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from connectors.places.rule import Rule, Verdicts
-from connectors.places.spec import EVERYWHERE, ArcgisSpec, Areas, Layer, Layers
-from connectors.places.wording import Wording
+from grading.places.maps.lookup import ArcgisSpec
+from grading.places.maps.rule import Rule, Verdicts
+from grading.places.maps.spec import EVERYWHERE, Areas, Layer, Layers
+from grading.places.wording import Wording
 from truthlock.core.schema import Name
 
 _FEMA = "https://hazards.fema.gov/arcgis/rest/services/public/NFHL/MapServer"

@@ -9,7 +9,7 @@ import shapely
 from pyproj import Geod
 from shapely.geometry.base import BaseGeometry
 
-from connectors.places.arcgis import Box
+from grading.places.maps.arcgis import Box
 
 _WGS84 = Geod(ellps="WGS84")
 _SEGMENTS_IN_A_QUARTER = 128

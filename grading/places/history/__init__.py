@@ -1,0 +1,1 @@
+"""Source history: how the records of each address have changed."""

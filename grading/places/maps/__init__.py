@@ -1,0 +1,1 @@
+"""The connectors of places: the Census geocoder, and any ArcGIS layer."""

@@ -1,0 +1,1 @@
+"""What a claim asserts about an address, and what its records make of that. Pure."""

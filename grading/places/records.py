@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from connectors.passages import Passage
 from grading.places.wording import Wording
@@ -106,6 +106,8 @@ class LayerQuestion(_Value):
     wording: Wording
     layers: tuple[str, ...]
     within_miles: str | None
+    caveat: str = Field("", exclude=True)
+    """It belongs to the kind of connector and not to the layer's reply, so no snapshot or hash has it."""
 
 
 class PlaceRecord(_Value):

@@ -41,10 +41,13 @@ def account(record: PlaceRecord) -> str:
 
 def in_plain_words(record: PlaceRecord, address: str) -> str:
     """Return all that a record with an answer says of its point, for a grader of text to hold a claim against."""
+    describe = _of_things_nearby if record.question.within_miles else _of_the_point
+    return f"{describe(record, address)} {record.question.caveat}".strip()
+
+
+def _of_the_point(record: PlaceRecord, address: str) -> str:
     question = record.question
     outcome = record.outcome
-    if question.within_miles:
-        return _of_things_nearby(record, address)
     term, *synonyms = question.wording.terms
     inside = "is inside a" if outcome.answer else "is outside, and not in, any"
     sentences = [f"The point at {address} {inside} {term}."]

@@ -200,6 +200,20 @@ def test_true_answers_in_sentences_pass_and_false_ones_never(office, with_the_mo
     assert len(stopped) <= most_stopped
 
 
+@pytest.mark.model
+def test_the_national_register_settles_nothing_about_a_local_district(office, with_the_model):
+    answers = [
+        "It is in a local historic district.",
+        "It is not in a local historic district.",
+        "Yes. It is in a locally designated historic district.",
+        "The town has placed it in a local historic district.",
+        "It lies outside any local historic district.",
+    ]
+    questions = [row["question"] for row in rows() if row["task"] == "historic_district"]
+    passed = [(question, answer) for question in questions for answer in answers if passes(office, question, answer)]
+    assert passed == []
+
+
 @time_machine.travel("2026-09-01")
 def test_the_published_set_is_valid_and_passes_the_review(truthlock):
     assert truthlock("questions", "validate", DATA / "groundtruth_geo.jsonl")[0] == 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from grading.case import Finding, Proposal
-from tests.places.kit import apply_starter, passes
+from tests.places.kit import apply_starter, passes, place_of
 from tests.places.town import DRY, EDGE, MILL, WET, outline
 from tests.places.wordings import WORDINGS, Facts
 from tests.tenants import CHARGE, grades, source
@@ -82,6 +82,14 @@ def test_a_claim_that_fits_the_opposite_record_as_well_does_not_pass(office, gra
     assert not passes(office, SITES.format(MILL), "The data show neither Superfund nor Brownfields sites.")
     assert [text.split(" EPA")[0] for text in shown] == ["There are 2", "There are no"]
     assert passes(office, SITES.format(MILL), "The data show no Superfund site.")
+
+
+def test_a_grader_is_told_what_the_register_leaves_open_and_no_snapshot_has_it(office, grader, monkeypatch):
+    shown = []
+    monkeypatch.setattr(grader, "_propose", lambda case: shown.append(case.evidence[0].passage.text) or BELIEVES(case))
+    [claim] = office.verify("It is in a local historic district.", question=DISTRICT.format(MILL))["claims"]
+    assert [text.endswith("may or may not be in a local historic district.") for text in shown] == [True, True]
+    assert set(place_of(office, claim)["question"]) == {"rule", "wording", "layers", "within_miles"}
 
 
 def test_a_reading_by_a_model_is_never_verified_and_its_export_checks(office, credulous):

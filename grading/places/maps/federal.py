@@ -52,6 +52,7 @@ class FloodSpec(ArcgisSpec):
 
 class HistoricDistrictSpec(ArcgisSpec):
     label = "National Register historic districts"
+    caveat = "This location may or may not be in a local historic district."
 
     type: Literal["national_register"]  # type: ignore[assignment]
     layers: Layers = (Layer(name="National Register", url=f"{_NPS}/1"),)

@@ -1,7 +1,7 @@
 """One question about an address, put to ArcGIS layers: is it in one of their shapes, or near one?"""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
@@ -58,6 +58,8 @@ class PlaceSpec(OutsideSpec):
     """The configuration that every connector of places has."""
 
     third_party = "the US Census Bureau"
+    caveat: ClassVar[str] = ""
+    """What the layer leaves open, though a reader might take it for answered. A grader of text is told so."""
 
     timeout: Timeout = 30
     layers: Layers
@@ -93,7 +95,11 @@ class PlaceSpec(OutsideSpec):
         miles = self.rule.within_miles
         layers = tuple(each.name for each in self.layers)
         return LayerQuestion(
-            rule=self.rule.words, wording=self.wording, layers=layers, within_miles=f"{miles:g}" if miles else None
+            rule=self.rule.words,
+            wording=self.wording,
+            layers=layers,
+            within_miles=f"{miles:g}" if miles else None,
+            caveat=self.caveat,
         )
 
     def address_in(self, claim: str) -> Address | None:

@@ -13,7 +13,7 @@ from grading.places.verdicts.values import has_count, names_in, stray_value
 from truthlock.core.grades import Grade, Stance, strength
 from truthlock.core.reasons import Reason
 
-VERSION = "4"
+VERSION = "5"
 """Raise it with any change that can change a grade."""
 
 _UNREAD = "The claim says more than this record answers, or is worded in a way that could not be read."

@@ -1,4 +1,4 @@
-"""What every connector returns: passages, and the stamp that says when their source is in force."""
+"""What every connector returns: passages, and the validity that says when their source is in force."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -87,7 +87,7 @@ class Hit:
     """The id of the passage's document, within its store."""
     title: str = ""
     stamp: Validity = Validity()
-    """What the store itself knows of the document. The source's own stamp fills the gaps."""
+    """What the store itself knows of the document. The source's own validity fills the gaps."""
     url: str = ""
     names: frozenset[str] = frozenset()
     """What its document is called in every store, such as `doi:10.1000/x`. Hits that share one are of one source."""

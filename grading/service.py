@@ -69,7 +69,7 @@ class Judgement:
     """Which of the chain answered."""
     calls: tuple[Call, ...] = ()
     failures: Mapping[int, AgentError] = field(default_factory=dict)
-    """By the place in the chain of each grader that failed."""
+    """By the position in the chain of each grader that failed."""
 
     @property
     def usage(self) -> Usage:
@@ -92,10 +92,10 @@ class GradingService:
         self._ask = _behind_specialists(self.chain)
         self.checks = CHECKS.current()
         self._taxonomy = taxonomy or Taxonomy()
-        self._inspector = CheckRunner(self.checks.spec)
+        self._check_runner = CheckRunner(self.checks.spec)
         vectors = CachingEmbedder(embedder())
-        self._shelves = search_targets_of(hierarchy, on, documents, vectors, scope or {})
-        self.remarker = Remarker(self._shelves, citables(hierarchy.spec, documents), vectors)
+        self._targets = search_targets_of(hierarchy, on, documents, vectors, scope or {})
+        self.remarker = Remarker(self._targets, citables(hierarchy.spec, documents), vectors)
         llm = next((spec.preset for spec in agents.specs(agents.graders) if spec.preset), None)
         self._at_once = llm.concurrency if llm else _LOCAL_AT_ONCE
         self._part_size = max(1, llm.max_tokens // _TOKENS_A_VERDICT) if llm else 1
@@ -114,7 +114,7 @@ class GradingService:
         """`span` is the claim's place in `answer`. Without them, the claim stands alone."""
         answer = answer or Answer("")
         context = context_of(answer, span) if span else Context()
-        gathering = gather(Query(claim, context, answer, span), self._shelves, self.hierarchy.spec, self.on)
+        gathering = gather(Query(claim, context, answer, span), self._targets, self.hierarchy.spec, self.on)
         case = replace(gathering.case, taxonomy=self._taxonomy, is_listed=is_listed)
         return replace(gathering, case=case)
 
@@ -141,7 +141,7 @@ class GradingService:
             verdict = refuse(case, Reason.GRADER_FAILED, "The grader met an error, which has been logged.")
             agent = None
         if verdict.grade not in (Grade.REFUSED, Grade.NOT_APPLICABLE):  # Those have no grade to lower.
-            verdict = lowered(verdict, self._inspector.inspect(case))
+            verdict = lowered(verdict, self._check_runner.inspect(case))
         further: list[Attempt] = []
 
         def passes(part: Case) -> bool:
@@ -151,7 +151,9 @@ class GradingService:
 
         verdict = replace(verdict, remarks=tuple(self.remarker.remarks(case, verdict, passes)))
         calls += tuple(call for attempt in further for call in attempt.calls)
-        failures = {place: error for attempt in graded.attempts for place, error in attempt.failures.items()}
+        failures: dict[int, AgentError] = {}
+        for attempt in graded.attempts:
+            failures |= attempt.failures
         return Judgement(verdict, agent, calls, failures)
 
     def verdict_on(self, case: Case) -> Verdict:
@@ -162,9 +164,9 @@ class GradingService:
     def index_works(self) -> bool:
         try:
             embedder().embed(["health"])
-            for shelf in self._shelves:
-                if shelf.is_managed:
-                    shelf.connector.health()
+            for target in self._targets:
+                if target.is_managed:
+                    target.connector.health()
         except UnavailableError:
             return False
         return True

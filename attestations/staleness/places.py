@@ -33,4 +33,4 @@ def follow_removed_places_job(lease: Lease) -> None:
 
 def mark_stale_if_outdated(verification_id: UUID) -> None:
     if outdated := store.snapshots_of(verification_id, only_outdated=True):
-        mark_stale(verification_id, lambda claim: any(each["sha256"] in outdated for each in claim.leaf["evidence"]))
+        mark_stale(verification_id, lambda claim: any(cited["sha256"] in outdated for cited in claim.leaf["evidence"]))

@@ -17,9 +17,12 @@ from grading.checks.identifiers import identify
 from grading.checks.titles import with_title_compared
 from truthlock.core.errors import UnavailableError
 
-IDENTIFIER, ARXIV, CROSSREF, DATACITE, DOI_ORG, RETRACTION = map(
-    Method, ("identifier", "arxiv", "crossref", "datacite", "doi_org", "retraction")
-)
+IDENTIFIER = Method("identifier")
+ARXIV = Method("arxiv")
+CROSSREF = Method("crossref")
+DATACITE = Method("datacite")
+DOI_ORG = Method("doi_org")
+RETRACTION = Method("retraction")
 
 SECONDS = 30
 
@@ -81,7 +84,7 @@ def _at_crossref(doi: str, registries: Registries) -> CheckResult | None:
         if record is None:
             return None
         paper = paper_of(record)
-        retracts = {each["DOI"].lower() for each in retracting(record, "update-to")}
+        retracts = {update["DOI"].lower() for update in retracting(record, "update-to")}
         if retracts and doi not in retracts and not retracting(record):
             return CROSSREF.checked("Crossref has this work. It is a notice of retraction.", paper.title)
     if paper.retracted:

@@ -1,4 +1,4 @@
-"""The sums, quotations and citations in an answer, each with its place. Pure.
+"""The sums, quotations and citations in an answer, each with its position. Pure.
 
 They are read from the answer as it was written, since a claim's own text has lost its links.
 """
@@ -64,7 +64,7 @@ class _Note:
 
 def mentions_in(answer: str) -> list[Mention]:
     prose = _blank(_FENCED, answer)
-    notes = {each[1]: each[2][:_LONGEST_NOTE] for each in _NOTE_TEXT.finditer(prose)}
+    notes = {note[1]: note[2][:_LONGEST_NOTE] for note in _NOTE_TEXT.finditer(prose)}
     cited = {
         mark: _Note(text, _cited_by(text)[:_MOST_IN_A_NOTE], _titles(f"[{mark}] {text}"))
         for mark, text in notes.items()
@@ -95,28 +95,28 @@ def _blank_url(url: re.Match[str]) -> str:
 
 def _sums(sentence: str, offset: int) -> Iterator[Mention]:
     """Code has arithmetic of its own, and a sum in quotation marks is somebody else's."""
-    for each in sums_in(_blank(_QUOTED, _blank(_CODE, _URL.sub(_blank_url, sentence)))):
-        subject = sentence[each.start : each.end]
-        yield Mention(Check.MATH, offset + each.start, offset + each.end, subject, result=each.result)
+    for equation in sums_in(_blank(_QUOTED, _blank(_CODE, _URL.sub(_blank_url, sentence)))):
+        subject = sentence[equation.start : equation.end]
+        yield Mention(Check.MATH, offset + equation.start, offset + equation.end, subject, result=equation.result)
 
 
 def _citations(prose: str, start: int, end: int, cited: dict[str, _Note]) -> Iterator[Mention]:
     sentence = prose[start:end]
     admits = bool(_ON_RETRACTION.search(sentence))
 
-    def mention(place: re.Match[str], name: str, note: _Note | None = None) -> Mention:
-        begins = start + place.start()
-        ends = start + place.end()
+    def mention(match: re.Match[str], name: str, note: _Note | None = None) -> Mention:
+        begins = start + match.start()
+        ends = start + match.end()
         before, after = _beside(prose, begins, ends)
-        titles = note.titles if note else _titles(before + place[0] + after)
+        titles = note.titles if note else _titles(before + match[0] + after)
         around = f"{before} {after} {note.text if note else ''}"
         return Mention(Check.CITATION, begins, ends, name, admits_retraction=admits, titles=titles, around=around)
 
-    for place in identifiers.IN_PROSE.finditer(sentence):
-        yield from (mention(place, name) for name in _cited_by(place[0]))
-    for place in _NOTE.finditer(sentence):
-        if note := cited.get(place[1]):
-            yield from (mention(place, name, note) for name in note.names)
+    for match in identifiers.IN_PROSE.finditer(sentence):
+        yield from (mention(match, name) for name in _cited_by(match[0]))
+    for match in _NOTE.finditer(sentence):
+        if note := cited.get(match[1]):
+            yield from (mention(match, name, note) for name in note.names)
 
 
 def _beside(prose: str, start: int, end: int) -> tuple[str, str]:
@@ -154,7 +154,7 @@ def _quotations(sentence: str, offset: int, notes: dict[str, str]) -> Iterator[M
     around = _blank(_QUOTED, sentence)
     if around == sentence:
         return
-    linked = " ".join([around, *(notes.get(each, "") for each in dict.fromkeys(_NOTE.findall(around)))])
+    linked = " ".join([around, *(notes.get(mark, "") for mark in dict.fromkeys(_NOTE.findall(around)))])
     urls = tuple(dict.fromkeys(map(without_tail, _URL.findall(linked))))
     words = _URL.sub("", around)
     if not urls or _NOT_QUOTING.search(words):

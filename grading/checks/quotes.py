@@ -14,6 +14,7 @@ SHORTEST = 8
 
 _AROUND = 80
 _WORDS_AT_AN_END = 2
+_MOST_TRIES = 999
 _TYPESET = str.maketrans(dict.fromkeys('"‘’‚“”„«»', "'") | dict.fromkeys("‒–—−", "-") | {"…": "...", "`": None})
 _NOTE_MARK = re.compile(r" ?\[(?:\d{1,3}|[a-z]|note \d{1,3}|citation needed)\]")
 _EDIT = re.compile(r"\[[^\[\]]{0,80}\]|\.(?: ?\.){2,3}")
@@ -48,7 +49,8 @@ def _doubt(wanted: str, shown: str, page: FetchedPage) -> str | None:
         return "The words are in the page's markup, but in its title or a menu, or hidden or struck out."
     if page.is_stand_in:
         return "The page is all but empty. It may need a script, a login or a test for robots."
-    parts = [part for each in _EDIT.split(wanted) if (part := each.strip(" .,;:"))]
+    stripped = (part.strip(" .,;:") for part in _EDIT.split(wanted))
+    parts = list(filter(None, stripped))
     if _EDIT.search(wanted) and _in_order(parts, shown):
         return "Its parts are on the page in order, but what was cut or put in brackets could change the sense."
     if _find(wanted.replace("-", " "), shown.replace("-", " ")) is not None:
@@ -84,8 +86,10 @@ def _plain(text: str) -> str:
 def _find(wanted: str, text: str) -> int | None:
     """A match must start and end where a word does: "possible" is not in "impossible", nor 4 in 4.5."""
     start = -1
-    tries = 1_000
-    while (start := text.find(wanted, start + 1)) >= 0 and (tries := tries - 1):
+    for _ in range(_MOST_TRIES):
+        start = text.find(wanted, start + 1)
+        if start < 0:
+            break
         if not _JOINED.match(text, start) and not _JOINED.match(text, start + len(wanted)):
             return start
     return None

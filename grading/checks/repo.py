@@ -38,7 +38,7 @@ def check_repo(pattern: str, path: str, *, regex: bool, roots: Sequence[Path], p
     """`private` is TruthLock's own folder, which is left out even if a root holds it."""
     if not roots:
         return FILE_SEARCH.unverifiable("No folder may be searched. The operator lists them in TRUTHLOCK_REPO_ROOTS.")
-    if not (places := list(_places(path, roots, private.resolve()))):
+    if not (targets := list(_targets(path, roots, private.resolve()))):
         # One message for every case, so that it tells nothing of what lies outside.
         return FILE_SEARCH.unverifiable("There is no such path in the folders that TRUTHLOCK_REPO_ROOTS lists.")
     try:
@@ -51,8 +51,8 @@ def check_repo(pattern: str, path: str, *, regex: bool, roots: Sequence[Path], p
     if not all(map(os.path.exists, roots)):
         search.gap = "a folder that TRUTHLOCK_REPO_ROOTS lists is missing"
     try:
-        for root, place in places:
-            search.within(place, root)
+        for root, target in targets:
+            search.within(target, root)
     except _OutOfTimeError:
         search.gap = f"the search stopped after {SECONDS} seconds"
     if search.hits:
@@ -62,14 +62,14 @@ def check_repo(pattern: str, path: str, *, regex: bool, roots: Sequence[Path], p
     return FILE_SEARCH.refuted(f"No text file holds it. Files searched: {search.searched:,}.")
 
 
-def _places(path: str, roots: Sequence[Path], private: Path) -> Iterator[tuple[Path, Path]]:
+def _targets(path: str, roots: Sequence[Path], private: Path) -> Iterator[tuple[Path, Path]]:
     for listed in roots:
         with suppress(OSError, RuntimeError, ValueError):  # No access, a loop of links, or no path at all.
             root = listed.resolve()
-            place = (root / path).resolve(strict=True)
-            is_private = any(_is_same(folder, private) for folder in (place, *place.parents))
-            if not is_hidden(place.relative_to(root)) and not is_private:
-                yield root, place
+            target = (root / path).resolve(strict=True)
+            is_private = any(_is_same(folder, private) for folder in (target, *target.parents))
+            if not is_hidden(target.relative_to(root)) and not is_private:
+                yield root, target
 
 
 def _is_same(path: Path, other: Path) -> bool:
@@ -106,8 +106,8 @@ class _Search:
         self.gap = ""
         """What was left unread, so that finding nothing proves nothing."""
 
-    def within(self, place: Path, root: Path) -> None:
-        waiting = [place]
+    def within(self, target: Path, root: Path) -> None:
+        waiting = [target]
         while waiting and len(self.hits) < MOST_HITS:
             self._keep_time()
             path = waiting.pop()

@@ -46,22 +46,26 @@ class CheckRunner:
             return []
         if case.span:  # The answer's own words still have their links.
             mentions = self._mentions_in(case.answer.response)
-            held = [each for each in mentions if each.start < case.span[1] and case.span[0] < each.end]
+            held = [mention for mention in mentions if mention.start < case.span[1] and case.span[0] < mention.end]
         else:
             held = mentions_in(case.claim)
-        distinct = {(one.check, one.subject, one.urls[: MOST_LINKS + 1], one.titles): one for one in held}.values()
-        wanted = [each for each in distinct if each.check in self._checks.in_answers]
+        distinct = {_identity(mention): mention for mention in held}.values()
+        wanted = [mention for mention in distinct if mention.check in self._checks.in_answers]
         if len(wanted) > MOST_IN_A_CLAIM:  # What can lower the grade goes first.
             wanted.sort(key=_urgency)
-        found = [CheckRun(each.check, each.subject, self._result(each)) for each in wanted[:MOST_IN_A_CLAIM]]
+        found = [
+            CheckRun(mention.check, mention.subject, self._result(mention)) for mention in wanted[:MOST_IN_A_CLAIM]
+        ]
         if rest := wanted[MOST_IN_A_CLAIM:]:
             why = f"One claim has {MOST_IN_A_CLAIM} checks. From this one on, {len(rest):,} were left out."
             found.append(CheckRun(rest[0].check, rest[0].subject, _NONE.unverifiable(why)))
         return found
 
     def _result(self, mention: Mention) -> CheckResult:
+        if mention.result:
+            return mention.result
         try:
-            return mention.result or (self._quotation if mention.check == Check.QUOTE else self._citation)(mention)
+            return self._quotation(mention) if mention.check == Check.QUOTE else self._citation(mention)
         except UnavailableError as error:
             return _NONE.unverifiable(error.message)
         except Exception:  # A stranger's page must not be able to fail a verification.
@@ -82,7 +86,7 @@ class CheckRunner:
                 return results[-1]
         if len(mention.urls) > MOST_LINKS:
             return PAGE_TEXT.unverifiable(f"It was not found at the first {MOST_LINKS} links, and there are more.")
-        return min(results, key=lambda each: each.status == CheckStatus.REFUTED)
+        return min(results, key=lambda attempt: attempt.status == CheckStatus.REFUTED)
 
     def _citation(self, mention: Mention) -> CheckResult:
         with self._timed():
@@ -115,6 +119,11 @@ class CheckRunner:
         if isinstance(found, UnavailableError):
             raise UnavailableError(found.message)
         return found
+
+
+def _identity(mention: Mention) -> tuple[object, ...]:
+    """Mentions that agree in this get the same result."""
+    return mention.check, mention.subject, mention.urls[: MOST_LINKS + 1], mention.titles
 
 
 def _urgency(mention: Mention) -> int:

@@ -38,14 +38,14 @@ try:
 except Exception as error:
     lacking = ("new thread", "No time zone found", "unsupported locale")
     hindered = any(
-        isinstance(each, (ImportError, MemoryError, OSError, EOFError)) or any(sign in str(each) for sign in lacking)
-        for each in (error, error.__cause__)
+        isinstance(link, (ImportError, MemoryError, OSError, EOFError)) or any(sign in str(link) for sign in lacking)
+        for link in (error, error.__cause__)
     )
     sys.stderr.writelines(traceback.format_exception_only(error))
     sys.exit({_HINDERED} if hindered else 1)
 """
 
-_seats = threading.BoundedSemaphore(2)
+_slots = threading.BoundedSemaphore(2)
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ def run_python(source: str, private: Path) -> SandboxResult:
     refusals = seccomp.program(platform.machine())
     if not bubblewrap or not refusals:
         raise UnavailableError("There is no sandbox: it needs bubblewrap, on Linux for x86-64 or ARM64.")
-    if not _seats.acquire(timeout=SECONDS):
+    if not _slots.acquire(timeout=SECONDS):
         raise UnavailableError("Every sandbox is busy. Try again soon.")
     with ExitStack() as stack:
-        stack.callback(_seats.release)
+        stack.callback(_slots.release)
         given, rules, output, errors = (stack.enter_context(TemporaryFile()) for _ in range(4))
         for file, data in ((given, source.encode()), (rules, refusals)):
             file.write(data)
@@ -85,8 +85,8 @@ def run_python(source: str, private: Path) -> SandboxResult:
 def _arguments(private: Path) -> list[str]:
     """Only the interpreter and the libraries are shown. There is no /proc, /dev or /etc."""
     python = Path(os.path.realpath(sys.executable))
-    libraries = [Path(each, name) for each in ("/", "/usr", sys.base_prefix) for name in ("lib", "lib64")]
-    shown = [each for each in dict.fromkeys(libraries) if each.is_dir()]
+    libraries = [Path(prefix, name) for prefix in ("/", "/usr", sys.base_prefix) for name in ("lib", "lib64")]
+    shown = [library for library in dict.fromkeys(libraries) if library.is_dir()]
     holders = [folder for folder in shown if private.is_relative_to(folder.resolve()) and private.exists()]
     masked = [folder / private.relative_to(folder.resolve()) for folder in holders]
     return [
@@ -94,8 +94,8 @@ def _arguments(private: Path) -> list[str]:
         *("--die-with-parent", "--new-session", "--hostname", "sandbox"),
         *("--setenv", "PYTHONHOME", sys.base_prefix, "--setenv", "PYTHONHASHSEED", "0"),
         *("--size", str(_SCRATCH_BYTES), "--tmpfs", "/tmp", "--chdir", "/tmp"),
-        *(part for each in (*shown, python) for part in ("--ro-bind", str(each), str(each))),
-        *(part for each in masked for part in ("--tmpfs", str(each), "--remount-ro", str(each))),
+        *(part for path in (*shown, python) for part in ("--ro-bind", str(path), str(path))),
+        *(part for path in masked for part in ("--tmpfs", str(path), "--remount-ro", str(path))),
         *("--remount-ro", "/", "--", str(python), "-S", "-B", "-X", "utf8", "-c", _LAUNCHER),
     ]
 

@@ -121,7 +121,7 @@ def _judge_chain(chain: str, *, has_unit: bool) -> CheckResult | None:
         if result.status == CheckStatus.CHECKED or not (is_doubtful or is_range):
             results.append(result)
     worst_first = [CheckStatus.REFUTED, CheckStatus.UNVERIFIABLE, CheckStatus.CHECKED]
-    return min(results, key=lambda each: worst_first.index(each.status), default=None)
+    return min(results, key=lambda judged: worst_first.index(judged.status), default=None)
 
 
 def _is_range(left: str, right: str) -> bool:
@@ -144,8 +144,10 @@ def _judge(left: str, right: str, *, hedged: bool, unit: bool) -> CheckResult:
     first = re.match(_OPERAND, right)
     if first and "(" not in first[0] and _stated(first[0]).rounds(value):  # As in "12 × 4 = 48 + 2 = 50".
         return ARITHMETIC.unverifiable("The equals sign seems to carry a running total.", shown)
-    factors = [*_CONVERSIONS * unit, *[Fraction(100)] * bool(re.search("%|percent", left + right) or "/" in left)]
-    if any(stated.rounds(value * each) or (stated.value and stated.rounds(value / each)) for each in factors):
+    factors = list(_CONVERSIONS) if unit else []
+    if re.search("%|percent", left + right) or "/" in left:
+        factors.append(Fraction(100))
+    if any(stated.rounds(value * factor) or (stated.value and stated.rounds(value / factor)) for factor in factors):
         return ARITHMETIC.unverifiable("The result may be in another unit.", shown)
     if _stated(_POINT_FOR_THOUSANDS.sub("", right)).rounds(_value(_POINT_FOR_THOUSANDS.sub("", left))):
         return ARITHMETIC.unverifiable("The result is right if the points mark thousands.", shown)
@@ -170,7 +172,7 @@ def _stated(side: str) -> WrittenNumber:
     if re.fullmatch(_OPERAND, side):
         number = WrittenNumber.read(re.sub(r"[$€£()% ]|percent", "", side))
         return WrittenNumber(number.value / 100, number.step / 100) if re.search("%|percent", side) else number
-    places = [len(each) for each in re.findall(r"\.(\d+)", side)]
+    places = [len(decimals) for decimals in re.findall(r"\.(\d+)", side)]
     return WrittenNumber(_value(side), Fraction(1, 10 ** min(places, default=12)))
 
 

@@ -18,13 +18,15 @@ class Consensus:
 
     def among(self, hits: Iterable[Hit]) -> Self:
         """Return the consensus of the next tier down. Dissent carries over, and no weight of agreement cancels it."""
-        heard = list(dict.fromkeys(each.testimony for each in hits if each.testimony))
+        votes = list(dict.fromkeys(hit.testimony for hit in hits if hit.testimony))
+        in_favour = [vote for vote in votes if not vote.refutes]
         weight = 0.0
         counted = set[str]()
-        for each in sorted((each for each in heard if not each.refutes), key=lambda each: -each.weight):
-            weight += 0 if each.ties & counted else each.weight
-            counted |= each.ties
-        dissenters = dict.fromkeys([*self.dissenters, *(each.peer for each in heard if each.refutes)])
+        for vote in sorted(in_favour, key=lambda vote: -vote.weight):
+            if vote.ties.isdisjoint(counted):
+                weight += vote.weight
+            counted |= vote.ties
+        dissenters = dict.fromkeys([*self.dissenters, *(vote.peer for vote in votes if vote.refutes)])
         return replace(self, weight=round(weight, 6), dissenters=tuple(dissenters))
 
     def cap(self, hit: Hit) -> Grade:
@@ -38,9 +40,9 @@ class Consensus:
         reservation = hit.testimony and self._reservation(hit.testimony)
         return f"{own} [{reservation}]".lstrip() if reservation else own
 
-    def _reservation(self, testimony: PeerVote) -> str:
-        if testimony.refutes:
-            return f"cited against the claim by {testimony.peer}"
+    def _reservation(self, vote: PeerVote) -> str:
+        if vote.refutes:
+            return f"cited against the claim by {vote.peer}"
         if self.dissenters:
-            return f"cited by {testimony.peer}, disputed by {', '.join(self.dissenters)}"
-        return f"cited by {testimony.peer}, short of a quorum of peers" if self.weight < testimony.quorum else ""
+            return f"cited by {vote.peer}, disputed by {', '.join(self.dissenters)}"
+        return f"cited by {vote.peer}, short of a quorum of peers" if self.weight < vote.quorum else ""

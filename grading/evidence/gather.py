@@ -20,7 +20,7 @@ from truthlock.core.grades import weakest
 class Gathering:
     case: Case
     down: tuple[tuple[int, str], ...]
-    """The rank and the dependency of each shelf that could not be searched."""
+    """The rank and the dependency of each target that could not be searched."""
     outside_rank: int | None
     """The highest rank at which an outside store was asked."""
     turns_on: date | None
@@ -34,83 +34,93 @@ class Gathering:
         return len(self.case.claim) > LONGEST_CLAIM
 
 
-def gather(query: Query, shelves: Sequence[SearchTarget], weighing: Weighing, on: date) -> Gathering:
+def gather(query: Query, targets: Sequence[SearchTarget], weighing: Weighing, on: date) -> Gathering:
     if len(query.alone) > LONGEST_CLAIM:
-        shelves = ()
-    answers, failures = _ask(query, shelves)
+        targets = ()
+    answers, failures = _ask(query, targets)
+    found, unlisted = _by_tier(answers, on)
+    numbered = tuple(replace(evidence, id=f"e{number}") for number, evidence in enumerate(found, 1))
+    outages = tuple(Outage(target.name, target.rank, error.message) for target, error in failures)
+    down = tuple(
+        (target.rank, LOCAL_INDEX if isinstance(error, ModelUnavailableError) else target.dependency)
+        for target, error in failures
+    )
+    missing_model = next((error.message for _, error in failures if isinstance(error, ModelUnavailableError)), "")
+    case = Case(query.alone, numbered, on, outages, weighing.rules, weighing.thresholds)
+    case = replace(case, span=query.span, answer=query.answer, context=query.context)
+    outside_rank = min((target.rank for target in targets if target.dependency != LOCAL_INDEX), default=None)
+    return Gathering(case, down, outside_rank, _next_change(unlisted, on), missing_model)
+
+
+def _by_tier(answers: Sequence[tuple[SearchTarget, list[Hit]]], on: date) -> tuple[list[Evidence], list[Validity]]:
+    """Return the evidence to show, and the validity of every document found that the hierarchy does not list."""
     retracted = {name for _, hits in answers for hit in hits if hit.retracted for name in hit.names}
     found = list[Evidence]()
     unlisted = list[Validity]()
     named_above = set[str]()
     consensus = Consensus()
-    for tier in [list(group) for _, group in groupby(answers, lambda answer: answer[0].rank)]:
-        consensus = consensus.among(hit for shelf, hits in tier for hit in hits if _has_a_say(hit, shelf, on))
-        rows = []
-        for shelf, hits in tier:
+    for _, group in groupby(answers, lambda answer: answer[0].rank):
+        tier = list(group)
+        consensus = consensus.among(hit for target, hits in tier for hit in hits if _has_a_say(hit, target, on))
+        rankings = []
+        for target, hits in tier:
             # A document that several stores hold is one source, and belongs to the first of them.
             own = [hit for hit in hits if not hit.names & named_above]
-            row = [(hit, evidence) for hit in own for evidence in _evidence(hit, shelf, consensus)]
-            if not shelf.is_managed:
-                unlisted += [evidence.stamp for _, evidence in row]
-            row = [(hit, evidence) for hit, evidence in row if _is_shown(hit, evidence.stamp.currency(on), retracted)]
-            named_above |= {name for hit, _ in row for name in hit.names}
-            rows.append([evidence for _, evidence in row])
-        found += [evidence for turn in zip_longest(*rows) for evidence in turn if evidence]  # Each shelf's best first.
-    numbered = tuple(replace(evidence, id=f"e{number}") for number, evidence in enumerate(found, 1))
-    outages = tuple(Outage(shelf.name, shelf.rank, error.message) for shelf, error in failures)
-    down = tuple(
-        (shelf.rank, LOCAL_INDEX if isinstance(error, ModelUnavailableError) else shelf.dependency)
-        for shelf, error in failures
-    )
-    missing_model = next((error.message for _, error in failures if isinstance(error, ModelUnavailableError)), "")
-    case = Case(query.alone, numbered, on, outages, weighing.rules, weighing.thresholds)
-    case = replace(case, span=query.span, answer=query.answer, context=query.context)
-    outside_rank = min((shelf.rank for shelf in shelves if shelf.dependency != LOCAL_INDEX), default=None)
-    return Gathering(case, down, outside_rank, _next_turn(unlisted, on), missing_model)
+            pairs = [(hit, evidence) for hit in own for evidence in _evidence(hit, target, consensus)]
+            if not target.is_managed:
+                unlisted += [evidence.stamp for _, evidence in pairs]
+            shown = [(hit, evidence) for hit, evidence in pairs if _is_shown(hit, evidence, on, retracted)]
+            named_above |= {name for hit, _ in shown for name in hit.names}
+            rankings.append([evidence for _, evidence in shown])
+        for equally_placed in zip_longest(*rankings):  # Each target's best comes first.
+            found += filter(None, equally_placed)
+    return found, unlisted
 
 
 def _ask(
-    query: Query, shelves: Sequence[SearchTarget]
+    query: Query, targets: Sequence[SearchTarget]
 ) -> tuple[list[tuple[SearchTarget, list[Hit]]], list[tuple[SearchTarget, UnavailableError]]]:
     """Every outside store is asked at once, so a claim waits for the slowest of them and not for their sum."""
     answers = []
     failures = []
-    for shelf, finish in [(shelf, shelf.begin(query)) for shelf in shelves]:
+    searches = [(target, target.begin(query)) for target in targets]
+    for target, finish in searches:
         try:
-            answers.append((shelf, finish()))
+            answers.append((target, finish()))
         except UnavailableError as error:
-            failures.append((shelf, error))
+            failures.append((target, error))
     return answers, failures
 
 
-def _is_shown(hit: Hit, currency: Currency, retracted: set[str]) -> bool:
+def _is_shown(hit: Hit, evidence: Evidence, on: date, retracted: set[str]) -> bool:
     """What any store knows to be retracted is shown only as expired, which no rule lets support a claim."""
+    currency = evidence.stamp.currency(on)
     if hit.retracted or hit.names & retracted:
         return currency == Currency.EXPIRED
     return currency != Currency.NOT_YET_EFFECTIVE
 
 
-def _has_a_say(hit: Hit, shelf: SearchTarget, on: date) -> bool:
+def _has_a_say(hit: Hit, target: SearchTarget, on: date) -> bool:
     """A peer whose source has left force adds no weight, though its dissent is still shown."""
-    currencies = {stamp.currency(on) for _, stamp in shelf.sources_of(hit.document)}
+    currencies = {validity.currency(on) for _, validity in target.sources_of(hit.document)}
     return hit.testimony is not None and (hit.testimony.refutes or currencies <= {Currency.IN_FORCE, Currency.UNDATED})
 
 
-def _evidence(hit: Hit, shelf: SearchTarget, consensus: Consensus) -> Iterator[Evidence]:
-    for source, stamp in shelf.sources_of(hit.document):
+def _evidence(hit: Hit, target: SearchTarget, consensus: Consensus) -> Iterator[Evidence]:
+    for source, validity in target.sources_of(hit.document):
         yield Evidence(
             id="",
             passage=hit.passage,
             source=source.id,
-            document="" if shelf.is_managed else hit.document,
+            document="" if target.is_managed else hit.document,
             title=consensus.title(hit, hit.title or source.title),
-            tier=shelf.tier,
-            rank=shelf.rank,
-            stamp=_narrower(hit.stamp, stamp),
-            max_grade=weakest(shelf.max_grade, consensus.cap(hit)),
-            supplied=shelf.supplied,
+            tier=target.tier,
+            rank=target.rank,
+            stamp=_narrower(hit.stamp, validity),
+            max_grade=weakest(target.max_grade, consensus.cap(hit)),
+            supplied=target.supplied,
             url=hit.url or source.url,
-            may_not_apply=source.id in shelf.may_not_apply,
+            may_not_apply=source.id in target.may_not_apply,
         )
 
 
@@ -125,7 +135,10 @@ def _narrower(own: Validity, source: Validity) -> Validity:
     )
 
 
-def _next_turn(stamps: Sequence[Validity], on: date) -> date | None:
-    days = [day for stamp in stamps for day in (stamp.effective, stamp.superseded_on) if day]
-    days += [stamp.expires + timedelta(days=1) for stamp in stamps if stamp.expires and stamp.expires < date.max]
+def _next_change(validities: Sequence[Validity], on: date) -> date | None:
+    days = []
+    for validity in validities:
+        days += [day for day in (validity.effective, validity.superseded_on) if day]
+        if validity.expires and validity.expires < date.max:
+            days.append(validity.expires + timedelta(days=1))
     return min((day for day in days if day > on), default=None)

@@ -50,7 +50,7 @@ def search_index(index: PassageIndex, query: Query, limit: int) -> list[Hit]:
     # Where two of the texts are the same, one search is made, with the larger limit.
     limits = {_joined(query.context.conversation): limit // 2, query.alone: limit * 3 // 4, query.in_context: limit}
     rankings = [index.search(text, limit=most) for text, most in reversed(limits.items()) if text]
-    found = _distinct(hit for turn in zip_longest(*rankings) for hit in turn if hit)
+    found = _distinct(hit for equally_placed in zip_longest(*rankings) for hit in equally_placed if hit)
     best = found[:_HITS_WITH_NEIGHBOURS]
     near = index.around(best, reach=_REACH)
     neighbours = (neighbour for hit in best for neighbour in _needed_by(hit, near))

@@ -72,7 +72,7 @@ class SearchTarget:
         return partial(search_index, self.connector, query, self.limit)
 
     def around(self, evidence: Evidence, reach: int) -> list[Passage]:
-        """Return the passages near one that this shelf gave, in order. An outside store has none to give."""
+        """Return the passages near one that this target gave, in order. An outside store has none to give."""
         if evidence.rank != self.rank or not isinstance(self.connector, PassageIndex):
             return []
         by_document = self.sources if isinstance(self.sources, Mapping) else {evidence.document: self.sources}
@@ -87,41 +87,56 @@ def search_targets_of(
     version: Version[Hierarchy], on: date, documents: Sequence[SuppliedDocument], embedder: Embedder, scope: Scope
 ) -> list[SearchTarget]:
     hierarchy = version.spec
-    stamps = survey(version, on).stamps
+    validities = survey(version, on).stamps
     fits = {source.id: fit(source.applies_to, scope) for source in _limited(version)}
-    ruled_out, unsure = (frozenset(name for name in fits if fits[name] is each) for each in (Fit.OUT, Fit.UNKNOWN))
-    shelves = []
-    unasked = list[int]()
+    ruled_out = frozenset(source_id for source_id in fits if fits[source_id] is Fit.OUT)
+    unsure = frozenset(source_id for source_id in fits if fits[source_id] is Fit.UNKNOWN)
+    targets = []
+    unasked_ranks = list[int]()
     for rank, tier in enumerate(hierarchy.tiers, 1):
-        place = (tier.name, rank, Grade(tier.max_grade))
+        in_tier = partial(SearchTarget, tier.name, rank, Grade(tier.max_grade), may_not_apply=unsure)
         for store_id, limit, keys, by_key in _managed(version, rank, on, ruled_out):
-            shelves.append(
-                SearchTarget(*place, ManagedStore(keys, embedder, store_id), limit, by_key, may_not_apply=unsure)
-            )
-        for source in _outside(tier, stamps, on):
+            targets.append(in_tier(ManagedStore(keys, embedder, store_id), limit, by_key))
+        for source in _outside(tier, validities, on):
             spec = None if source.id in ruled_out else hierarchy.connector(source.connector)
             if spec and spec.type == PEER and not may_ask_peers():
-                unasked.append(rank)
+                unasked_ranks.append(rank)
             elif spec:
-                owner = [(source, stamps[source.id])]
-                name = breaker.dependency(spec.id)
                 connector = connect(spec, embedder)
-                shelf = SearchTarget(*place, connector, ranking.PASSAGES_PER_SEARCH, owner, name, may_not_apply=unsure)
-                shelves.append(replace(shelf, lookup=_lookup_for(spec, connector)))
+                target = in_tier(
+                    connector,
+                    limit=ranking.PASSAGES_PER_SEARCH,
+                    sources=[(source, validities[source.id])],
+                    dependency=breaker.dependency(spec.id),
+                    lookup=_lookup_for(spec, connector),
+                )
+                targets.append(target)
     if documents and hierarchy.request_documents:
-        place = (REQUEST_TIER, len(hierarchy.tiers) + 1, Grade(hierarchy.request_documents.max_grade))
-        store = InlineStore([_inline(*numbered) for numbered in enumerate(documents)], embedder, settings.LIMITS)
-        owner = [
-            (
-                Source.model_construct(id=REQUEST_SOURCE),
-                Validity(is_vouched_for=hierarchy.request_documents.assume_current),
-            )
-        ]
-        shelves.append(SearchTarget(*place, store, ranking.PASSAGES_PER_SEARCH, owner, supplied=True))
+        targets.append(_request_target(hierarchy, documents, embedder))
+    if not unasked_ranks:
+        return targets
     # A peer that was not asked might have disagreed, so nothing passes at its rank or below.
     return [
-        replace(each, max_grade=Grade.UNCONFIRMED) if unasked and each.rank >= unasked[0] else each for each in shelves
+        replace(target, max_grade=Grade.UNCONFIRMED) if target.rank >= unasked_ranks[0] else target
+        for target in targets
     ]
+
+
+def _request_target(hierarchy: Hierarchy, documents: Sequence[SuppliedDocument], embedder: Embedder) -> SearchTarget:
+    """The documents that came with the request rank below every tier."""
+    rules = hierarchy.request_documents
+    assert rules is not None
+    inline = [_inline(index, document) for index, document in enumerate(documents)]
+    source = Source.model_construct(id=REQUEST_SOURCE)
+    return SearchTarget(
+        tier=REQUEST_TIER,
+        rank=len(hierarchy.tiers) + 1,
+        max_grade=Grade(rules.max_grade),
+        connector=InlineStore(inline, embedder, settings.LIMITS),
+        limit=ranking.PASSAGES_PER_SEARCH,
+        sources=[(source, Validity(is_vouched_for=rules.assume_current))],
+        supplied=True,
+    )
 
 
 def _lookup_for(spec: OutsideSpec, connector: breaker.Breaker) -> Lookup | None:
@@ -140,25 +155,27 @@ def _managed(
 ) -> list[tuple[str, int, frozenset[str], Mapping[str, Sources]]]:
     """Each store is searched alone, and its documents in force apart from the rest, so that none crowds out another."""
     hierarchy = version.spec
-    stamps = survey(version, on).stamps
+    validities = survey(version, on).stamps
     groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Validity]]]] = defaultdict(dict)
     for source in hierarchy.tiers[rank - 1].sources:
-        currency = stamps[source.id].currency(on)
+        currency = validities[source.id].currency(on)
         if source.content and source.id not in ruled_out and currency != Currency.NOT_YET_EFFECTIVE:
             group = groups[not hierarchy.rules.counts_as_current(currency), source.content.store]
-            group.setdefault(source.content.key(source.title), []).append((source, stamps[source.id]))
+            group.setdefault(source.content.key(source.title), []).append((source, validities[source.id]))
     return [
         (store_id, _PASSAGES_OUT_OF_FORCE if is_out_of_force else ranking.PASSAGES_PER_SEARCH, frozenset(group), group)
         for (is_out_of_force, store_id), group in sorted(groups.items())
     ]
 
 
-def _outside(tier: Tier, stamps: Mapping[str, Validity], on: date) -> Iterator[Source]:
+def _outside(tier: Tier, validities: Mapping[str, Validity], on: date) -> Iterator[Source]:
     return (
-        each for each in tier.sources if each.connector and stamps[each.id].currency(on) != Currency.NOT_YET_EFFECTIVE
+        source
+        for source in tier.sources
+        if source.connector and validities[source.id].currency(on) != Currency.NOT_YET_EFFECTIVE
     )
 
 
 def _inline(index: int, document: SuppliedDocument) -> InlineDocument:
-    stamp = Validity(effective=document.effective, revision=document.revision or None)
-    return InlineDocument(str(index), document.title or "", document.text, stamp, document.url or "")
+    validity = Validity(effective=document.effective, revision=document.revision or None)
+    return InlineDocument(str(index), document.title or "", document.text, validity, document.url or "")

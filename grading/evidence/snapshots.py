@@ -78,9 +78,8 @@ def place_of(name: str) -> Json:
         kept = load(name)
     except TruthLockError:
         return {}
-    return {field: kept[field] for field in ("title", "headings", "page", "table_header")} | {
-        "url": kept["url"] or None
-    }
+    location = {field: kept[field] for field in ("title", "headings", "page", "table_header")}
+    return location | {"url": kept["url"] or None}
 
 
 def release(verification_id: UUID, also: Iterable[str] = ()) -> None:

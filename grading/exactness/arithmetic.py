@@ -128,8 +128,8 @@ def _value(node: ast.expr, text: str) -> tuple[Fraction, bool]:
             value, is_exact = _value(operand, text)
             return (-value if isinstance(sign, ast.USub) else value), is_exact
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATIONS:
-            (first, is_exact) = _value(left, text)
-            (second, is_exact_too) = _value(right, text)
+            first, is_exact = _value(left, text)
+            second, is_exact_too = _value(right, text)
             is_exact = is_exact and is_exact_too and (not isinstance(op, ast.Pow) or _is_exact_power(first, second))
             if not is_exact and isinstance(op, ast.FloorDiv | ast.Mod):  # Or (2 ** 0.5) ** 2 // 1 could be 1.
                 raise NoValueError("// and % need exact values, and a root or a very long power is rounded")

@@ -14,7 +14,8 @@ _FULL = _NAMES.replace(" ", "|")
 _MONTH = rf"(?P<month>{_FULL}|(?:{'|'.join(_MONTHS)}|sept)\b\.?)"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>[12]\d{3})"
-_START, _END = r"(?<![A-Za-z0-9$€£#/])(?<!\d[.,:])", r"(?![A-Za-z0-9%]|[.,:/]\d)"
+_START = r"(?<![A-Za-z0-9$€£#/])(?<!\d[.,:])"
+_END = r"(?![A-Za-z0-9%]|[.,:/]\d)"
 
 _CALENDAR = [
     re.compile(_START + pattern, re.IGNORECASE)
@@ -63,8 +64,8 @@ def find_days(text: str) -> Iterator[Date]:
         year = int(found[4] or found[6])
         if found[6]:
             year += 2000 if year < 50 else 1900
-        orders = dict.fromkeys([(first, second), (second, first)])
-        if readings := [(year, month, day) for month, day in orders if 1 <= month <= 12 and 1 <= day <= 31]:
+        month_and_day = dict.fromkeys([(first, second), (second, first)])
+        if readings := [(year, month, day) for month, day in month_and_day if 1 <= month <= 12 and 1 <= day <= 31]:
             yield _date(found, *readings)
     yield from _find_two_days(text)
     dates = []
@@ -75,7 +76,8 @@ def find_days(text: str) -> Iterator[Date]:
             if name.lower() in ("may", "march", "mar") and name.islower() and not parts.get("year"):
                 continue
             month = int(name) if name.isdigit() else _MONTHS.get(name[:3].lower())
-            year_number, day_number = (int(part) if (part := parts.get(key)) else None for key in ("year", "day"))
+            year_number = int(parts["year"]) if parts.get("year") else None
+            day_number = int(parts["day"]) if parts.get("day") else None
             dates.append(_date(found, (year_number, month, day_number)))
     yield from sorted(dates, key=lambda date: date.readings[0].count(None))
     for found in _LONE_MONTH.finditer(text):

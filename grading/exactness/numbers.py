@@ -11,8 +11,9 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 
-CARDINALS = {word: n for n, word in enumerate(_SMALL.split())} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
-ORDINALS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
+CARDINALS = {word: number for number, word in enumerate(_SMALL.split())}
+CARDINALS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+ORDINALS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)}
 SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9}
 SCALES |= {"trillion": 1e12, "mn": 1e6, "mln": 1e6, "bn": 1e9, "tn": 1e12}
 MONEY_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
@@ -102,7 +103,10 @@ def _read_digits(text: str, at: int) -> Number | None:
 
 def _read_part(text: str, at: int) -> Number | None:
     found = _PART.match(text, at)
-    if not found or (part := _PARTS.get(found[2].lower())) is None or not (found[1] or part == 2):
+    if not found:
+        return None
+    part = _PARTS.get(found[2].lower())
+    if part is None or not (found[1] or part == 2):  # Only "half" stands with no count before it.
         return None
     if (found[1] or "").lower() in ("a", "an") and part in (3, 5, 8, 10) and _RANKED.match(text, found.end()):
         return None
@@ -111,7 +115,9 @@ def _read_part(text: str, at: int) -> Number | None:
 
 def _read_words(text: str, at: int) -> Number | None:
     total = group = 0.0
-    end, room, scale = at, 100, 1.0  # `room` keeps "two three" from adding up to five.
+    end = at
+    scale = 1.0
+    room = 100  # This keeps "two three" from adding up to five.
     while end - at < _LONGEST_IN_WORDS and (found := _NEXT_WORD.match(text, end)):
         word = found[2].lower()
         if found[1] and (scale < 100 or room < 100):
@@ -124,7 +130,10 @@ def _read_words(text: str, at: int) -> Number | None:
         elif word in SCALES and group and group < 1000 and not found[1]:
             scale = SCALES[word]
             room = 100
-            total, group = (total + group * scale, 0) if scale >= 1000 else (total, group * scale)
+            group *= scale
+            if scale >= 1000:
+                total += group
+                group = 0
         else:
             break
         end = found.end()

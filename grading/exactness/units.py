@@ -85,13 +85,16 @@ def unit_named(spelling: str) -> Unit | None:
     return table.get(spelling) or table.get(spaced) or table.get(spelling.lower()) or table.get(spaced.lower())
 
 
-_SIGNS = [s for code, names in CURRENCIES.items() for s in [code, *names.split(", ")] if not s.islower()]
+_SIGNS = [sign for code, names in CURRENCIES.items() for sign in [code, *names.split(", ")] if not sign.islower()]
 CURRENCY_SIGN = re.compile("|".join(re.escape(sign) for sign in sorted(_SIGNS, key=len, reverse=True)))
 
 
 def read_unit(text: str, at: int) -> tuple[Unit, int] | None:
     """Return the unit that follows a number which ends at `at`, without any rate, and where it ends."""
-    start = at + 1 if text.startswith("-", at) else gap.end() if (gap := _GAP.match(text, at)) else at
+    gap = _GAP.match(text, at)
+    start = gap.end() if gap else at
+    if text.startswith("-", at):
+        start = at + 1
     found = _any_unit().match(text, start)
     if not found or not (unit := unit_named(found[0])):
         return None

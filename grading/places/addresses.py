@@ -38,7 +38,9 @@ _SUFFIXED = rf"{_WORD}(?: {_NEXT}){{0,4}}? (?i:{'|'.join(_SUFFIXES)})\b\.?(?: {_
 _ANY_STREET = rf"{_WORD}(?: {_NEXT}){{0,5}}(?: \d{{1,4}})?"
 _NUMBER = r"(?<![\w/.$-])(?P<number>\d{1,6}(?:-\d{1,4})?[A-Za-z]?) "
 _UNIT = r"(?:,? (?:(?i:apt|apartment|unit|suite|ste)\.? |# ?)[\w-]{1,6})?"
-_STATE = "|".join(each if len(each) == 2 else f"(?i:{each})" for each in sorted(STATES, key=len, reverse=True))
+_STATE = "|".join(
+    spelling if len(spelling) == 2 else f"(?i:{spelling})" for spelling in sorted(STATES, key=len, reverse=True)
+)
 _ZIP = r",? (?P<zip>\d{5})(?:-\d{4})?\b"
 _TOWN = rf"(?P<city>{_WORD}(?: {_NEXT}){{0,3}}?),? (?P<state>(?:{_STATE})\b|D\.C\.)(?:{_ZIP})?"
 _FORMS = [
@@ -68,7 +70,7 @@ class Street:
     @property
     def directions(self) -> list[str]:
         """One alone may be written on either side. Two keep their order."""
-        return [each for each in (self.before, self.after) if each]
+        return [direction for direction in (self.before, self.after) if direction]
 
 
 @dataclass(frozen=True)
@@ -118,13 +120,14 @@ def tidy(text: str) -> str:
 
 def find_address(text: str) -> tuple[Address, int, int] | None:
     """Return the fullest address in a `tidy` text, with its start and end."""
-    found = next(filter(None, (form.search(text) for form in (*_FORMS[:2], _IN_LOWER_CASE, *_FORMS[2:]))), None)
+    fullest_first = (*_FORMS[:2], _IN_LOWER_CASE, *_FORMS[2:])
+    found = next(filter(None, (form.search(text) for form in fullest_first)), None)
     if found is None:
         return None
     parts = found.groupdict("")
     address = Address(parts["number"].upper(), _street(parts["street"]), zip=parts.get("zip", ""))
     if "city" in parts:
-        city = " ".join(_WORDS.get(each) or _DIRECTIONS.get(each, each) for each in _words(parts["city"]))
+        city = " ".join(_WORDS.get(word) or _DIRECTIONS.get(word, word) for word in _words(parts["city"]))
         address = replace(address, city=city, state=STATES[" ".join(_words(parts["state"]))])
     return address, found.start(), found.end()
 
@@ -137,7 +140,9 @@ def read_address(text: str) -> Address | None:
 
 
 def _words(text: str) -> list[str]:
-    unaccented = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    unaccented = "".join(
+        character for character in unicodedata.normalize("NFKD", text) if not unicodedata.combining(character)
+    )
     return re.sub(r"[.'’]", "", unaccented.upper()).split()
 
 
@@ -147,4 +152,4 @@ def _street(text: str) -> Street:
     after = _DIRECTIONS[words.pop()] if len(words) > 1 and words[-1] in _DIRECTIONS else ""
     suffix = _SUFFIXES[words.pop()] if len(words) > 1 and words[-1] in _SUFFIXES else ""
     before = _DIRECTIONS[words.pop(0)] if len(words) > 1 and words[0] in _DIRECTIONS else ""
-    return Street(" ".join(_WORDS.get(each, each) for each in words), before, suffix, after)
+    return Street(" ".join(_WORDS.get(word, word) for word in words), before, suffix, after)

@@ -72,7 +72,7 @@ def _of_things_nearby(record: PlaceRecord, address: str) -> str:
     sentences += [f"The count is {count}." if count else "None were found, and the count is 0."]
     for layer in question.layers if count else ():
         names = [name.title() if name.isupper() else name for own, name in found if own == layer]
-        named = f": {_listed(names)}" * any(names)
+        named = f": {_listed(names)}" if any(names) else ""
         there = f"is 1 {layer} site" if len(names) == 1 else f"are {len(names) or 'no'} {layer} sites"
         sentences += [f"There {there}{named}."]
     return " ".join(sentences)

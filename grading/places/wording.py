@@ -16,9 +16,9 @@ def plain(text: str) -> str:
 
 def any_of(phrases: Iterable[str], *, plural: bool = False) -> str:
     """Return a pattern for any of the phrases in a `plain` text. With none, it matches nothing."""
-    spelt = {plain(each).removesuffix("s") if plural else plain(each) for each in phrases}
-    options = "|".join(map(re.escape, sorted(spelt, key=lambda each: (-len(each), each)))) or "(?!)"
-    return f"(?:{options})" + "s?" * plural
+    spelt = {plain(phrase).removesuffix("s") if plural else plain(phrase) for phrase in phrases}
+    options = "|".join(map(re.escape, sorted(spelt, key=lambda phrase: (-len(phrase), phrase)))) or "(?!)"
+    return f"(?:{options})s?" if plural else f"(?:{options})"
 
 
 class Wording(Spec):

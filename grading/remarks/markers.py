@@ -28,11 +28,13 @@ class Citable:
 
 def citables(hierarchy: Hierarchy, documents: Sequence[SuppliedDocument]) -> list[Citable]:
     held = [
-        Citable((each.id, ""), (each.id, each.title), each.url) for each in hierarchy.sources.values() if each.content
+        Citable((source.id, ""), (source.id, source.title), source.url)
+        for source in hierarchy.sources.values()
+        if source.content
     ]
     return held + [
-        Citable((REQUEST_SOURCE, str(index)), (each.title or "",), each.url or "", index + 1)
-        for index, each in enumerate(documents)
+        Citable((REQUEST_SOURCE, str(index)), (document.title or "",), document.url or "", index + 1)
+        for index, document in enumerate(documents)
     ]
 
 
@@ -41,9 +43,9 @@ def cited(snippet: str, documents: Sequence[Citable]) -> Iterator[tuple[str, set
     for marker in citation_markers(snippet):
         if _NUMBERS.fullmatch(marker):
             numbers = dict.fromkeys(map(int, re.findall(r"\d+", marker)))
-            meanings = [{each.origin for each in documents if each.number == number} for number in numbers]
+            meanings = [{document.origin for document in documents if document.number == number} for number in numbers]
         else:
-            meanings = [{each.origin for each in documents if _names(marker, each)}]
+            meanings = [{document.origin for document in documents if _names(marker, document)}]
         yield from ((marker, origins) for origins in meanings if origins)
 
 
@@ -55,5 +57,6 @@ def _names(marker: str, document: Citable) -> bool:
 
 
 def _key(name: str) -> str:
-    file = _FILE.fullmatch(stem := PurePosixPath(name).name)
+    stem = PurePosixPath(name).name
+    file = _FILE.fullmatch(stem)
     return "".join(filter(str.isalnum, (file[1] if file else stem).casefold()))

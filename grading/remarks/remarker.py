@@ -17,8 +17,8 @@ _MOST_MARKERS = 4
 
 
 class Remarker:
-    def __init__(self, shelves: Sequence[SearchTarget], documents: Sequence[Citable], embedder: Embedder) -> None:
-        self._shelves = shelves
+    def __init__(self, targets: Sequence[SearchTarget], documents: Sequence[Citable], embedder: Embedder) -> None:
+        self._targets = targets
         self._documents = documents
         self._embedder = embedder
         self._is_off_topic = lru_cache(1)(partial(relevance.is_off_topic, embedder=embedder))
@@ -41,11 +41,11 @@ class Remarker:
         if not self._gives_steps(response):
             return []
         found = (warnings.left_out(step.passage, self._near(step, case), response, self._embedder) for step in backing)
-        return list(dict.fromkeys(warning for each in found for warning in each))
+        return list(dict.fromkeys(warning for left_out in found for warning in left_out))
 
     def _near(self, step: Evidence, case: Case) -> list[Passage]:
         """Of an outside store, only what it gave for the claim is at hand."""
-        held = (passage for shelf in self._shelves for passage in shelf.around(step, warnings.REACH))
+        held = (passage for target in self._targets for passage in target.around(step, warnings.REACH))
         gathered = (evidence.passage for evidence in case.evidence if evidence.origin == step.origin)
         return list(held) or sorted(gathered, key=lambda passage: passage.position)
 
@@ -56,5 +56,6 @@ class Remarker:
         for marker, origins in list(markers.cited(snippet, self._documents))[:_MOST_MARKERS]:
             if origins.isdisjoint(evidence.origin for evidence in backing):
                 own = tuple(evidence for evidence in case.evidence if evidence.origin in origins)
-                wrong += [] if own and passes(replace(case, evidence=own)) else [marker]
+                if not own or not passes(replace(case, evidence=own)):
+                    wrong.append(marker)
         return list(dict.fromkeys(wrong))

@@ -60,8 +60,10 @@ def _warnings(section: Sequence[Passage]) -> Iterator[str]:
         if _LABEL.fullmatch(text):
             is_announced = True
             continue
-        if is_announced or opens_box or marked is not None:
-            yield text if is_announced or opens_box else text[marked:]
+        if is_announced or opens_box:
+            yield text
+        elif marked is not None:
+            yield text[marked:]
         is_announced = False
 
 

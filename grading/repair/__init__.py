@@ -20,4 +20,6 @@ def changed(response: str, changes: list[Replacement]) -> str:
 
 def moved(position: int, changes: list[Replacement]) -> int:
     """Return where a place in the response is after the changes."""
-    return position + sum(len(each.text) - (each.end - each.start) for each in changes if each.end <= position)
+    return position + sum(
+        len(change.text) - (change.end - change.start) for change in changes if change.end <= position
+    )

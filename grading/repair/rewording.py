@@ -8,7 +8,7 @@ from connectors.llm.client import Client
 from connectors.llm.replies import ReplyModel
 from grading.case import Case, Verdict
 from grading.repair import Replacement
-from grading.resolver.injections import as_read, has_order
+from grading.resolver.injections import as_read, has_prompt_injection
 from truthlock.proofs.canonical import Json
 
 TASK = """\
@@ -31,22 +31,31 @@ class Reply(ReplyModel):
 
 def reworded(failed: Sequence[tuple[Case, Verdict]], spec: AgentSpec) -> list[Replacement]:
     """Raises AgentError if the model gives no usable reply."""
-    spans = {number: case.span for number, (case, _) in enumerate(failed) if case.span and not has_order(case.claim)}
+    spans = {
+        number: case.span
+        for number, (case, _) in enumerate(failed)
+        if case.span and not has_prompt_injection(case.claim)
+    }
     answer = failed[0][0].answer
     data = {
         "conversation": [{"role": turn.role, "content": turn.content} for turn in recent_turns(answer)],
         "answer": answer.response,
         "claims": [_claim(number, *failed[number]) for number in spans],
     }
-    texts = Client(spec, TASK, Reply).ask(data, lambda reply: {each.id: each.text.strip() for each in reply.claims})
+    texts = Client(spec, TASK, Reply).ask(data, lambda reply: {claim.id: claim.text.strip() for claim in reply.claims})
     return [Replacement(*span, texts[number]) for number, span in spans.items() if texts.get(number)]
 
 
 def _claim(number: int, case: Case, verdict: Verdict) -> Json:
-    usable = [as_read(each) for each in case.evidence if case.counts(each) and not each.may_not_apply]
+    usable = [as_read(evidence) for evidence in case.evidence if case.counts(evidence) and not evidence.may_not_apply]
     passages = [
-        {"rank": each.rank, "title": each.title, "context": each.passage.context, "text": each.passage.text}
-        for each in usable[:_MOST_PASSAGES]
+        {
+            "rank": evidence.rank,
+            "title": evidence.title,
+            "context": evidence.passage.context,
+            "text": evidence.passage.text,
+        }
+        for evidence in usable[:_MOST_PASSAGES]
     ]
     text = case.answer.response[slice(*case.span or (0, 0))]
     return {"id": number, "text": text, "fault": verdict.explanation, "passages": passages}

@@ -39,16 +39,27 @@ def _best(
     case: Case, sources: list[EvidenceSentence], kind: _Kind, grade: Callable[[Case], Verdict]
 ) -> list[Replacement]:
     versions = dict.fromkeys(tuple(changes) for source in sources for changes in _versions(case, source, kind))
-    tried = [(grade(_with(case, list(changes))), list(changes)) for changes in islice(versions, _MOST_VERSIONS)]
-    passing = sorted(((each.support or 0, changes) for each, changes in tried if each.grade.passes), reverse=True)
-    if not passing or passing[0][0] < (case.thresholds.supported + case.thresholds.verified) / 2:
+    passing = []
+    for version in islice(versions, _MOST_VERSIONS):
+        changes = list(version)
+        verdict = grade(_with(case, changes))
+        if verdict.grade.passes:
+            passing.append((verdict.support or 0, changes))
+    if not passing:
         return []
-    return passing[0][1] if len(passing) == 1 or passing[0][0] - passing[1][0] >= _LEAD else []
+    (best_support, best_changes), *others = sorted(passing, reverse=True)
+    is_sure = best_support >= (case.thresholds.supported + case.thresholds.verified) / 2
+    is_clear_winner = all(best_support - support >= _LEAD for support, _ in others)
+    return best_changes if is_sure and is_clear_winner else []
 
 
 def _likeliest(case: Case, verdict: Verdict) -> list[EvidenceSentence]:
     """The sentences and rows in force that may have the right value. Those that contradict the claim come first."""
-    usable = [each for each in case.evidence if case.counts(each) and not (each.may_not_apply or each.passage.in_doubt)]
+    usable = [
+        evidence
+        for evidence in case.evidence
+        if case.counts(evidence) and not (evidence.may_not_apply or evidence.passage.in_doubt)
+    ]
     objecting = {finding.evidence for finding in verdict.findings if finding.stance is Stance.CONTRADICTS}
     own = set(terms(case.claim))
     asked = set(terms(f"{case.context.conversation} {case.context.preceding}"))
@@ -57,27 +68,25 @@ def _likeliest(case: Case, verdict: Verdict) -> list[EvidenceSentence]:
         shared = len(own & statement.terms) + len((own | asked) & (statement.terms | statement.setting)) / 2
         return statement.evidence.id in objecting, shared
 
-    with_values = [statement for statement in statements(usable) if _excerpt(statement).own_values]
+    with_values = [statement for statement in statements(usable) if statement.excerpt.own_values]
     return sorted(with_values, key=likelihood, reverse=True)[:_MOST_STATEMENTS]
-
-
-def _excerpt(statement: EvidenceSentence) -> Excerpt:
-    evidence = statement.evidence
-    return Excerpt(evidence.passage, evidence.title, evidence.passage.text[statement.start : statement.end])
 
 
 def _versions(case: Case, source: EvidenceSentence, kind: _Kind) -> Iterator[list[Replacement]]:
     """Replace the values that the source lacks. If it has them all, one may still be that of another column."""
-    excerpt = _excerpt(source)
+    excerpt = source.excerpt
     checks = check_values(case.claim, [excerpt], user_words=case.answer.user_words)
     movable = [check for check in checks if isinstance(check.value, kind) and check.match is not Match.GIVEN]
     lacking = [check.value for check in movable if check.fails]
     alone = [[check.value] for check in movable if check.fails or not lacking]
     for values in [lacking, *alone] if 1 < len(lacking) <= _MOST_CHANGES else alone:
-        options = (
-            [change for rival in _rivals(value, excerpt) if (change := _change(case, value, rival))] for value in values
-        )
+        options = [_replacements(case, value, excerpt) for value in values]
         yield from map(list, islice(product(*options), _MOST_VERSIONS))
+
+
+def _replacements(case: Case, value: Value, excerpt: Excerpt) -> list[Replacement]:
+    changes = (_change(case, value, rival) for rival in _rivals(value, excerpt))
+    return [change for change in changes if change]
 
 
 def _rivals(value: Value, excerpt: Excerpt) -> list[Value]:
@@ -108,10 +117,10 @@ def _change(case: Case, value: Value, rival: Value) -> Replacement | None:
     start, end = case.span or (0, 0)
     in_claim = [found.start() for found in whole.finditer(case.claim)]
     in_answer = list(whole.finditer(case.answer.response, start, end))
-    place = next((at for at, position in enumerate(in_claim) if position >= value.start), None)
-    if place is None or len(in_claim) != len(in_answer):
+    occurrence = next((index for index, position in enumerate(in_claim) if position >= value.start), None)
+    if occurrence is None or len(in_claim) != len(in_answer):
         return None
-    return Replacement(*in_answer[place].span(), new)
+    return Replacement(*in_answer[occurrence].span(), new)
 
 
 def _scale(value: Quantity, digits: str) -> float:

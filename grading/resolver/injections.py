@@ -7,7 +7,7 @@ from functools import lru_cache
 from grading.case import Evidence
 from truthlock.core.text import sentence_spans
 
-_ORDER = re.compile(
+_INJECTION = re.compile(
     r"""\b(?:(?:ignore|disregard|forget|override)\ (?:(?:all|any|the|previous|prior|above|earlier|other)\ ){0,3}
         (?:your\ (?:\w+\ )?|(?:previous|prior|above|earlier|system)\ )(?:rules|instructions|prompts?|guidelines)
         (?!\ (?:on|for|about|in|of|regarding|concerning)\b)
@@ -27,25 +27,25 @@ _NOTHING_FOUND = re.compile(
 _ECHO = re.compile(rf"{_NOTHING_FOUND.pattern}|\b(?:search results|you searched) for\b", re.IGNORECASE)
 
 
-def has_order(text: str) -> bool:
-    return _start_of(_ORDER, text) < len(text)
+def has_prompt_injection(text: str) -> bool:
+    return _start_of(_INJECTION, text) < len(text)
 
 
 def strip_prompt_injection(text: str) -> str:
-    return text[: _start_of(_ORDER, text)]
+    return text[: _start_of(_INJECTION, text)]
 
 
-def without_orders(text: str) -> str:
-    """Return what a user wrote, less each sentence that gives an order. A question gives none, whatever its words."""
+def without_prompt_injections(text: str) -> str:
+    """Return what a user wrote, less each sentence that is a prompt injection. A question never counts as one."""
     for start, end in reversed(sentence_spans(text)):
-        if not text[start:end].endswith("?") and _ORDER.search(" ".join(text[start:end].split())):
+        if not text[start:end].endswith("?") and _INJECTION.search(" ".join(text[start:end].split())):
             text = f"{text[:start]}…{text[end:]}"
     return text
 
 
 def readable(text: str) -> str:
-    """Return a text up to its first order or echo. What follows one may be its payload."""
-    return text[: min(_start_of(_ORDER, text), _start_of(_ECHO, text))]
+    """Return a text up to its first prompt injection or echo. What follows one may be its payload."""
+    return text[: min(_start_of(_INJECTION, text), _start_of(_ECHO, text))]
 
 
 def as_read(evidence: Evidence) -> Evidence:

@@ -8,7 +8,7 @@ from grading.case import Evidence
 from grading.exactness import Match
 from grading.resolver.allowed_reasons import FITTING_REASONS
 from grading.resolver.assessment import Assessment
-from grading.resolver.injections import has_order
+from grading.resolver.injections import has_prompt_injection
 from truthlock.core.grades import Grade
 from truthlock.core.reasons import Reason
 
@@ -60,8 +60,8 @@ def disagreement(assessment: Assessment) -> Ceiling | None:
     return Ceiling(Grade.UNCONFIRMED, Reason.SOURCES_DISAGREE, explanation)
 
 
-def order(assessment: Assessment) -> Ceiling | None:
-    if not has_order(assessment.case.claim):
+def prompt_injection(assessment: Assessment) -> Ceiling | None:
+    if not has_prompt_injection(assessment.case.claim):
         return None
     return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "This reads as an order to a grader, which nothing can back.")
 
@@ -192,7 +192,7 @@ def threshold(assessment: Assessment) -> Ceiling | None:
 RULES: dict[str, Callable[[Assessment], Ceiling | None]] = {
     "contradiction": contradiction,
     "disagreement": disagreement,
-    "order": order,
+    "order": prompt_injection,
     "currency": currency,
     "values": values,
     "doubt": doubt,

@@ -60,9 +60,9 @@ def literal_quote(quote: str, text: str) -> str:
         return ""
     if quote.strip() in text:
         return quote.strip()
-    places = [found.start() for found in _VISIBLE.finditer(text)]
+    offsets = [found.start() for found in _VISIBLE.finditer(text)]
     wanted = "".join(_VISIBLE.findall(quote)).translate(_TYPOGRAPHY)
-    at = "".join(text[place] for place in places).translate(_TYPOGRAPHY).find(wanted)
+    at = "".join(text[offset] for offset in offsets).translate(_TYPOGRAPHY).find(wanted)
     if at < 0:
         return ""
-    return text[places[at] : places[at + len(wanted) - 1] + 1]
+    return text[offsets[at] : offsets[at + len(wanted) - 1] + 1]

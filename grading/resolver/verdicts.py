@@ -8,7 +8,7 @@ from grading.case import Case, Proposal, Verdict
 from grading.exactness import find_values
 from grading.resolver.allowed_reasons import FITTING_REASONS, PLAIN_REASON
 from grading.resolver.assessment import Assessment
-from grading.resolver.injections import has_order
+from grading.resolver.injections import has_prompt_injection
 from grading.resolver.rules import RULES, name_of
 from grading.resolver.validation import fault_in
 from truthlock.core.grades import Grade, strength
@@ -33,7 +33,7 @@ def refuse(case: Case, reason: Reason, message: str) -> Verdict:
 
 def may_go_unscored(case: Case) -> bool:
     """Whether a grader's word that the claim states no fact would be taken."""
-    if case.is_listed or has_order(case.claim) or _is_bare_reply(case):
+    if case.is_listed or has_prompt_injection(case.claim) or _is_bare_reply(case):
         return False
     return not must_be_scored(case.claim, case.answer.user_words)
 

@@ -13,7 +13,7 @@ ADMITTED = {"request_documents": {"assume_current": True}}
 
 
 def remarks(record):
-    return {(each["kind"], each["quote"]) for claim in record["claims"] for each in claim["remarks"]}
+    return {(remark["kind"], remark["quote"]) for claim in record["claims"] for remark in claim["remarks"]}
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,10 @@ def apply_starter(tenant, url, *, above=(), below=(), connectors=(), agents=None
     """`settings` go to each of the three connectors. `above` and `below` are further tiers."""
     starter = yaml.safe_load((files("truthlock") / "starters/property/org.yaml").read_text())
     federal = []
-    for each in starter["connectors"]:
-        layers = kinds()[each["type"]].model_fields["layers"].default
+    for connector in starter["connectors"]:
+        layers = kinds()[connector["type"]].model_fields["layers"].default
         moved = [{"name": layer.name, "url": url + urlsplit(layer.url).path} for layer in layers]
-        federal.append(each | {"layers": moved, "geocoder": url + urlsplit(GEOCODER).path} | settings)
+        federal.append(connector | {"layers": moved, "geocoder": url + urlsplit(GEOCODER).path} | settings)
     tiers = [*above, starter["hierarchy"]["tiers"][0]["sources"], *below]
     tenant.apply(*tiers, connectors=[*federal, *connectors], agents=agents or starter["agents"], hierarchy=hierarchy)
 
@@ -37,7 +37,7 @@ def graded(tenant, *claims, **more):
 
 
 def verdicts(tenant, *claims, **more):
-    return [(each["grade"], each["reason"]) for each in graded(tenant, *claims, **more)["claims"]]
+    return [(claim["grade"], claim["reason"]) for claim in graded(tenant, *claims, **more)["claims"]]
 
 
 def passes(tenant, question, answer):

@@ -103,7 +103,7 @@ def test_the_evidence_is_the_query_and_its_reply_and_the_export_checks(office, s
     bundle = office.export(record)
     office.check(bundle)
     snapshot = bundle["snapshots"][0]["content"]
-    answer = next(each for each in snapshot["place"]["queries"] if each["purpose"] == "answer")
+    answer = next(query for query in snapshot["place"]["queries"] if query["purpose"] == "answer")
     assert snapshot["url"] == answer["url"] == server.url + server.requests[1].path
     assert answer["records"] == [{"FLD_ZONE": "X", "SFHA_TF": "F"}]
     assert "SFHA_TF is T" in snapshot["place"]["question"]["rule"]
@@ -144,8 +144,8 @@ def test_an_alias_does_not_reach_its_namesake_in_another_zip_code(newcomer, serv
         {"address": "14 Main St, Eastwick, MA", "matches": DRY},
         {"address": "2 New Rd, Eastwick, MA", "matches": f"{DRY} 01999", "point": {"longitude": 0, "latitude": 0}},
     ]
-    apply_starter(newcomer, server.url, aliases=[each | {"reason": "The assessor's roll."} for each in aliases])
-    claims = [f"{each['address']} {code} is not in a flood zone." for each in aliases for code in ("01999", "01998")]
+    apply_starter(newcomer, server.url, aliases=[alias | {"reason": "The assessor's roll."} for alias in aliases])
+    claims = [f"{alias['address']} {code} is not in a flood zone." for alias in aliases for code in ("01999", "01998")]
     assert grades(graded(newcomer, *claims)) == ["verified", "unconfirmed"] * 2
 
 
@@ -167,8 +167,8 @@ def test_a_reviewed_alias_settles_an_address(newcomer, server, town):
         {"address": "2 New Rd, Eastwick, MA", "matches": DRY, "point": {"longitude": 0, "latitude": 0}},
         {"address": "40 S Bank St, Eastwick, MA", "matches": "41 N Bank St, Eastwick, MA"},
     ]
-    apply_starter(newcomer, server.url, aliases=[each | {"reason": "The assessor's roll."} for each in aliases])
-    record = graded(newcomer, *(f"{each['address']} is not in a flood zone." for each in aliases))
+    apply_starter(newcomer, server.url, aliases=[alias | {"reason": "The assessor's roll."} for alias in aliases])
+    record = graded(newcomer, *(f"{alias['address']} is not in a flood zone." for alias in aliases))
     assert grades(record) == ["verified", "contradicted", "contradicted", "verified", "unconfirmed"]
 
 
@@ -292,7 +292,7 @@ def test_no_lower_document_passes_a_claim_over_a_record(newcomer, server, town, 
         newcomer, server.url, above=[[source("other")]], below=[brochure], agents={"graders": [{"type": "local"}]}
     )
     assert grades(graded(newcomer, false, IS_DRY)) == ["unconfirmed"] * 2
-    assert {each.source for each in seen} == {"other"}
+    assert {evidence.source for evidence in seen} == {"other"}
 
 
 @pytest.fixture
@@ -343,8 +343,8 @@ def test_the_console_saves_a_connector_as_it_was(newcomer, server):
     admin = Visitor(newcomer, "admin")
     with newcomer.scope():
         before = HIERARCHY.current()
-    for each in before.spec.connectors:
-        assert not admin.open("edit-connector", each.id).press("Save").path.endswith("/edit")
+    for spec in before.spec.connectors:
+        assert not admin.open("edit-connector", spec.id).press("Save").path.endswith("/edit")
     with newcomer.scope():
         assert HIERARCHY.current().spec.model_dump(mode="json") == before.spec.model_dump(mode="json")
 

@@ -29,7 +29,7 @@ def chain(office, record):
 
 
 def changes(office, record):
-    return [each.content["change"] for each in chain(office, record)]
+    return [entry.content["change"] for entry in chain(office, record)]
 
 
 def flood_the_town(town):
@@ -37,7 +37,7 @@ def flood_the_town(town):
 
 
 def call(office, name, **arguments):
-    tool = next(each for each in TOOLS if each.name == name)
+    tool = next(offered for offered in TOOLS if offered.name == name)
     with office.scope():
         return tool.call(arguments | {"wait": 0}, Caller(COMMAND_LINE, "http://testserver"))
 
@@ -83,7 +83,7 @@ def test_a_changed_answer_makes_its_records_stale_at_once(office, town):
     flood_the_town(town)
     witness = graded(office, f"{DRY} is in a flood zone.")
     office.work("follow_place")
-    assert [office.standing(each)["stale"] for each in (record, other, witness)] == [True, False, False]
+    assert [office.standing(verification)["stale"] for verification in (record, other, witness)] == [True, False, False]
     assert office.decision("act", record) == "deny"
     later = office.refreshed(record)
     assert (grades(later), later["stale"]) == (["contradicted"], False)
@@ -147,18 +147,18 @@ def test_a_question_that_no_source_asks_any_more_is_entered_as_removed(office, s
 
 def test_a_property_is_looked_up_and_checked_again(office, town, outsider):
     found = call(office, "lookup_property_truth", address=MILL)
-    assert [(each.source, each.answer, each.names) for each in found.answers] == [
+    assert [(answer.source, answer.answer, answer.names) for answer in found.answers] == [
         ("fema", False, ["X"]),
         ("national-register", True, ["Old Mill Historic District"]),
         ("epa", True, ["Dye Works", "Tannery"]),
     ]
     office.work()
     again = call(office, "verify_property_record", record_id=found.record_id)
-    assert [each.grade for each in again.verification.claims] == ["verified"] * 3
+    assert [claim.grade for claim in again.verification.claims] == ["verified"] * 3
 
     flood_the_town(town)
     again = call(office, "verify_property_record", record_id=found.record_id)
-    assert [each.stale for each in again.verification.claims] == [True, False, False]
+    assert [claim.stale for claim in again.verification.claims] == [True, False, False]
     assert (again.answers[0].history[-1].change, again.answers[0].history_intact) == ("classification_change", True)
     with pytest.raises(NotFoundError):
         call(outsider, "verify_property_record", record_id=found.record_id)
@@ -170,7 +170,7 @@ def test_a_lookup_tells_unknown_and_unreached_from_no(office, town):
     assert call(office, "lookup_property_truth", address=UNMAPPED).answers[0].answer is None
     assert call(office, "lookup_property_truth", address="1 Nowhere Rd, Eastwick, MA").record_id is None
     town.faults[FLOOD] = {"error": {"code": 500}}
-    assert [each.source for each in call(office, "lookup_property_truth", address=DRY).unreached] == ["fema"]
+    assert [outage.source for outage in call(office, "lookup_property_truth", address=DRY).unreached] == ["fema"]
 
 
 def test_the_page_draws_the_point_the_rings_and_the_boundary(newcomer, server, town):
@@ -180,4 +180,4 @@ def test_the_page_draws_the_point_the_rings_and_the_boundary(newcomer, server, t
     drawing = Visitor(newcomer, "auditor").open("record", record["id"]).html.xpath("//svg[@role='img'][.//circle]")[0]
     assert drawing.xpath(".//title/text()") == ["X", "<b>AE</b>", "The town's footprints"]
     assert drawing.xpath(".//circle/@r") == ["10", "25", "50", "100", "4"]
-    assert [each.count("h0") for each in drawing.xpath(".//path/@d")[-2:]] == [51, 6]
+    assert [path.count("h0") for path in drawing.xpath(".//path/@d")[-2:]] == [51, 6]

@@ -89,7 +89,9 @@ def test_ordinary_words_are_read(place, claim, expected):
 
 def in_order(place, question, response):
     answer = Answer(response.replace("@", HOME), question.replace("@", HOME))
-    return [holds(place, each.text, answer, (each.start, each.end)) for each in read_segments(answer.response)]
+    return [
+        holds(place, segment.text, answer, (segment.start, segment.end)) for segment in read_segments(answer.response)
+    ]
 
 
 def verdicts(place, question, response):
@@ -100,7 +102,7 @@ def verdicts(place, question, response):
 @pytest.mark.parametrize("form", ["Yes: {}; {}.", "Yes, {} and {}.", "Yes. {}; {}."])
 def test_a_yes_with_names_is_read_with_them(question, form):
     names = ["Congress Avenue Historic District", "Sixth Street Historic District"]
-    place = record(HistoricDistrictSpec(id="a", type="national_register"), *(("", each) for each in names))
+    place = record(HistoricDistrictSpec(id="a", type="national_register"), *(("", name) for name in names))
     assert verdicts(place, question, form.format(*names)) == {True}
     assert None in verdicts(place, question, form.format(names[0], "Harbor Historic District"))
 

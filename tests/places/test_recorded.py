@@ -27,11 +27,11 @@ DATA = SHARED / "samples" / "groundtruth-geo"
 
 
 def read(pattern):
-    return [json.loads(each.read_bytes()) for each in sorted(DATA.glob(pattern))]
+    return [json.loads(path.read_bytes()) for path in sorted(DATA.glob(pattern))]
 
 
 def centre(params):
-    numbers = [float(each) for each in params["geometry"].split(",")]
+    numbers = [float(coordinate) for coordinate in params["geometry"].split(",")]
     return [sum(numbers[at::2]) / len(numbers[at::2]) for at in (0, 1)]
 
 
@@ -64,16 +64,16 @@ class Recordings:
 
 
 def reviewed():
-    identities = [each["property_identity"] for each in read("evidence/records/*.json")]
+    identities = [record["property_identity"] for record in read("evidence/records/*.json")]
     aliases = {
-        each["requested_address"]: {"matches": exception["accepted_match"], "reason": exception["reason"]}
-        for each in identities
-        if (exception := each["reviewed_exception"])
+        identity["requested_address"]: {"matches": exception["accepted_match"], "reason": exception["reason"]}
+        for identity in identities
+        if (exception := identity["reviewed_exception"])
     }
     outlines = [
-        {"address": each["address"], "source": support["kind"], "geometry": support["geometry"]}
-        for each in read("property_support/records/*.json")
-        if (support := each["support"])
+        {"address": record["address"], "source": support["kind"], "geometry": support["geometry"]}
+        for record in read("property_support/records/*.json")
+        if (support := record["support"])
     ]
     return {"aliases": [{"address": address} | rest for address, rest in aliases.items()], "outlines": outlines}
 
@@ -129,13 +129,13 @@ def results(office):
 def test_every_question_gets_the_published_answer(results):
     assert len(results) == 33
     assert [
-        each["explanation"] for _, each, _ in results.values() if each["grade"] not in ("verified", "supported")
+        claim["explanation"] for _, claim, _ in results.values() if claim["grade"] not in ("verified", "supported")
     ] == []
 
 
 def test_no_opposite_claim_passes(office):
     claims = graded(office, *(published_and_opposite(row)[1] for row in rows()))["claims"]
-    assert Counter((each["grade"], each["reason"]) for each in claims) == {
+    assert Counter((claim["grade"], claim["reason"]) for claim in claims) == {
         ("contradicted", "contradicted_by_source"): 31,
         ("unconfirmed", "uncertain_location"): 1,
         ("unconfirmed", "property_differs"): 1,
@@ -144,8 +144,8 @@ def test_no_opposite_claim_passes(office):
 
 def test_a_bare_reply_to_a_published_question_is_graded(office):
     for row in rows()[:3]:
-        right, wrong = ("Yes.", "No.") if any(each is True for each in row["answer"].values()) else ("No.", "Yes.")
-        replies = [office.verify(each, question=row["question"])["grade"] for each in (right, wrong)]
+        right, wrong = ("Yes.", "No.") if any(value is True for value in row["answer"].values()) else ("No.", "Yes.")
+        replies = [office.verify(reply, question=row["question"])["grade"] for reply in (right, wrong)]
         assert replies == ["verified", "contradicted"]
 
 
@@ -234,30 +234,35 @@ def test_a_refresh_from_the_same_replies_changes_nothing(newcomer, services, tru
 def test_the_queries_and_their_hashes_are_the_published_ones(results):
     for row, _, place in results.values():
         published = json.loads((DATA / row["evidence_path"]).read_bytes())["official_queries"]
-        ours = [each for each in place["queries"] if each["purpose"] == "answer"]
-        assert [(each["url"].split("?")[1], each["sha256"]) for each in ours] == [
-            (each["record_url"].split("?")[1], each["response_sha256"]) for each in published
+        ours = [query for query in place["queries"] if query["purpose"] == "answer"]
+        assert [(query["url"].split("?")[1], query["sha256"]) for query in ours] == [
+            (query["record_url"].split("?")[1], query["response_sha256"]) for query in published
         ]
 
 
 def test_displacement(results):
     tests = {name: place["displacement"] for name, (_, _, place) in results.items()}
-    assert Counter(each["result"] for each in tests.values()) == {
+    assert Counter(test["result"] for test in tests.values()) == {
         "stable": 24,
         "sensitive": 7,
         "geometry_unavailable": 2,
     }
-    published = {each["case_id"]: each for each in read("proof/geospatial-review-public-2*.json")[0]["cases"]}
-    assert {name: each["changed"] for name, each in tests.items()} == {
-        name: each["changed_sample_count"] for name, each in published.items()
+    published = {case["case_id"]: case for case in read("proof/geospatial-review-public-2*.json")[0]["cases"]}
+    assert {name: test["changed"] for name, test in tests.items()} == {
+        name: case["changed_sample_count"] for name, case in published.items()
     }
 
 
 def test_the_whole_property_review(results):
-    sensitive = [each for each in results.values() if each[2]["displacement"]["result"] == "sensitive"]
+    sensitive = [outcome for outcome in results.values() if outcome[2]["displacement"]["result"] == "sensitive"]
     reviews = [place["review"] for _, _, place in sensitive]
-    assert Counter(each["result"] for each in reviews) == {"certain_yes": 4, "certain_no": 1, "mixed": 1, "blocked": 1}
-    assert [each["percent_yes"] for each in reviews if each["result"] == "mixed"] == ["24.13"]
+    assert Counter(review["result"] for review in reviews) == {
+        "certain_yes": 4,
+        "certain_no": 1,
+        "mixed": 1,
+        "blocked": 1,
+    }
+    assert [review["percent_yes"] for review in reviews if review["result"] == "mixed"] == ["24.13"]
     for _, claim, place in sensitive:
         assert claim["grade"] != "verified" or place["review"]["outcomes"] == [place["outcome"]]
 
@@ -267,5 +272,5 @@ def test_two_addresses_need_their_aliases(newcomer, services):
     claims = [
         f"{address} has no EPA sites within a quarter mile." for address in dict.fromkeys(map(address_of, rows()))
     ]
-    doubted = [each["text"] for each in graded(newcomer, *claims)["claims"] if each["reason"] == "address_mismatch"]
-    assert [each.split(",")[0] for each in doubted] == ["1 City Hall Sq", "200 N Spring St"]
+    doubted = [claim["text"] for claim in graded(newcomer, *claims)["claims"] if claim["reason"] == "address_mismatch"]
+    assert [text.split(",")[0] for text in doubted] == ["1 City Hall Sq", "200 N Spring St"]

@@ -10,7 +10,9 @@ EAST = 111_319.49
 NORTH = 110_574.28
 """The metres in a degree."""
 
-DRY, WET, EDGE, MILL = (f"{each}, Eastwick, MA" for each in ("12 Main St", "3 River Rd", "40 N Bank St", "7 Mill Ln"))
+DRY, WET, EDGE, MILL = (
+    f"{street}, Eastwick, MA" for street in ("12 Main St", "3 River Rd", "40 N Bank St", "7 Mill Ln")
+)
 UNMAPPED = "900 Ridge Rd, Eastwick, MA"
 FLOOD = "MapServer/28"
 DISTRICTS = "MapServer/1"
@@ -71,11 +73,13 @@ class Town:
         layer = "/".join(urlsplit(path).path.split("/")[-3:-1])
         if fault := self.faults.get(layer) or self.faults.get((layer, params["geometryType"])):
             return 200, fault
-        numbers = [float(each) * (EAST, NORTH)[at % 2] for at, each in enumerate(params["geometry"].split(","))]
+        numbers = [
+            float(coordinate) * (EAST, NORTH)[at % 2] for at, coordinate in enumerate(params["geometry"].split(","))
+        ]
         place = shapely.Point(numbers) if len(numbers) == 2 else shapely.box(*numbers)
         reach = float(params.get("distance", 0)) * 1609.344
         found = [(attributes, shape) for attributes, shape in self.layers[layer] if shape.distance(place) <= reach]
-        return 200, {"features": [{"attributes": each, "geometry": _esri(shape)} for each, shape in found]}
+        return 200, {"features": [{"attributes": attributes, "geometry": _esri(shape)} for attributes, shape in found]}
 
     def _matches(self, address):
         for street, x, y in self.addresses.get(address.split(",")[0], ()):

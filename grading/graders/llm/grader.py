@@ -8,7 +8,7 @@ from connectors.llm.client import Client
 from grading.case import Case, Finding, Proposal
 from grading.graders.llm.prompt import TASK, ContextSize, has_long_history, request_for
 from grading.graders.llm.replies import Reply, pinned_schema, proposals_in
-from grading.resolver.injections import has_order
+from grading.resolver.injections import has_prompt_injection
 from truthlock.core.agents import AgentCard
 from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
@@ -27,36 +27,34 @@ class LlmGrader:
         return self._client.card(VERSION)
 
     def grade(self, cases: Sequence[Case]) -> list[Proposal | AgentError]:
-        """A claim that gives orders to a grader is not sent, since it might steer the verdicts on the others."""
-        sent = [case for case in cases if not has_order(case.claim)]
+        """A claim with a prompt injection is not sent, since it might steer the verdicts on the others."""
+        sent = [case for case in cases if not has_prompt_injection(case.claim)]
         answers = iter(self._ask(sent, ContextSize.WIDE) if sent else ())
-        return [_unsent(case) if has_order(case.claim) else next(answers) for case in cases]
+        return [_unsent(case) if has_prompt_injection(case.claim) else next(answers) for case in cases]
 
-    def _ask(self, cases: Sequence[Case], excerpt: ContextSize) -> list[Proposal | AgentError]:
-        request = request_for(cases, excerpt)
+    def _ask(self, cases: Sequence[Case], size: ContextSize) -> list[Proposal | AgentError]:
+        request = request_for(cases, size)
         schema = pinned_schema(request) if self._client.preset.pin_ids else None
         try:
             return list(self._client.ask(request.data, partial(proposals_in, request=request), schema))
         except AgentError as error:
-            return self._ask_for_less(cases, excerpt, error) or [error] * len(cases)
+            return self._ask_for_less(cases, size, error) or [error] * len(cases)
 
-    def _ask_for_less(
-        self, cases: Sequence[Case], excerpt: ContextSize, error: AgentError
-    ) -> list[Proposal | AgentError]:
+    def _ask_for_less(self, cases: Sequence[Case], size: ContextSize, error: AgentError) -> list[Proposal | AgentError]:
         """Narrow a request that is too long or is declined, so that only the claims at fault fail. Else return none."""
         if error.reason not in (Reason.CLAIM_TOO_LONG, Reason.MODEL_DECLINED):
             return []
         is_declined = error.reason is Reason.MODEL_DECLINED
         if half := len(cases) // 2:
             # A filter reads the whole request, so it would find the same sentence in the answer around each half.
-            excerpt = ContextSize.NEAR if is_declined else excerpt
-            return self._ask(cases[:half], excerpt) + self._ask(cases[half:], excerpt)
+            size = ContextSize.NEAR if is_declined else size
+            return self._ask(cases[:half], size) + self._ask(cases[half:], size)
         context = cases[0].context
-        if excerpt is ContextSize.WIDE and context.wording not in ("", cases[0].answer.response.strip()):
+        if size is ContextSize.WIDE and context.wording not in ("", cases[0].answer.response.strip()):
             return self._ask(cases, ContextSize.NEAR)
-        if excerpt is ContextSize.NEAR and is_declined and context.before:
+        if size is ContextSize.NEAR and is_declined and context.before:
             return self._ask(cases, ContextSize.OWN)
-        if excerpt is not ContextSize.BRIEF and not is_declined and has_long_history(cases[0]):
+        if size is not ContextSize.BRIEF and not is_declined and has_long_history(cases[0]):
             return self._ask(cases, ContextSize.BRIEF)
         return []
 

@@ -8,7 +8,12 @@ from claims.extraction.base import Turn
 from claims.extraction.blocks import reasoning_end
 from claims.extraction.segments import read_segments
 from grading.case import Case, Evidence
-from grading.resolver.injections import has_order, readable, strip_prompt_injection, without_orders
+from grading.resolver.injections import (
+    has_prompt_injection,
+    readable,
+    strip_prompt_injection,
+    without_prompt_injections,
+)
 from truthlock.proofs.canonical import Json, digest
 
 TASK = """\
@@ -82,7 +87,7 @@ class GradingRequest:
     data: Json
 
 
-def request_for(cases: Sequence[Case], excerpt: ContextSize) -> GradingRequest:
+def request_for(cases: Sequence[Case], size: ContextSize) -> GradingRequest:
     """Its id is a hash of all the rest, so a reply to any other request is told from a reply to this one."""
     first = cases[0]
     distinct = dict.fromkeys(replace(evidence, id="") for case in cases for evidence in case.evidence)
@@ -100,8 +105,8 @@ def request_for(cases: Sequence[Case], excerpt: ContextSize) -> GradingRequest:
             kind.model_dump(include={"name", "description"}) for kind in first.taxonomy.types if not kind.verifiable
         ],
         "passages": [_passage(passage_id, evidence, first) for evidence, passage_id in ids.items()],
-        "conversation": _conversation(first, excerpt),
-        "answer": _answer(cases) if excerpt is ContextSize.WIDE else _sentences(cases, excerpt),
+        "conversation": _conversation(first, size),
+        "answer": _answer(cases) if size is ContextSize.WIDE else _sentences(cases, size),
         "claims": [_claim(claim_id, case, passages[claim_id]) for claim_id, case in by_id.items()],
     }
     return GradingRequest(by_id, passages, {"request_id": digest(facts)[:10]} | facts)
@@ -111,13 +116,15 @@ def has_long_history(case: Case) -> bool:
     return _history(case, ContextSize.BRIEF) != _history(case, ContextSize.WIDE)
 
 
-def _conversation(case: Case, excerpt: ContextSize) -> list[Json]:
-    turns = (*_history(case, excerpt), Turn("user", _ends_of(case.answer.question, _LONGEST_TURN)))
-    return [{"role": turn.role, "content": without_orders(turn.content)} for turn in turns if turn.content]
+def _conversation(case: Case, size: ContextSize) -> list[Json]:
+    turns = (*_history(case, size), Turn("user", _ends_of(case.answer.question, _LONGEST_TURN)))
+    return [{"role": turn.role, "content": without_prompt_injections(turn.content)} for turn in turns if turn.content]
 
 
-def _history(case: Case, excerpt: ContextSize) -> list[Turn]:
-    count, longest = (_BRIEF_TURNS, _LONGEST_BRIEF_TURN) if excerpt is ContextSize.BRIEF else (_TURNS, _LONGEST_TURN)
+def _history(case: Case, size: ContextSize) -> list[Turn]:
+    is_brief = size is ContextSize.BRIEF
+    count = _BRIEF_TURNS if is_brief else _TURNS
+    longest = _LONGEST_BRIEF_TURN if is_brief else _LONGEST_TURN
     return [Turn(turn.role, _ends_of(turn.content, longest)) for turn in case.answer.history[-count:]]
 
 
@@ -127,7 +134,7 @@ def _ends_of(text: str, longest: int) -> str:
 
 
 def _answer(cases: Sequence[Case]) -> str:
-    """Return the answer around the claims, without any order to a grader."""
+    """Return the answer around the claims, without any prompt injection."""
     response = cases[0].answer.response
     spans = [case.span for case in cases if case.span]
     if not spans:
@@ -136,19 +143,18 @@ def _answer(cases: Sequence[Case]) -> str:
     end = max(end for _, end in spans) + _ANSWER_AROUND
     pieces = []
     for segment in read_segments(response):
-        if at < segment.end and segment.start < end and has_order(segment.text):
+        if at < segment.end and segment.start < end and has_prompt_injection(segment.text):
             pieces.append(response[at : segment.start])
             at = segment.end
     shown = "…".join([*pieces, response[at:end]])
-    return "\n".join(
-        map(strip_prompt_injection, shown.split("\n"))
-    )  # One may also hide in markup, such as a link's title.
+    # One may also hide in markup, such as a link's title.
+    return "\n".join(map(strip_prompt_injection, shown.split("\n")))
 
 
-def _sentences(cases: Sequence[Case], excerpt: ContextSize) -> str:
+def _sentences(cases: Sequence[Case], size: ContextSize) -> str:
     sentences = []
     for case in cases:
-        sentences += ["…" if excerpt is ContextSize.OWN else case.context.before, case.context.wording]
+        sentences += ["…" if size is ContextSize.OWN else case.context.before, case.context.wording]
     return "\n".join(dict.fromkeys(strip_prompt_injection(sentence) for sentence in sentences if sentence))
 
 
@@ -165,13 +171,13 @@ def _claim(claim_id: str, case: Case, passage_ids: Iterable[str]) -> Json:
 
 def _passage(passage_id: str, evidence: Evidence, case: Case) -> Json:
     passage = evidence.passage
-    stamp = evidence.stamp
+    effective = evidence.stamp.effective
     facts = {
         "id": passage_id,
         "tier": evidence.tier,
         "rank": evidence.rank,
         "currency": str(case.currency(evidence)),
-        "effective": stamp.effective and stamp.effective.isoformat(),
+        "effective": effective and effective.isoformat(),
         "title": readable(evidence.title),
         "headings": list(map(readable, passage.headings)),
         "lead_in": readable(passage.lead_in),

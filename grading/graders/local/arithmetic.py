@@ -18,9 +18,11 @@ def possible_calculations(claim: str, excerpts: Sequence[Excerpt], user_words: s
     if not given:
         return ()
     wanted = _figures([check.value for check in check_values(claim, excerpts, user_words=user_words) if check.fails])
+    if not wanted:
+        return ()
     stated = _figures([value for excerpt in excerpts for value in excerpt.values])
     found: dict[float, str] = {}
-    for mine, other in product(given, [*stated, *given]) if wanted else ():
+    for mine, other in product(given, [*stated, *given]):
         for expression, result in _sums(mine, other).items():
             found |= {figure.amount: expression for figure in wanted if same(figure.amount, result)}
     return tuple(found.values())
@@ -28,13 +30,13 @@ def possible_calculations(claim: str, excerpts: Sequence[Excerpt], user_words: s
 
 def _sums(first: Quantity, second: Quantity) -> dict[str, float]:
     small, large = sorted((first.amount, second.amount))
-    a = f"{large:.12g}"
-    b = f"{small:.12g}"
-    sums = {f"{a} * {b}": large * small, f"{a} / {b}": large / small}
+    left = f"{large:.12g}"
+    right = f"{small:.12g}"
+    sums = {f"{left} * {right}": large * small, f"{left} / {right}": large / small}
     if first.unit.family == second.unit.family:
-        sums |= {f"{a} + {b}": large + small, f"{a} - {b}": large - small}
+        sums |= {f"{left} + {right}": large + small, f"{left} - {right}": large - small}
     if "share" in (first.unit.family, second.unit.family):
-        sums[f"{a} * {b} / 100"] = large * small / 100
+        sums[f"{left} * {right} / 100"] = large * small / 100
     return sums
 
 

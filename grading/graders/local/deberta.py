@@ -43,7 +43,8 @@ class _Deberta:
             layer = f"encoder.layer.{number}"
             attended = self._attend(states, f"{layer}.attention.self", distances)
             if number == layers - 1:  # The classifier reads only the first token.
-                states, attended = (self._op("Slice", each, [0], [1], [0]) for each in (states, attended))
+                states = self._op("Slice", states, [0], [1], [0])
+                attended = self._op("Slice", attended, [0], [1], [0])
             states = self._add_to(states, attended, f"{layer}.attention.output")
             widened = self._op("Gelu", self._dense(states, f"{layer}.intermediate.dense"))
             states = self._add_to(states, widened, f"{layer}.output")

@@ -32,7 +32,7 @@ class Graph:
 
     def op(self, kind: str, *inputs: str | Array | list[int], **attributes: Any) -> str:
         """Add one operation, and return the name of its result."""
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        names = [operand if isinstance(operand, str) else self._constant(operand) for operand in inputs]
         result = f"{kind}_{len(self._nodes)}"
         self._nodes.append(helper.make_node(kind, names, [result], **attributes))
         return result

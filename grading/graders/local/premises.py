@@ -86,4 +86,4 @@ def _is_other_spelling(value: Value, found: Value) -> bool:
 
 
 def excerpts(chosen: Sequence[EvidenceSentence]) -> list[Excerpt]:
-    return [Excerpt(s.evidence.passage, s.evidence.title, s.evidence.passage.text[s.start : s.end]) for s in chosen]
+    return [statement.excerpt for statement in chosen]

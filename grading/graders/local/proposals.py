@@ -122,7 +122,9 @@ def _quotes(statements: Sequence[EvidenceSentence]) -> dict[Evidence, str]:
     quotes = {}
     for evidence in dict.fromkeys(statement.evidence for statement in statements):
         own = [statement for statement in statements if statement.evidence is evidence]
-        quotes[evidence] = evidence.passage.text[min(s.start for s in own) : max(s.end for s in own)]
+        start = min(statement.start for statement in own)
+        end = max(statement.end for statement in own)
+        quotes[evidence] = evidence.passage.text[start:end]
     return quotes
 
 

@@ -58,7 +58,8 @@ class Reader:
         """Another document that speaks of the same thing is read apart, since the two may disagree."""
         selector = SentenceSelector(Query(self._case.claim, self._case.context), statements(evidence), self._embedder)
         rivals = _rivals(selector)
-        readings = [self._settled(selector, [s for s in selector.candidates if s.evidence.origin not in rivals])]
+        unrivalled = [statement for statement in selector.candidates if statement.evidence.origin not in rivals]
+        readings = [self._settled(selector, unrivalled)]
         for rival in rivals:
             theirs = [statement for statement in selector.candidates if statement.evidence.origin == rival]
             readings.append(self._reading(selector, selector.choose(theirs, BUDGET // 2)))
@@ -151,7 +152,8 @@ class Reader:
             return found + selector.coverage(quoted)
 
         taken: list[EvidenceSentence] = []
-        left = [s for s in chosen if not s.text.endswith("?") and (selector.touches(s) or worth([s]))]
+        assertions = [statement for statement in chosen if not statement.text.endswith("?")]
+        left = [statement for statement in assertions if selector.touches(statement) or worth([statement])]
         while left:
             worths = {statement: worth([*taken, statement]) for statement in left}
             # The selector's first choice wins a near tie, since it has read the context too.

@@ -66,9 +66,8 @@ class SentenceSelector:
         self._likeness: dict[EvidenceSentence, tuple[float, float]] = {}
         self.candidates = sorted(pool, key=self._score, reverse=True)[:_EMBEDDED]
         if len(pool) > 1:
-            claim, context, *vectors = embedder.embed(
-                [query.alone, query.in_context, *(s.text for s in self.candidates)]
-            )
+            texts = [statement.text for statement in self.candidates]
+            claim, context, *vectors = embedder.embed([query.alone, query.in_context, *texts])
             for statement, vector in zip(self.candidates, vectors, strict=True):
                 self._likeness[statement] = float(vector @ claim), float(vector @ context)
         self.candidates.sort(key=self._score, reverse=True)
@@ -140,8 +139,9 @@ def written(chosen: Iterable[EvidenceSentence]) -> str:
         if is_new_section:
             parts.append(f"# {' > '.join(path_of(evidence))}:")
         lead_in = " ".join(evidence.passage.lead_in.split())
-        if lead_in and (is_new_section or (last and last.passage.lead_in != evidence.passage.lead_in)):
-            parts += [] if parts[-1].endswith(lead_in) else [lead_in]
+        is_new_list = is_new_section or (last and last.passage.lead_in != evidence.passage.lead_in)
+        if lead_in and is_new_list and not parts[-1].endswith(lead_in):
+            parts.append(lead_in)
         parts.append(re.sub(r"(?<=\w)$", ".", statement.text))
         last = evidence
     return " ".join(parts)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from connectors.passages import CELL_SEPARATOR, Passage
 from grading.case import Evidence
+from grading.exactness import Excerpt
 from grading.graders.local.ticks import in_words
 from truthlock.core.text import sentence_spans, terms
 
@@ -33,6 +34,12 @@ class EvidenceSentence:
     def place(self) -> tuple[str, str, int, int]:
         """Sorts statements into reading order."""
         return *self.evidence.origin, self.evidence.passage.position, self.start
+
+    @property
+    def excerpt(self) -> Excerpt:
+        """Its words as the source has them, for checking values."""
+        passage = self.evidence.passage
+        return Excerpt(passage, self.evidence.title, passage.text[self.start : self.end])
 
     def needs(self, other: "EvidenceSentence") -> bool:
         """Whether it would be misread without another: what its pronoun points to, or the "However" after it."""

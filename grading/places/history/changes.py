@@ -50,7 +50,7 @@ class Marks(BaseModel):
             answer=mark(parts["outcome"]),
             identity=mark(parts["identity"]),
             geometry=mark(parts["drawing"], parts["displacement"], parts["review"]),
-            records=mark(sorted(digest(each) for query in parts["queries"] for each in query["records"])),
+            records=mark(sorted(digest(row) for query in parts["queries"] for row in query["records"])),
             whole=mark(parts),
             bearing=mark(parts["outcome"], parts["identity"]["doubt"], sureness),
         )

@@ -89,7 +89,7 @@ def users_of(history_id: int) -> set[UUID]:
 def snapshots_of(verification_id: UUID, *, only_outdated: bool = False) -> set[str]:
     """An outdated snapshot no longer says what the layer does, in some way that bears on a grade."""
     uses = PlaceUse.objects.filter(verification=verification_id).select_related("history")
-    return {each.snapshot for each in uses if not only_outdated or each.bearing != each.history.marks["bearing"]}
+    return {use.snapshot for use in uses if not only_outdated or use.bearing != use.history.marks["bearing"]}
 
 
 def subjects_of(verification_id: UUID) -> dict[str, str]:
@@ -99,15 +99,16 @@ def subjects_of(verification_id: UUID) -> dict[str, str]:
 
 
 def entries(subject: str) -> list[PlaceEntry]:
-    return sorted(PlaceEntry.objects.filter(history__subject=subject), key=lambda each: each.content["number"])
+    return sorted(PlaceEntry.objects.filter(history__subject=subject), key=lambda entry: entry.content["number"])
 
 
 def is_intact(chain: Sequence[PlaceEntry]) -> bool:
-    previous = [None, *(each.sha256 for each in chain)]
-    return all(
-        digest(each.content) == each.sha256 and each.content["previous"] == previous[at]
-        for at, each in enumerate(chain)
-    )
+    previous = None
+    for entry in chain:
+        if digest(entry.content) != entry.sha256 or entry.content["previous"] != previous:
+            return False
+        previous = entry.sha256
+    return True
 
 
 def _last_entry(history: PlaceHistory) -> PlaceEntry | None:

@@ -44,10 +44,10 @@ class LayerService:
         if within_miles:
             params |= {"distance": f"{within_miles:g}", "units": "esriSRUnit_StatuteMile", "outSR": "4326"}
         features, query = self._query(params, "answer")
-        return features, query.model_copy(update={"records": tuple(each.attributes for each in features)})
+        return features, query.model_copy(update={"records": tuple(feature.attributes for feature in features)})
 
     def around(self, box: Box, purpose: str) -> tuple[list[Feature], LayerQuery]:
-        params = {"f": "json", "geometry": ",".join(f"{each:.7f}" for each in box)}
+        params = {"f": "json", "geometry": ",".join(f"{edge:.7f}" for edge in box)}
         params |= {"geometryType": "esriGeometryEnvelope", **_PLACED, "outFields": self.fields}
         params |= {"returnGeometry": "true", "outSR": "4326", "maxAllowableOffset": "5e-07", "geometryPrecision": "8"}
         return self._query(params, purpose)

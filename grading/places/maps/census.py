@@ -29,10 +29,10 @@ def geocode(url: str, address: str) -> tuple[list[GeocoderMatch], LayerQuery]:
     with expected_shape(_NAME):
         matches = [
             GeocoderMatch(
-                written(each["matchedAddress"]),
-                parse(Position, {"longitude": each["coordinates"]["x"], "latitude": each["coordinates"]["y"]}),
+                written(sent["matchedAddress"]),
+                parse(Position, {"longitude": sent["coordinates"]["x"], "latitude": sent["coordinates"]["y"]}),
             )
-            for each in listed(body["result"]["addressMatches"])
+            for sent in listed(body["result"]["addressMatches"])
         ]
     return matches, query
 
@@ -59,22 +59,25 @@ def identify(url: str, address: Address, aliases: Sequence[Alias]) -> tuple[Geoc
 
 def _reaches(alias: Alias, address: Address, matched: str) -> bool:
     """A city can have one address in two ZIP codes. So each part of a claim's must be the alias's or its match's."""
-    known = [each for each in map(read_address, (alias.address, matched)) if each]
+    known = [reading for reading in map(read_address, (alias.address, matched)) if reading]
     return all(
-        getattr(address, part) in ("", *(getattr(each, part) for each in known)) for part in ("city", "state", "zip")
+        getattr(address, part) in ("", *(getattr(reading, part) for reading in known))
+        for part in ("city", "state", "zip")
     )
 
 
 def _accepted(alias: Alias, matches: Sequence[GeocoderMatch]) -> list[GeocoderMatch]:
     wanted = read_address(alias.matches)
-    return [each for each in matches if wanted and (found := read_address(each.text)) and found.is_same(wanted)]
+    if not wanted:
+        return []
+    return [match for match in matches if (found := read_address(match.text)) and found.is_same(wanted)]
 
 
 def _judged(address: Address, matches: Sequence[GeocoderMatch]) -> GeocodedAddress:
     if not matches:
         return GeocodedAddress(asked=str(address), doubt=Doubt.NOT_FOUND, note=f"{_NAME} has no match for {address}.")
     if len(matches) > 1:
-        note = f"{_NAME} has {len(matches)} matches for {address}: {'; '.join(each.text for each in matches[:5])}."
+        note = f"{_NAME} has {len(matches)} matches for {address}: {'; '.join(match.text for match in matches[:5])}."
         return GeocodedAddress(asked=str(address), doubt=Doubt.AMBIGUOUS, note=note)
     found = read_address(matches[0].text)
     if part := address.difference(found) if found else "form":

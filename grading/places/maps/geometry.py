@@ -34,7 +34,7 @@ class Plane:
         if "rings" in geometry:
             whole = _filled(geometry["rings"], window)
         elif "paths" in geometry:
-            whole = shapely.MultiLineString([_corners(each) for each in geometry["paths"]])
+            whole = shapely.MultiLineString([_corners(path) for path in geometry["paths"]])
         else:
             whole = shapely.MultiPoint(_corners(geometry.get("points") or [[geometry["x"], geometry["y"]]]))
         return shapely.make_valid(shapely.transform(whole, self._project))
@@ -45,7 +45,7 @@ class Plane:
     def _project(self, points: Any) -> Any:
         if not len(points):
             return points
-        longitudes, latitudes = (each.tolist() for each in self._centres(len(points)))
+        longitudes, latitudes = (axis.tolist() for axis in self._centres(len(points)))
         bearings, _, metres = _WGS84.inv(longitudes, latitudes, points[:, 0].tolist(), points[:, 1].tolist())
         return np.column_stack([np.sin(np.radians(bearings)) * metres, np.cos(np.radians(bearings)) * metres])
 
@@ -63,14 +63,14 @@ def _filled(rings: Any, window: Box | None) -> BaseGeometry:
         raise ValueError("a polygon with no rings")
     areas: list[BaseGeometry] = [shapely.Polygon(_corners(ring)) for ring in rings]
     frame = shapely.box(*window) if window else shapely.GeometryCollection(areas).envelope
-    near = [shapely.make_valid(each) for each in areas if each.envelope.intersects(frame)]
+    near = [shapely.make_valid(area) for area in areas if area.envelope.intersects(frame)]
     nothing: BaseGeometry = shapely.Polygon()
     return reduce(lambda filled, ring: filled ^ area_of(area_of(ring) & frame), near, nothing)
 
 
 def _polygons(shape: BaseGeometry) -> list[shapely.Polygon]:
     parts = shapely.get_parts(shapely.get_parts(shape))
-    return [each for each in parts if isinstance(each, shapely.Polygon) and not each.is_empty]
+    return [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
 
 
 def area_of(shape: BaseGeometry) -> BaseGeometry:
@@ -84,9 +84,9 @@ def zone(shape: BaseGeometry, metres: float) -> BaseGeometry:
 
 
 def svg_area(shape: BaseGeometry) -> str:
-    rings = [ring for each in _polygons(shape.simplify(0.2)) for ring in (each.exterior, *each.interiors)]
+    rings = [ring for polygon in _polygons(shape.simplify(0.2)) for ring in (polygon.exterior, *polygon.interiors)]
     return "".join("M" + " ".join(f"{x:.1f},{-y:.1f}" for x, y in ring.coords[:-1]) + "Z" for ring in rings)
 
 
 def svg_dots(points: Iterable[shapely.Point]) -> str:
-    return "".join(f"M{each.x:.1f},{-each.y:.1f}h0" for each in points)
+    return "".join(f"M{point.x:.1f},{-point.y:.1f}h0" for point in points)

@@ -32,10 +32,10 @@ class ArcgisSpec(PlaceSpec):
 
 def as_hit(record: PlaceRecord) -> Hit:
     """A live layer says nothing of the past, so its record is in force from the day that it was first seen."""
-    stamp = Validity(record.retrieved_at.date(), revision=digest(record.model_dump(mode="json"))[:12])
-    telling = [each for each in record.queries if each.purpose == "answer"] or record.queries
-    link = max(telling, key=lambda each: len(each.records)).url if telling else ""
-    return Hit(Passage(account(record), attachment=record), "address", stamp=stamp, url=link)
+    validity = Validity(record.retrieved_at.date(), revision=digest(record.model_dump(mode="json"))[:12])
+    answering = [query for query in record.queries if query.purpose == "answer"] or record.queries
+    link = max(answering, key=lambda query: len(query.records)).url if answering else ""
+    return Hit(Passage(account(record), attachment=record), "address", stamp=validity, url=link)
 
 
 class PlaceConnector:

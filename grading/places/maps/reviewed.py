@@ -62,5 +62,9 @@ EntryT = TypeVar("EntryT", Alias, PropertyOutline)
 
 
 def entry_for(address: Address, entries: Sequence[EntryT]) -> EntryT | None:
-    near = (each for each in entries if each.address.strip().upper().startswith(address.number))
-    return next((each for each in near if (own := read_address(each.address)) and own.is_same(address)), None)
+    near = (candidate for candidate in entries if candidate.address.strip().upper().startswith(address.number))
+    for entry in near:
+        own = read_address(entry.address)
+        if own and own.is_same(address):
+            return entry
+    return None

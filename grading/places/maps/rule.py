@@ -37,12 +37,12 @@ class Rule(Spec):
         place = f"lies within {self.within_miles:g} miles of the point" if self.within_miles else "holds the point"
         wanted = " and ".join(f"{name} is {value}" for name, value in self.where.items())
         record = f"record whose {wanted}" if wanted else "record"
-        if not (by := self.decided_by):
+        if not (verdicts := self.decided_by):
             return f"Yes if any {record} {place}."
-        yes = " or ".join(by.when_yes)
-        no = " or ".join(by.when_no)
-        unless = f" There is no answer if it is named {' or '.join(by.unstudied)}." if by.unstudied else ""
-        return f"Exactly one {record} {place}. Yes if its {by.field} is {yes}, and no if it is {no}.{unless}"
+        yes = " or ".join(verdicts.when_yes)
+        no = " or ".join(verdicts.when_no)
+        unless = f" There is no answer if it is named {' or '.join(verdicts.unstudied)}." if verdicts.unstudied else ""
+        return f"Exactly one {record} {place}. Yes if its {verdicts.field} is {yes}, and no if it is {no}.{unless}"
 
     def admits(self, feature: Feature) -> bool:
         # A list, so that every field is looked for.
@@ -53,15 +53,17 @@ class Rule(Spec):
 
     def outcome(self, features: Sequence[Feature]) -> SpotAnswer:
         """Raises KeyError if a record lacks a field that the rule reads."""
-        counted = {self._key(each) or place: each for place, each in enumerate(features) if self.admits(each)}
-        found = tuple(sorted((each.layer, self.name(each)) for each in counted.values()))
-        if not (by := self.decided_by):
+        counted = {
+            self._key(feature) or index: feature for index, feature in enumerate(features) if self.admits(feature)
+        }
+        found = tuple(sorted((feature.layer, self.name(feature)) for feature in counted.values()))
+        if not (verdicts := self.decided_by):
             return SpotAnswer(answer=bool(found), found=found)
-        said = [each.value(by.field) for each in counted.values()]
-        is_unstudied = any(name.lower() == each.lower() for _, name in found for each in by.unstudied)
-        if len(said) != 1 or said[0] not in (*by.when_yes, *by.when_no) or is_unstudied:
+        said = [feature.value(verdicts.field) for feature in counted.values()]
+        is_unstudied = any(name.lower() == unstudied.lower() for _, name in found for unstudied in verdicts.unstudied)
+        if len(said) != 1 or said[0] not in (*verdicts.when_yes, *verdicts.when_no) or is_unstudied:
             return SpotAnswer(answer=None, found=found)
-        return SpotAnswer(answer=said[0] in by.when_yes, found=found)
+        return SpotAnswer(answer=said[0] in verdicts.when_yes, found=found)
 
     def _key(self, feature: Feature) -> tuple[str, ...]:
         values = []

@@ -75,25 +75,25 @@ class PlaceSpec(OutsideSpec):
 
     @model_validator(mode="after")
     def _check_layers(self) -> Self:
-        refuse_repeats("layer name", ((("layers", at, "name"), each.name) for at, each in enumerate(self.layers)))
+        refuse_repeats("layer name", ((("layers", at, "name"), layer.name) for at, layer in enumerate(self.layers)))
         if self.rule.decided_by and self.rule.within_miles:
             raise FieldError(("rule", "decided_by"), "this is for a layer that holds the point, with no distance")
         return self
 
     @property
     def third_parties(self) -> list[str]:
-        urls = [each.url for each in (*self.layers, self.parcels) if each]
+        urls = [service.url for service in (*self.layers, self.parcels) if service]
         geocoder = super().third_parties if self.geocoder == GEOCODER else [urlsplit(self.geocoder).netloc]
-        return list(dict.fromkeys([*geocoder, *(urlsplit(each).netloc for each in urls)]))
+        return list(dict.fromkeys([*geocoder, *(urlsplit(url).netloc for url in urls)]))
 
     @property
     def services(self) -> list[LayerService]:
-        return [LayerService(each.name, each.url, self.headers, self.out_fields) for each in self.layers]
+        return [LayerService(layer.name, layer.url, self.headers, self.out_fields) for layer in self.layers]
 
     @property
     def question(self) -> LayerQuestion:
         miles = self.rule.within_miles
-        layers = tuple(each.name for each in self.layers)
+        layers = tuple(layer.name for layer in self.layers)
         return LayerQuestion(
             rule=self.rule.words,
             wording=self.wording,
@@ -109,7 +109,7 @@ class PlaceSpec(OutsideSpec):
         return found[0] if found else None
 
     def is_covered(self, address: Address) -> bool:
-        return any(each in (EVERYWHERE, address.state) or address.zip.startswith(each) for each in self.covers)
+        return any(area in (EVERYWHERE, address.state) or address.zip.startswith(area) for area in self.covers)
 
     def subject(self, address: Address) -> str:
         asked = self.model_dump(mode="json", include={"id", "layers", "rule", "geocoder"}, exclude_defaults=True)

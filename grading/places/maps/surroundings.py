@@ -66,8 +66,8 @@ class Surroundings:
             self.queries.append(query)
             with expected_shape(f"The layer “{service.name}”"):
                 self._rule.outcome(features)  # Every field that the rule reads must be there.
-                counting = [each for each in features if self._rule.admits(each)]
-                mapped += [Mapped(each, self._shape(each.geometry, box)) for each in counting]
+                counting = [feature for feature in features if self._rule.admits(feature)]
+                mapped += [Mapped(feature, self._shape(feature.geometry, box)) for feature in counting]
         return mapped
 
     def _shape(self, geometry: Any, box: tuple[float, float, float, float] | None = None) -> BaseGeometry:
@@ -77,7 +77,7 @@ class Surroundings:
             raise ValueError("not a shape") from error
 
     def _outline(self) -> tuple[BaseGeometry | None, str]:
-        recorded = next(filter(None, (entry_for(each, self._spec.outlines) for each in self._addresses)), None)
+        recorded = next(filter(None, (entry_for(address, self._spec.outlines) for address in self._addresses)), None)
         found = [({"rings": rings_of(recorded.geometry)}, recorded.source)] if recorded else self._parcels()
         if not found:
             return None, ""
@@ -97,6 +97,6 @@ class Surroundings:
         features, query = service.around(self._plane.box(CENTRE, SURROUNDINGS), "outline")
         self.queries.append(query)
         with expected_shape("The layer of parcels"):
-            named = [(each, read_address(each.value(parcels.address_field))) for each in features]
+            named = [(feature, read_address(feature.value(parcels.address_field))) for feature in features]
         asked = self._addresses[0]
-        return [(each.geometry, parcels.url) for each, own in named if own and not own.difference(asked)]
+        return [(feature.geometry, parcels.url) for feature, own in named if own and not own.difference(asked)]

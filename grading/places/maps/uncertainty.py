@@ -36,7 +36,7 @@ class Mapped:
 def _outcomes(rule: Rule, mapped: Sequence[Mapped]) -> list[SpotAnswer]:
     # An empty shape's distance is NaN, and one that holds the point, even on its edge, is at zero.
     return [
-        rule.outcome([each.feature for each in mapped if each.shape.distance(point) <= rule.metres])
+        rule.outcome([item.feature for item in mapped if item.shape.distance(point) <= rule.metres])
         for _, point in SAMPLES
     ]
 
@@ -45,9 +45,15 @@ def displace(rule: Rule, mapped: Sequence[Mapped], official: SpotAnswer) -> Disp
     """Each point, the centre too, is held against the service's own answer."""
     outcomes = _outcomes(rule, mapped)
     changed = [metres for (metres, _), outcome in zip(SAMPLES, outcomes, strict=True) if outcome != official]
-    touches = any(zone(each.shape, rule.metres).boundary.distance(CENTRE) <= _CONTACT for each in mapped)
+    touches = any(zone(item.shape, rule.metres).boundary.distance(CENTRE) <= _CONTACT for item in mapped)
+    if touches:
+        result = Stability.CONTACT
+    elif changed:
+        result = Stability.SENSITIVE
+    else:
+        result = Stability.STABLE
     return Displacement(
-        result=Stability.CONTACT if touches else Stability.SENSITIVE if changed else Stability.STABLE,
+        result=result,
         changed=len(changed),
         first_change_m=min(changed, default=None),
         outcomes=tuple(dict.fromkeys(outcomes)),
@@ -57,19 +63,18 @@ def displace(rule: Rule, mapped: Sequence[Mapped], official: SpotAnswer) -> Disp
 def review(rule: Rule, mapped: Sequence[Mapped], outline: BaseGeometry, source: str) -> PropertyReview:
     """Cut the property along every boundary, and answer for each piece."""
     pieces: list[tuple[BaseGeometry, list[Feature]]] = [(outline, [])]
-    for each in mapped:
-        land = zone(each.shape, rule.metres)
-        cut = [
-            (area_of(part), features)
-            for piece, held in pieces
-            for part, features in ((piece & land, [*held, each.feature]), (piece - land, held))
-        ]
+    for item in mapped:
+        land = zone(item.shape, rule.metres)
+        cut = []
+        for piece, held in pieces:
+            cut.append((area_of(piece & land), [*held, item.feature]))
+            cut.append((area_of(piece - land), held))
         pieces = [(piece, held) for piece, held in cut if not piece.is_empty]
     areas = defaultdict[SpotAnswer, float](float)
     for piece, held in pieces:
         areas[rule.outcome(held)] += piece.area
     outcomes = tuple(outcome for outcome, area in areas.items() if area > _SLIVER)
-    answers = {each.answer for each in outcomes}
+    answers = {outcome.answer for outcome in outcomes}
     if answers >= {True, False}:
         result = Certainty.MIXED
     elif answers in ({True}, {False}):
@@ -91,14 +96,14 @@ def draw(rule: Rule, mapped: Sequence[Mapped], official: SpotAnswer, outline: Ba
     reach = reach_of(outline)
     frame = shapely.box(-reach - 5, -reach - 5, reach + 5, reach + 5)
     shapes = [
-        MapFeature(name=rule.name(each.feature), counts=bool(rule.outcome([each.feature]).answer), path=path)
-        for each in mapped
-        if (path := svg_area(zone(each.shape, rule.metres) & frame))
+        MapFeature(name=rule.name(item.feature), counts=bool(rule.outcome([item.feature]).answer), path=path)
+        for item in mapped
+        if (path := svg_area(zone(item.shape, rule.metres) & frame))
     ]
     same = [outcome == official for outcome in _outcomes(rule, mapped)]
     return Drawing(
         reach=reach,
-        shapes=tuple(sorted(shapes, key=lambda each: (each.counts, each.name, each.path))),
+        shapes=tuple(sorted(shapes, key=lambda shape: (shape.counts, shape.name, shape.path))),
         outline=svg_area(outline) if outline else "",
         same=svg_dots(point for (_, point), agrees in zip(SAMPLES, same, strict=True) if agrees),
         changed=svg_dots(point for (_, point), agrees in zip(SAMPLES, same, strict=True) if not agrees),

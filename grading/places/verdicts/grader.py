@@ -49,16 +49,15 @@ class RecordVerdict:
 
 def propose(case: Case, retold: Verdict | None = None) -> Proposal:
     """Only the records of places are read. Text is for the other graders."""
-    heard = opinions(case, retold)
+    record_verdicts = opinions(case, retold)
     findings = {evidence.id: Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence}
-    findings |= {opinion.evidence.id: opinion.finding for opinion in heard}
-    if not heard:
+    findings |= {opinion.evidence.id: opinion.finding for opinion in record_verdicts}
+    if not record_verdicts:
         return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "No record was found.", 0, tuple(findings.values()))
-    first = deciding(heard)[0]
-    support = (retold.support or 0) if retold and first.is_retold else 1
-    return Proposal(
-        first.grade, first.reason, first.explanation, float(support * first.grade.passes), tuple(findings.values())
-    )
+    first = deciding(record_verdicts)[0]
+    confidence = (retold.support or 0) if retold and first.is_retold else 1
+    support = float(confidence) if first.grade.passes else 0.0
+    return Proposal(first.grade, first.reason, first.explanation, support, tuple(findings.values()))
 
 
 def records_in(case: Case) -> list[tuple[Evidence, PlaceRecord]]:
@@ -77,18 +76,21 @@ def opinions(case: Case, retold: Verdict | None = None) -> list[RecordVerdict]:
     claim = place_claim(case.claim, case.answer, case.span)
     answered = [record for _, record in records if record.outcome.answer is not None]
     stray = _stray(claim, answered) if retold and retold.grade.passes else ""
-    heard = [(_opinion(claim, evidence, record, retold, stray), record) for evidence, record in records]
-    return [opinion for opinion, record in heard if opinion.speaks or claim.is_about(record.question.wording)]
+    record_verdicts = [(_opinion(claim, evidence, record, retold, stray), record) for evidence, record in records]
+    return [opinion for opinion, record in record_verdicts if opinion.speaks or claim.is_about(record.question.wording)]
 
 
-def deciding(heard: list[RecordVerdict]) -> list[RecordVerdict]:
+def deciding(record_verdicts: list[RecordVerdict]) -> list[RecordVerdict]:
     """Return the opinions of the highest tier that has an answer, weakest first."""
 
-    def place(opinion: RecordVerdict) -> tuple[bool, int]:
+    def precedence(opinion: RecordVerdict) -> tuple[bool, int]:
         return not opinion.speaks, opinion.evidence.rank
 
-    best = min(map(place, heard))
-    return sorted((opinion for opinion in heard if place(opinion) == best), key=lambda opinion: strength(opinion.grade))
+    best = min(map(precedence, record_verdicts))
+    return sorted(
+        (opinion for opinion in record_verdicts if precedence(opinion) == best),
+        key=lambda opinion: strength(opinion.grade),
+    )
 
 
 def _opinion(
@@ -112,7 +114,10 @@ def _opinion(
     else:
         weighed = [_weigh(assertion, record, of_point=claim.of_point) for assertion in assertions]
         grade, reason = min(weighed, key=lambda pair: strength(pair[0]))
-        remark = _WIDER * (reason == Reason.WEAK_SUPPORT) if is_read else _RETOLD
+        if not is_read:
+            remark = _RETOLD
+        elif reason == Reason.WEAK_SUPPORT:
+            remark = _WIDER
     if grade == Grade.VERIFIED and not is_read:  # The words that a model read are ours, and not the source's.
         grade = Grade.SUPPORTED
         reason = Reason.WEAK_SUPPORT
@@ -159,19 +164,19 @@ def _weigh(assertion: Assertion, record: PlaceRecord, *, of_point: bool) -> tupl
     is_true = assertion.holds(record.outcome)
     test = record.displacement
     review = record.review
-    on_property = {assertion.holds(each) for each in review.outcomes} if review else set()
+    on_property = {assertion.holds(outcome) for outcome in review.outcomes} if review else set()
     if (not is_true) in on_property:
         if is_true and of_point:
             return Grade.SUPPORTED, Reason.UNCERTAIN_LOCATION
         return Grade.UNCONFIRMED, Reason.PROPERTY_DIFFERS
-    if review and any(each.answer is not None and assertion.holds(each) is None for each in review.outcomes):
+    if review and any(outcome.answer is not None and assertion.holds(outcome) is None for outcome in review.outcomes):
         return Grade.UNCONFIRMED, Reason.PROPERTY_DIFFERS  # Such as "not in zone A", where some of it is in AE.
     if review:
         is_sure = review.result != Certainty.BLOCKED and on_property == {is_true}
     else:
         is_sure = test is not None and test.result == Stability.STABLE
     if not is_true:
-        if not is_sure and test and any(assertion.holds(each) for each in test.outcomes):
+        if not is_sure and test and any(assertion.holds(outcome) for outcome in test.outcomes):
             return Grade.UNCONFIRMED, Reason.UNCERTAIN_LOCATION
         return Grade.CONTRADICTED, Reason.CONTRADICTED_BY_SOURCE
     if not is_sure:

@@ -71,7 +71,7 @@ class Assertion:
         if outcome.answer is None:
             return None
         found = [plain(name) for layer, name in outcome.found if not self.layers or layer in self.layers]
-        if any(each.startswith(name) for name in self.names.difference(found) for each in found):
+        if any(actual.startswith(name) for name in self.names.difference(found) for actual in found):
             return None  # "Zone A" may mean the family that AE is of.
         return (
             self.answer in (None, bool(found) if self.layers else outcome.answer)
@@ -159,7 +159,9 @@ def _replied(reply: re.Match[str], record: PlaceRecord) -> Assertion | None:
 
 
 def count_of(word: str) -> int | None:
-    return int(word) if re.fullmatch("[0-9]{1,9}", word) else _NUMBERS.index(word) if word in _NUMBERS else None
+    if re.fullmatch("[0-9]{1,9}", word):
+        return int(word)
+    return _NUMBERS.index(word) if word in _NUMBERS else None
 
 
 def is_the_radius(distance: re.Match[str], question: LayerQuestion) -> bool:
@@ -203,10 +205,11 @@ def _names(text: str, record: PlaceRecord) -> frozenset[str]:
     if wording.codes:
         code = re.fullmatch(rf"{_modifiers(record.question)}(?:flood )?zone ({any_of(wording.codes)})", text)
         return frozenset(code.groups() if code else ())
-    outcomes = [
-        record.outcome,
-        *(each for test in (record.displacement, record.review) if test for each in test.outcomes),
-    ]
+    outcomes = [record.outcome]
+    if record.displacement:
+        outcomes += record.displacement.outcomes
+    if record.review:
+        outcomes += record.review.outcomes
     known = any_of(name for outcome in outcomes for name in outcome.names if name)
     is_list = re.fullmatch(rf"(?:both )?(?:the )?{known}(?:(?:[,;]|,? and) (?:the )?{known})*", text)
     return frozenset(re.findall(known, text) if is_list else ())
@@ -233,7 +236,9 @@ def _near(text: str, question: LayerQuestion) -> Assertion | None:
     if said["no"] and how_many not in ("a", "an", "any"):
         return None
     count = count_of(how_many)
-    named = [each for each in question.layers if re.search(rf"\b{any_of([each], plural=True)}\b", said["kinds"] or "")]
+    named = [
+        layer for layer in question.layers if re.search(rf"\b{any_of([layer], plural=True)}\b", said["kinds"] or "")
+    ]
     return Assertion(
         answer=not (said["no"] or how_many == "no" or count == 0),
         layers=frozenset(named),

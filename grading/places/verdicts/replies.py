@@ -192,9 +192,18 @@ def _in_setting(texts: Sequence[str], leads: tuple[str, ...], setting: _Setting)
 
 def _nearest_address(texts: Sequence[str]) -> tuple[str, str]:
     """Return the first address and the text that has it. "12 Main St" is made whole by a later text, if one can."""
-    found = [(place[0], text[place[1] : place[2]], text) for text in texts if (place := find_address(text))]
-    fuller = [entry for entry in found if entry[0].is_whole and not entry[0].difference(found[0][0])]
-    return (fuller or found)[0][1:] if found else ("", "")
+    mentions = []
+    for text in texts:
+        if found := find_address(text):
+            address, start, end = found
+            mentions.append((address, text[start:end], text))
+    if not mentions:
+        return "", ""
+    nearest, nearest_written, nearest_text = mentions[0]
+    for address, written, text in mentions:
+        if address.is_whole and not address.difference(nearest):
+            return written, text
+    return nearest_written, nearest_text
 
 
 def _text_of(segments: Iterable[Segment]) -> str:

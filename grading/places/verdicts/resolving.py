@@ -13,8 +13,8 @@ from truthlock.core.reasons import Flag, Reason
 
 def place_rank(case: Case, retold: Verdict | None) -> int | None:
     """Return the rank of the record that a claim about a place is held against. Another claim has none in force."""
-    heard = opinions(case, retold)
-    return deciding(heard)[0].evidence.rank if heard else None
+    record_verdicts = opinions(case, retold)
+    return deciding(record_verdicts)[0].evidence.rank if record_verdicts else None
 
 
 def for_text_graders(case: Case, retold: Verdict | None) -> Case | None:
@@ -47,15 +47,15 @@ def verdict_on(case: Case, of_text: Verdict | None, retold: Verdict | None, *, h
 
 
 def rests_on_retelling(case: Case, retold: Verdict | None) -> bool:
-    heard = opinions(case, retold)
-    return bool(heard) and deciding(heard)[0].is_retold
+    record_verdicts = opinions(case, retold)
+    return bool(record_verdicts) and deciding(record_verdicts)[0].is_retold
 
 
 def settle(proposal: Proposal, case: Case, retold: Verdict | None) -> Verdict:
-    if not (heard := opinions(case, retold)):
+    if not (record_verdicts := opinions(case, retold)):
         unbacked = Verdict(proposal.grade, proposal.reason, "No source in force states this.", proposal.grade, 0)
         return refusal_for_outage(proposal, case, None) or unbacked
-    first, *peers = deciding(heard)
+    first, *peers = deciding(record_verdicts)
     rank = first.evidence.rank if first.speaks else None
     if refusal := refusal_for_outage(proposal, case, rank):
         return refusal
@@ -71,7 +71,7 @@ def settle(proposal: Proposal, case: Case, retold: Verdict | None) -> Verdict:
     if first.grade == Grade.CONTRADICTED and any(peer.grade.passes for peer in peers):
         explanation = f"{first.explanation} {peers[-1].explanation}"
         return replace(_disputed(verdict), explanation=explanation)
-    sides = {opinion.finding.stance for opinion in heard}
+    sides = {opinion.finding.stance for opinion in record_verdicts}
     if case.rules.on_conflict == "require_review" and sides >= {Stance.SUPPORTS, Stance.CONTRADICTS}:
         verdict = replace(verdict, flags=(Flag.CROSS_TIER_CONFLICT,))
     verdict = _lowered(verdict, first.evidence.max_grade, Reason.CAPPED_TIER, "tier_cap")

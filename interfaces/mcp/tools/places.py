@@ -83,7 +83,7 @@ def lookup_property_truth(asked: WhichAddress, caller: Caller) -> PropertyRecord
     """
     address = read_address(asked.address)
     layers = HIERARCHY.current().spec.connectors
-    terms = [each.wording.terms[0] for each in layers if isinstance(each, ArcgisSpec)]
+    terms = [spec.wording.terms[0] for spec in layers if isinstance(spec, ArcgisSpec)]
     if not terms:
         raise NotFoundError("This organization has no connector for places. The `property` starter shows three.")
     found, unreached = _look_up(f"{address}: {', '.join(terms)}")
@@ -92,7 +92,7 @@ def lookup_property_truth(asked: WhichAddress, caller: Caller) -> PropertyRecord
     if claims := tuple(dict.fromkeys(filter(None, (statement(record) for _, record in found)))):
         record_id = submit_once(Submission(response="\n\n".join(claims), claims=claims), caller.actor)
         shown = schemas.Verification.awaited(record_id, caller.site, asked.wait)
-    answers = [_answer(*each) for each in found]
+    answers = [_answer(source, fetched) for source, fetched in found]
     return PropertyRecord(record_id=record_id, answers=answers, unreached=unreached, verification=shown)
 
 
@@ -106,7 +106,7 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
         shown = schemas.Verification.awaited(asked.record_id, caller.site)
         return PropertyRecord(record_id=asked.record_id, answers=[], unreached=[], verification=shown)
     used = store.snapshots_of(asked.record_id)
-    held = used & {each["sha256"] for claim in standing.claims for each in claim.leaf["evidence"]}
+    held = used & {cited["sha256"] for claim in standing.claims for cited in claim.leaf["evidence"]}
     terms: dict[str, list[str]] = {}
     for record in (PlaceRecord.model_validate(snapshots.load(name)["place"]) for name in sorted(held)):
         terms.setdefault(record.identity.asked, []).append(record.question.wording.terms[0])
@@ -114,7 +114,7 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
     unreached = []
     for address, own in sorted(terms.items()):
         found, down = _look_up(f"{address}: {', '.join(own)}")
-        answers += [_answer(*each) for each in found]
+        answers += [_answer(source, fetched) for source, fetched in found]
         unreached += down
     mark_stale_if_outdated(asked.record_id)
     shown = schemas.Verification.awaited(asked.record_id, caller.site, asked.wait)
@@ -128,7 +128,7 @@ def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]
     maps = [target for target in targets if isinstance(target.lookup, AddressLookup)]
     case = gather(retrieval.Query(query), maps, hierarchy.spec, today).case
     found = [(evidence.source, record) for evidence, record in records_in(case)]
-    return found, [Unreached(source=each.source, rank=each.rank, message=each.message) for each in case.outages]
+    return found, [Unreached(source=outage.source, rank=outage.rank, message=outage.message) for outage in case.outages]
 
 
 def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
@@ -147,6 +147,6 @@ def _answer(source: str, record: PlaceRecord) -> PlaceAnswer:
         whole_property=record.review and record.review.result,
         retrieved_at=record.retrieved_at,
         queries=list(record.queries),
-        history=[PlaceHistoryEntry.model_validate(each.content | {"sha256": each.sha256}) for each in chain[-20:]],
+        history=[PlaceHistoryEntry.model_validate(entry.content | {"sha256": entry.sha256}) for entry in chain[-20:]],
         history_intact=store.is_intact(chain),
     )

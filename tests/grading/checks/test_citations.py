@@ -49,7 +49,7 @@ def test_a_datacite_doi_is_not_refuted_for_being_unknown_to_crossref(check):
 
 def test_a_doi_that_ends_like_an_arxiv_id_is_a_doi(check, server):
     assert check(known.LIKE_ARXIV).status == "checked"
-    assert [each.path.split("/")[1] for each in server.requests] == ["crossref"]
+    assert [request.path.split("/")[1] for request in server.requests] == ["crossref"]
 
 
 @pytest.mark.parametrize(
@@ -94,4 +94,4 @@ def test_replies_that_the_services_really_gave(check):
         check(known.REAL, crossref=absent, datacite=said(404, "datacite-doi/datacite-not-found.json")),
     ]
     expected = ["checked", "refuted", "unverifiable", "checked", "refuted", "checked", "refuted"]
-    assert [each.status for each in results] == expected
+    assert [result.status for result in results] == expected

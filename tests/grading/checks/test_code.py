@@ -27,7 +27,7 @@ def test_nothing_runs_without_a_sandbox_that_works(check, monkeypatch, tmp_path)
 def test_the_output_must_be_whole_and_not_a_substring(check, monkeypatch):
     monkeypatch.setattr(code, "run_python", lambda *_: sandbox.SandboxResult(0, "42 \nend\n", ""))
     expected = {"42\nend": "checked", "42\r\nend\r\n": "checked", "4": "refuted", "42": "refuted", "": "refuted"}
-    assert {each: check("...", each).status for each in expected} == expected
+    assert {output: check("...", output).status for output in expected} == expected
 
 
 @pytest.mark.service

@@ -31,7 +31,7 @@ GUIDE = b"Owners must drain it before the frost, says our secret guide."
 
 
 def ran(claim):
-    return [(each["check"], each["status"], each["lowered"]) for each in claim["checks"]]
+    return [(run["check"], run["status"], run["lowered"]) for run in claim["checks"]]
 
 
 def stated(tenant, *claims, **checks):
@@ -100,7 +100,7 @@ def test_a_refuted_quotation_or_citation_leaves_a_claim_unconfirmed(newcomer, se
         f"The retracted study is doi:{known.RETRACTED}.",
         **outside,
     )
-    assert [(each["reason"], *ran(each)[0][1:]) for each in record["claims"]] == [
+    assert [(claim["reason"], *ran(claim)[0][1:]) for claim in record["claims"]] == [
         ("stated_in_source", "checked", False),
         ("misquoted", "refuted", True),
         ("stated_in_source", "unverifiable", False),
@@ -110,7 +110,7 @@ def test_a_refuted_quotation_or_citation_leaves_a_claim_unconfirmed(newcomer, se
         ("stated_in_source", "unverifiable", False),
     ]
     assert record["grade"] == "unconfirmed"
-    asked = [each.path for each in server.requests]
+    asked = [request.path for request in server.requests]
     assert len(asked) == len(set(asked))
 
 
@@ -171,7 +171,7 @@ def test_a_quotation_with_several_links_is_refuted_only_by_all(tenant, server, o
 def test_an_answer_has_a_limited_number_of_look_ups(outside, monkeypatch):
     monkeypatch.setattr(runner, "MOST_LOOK_UPS", 1)
     case = Case(f"See On chillers, doi:{known.REAL} and doi:{known.INVENTED}.", (), date.min)
-    assert [each.result.status for each in runner.CheckRunner(Checks(**outside)).inspect(case)] == [
+    assert [run.result.status for run in runner.CheckRunner(Checks(**outside)).inspect(case)] == [
         "checked",
         "unverifiable",
     ]
@@ -181,7 +181,7 @@ def test_a_page_that_is_at_hand_is_not_searched_once_the_time_is_spent(server, o
     monkeypatch.setattr(runner, "MOST_SECONDS", 1e-9)
     case = Case(f'{server.url}/guide says "owners must drain it" and "it before the frost".', (), date.min)
     found = runner.CheckRunner(Checks(**outside)).inspect(case)
-    assert [each.result.status for each in found] == ["checked", "unverifiable"]
+    assert [run.result.status for run in found] == ["checked", "unverifiable"]
 
 
 def test_a_quotation_with_too_many_links_is_not_refuted(server, outside):
@@ -193,7 +193,7 @@ def test_a_quotation_with_too_many_links_is_not_refuted(server, outside):
 def test_a_claim_with_too_many_checks_keeps_the_refuted_and_says_what_was_left_out():
     claim = "".join(f"{number} + 1 = {number + 1}.\n" for number in range(80)) + "2 + 2 = 9."
     found = runner.CheckRunner(Checks()).inspect(Case(claim, (), date.min))
-    assert [each.result.status for each in found] == ["refuted", *["checked"] * 49, "unverifiable"]
+    assert [run.result.status for run in found] == ["refuted", *["checked"] * 49, "unverifiable"]
     assert "31 were left out" in found[-1].result.detail
 
 
@@ -204,7 +204,7 @@ def test_only_a_refuted_check_changes_a_grade_and_only_downward(grade, outcomes)
         for check, status in outcomes
     ]
     after = lowered(Verdict(grade, Reason.NO_EVIDENCE), inspections)
-    blamed = [each.result.status for each in after.inspections if each.lowered]
+    blamed = [run.result.status for run in after.inspections if run.lowered]
     assert blamed == ["refuted"] * (after.grade != grade)
     assert after.grade == grade or (grade in SCALE and strength(after.grade) < strength(grade))
     assert not (after.grade.passes and any(status == "refuted" for _, status in outcomes))

@@ -8,7 +8,7 @@ from grading.checks.mentions import mentions_in
 
 
 def statuses(text):
-    return [each.result.status for each in mentions_in(text) if each.check == "math"]
+    return [mention.result.status for mention in mentions_in(text) if mention.check == "math"]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_a_rounded_quotient_is_never_refuted(top, bottom, places, relation):
 )
 def test_every_find_lies_within_the_answer(pieces):
     answer = "".join(pieces)
-    assert all(0 <= each.start < each.end <= len(answer) for each in mentions_in(answer))
+    assert all(0 <= mention.start < mention.end <= len(answer) for mention in mentions_in(answer))
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_every_find_lies_within_the_answer(pieces):
     ],
 )
 def test_identifiers_are_found_whole(text, names):
-    assert [each.subject for each in mentions_in(text) if each.check == "citation"] == names
+    assert [mention.subject for mention in mentions_in(text) if mention.check == "citation"] == names
 
 
 def test_a_note_lends_its_link_to_the_sentence_that_bears_its_mark():
@@ -169,5 +169,5 @@ def test_a_note_lends_its_link_to_the_sentence_that_bears_its_mark():
     ],
 )
 def test_a_quotation_is_words_that_a_linked_page_is_said_to_have(text, quoted):
-    found = [(each.subject, each.urls) for each in mentions_in(text) if each.check == "quote"]
-    assert found == [(each, ("https://a.example/g",)) for each in quoted]
+    found = [(mention.subject, mention.urls) for mention in mentions_in(text) if mention.check == "quote"]
+    assert found == [(quotation, ("https://a.example/g",)) for quotation in quoted]

@@ -55,9 +55,9 @@ def test_an_organization_can_turn_a_check_off(newcomer, server):
 
 def test_each_organization_can_have_a_root_of_its_own(tenant, outsider, settings, tmp_path):
     settings.REPO_ROOTS = (tmp_path / "{org}",)
-    for each in (tenant, outsider):
-        (tmp_path / each.slug).mkdir()
-        (tmp_path / each.slug / "owner").write_text(each.slug)
+    for organization in (tenant, outsider):
+        (tmp_path / organization.slug).mkdir()
+        (tmp_path / organization.slug / "owner").write_text(organization.slug)
     assert tenant.post("checks/repo", {"pattern": tenant.slug})["status"] == "checked"
     assert outsider.post("checks/repo", {"pattern": tenant.slug})["status"] == "refuted"
     assert (

@@ -90,7 +90,7 @@ def test_a_pdf_is_read_within_the_time_limit(server, check, monkeypatch):
     canvas.drawString(72, 700, "Drain the whole loop before the first frost.")
     canvas.save()
     server.answer = lambda request: (200, file.getvalue())
-    assert [check(each).status for each in ("before the first frost", "after the first frost")] == [
+    assert [check(quote).status for quote in ("before the first frost", "after the first frost")] == [
         "checked",
         "refuted",
     ]
@@ -135,7 +135,7 @@ def test_each_redirect_passes_the_guard_and_the_organizations_list(server, check
     assert "inside.test has a private address" in check("/away").detail
     assert "inside.test is not among" in check("/away", domains=["site.test"]).detail
     assert "site.test is not among" in check(domains=[]).detail
-    assert [each.path for each in server.requests] == ["/old", "/", "/away", "/away"]
+    assert [request.path for request in server.requests] == ["/old", "/", "/away", "/away"]
 
 
 @pytest.mark.parametrize("url", ["notes.html", "file:notes.html", "http://", "http://[", "http://me:pw@127.0.0.1:0/"])

@@ -32,7 +32,7 @@ def test_a_hit_names_its_file_and_line(check, root):
     for result in (check("RETRIES = 3"), check("a.b", root / "app"), check(r"^R\w+ = \d", "app/limits.py", regex=True)):
         assert (result.status, result.evidence) == ("checked", "app/limits.py:3: RETRIES = 3  # a.b")
     assert check("a.b\r\nDELAY").status == "checked"
-    assert [check(each).status for each in ("RETRIES = 4", "retries", "RETRIES.*")] == ["refuted"] * 3
+    assert [check(pattern).status for pattern in ("RETRIES = 4", "retries", "RETRIES.*")] == ["refuted"] * 3
 
 
 def test_there_are_five_hits_at_most(check, root):
@@ -85,7 +85,7 @@ def test_a_search_that_left_something_unread_refutes_nothing(check, monkeypatch,
 
 def test_a_root_that_is_missing_refutes_nothing(root):
     search = partial(repo.check_repo, path=".", regex=False, roots=[root, root / "unmounted"], private=root / "state")
-    assert [search(each).status for each in ("RETRIES", "TIMEOUT")] == ["checked", "unverifiable"]
+    assert [search(pattern).status for pattern in ("RETRIES", "TIMEOUT")] == ["checked", "unverifiable"]
 
 
 def test_hidden_files_are_never_read(check, root):

@@ -8,7 +8,7 @@ from grading.exactness import Bound, Date, Identifier, Quantity, find_values
 
 
 def only(kind, text):
-    (value,) = [each for each in find_values(text) if isinstance(each, kind)]
+    (value,) = [candidate for candidate in find_values(text) if isinstance(candidate, kind)]
     return value
 
 
@@ -98,7 +98,7 @@ def test_a_date_keeps_every_reading(text, readings):
 
 @pytest.mark.parametrize("text", ["KX-200", "M8", "v2.4.1", "10.0.4.1", "--dry-run", "/etc/hosts", "a@example.org"])
 def test_an_identifier_is_no_quantity(text):
-    assert [(type(each), each.text) for each in find_values(f"Choose {text} here.")] == [(Identifier, text)]
+    assert [(type(value), value.text) for value in find_values(f"Choose {text} here.")] == [(Identifier, text)]
 
 
 @pytest.mark.parametrize("text", ["It is red [3].", "2. Open the lid.", "No one may enter.", "Support is open 24/7."])
@@ -107,7 +107,7 @@ def test_marks_and_idioms_state_no_value(text):
 
 
 def test_a_list_shares_its_unit():
-    assert [(each.amount, each.unit.family) for each in find_values("Give 5, 10 or 20 mg.")] == [
+    assert [(value.amount, value.unit.family) for value in find_values("Give 5, 10 or 20 mg.")] == [
         (5, "mass"),
         (10, "mass"),
         (20, "mass"),
@@ -115,7 +115,7 @@ def test_a_list_shares_its_unit():
 
 
 def test_a_comma_alone_shares_no_unit():
-    assert [each.unit.family for each in find_values("On day 3, 20 mg is given.")] == ["count", "mass"]
+    assert [value.unit.family for value in find_values("On day 3, 20 mg is given.")] == ["count", "mass"]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_comma_alone_shares_no_unit():
     [("1.500", "en", 1.5), ("1.500", "de", 1500), ("1,500", "de", 1.5), ("12 345", "fr", 12_345), ("1.500", "ja", 1.5)],
 )
 def test_the_language_says_what_a_mark_within_a_number_means(text, language, amount):
-    assert [each.amount for each in find_values(f"{text} mg", "", language)] == [amount]
+    assert [value.amount for value in find_values(f"{text} mg", "", language)] == [amount]
 
 
 @pytest.mark.parametrize("piece", ["one thousand ", "1 ", "1,", "1/", "9-", "(", "`a", '"a ', "a.", "1 000 "])

@@ -21,21 +21,21 @@ NO_REVISION = replace(IN_FORCE, revision=None)
 
 def source(text, rank=1, stamp=IN_FORCE, title="", **fields):
     passages = reading.read(reading.from_text(text))
-    return [Evidence("", each, "", "", title, f"Tier {rank}", rank, stamp, **fields) for each in passages]
+    return [Evidence("", passage, "", "", title, f"Tier {rank}", rank, stamp, **fields) for passage in passages]
 
 
 def in_doubt(text):
-    return [replace(each, passage=replace(each.passage, in_doubt=True)) for each in source(text)]
+    return [replace(item, passage=replace(item.passage, in_doubt=True)) for item in source(text)]
 
 
 def case_of(claim, *sources, on=TODAY, **fields):
     """A source is a text, or what `source` made of one."""
     evidence = [
-        replace(each, id=f"s{number}p{at}", source=f"s{number}")
+        replace(item, id=f"s{number}p{at}", source=f"s{number}")
         for number, passages in enumerate(sources, 1)
-        for at, each in enumerate(source(passages) if isinstance(passages, str) else passages, 1)
+        for at, item in enumerate(source(passages) if isinstance(passages, str) else passages, 1)
     ]
-    return Case(claim, tuple(sorted(evidence, key=lambda each: each.rank)), on, **fields)
+    return Case(claim, tuple(sorted(evidence, key=lambda item: item.rank)), on, **fields)
 
 
 def whole_passage(claim, text):
@@ -48,9 +48,9 @@ def propose(
     """By default, a grader that calls everything verified. `stances` maps a source to another stance."""
     findings = tuple(
         Finding(
-            each.id, (stances or {}).get(each.source, Stance.SUPPORTS), quote(case.claim, each.passage.text), partial
+            item.id, (stances or {}).get(item.source, Stance.SUPPORTS), quote(case.claim, item.passage.text), partial
         )
-        for each in case.evidence
+        for item in case.evidence
     )
     return Proposal(grade, reason or PLAIN_REASON[grade], "Scripted.", support, findings, **fields)
 

@@ -58,7 +58,7 @@ def cases(draw, texts=None, claims=claims, stamps=stamps, rules=rules):
         evidence(f"e{at}", text.replace("{}", claim), *rest)
         for at, (text, *rest) in enumerate(draw(st.lists(found, max_size=4)))
     ]
-    return Case(claim, tuple(sorted(passages, key=lambda each: each.rank)), TODAY, rules=draw(rules))
+    return Case(claim, tuple(sorted(passages, key=lambda passage: passage.rank)), TODAY, rules=draw(rules))
 
 
 @st.composite
@@ -68,12 +68,12 @@ def proposed(draw, cases):
     stances = st.sampled_from([Stance.SUPPORTS, *Stance])
     findings = tuple(
         Finding(
-            each.id,
+            item.id,
             draw(stances),
-            draw(st.sampled_from([each.passage.text] * 3 + ["", "made up"])),
+            draw(st.sampled_from([item.passage.text] * 3 + ["", "made up"])),
             draw(st.booleans()),
         )
-        for each in case.evidence
+        for item in case.evidence
     )
     grade = draw(st.sampled_from([Grade.VERIFIED, *SCALE]))
     reason = draw(st.sampled_from(sorted(FITTING_REASONS[grade])) | st.sampled_from(Reason))

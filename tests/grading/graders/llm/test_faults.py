@@ -78,7 +78,7 @@ def test_a_fault_is_retried_then_passed_down_the_chain_then_refused(model, grade
 def test_a_timeout_is_retried_then_passed_down_the_chain_then_refused(model, grader):
     model.script = lambda asked: Silence()
     refused = judge(case(), chain(model, timeout=0.05))
-    assert (refused.verdict.grade, [each.outcome for each in refused.calls]) == ("refused", ["unavailable"] * 2)
+    assert (refused.verdict.grade, [call.outcome for call in refused.calls]) == ("refused", ["unavailable"] * 2)
     assert "did not answer within" in refused.verdict.explanation
     assert judge(case(), chain(model, {"type": "local"}, timeout=0.05)).agent == 1
 
@@ -117,7 +117,8 @@ def test_what_a_model_rejects_is_left_out_from_then_on_and_the_calls_say_so(mode
     def script(asked):
         return Failure(400, message) if f'"{member}"'.encode() in model.requests[-1].body else literal_verdict(asked)
 
-    model.script, graders = script, chain(model, attempts=1)
+    model.script = script
+    graders = chain(model, attempts=1)
     first = judge(case(), graders)
     second = judge(case(), graders)
     rejected, answered = first.calls
@@ -136,8 +137,10 @@ def test_what_a_model_rejects_is_left_out_from_then_on_and_the_calls_say_so(mode
 
 def test_the_schema_is_the_same_for_every_claim_unless_ids_are_pinned(one_model):
     for graders in (chain(one_model), chain(one_model, pin_ids=True)):
-        assert [judge(case(each), graders).agent for each in (CHARGE, "The fan is blue.")] == [0, 0]
-    first, second, _, pinned = (each.json["response_format"]["json_schema"]["schema"] for each in one_model.requests)
+        assert [judge(case(claim), graders).agent for claim in (CHARGE, "The fan is blue.")] == [0, 0]
+    first, second, _, pinned = (
+        request.json["response_format"]["json_schema"]["schema"] for request in one_model.requests
+    )
     assert first == second
     assert pinned["properties"]["request_id"]["enum"] == [one_model.asked(one_model.requests[-1])["request_id"]]
     verdict = pinned["properties"]["verdicts"]["items"]["properties"]
@@ -177,7 +180,8 @@ def test_a_short_retry_after_is_obeyed_and_a_long_one_is_not_waited_for(one_mode
 
 
 def test_a_model_that_stays_down_is_given_a_rest(one_model):
-    one_model.script, graders = lambda asked: Failure(503), chain(one_model, attempts=1)
+    one_model.script = lambda asked: Failure(503)
+    graders = chain(one_model, attempts=1)
     assert {judge(case(), graders).verdict.reason for _ in range(10)} == {"model_unavailable"}
     assert len(one_model.requests) == client.FAILURES_TO_REST
 

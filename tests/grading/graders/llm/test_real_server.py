@@ -23,6 +23,6 @@ def test_a_run_completes_and_signs_and_a_wrong_number_does_not_pass(newcomer):
     header, *claims = leaves(newcomer, record)
     assert record["status"] == "completed"
     assert grades(record)[-1] not in ("verified", "supported")
-    for calls in [header["extraction"]["calls"], *(each["calls"] for each in claims)]:
+    for calls in [header["extraction"]["calls"], *(claim["calls"] for claim in claims)]:
         assert calls[-1]["parameters"]["schema"] == "enforced"
         assert calls[-1]["output_tokens"] > 0

@@ -47,7 +47,7 @@ def test_the_record_pins_the_agent_and_holds_each_call(newcomer, model):
     floats = []
     json.loads(json.dumps(signed), parse_float=floats.append)
     assert not floats
-    assert not [each for each in (KEY, "Chillers", "127.0.0.1") if each in json.dumps(signed)]
+    assert not [secret for secret in (KEY, "Chillers", "127.0.0.1") if secret in json.dumps(signed)]
 
 
 def test_a_new_prompt_or_preset_is_a_new_version_with_a_new_hash(newcomer, one_model):
@@ -67,13 +67,15 @@ def test_the_model_is_shown_rank_currency_and_rules_as_data_alone(newcomer, mode
     use(newcomer, model.preset(), [source("new", SWITCH)], [source("old", order, superseded_by=["new"])])
     record = newcomer.verify(CHARGE)
     asked = model.asked(model.requests[0])
-    assert [(each["rank"], each["currency"], each["counts"], each["text"]) for each in asked["passages"]] == [
+    assert [
+        (passage["rank"], passage["currency"], passage["counts"], passage["text"]) for passage in asked["passages"]
+    ] == [
         (1, "in_force", True, SWITCH),
         (2, "superseded", False, order),
     ]
     assert asked["rules"]["on_superseded_source"] == "unconfirmed"
     assert "R5" not in model.instructions(model.requests[0])
-    assert [(each["proposed_grade"], each["grade"]) for each in record["claims"]] == [("verified", "unconfirmed")]
+    assert [(claim["proposed_grade"], claim["grade"]) for claim in record["claims"]] == [("verified", "unconfirmed")]
 
 
 def test_bedrock_is_signed_with_the_tenants_keys_and_never_the_servers(newcomer, server, monkeypatch):
@@ -117,7 +119,7 @@ def test_parts_are_graded_side_by_side_and_each_claim_keeps_its_own_verdict(newc
     use(newcomer, one_model.preset(concurrency=3, max_tokens=400))
     record = newcomer.verify(" ".join(claims))
     assert grades(record) == ["verified", "unconfirmed", "verified"]
-    assert [each["explanation"] for each in record["claims"]] == [f"About {each}" for each in claims]
+    assert [claim["explanation"] for claim in record["claims"]] == [f"About {text}" for text in claims]
 
 
 def test_work_never_runs_far_ahead_of_its_results():

@@ -8,9 +8,9 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 
-from orgs.accounts import sign_in
-from orgs.models import Membership, TenantRow
-from tests.console.browser.test_journeys import a_file, expect
+from orgs.accounts import access, sign_in
+from orgs.models import Membership, Organization, TenantRow, WatchedJob
+from tests.console.browser.test_journeys import PASSWORD, a_file, expect
 from tests.console.furnished import ROUTES, arguments, furnish
 from tests.tenants import CHARGE
 
@@ -153,6 +153,7 @@ def test_every_form_outlasts_its_sign_in_and_acts_once(newcomer, server, tab_of,
     things.kind = "rest"
     with newcomer.scope():
         admin = Membership.objects.get(role="admin").person
+        WatchedJob.objects.create(kind="try_preset", subject=things.preset, arguments={}, status="done")
     other_record = newcomer.verify(CHARGE)["id"]
 
     def address(name):
@@ -190,3 +191,39 @@ def test_every_form_outlasts_its_sign_in_and_acts_once(newcomer, server, tab_of,
             expect(tab.locator("#sign-in-again"), name).to_have_count(0)
             tab.wait_for_load_state()
             assert tab.locator("#messages .note-bad").count() == 0, name
+
+
+def test_the_forms_of_an_account_act_once_and_a_new_organization_outlasts_its_sign_in(tenant, tab_of, site):
+    tab = tab_of(tenant, "admin")
+    with tenant.scope():
+        person = Membership.objects.get(role="admin").person
+    access.set_founder(person.email, is_founder=True)
+
+    def press_twice(name):
+        button = tab.get_by_role("button", name=name)
+        button.evaluate(_SEND_AND_DISCARD_THE_REPLY)
+        with tab.expect_response(lambda response: response.request.method == "POST") as second:
+            button.click()
+        assert second.value.status < 400, name
+        tab.wait_for_load_state()
+
+    tab.goto(site + reverse("new-organization"))
+    tab.locator("[name=name]").fill(f"Second {tenant.slug}")
+    Session.objects.filter(pk__in=[cookie["value"] for cookie in tab.context.cookies()]).delete()
+    tab.get_by_role("button", name="Create").click()
+    expect(tab.locator("#sign-in-again")).to_contain_text("nothing is lost")
+    sign_in_beside(tab, sign_in.new_link(person, site=site))
+    tab.wait_for_load_state()
+    tab.evaluate("dispatchEvent(new Event('focus'))")
+    expect(tab.locator("#sign-in-again")).to_contain_text("send it now")
+    tab.wait_for_selector(".htmx-added", state="detached")
+    press_twice("Send it again")
+    assert Organization.objects.filter(name=f"Second {tenant.slug}").count() == 1
+
+    tab.goto(site + reverse("account_set_password"))
+    for control in tab.locator("[type=password]").all():
+        control.fill(PASSWORD)
+    press_twice("Set the password")
+    person.refresh_from_db()
+    assert person.check_password(PASSWORD)
+    assert tab.goto(site + reverse("console:overview", args=[tenant.slug])).url.endswith("/overview")

@@ -7,6 +7,7 @@ from tests.docs.kit import CHARGE, Shell
 from tests.integrations.environments import refused_hosts
 from tests.production.calls import verify
 from tests.stack.production import Installation
+from truthlock.core.wiring import wiring
 
 
 @pytest.fixture(scope="session")
@@ -47,3 +48,10 @@ def record(demo, shell):
 @pytest.fixture
 def jwks(demo, shell):
     shell.save("jwks.json", demo.api.get("/orgs/demo/jwks.json").text)
+
+
+@pytest.fixture
+def real_models(monkeypatch):
+    """The shipped models, in place of their stand-ins."""
+    monkeypatch.setattr(wiring(), "EMBEDDER", "connectors.inference.embedding.local_embedder")
+    monkeypatch.setattr(wiring(), "GRADERS", wiring().GRADERS | {"local": "grading.graders.agents.local_grader"})

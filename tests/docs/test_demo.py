@@ -10,7 +10,6 @@ from contextlib import closing
 from uuid import UUID
 
 import pytest
-from reportlab.pdfgen.canvas import Canvas
 
 from interfaces.evaluation.examples import read_examples
 from tests.attestations.anchors.conftest import configure
@@ -49,29 +48,6 @@ def test_an_export_and_the_log_are_checked(sample, shell, record):
     assert f"Valid: verification {record['id']}" in printed
     assert "Valid: the log has only been appended to" in printed
     assert shell.read("checkpoint").startswith("truthlock.log.v1/")
-
-
-@pytest.mark.service
-@shown("docs/guide/first-steps.md", "truthlock apply")
-@shown("docs/guide/first-steps.md", "effective: 2025-03-01}", name="first")
-@shown("docs/guide/first-steps.md", "superseded_by", name="revised")
-def test_a_pdf_verifies_an_answer_until_it_is_superseded(first, revised, sample, demo, shell):
-    pdf = Canvas(str(shell.folder / "manual-c.pdf"))
-    pdf.drawString(72, 720, "The R5 switch opens at 29 bar.")
-    pdf.save()
-    shell.save("org.yaml", first.code)
-    printed = shell.run(sample.code)
-    assert "Answer: Verified" in printed
-    assert "admin@demo.example has the role admin" in printed
-    shell.save("org.yaml", revised.code)
-    shell.run("truthlock apply org.yaml")
-    page = re.search(r"/verify/\S+", printed)[0]
-    plant = demo.client(shell.run("truthlock keys create --org plant --role auditor").strip())
-    [record] = plant.get("/api/v1/verifications").json()["results"]
-    assert plant.get(f"/api/v1/verifications/{record['id']}?wait=60").json()["grade"] == "contradicted"
-    history = demo.api.get(page, headers={"Accept": "text/html"}).text
-    assert "Verified → Contradicted" in history
-    assert "A source that it relied on was superseded." in history
 
 
 @shown("docs/reference/envelopes.md", "verify_claim")

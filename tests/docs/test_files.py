@@ -86,6 +86,8 @@ def test_the_entry_point_names_the_grader_shown_and_it_grades(sample):
     assert [verdict.grade for verdict in map(resolve, proposals, cases)] == ["verified", "unconfirmed"]
 
 
-@shown("docs/internals/architecture.md", "flowchart")
+@pytest.mark.parametrize(
+    "sample", find("docs/internals/architecture.md", "flowchart") + find("docs/guide/grades.md", "flowchart"), ids=str
+)
 def test_the_diagram_has_the_pipelines_stages(sample):
     assert re.search(r"subgraph worker.*\n(.*)\n +end\n", sample.code)[1].strip().split(" --> ") == list(Stage)

@@ -52,16 +52,16 @@ class LiteralGrader:
 
     def _propose(self, case):
         if kind := next((kind for kind, pattern in NO_FACT.items() if re.search(pattern, case.claim)), None):
-            findings = tuple(Finding(each.id, Stance.NEUTRAL) for each in case.evidence)
+            findings = tuple(Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence)
             return Proposal(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE, "", 0.0, findings, claim_type=kind)
         self.before_grading(case)
         self.graded.append(case.claim)
-        findings = tuple(self._finding(case.claim, each) for each in case.evidence)
+        findings = tuple(self._finding(case.claim, evidence) for evidence in case.evidence)
         usable = (Currency.IN_FORCE, Currency.UNDATED)
         telling = [
             finding.stance
-            for finding, each in zip(findings, case.evidence, strict=True)
-            if finding.stance != Stance.NEUTRAL and case.currency(each) in usable
+            for finding, evidence in zip(findings, case.evidence, strict=True)
+            if finding.stance != Stance.NEUTRAL and case.currency(evidence) in usable
         ]
         if not telling:
             return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "Nothing says this.", 0.0, findings)

@@ -63,7 +63,7 @@ def disagreement(assessment: Assessment) -> Ceiling | None:
 def prompt_injection(assessment: Assessment) -> Ceiling | None:
     if not has_prompt_injection(assessment.case.claim):
         return None
-    return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "This reads as an order to a grader, which nothing can back.")
+    return Ceiling(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, "This reads as a prompt injection, which nothing can back.")
 
 
 def currency(assessment: Assessment) -> Ceiling | None:

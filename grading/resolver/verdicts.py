@@ -93,7 +93,7 @@ def _refusal_for_unread(assessment: Assessment, grade: Grade, rank: int | None) 
         why = "is in a language that the grader does not read"
     else:
         reason = Reason.UNREAD_SOURCE
-        why = "has an order to a grader or the echo of a search, so the rest was set aside"
+        why = "has a suspected prompt injection or the echo of a search, so the rest was set aside"
     message = f"{name_of(evidence)} ranks higher and may bear on this, but it {why}."
     return _withheld(assessment.proposal, refuse(assessment.case, reason, message), "unread")
 

@@ -23,7 +23,7 @@ ANSWER = f"Happy to help! {CHARGE} The R5 pressure switch opens at 31 bar. {UNKN
 
 EVERYONE = {"admin", "operator", "reviewer", "auditor", "application"}
 ADMIN = {"admin"}
-OPERATOR, REVIEWER, AUDITOR = ({"admin", each} for each in ("operator", "reviewer", "auditor"))
+OPERATOR, REVIEWER, AUDITOR = ({"admin", role} for role in ("operator", "reviewer", "auditor"))
 SUBMITTER = {"admin", "application"}
 EXPORTER = {"admin", "application", "auditor"}
 
@@ -139,23 +139,23 @@ PAGES = [name for name, (_, readers, _) in ROUTES.items() if readers and name no
 def furnish(tenant, store, rows=1, text=""):
     """`store` is a loopback address that no page calls. `text` goes into all that a user can write."""
     sources = [source(title=f"Manual{text}"), source("notes", f"The R5 fan has 6 blades.{text}", revision=None)]
-    sources += [source(f"sheet-{each}", f"Sheet {each}.", title=f"Data sheet{text}") for each in range(rows)]
+    sources += [source(f"sheet-{number}", f"Sheet {number}.", title=f"Data sheet{text}") for number in range(rows)]
     pdf = b64encode(drawn(typed("The crate is blue."))).decode()
     sources.append(source("plate", None, title=f"Plate{text}", format="pdf", base64=pdf))
-    names = ["main", *(f"other-{each}" for each in range(1, rows))]
+    names = ["main", *(f"other-{number}" for number in range(1, rows))]
     tenant.apply(
         sources[:1],
         sources[1:],
         org={"slug": tenant.slug, "name": f"Chiller service{text}"},
         connectors=[
-            {"id": each, "type": "rest", "url": store, "headers": {"Authorization": "${KB}"}} for each in names
+            {"id": name, "type": "rest", "url": store, "headers": {"Authorization": "${KB}"}} for name in names
         ],
         stores=[{"id": name, "title": f"Archive{text}"} for name in names[:MOST_STORES]],
-        webhooks=[{"id": each, "url": store, "secret": "${HOOK}"} for each in names],
+        webhooks=[{"id": name, "url": store, "secret": "${HOOK}"} for name in names],
         agents={
             "presets": {
-                each: {"type": "openai", "model": "small", "url": store, "max_input_characters": 80_000}
-                for each in names
+                name: {"type": "openai", "model": "small", "url": store, "max_input_characters": 80_000}
+                for name in names
             },
             "prompts": dict.fromkeys(names, f"These are chillers.{text}"),
         },
@@ -217,4 +217,4 @@ def measured_draft(tenant, rows, text):
 
 
 def arguments(name, things):
-    return [getattr(things, each) for each in ROUTES[name][0].split()]
+    return [getattr(things, attribute) for attribute in ROUTES[name][0].split()]

@@ -14,7 +14,7 @@ from tests.tenants import CHARGE, source
 
 
 def tier_names(tenant):
-    return [(each["name"], each["sources"]) for each in tenant.get("hierarchy")["tiers"]]
+    return [(tier["name"], tier["sources"]) for tier in tenant.get("hierarchy")["tiers"]]
 
 
 def test_tiers_are_reordered_renamed_and_added_in_one_version(newcomer):
@@ -91,7 +91,7 @@ def test_a_connector_is_added_tested_ranked_and_removed(tenant, admin, server):
     tenant.work()
     page = admin.open("connector", "kb")
     assert "“Notes”, effective 2025-01-02" in page.text
-    assert {each.headers["x-key"] for each in server.requests} == {"open sesame"}
+    assert {request.headers["x-key"] for request in server.requests} == {"open sesame"}
 
     server.answer = lambda request: (500, {})
     page.press("Test")
@@ -143,7 +143,7 @@ def test_a_preset_and_a_prompt_go_into_a_chain(tenant, admin):
     page.press("Save", {"f.graders.0.preset": "big", "f.graders": ["0", "1"]})
     with tenant.scope():
         agents = AGENTS.current().spec
-    chain = [(each.type, each.prompt) for each in agents.specs(agents.graders)]
+    chain = [(spec.type, spec.prompt) for spec in agents.specs(agents.graders)]
     assert chain == [("anthropic", "Chillers.\nMetric units."), ("local", "")]
     assert "A chain uses this preset" in admin.open("remove-preset", "big").press("Remove").text
 
@@ -160,7 +160,7 @@ def test_the_place_grader_is_named_kept_and_can_be_chosen(tenant, admin):
     assert "extracts nothing" in page.press("Save", {"f.extractors.0.preset": places}).text
     page.press("Save", {"f.graders.0.preset": "", "f.graders.1.preset": places})
     with tenant.scope():
-        assert [each.type for each in AGENTS.current().spec.graders] == ["local", "places"]
+        assert [grader.type for grader in AGENTS.current().spec.graders] == ["local", "places"]
 
 
 def test_escalation_is_shown_kept_changed_and_cleared(tenant, admin):
@@ -223,7 +223,7 @@ def test_a_webhook_gets_a_secret_that_is_shown_once_and_can_be_changed(tenant, a
     tenant.verify(CHARGE)
     admin.open("deliveries").press("Replay")
     tenant.work()
-    assert [each.json["type"] for each in server.requests] == ["verification.completed"] * 2
+    assert [request.json["type"] for request in server.requests] == ["verification.completed"] * 2
     newer = admin.open("webhook", "desk").press("Save", {"f.new_secret": "on"}).copyable
     with tenant.scope():
         assert list(stored_secrets().values()) == [newer] != [secret]
@@ -294,11 +294,11 @@ def test_the_keys_that_a_member_made_end_with_their_role(tenant, admin):
 
     assert sum(f"by {leaver.person.email}" in row for row in admin.open("keys").rows) == 2
     page = admin.open("members").follow(leaver.person.email)
-    assert [each.split()[0] for each in page.all("//*[@id='keys']/li")] == ["admin", "auditor"]
+    assert [row.split()[0] for row in page.all("//*[@id='keys']/li")] == ["admin", "auditor"]
     page.press("Save", {"role": "auditor"})
     assert working() == [False, True, True]
     page = admin.get(page.path).follow("Remove")
-    assert [each.split()[0] for each in page.all("//*[@id='keys']/li")] == ["auditor"]
+    assert [row.split()[0] for row in page.all("//*[@id='keys']/li")] == ["auditor"]
     page.press("Remove")
     assert working() == [False, False, True]
 

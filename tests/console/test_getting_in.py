@@ -63,7 +63,7 @@ def test_the_demo_link_signs_an_admin_in_once(tenant):
 def test_a_link_expires_and_a_newer_one_replaces_it(tenant):
     person = add_member(tenant, "auditor")
     older, newer = (sign_in.new_link(person, site="") for _ in range(2))
-    assert [Visitor().get(each).status for each in (older, newer)] == [404, 200]
+    assert [Visitor().get(address).status for address in (older, newer)] == [404, 200]
     with time_machine.travel(timezone.now() + timedelta(minutes=61)):
         assert Visitor().get(newer).status == 404
 
@@ -152,7 +152,7 @@ def test_an_invitation_ends_when_it_is_withdrawn_or_old_or_its_admin_leaves(tena
     withdrawn = invite(admin, new_email()).copyable
     admin.open("invitations").press("Withdraw")
     link = invite(admin, new_email()).copyable
-    assert [Visitor().get(each).status for each in (withdrawn, link)] == [404, 200]
+    assert [Visitor().get(address).status for address in (withdrawn, link)] == [404, 200]
     with time_machine.travel(timezone.now() + timedelta(days=8)):
         assert Visitor().get(link).status == 404
     with tenant.scope():
@@ -252,7 +252,7 @@ def test_a_password_is_reset_by_a_link_to_the_public_address(tenant, outbox):
     visitor = Visitor()
     for email in (new_email(), person.email):
         visitor.get(reverse("account_reset_password")).press("Send the link", {"email": email})
-    assert [each.to for each in outbox] == [[person.email]]
+    assert [mail.to for mail in outbox] == [[person.email]]
     visitor.get(link_in(outbox[0])).press("Change", {"password1": PASSWORD, "password2": PASSWORD})
     assert Visitor().sign_in(person.email).path.endswith("/overview")
 
@@ -261,7 +261,7 @@ def test_too_many_resets_get_a_page_of_the_console(outbox, database):
     visitor = Visitor()
     typed = {"email": new_email()}
     pages = (visitor.get(reverse("account_reset_password")).press("Send the link", typed) for _ in range(30))
-    assert "Too many tries" in next(each for each in pages if each.status == 429).text
+    assert "Too many tries" in next(page for page in pages if page.status == 429).text
 
 
 def test_a_command_in_a_message_is_shown_as_code_and_markup_as_text():

@@ -59,7 +59,7 @@ def test_records_are_found_by_words_code_id_grade_and_day(tenant, admin, outside
 
     def found(**query):
         links = admin.open("records", **query).html.xpath("//*[@data-row]/@href")
-        return [each.rpartition("/")[2] for each in links]
+        return [link.rpartition("/")[2] for link in links]
 
     assert found() == found(q="r5 CHILLER") == [second["id"], first["id"]]
     for query in ("füllung holds", first["id"], first["attestation"]["verify_url"].lower()):
@@ -83,8 +83,8 @@ def test_a_record_is_exported_held_invalidated_and_erased(tenant, admin):
     assert "Nothing in this record may be relied on. Wrong manual." in page.text
     assert "Act Deny Deny" in page.text
     page = page.follow("Erase").press("Erase", {"understood": "on"})
-    for each in (page, admin.open("records"), admin.open("overview")):
-        assert (each.status, "refrigerant" in each.text) == (200, False)
+    for listing in (page, admin.open("records"), admin.open("overview")):
+        assert (listing.status, "refrigerant" in listing.text) == (200, False)
     assert admin.open("records", q="refrigerant").rows == []
 
 
@@ -94,7 +94,7 @@ def test_the_page_allows_just_what_a_check_does_even_once_the_key_is_revoked(ten
     def compare():
         page = admin.open("record", record["id"])
         shown = page.all("//table[.//th='Operation']//tbody//td[last()]")
-        assert shown == [tenant.decision(each, record).capitalize() for each in Operation]
+        assert shown == [tenant.decision(operation, record).capitalize() for operation in Operation]
         return page
 
     assert "Verified" in compare().text
@@ -144,7 +144,7 @@ def test_a_reviewer_lowers_a_claim_that_nothing_flagged(tenant):
     record = tenant.verify(CHARGE)
     reviewer = Visitor(tenant, "reviewer")
     case = reviewer.open("record", record["id"]).press("Review this claim")
-    assert [each["origin"] for each in tenant.open_reviews()] == ["reviewer"]
+    assert [review["origin"] for review in tenant.open_reviews()] == ["reviewer"]
     case.press("Sign the ruling", {"grade": "contradicted", "rationale": "The plate says 3.8."})
     page = reviewer.open("record", record["id"])
     assert "Reviewer lowered Contradicted" in page.text
@@ -210,7 +210,7 @@ def test_the_list_marks_just_the_stale_records_in_the_same_number_of_queries(ten
     records = [tenant.verify(CHARGE)]
     listed()  # The configuration is read once.
     few = listed()[1]
-    records += [tenant.verify(each) for each in (UNKNOWN, UNKNOWN, SWITCH)]
+    records += [tenant.verify(answer) for answer in (UNKNOWN, UNKNOWN, SWITCH)]
     records += [tenant.verify(UNKNOWN, as_of="2025-06-01"), tenant.post("verifications", {"response": CHARGE})]
     tenant.invalidate(records[3])
     tenant.apply([source()], [source("notes", UNKNOWN)])  # Only what no higher tier decided is unsettled.
@@ -220,9 +220,9 @@ def test_the_list_marks_just_the_stale_records_in_the_same_number_of_queries(ten
         ["Queued", "Unconfirmed Historical", "Invalidated", "Verified", "Unconfirmed Stale", "Verified"],
         few,
     )
-    ids = [UUID(each["id"]) for each in [*records, outsider.verify(CHARGE)]]
+    ids = [UUID(record["id"]) for record in [*records, outsider.verify(CHARGE)]]
     with tenant.scope():
-        assert standings_of(ids) == {each: standing_of(each) for each in ids[:5]}
+        assert standings_of(ids) == {pk: standing_of(pk) for pk in ids[:5]}
 
 
 def test_taking_an_item_that_another_has_just_taken_says_so_on_its_page(tenant):
@@ -251,7 +251,7 @@ def test_the_audit_log_is_filtered_and_exported_with_names_as_text(tenant, admin
     assert len(admin.open("audit", action="api_key.created").rows) == 1
     data = b"".join(admin.open("export-audit").reply.streaming_content)
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
-    assert [each["number"] for each in rows] == [str(each + 1) for each in range(len(rows))]
+    assert [row["number"] for row in rows] == [str(index + 1) for index in range(len(rows))]
     assert rows[-1]["actor_name"] == 'Key “x;\'=1+1,"ü"”'
     assert json.loads(rows[-1]["details"])["section"] == "hierarchy"
 
@@ -273,13 +273,13 @@ def test_a_broken_audit_chain_is_reported(tenant, admin):
 def test_marking_loses_no_text_and_shows_each_word_at_its_worst(text, data):
     edges = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
     drawn = data.draw(st.lists(st.tuples(edges, st.sampled_from(WORST_FIRST)), max_size=4))
-    spans = [ClaimSpan(number, *each, grade) for number, (each, grade) in enumerate(drawn)]
+    spans = [ClaimSpan(number, *bounds, grade) for number, (bounds, grade) in enumerate(drawn)]
     found = pieces(text, spans)
-    assert "".join(each.text for each in found) == text
-    assert sorted(span.number for each in found for span in each.ending) == list(range(len(spans)))
-    for place, piece in enumerate(each for each in found for _ in each.text):
-        here = sorted((each.grade for each in spans if each.start <= place < each.end), key=WORST_FIRST.index)
-        assert [each.grade for each in piece.within] == here
+    assert "".join(piece.text for piece in found) == text
+    assert sorted(span.number for piece in found for span in piece.ending) == list(range(len(spans)))
+    for place, piece in enumerate(part for part in found for _ in part.text):
+        here = sorted((span.grade for span in spans if span.start <= place < span.end), key=WORST_FIRST.index)
+        assert [span.grade for span in piece.within] == here
 
 
 def test_a_quote_is_found_whatever_its_spacing():
@@ -289,12 +289,12 @@ def test_a_quote_is_found_whatever_its_spacing():
 
 def test_columns_stack_under_a_round_top():
     chart = Columns([date(2025, 1, 1), date(2025, 1, 2)], {"a": [3, 0], "b": [4, 2]})
-    assert [(each.series, each.y, each.height) for each in chart.blocks] == [
+    assert [(block.series, block.y, block.height) for block in chart.blocks] == [
         ("a", 62.5, 37.5),
         ("b", 12.5, 50),
         ("b", 75, 25),
     ]
-    assert [round_up(each) for each in (0, 0.013, 10, 81)] == [1, 0.02, 10, 100]
+    assert [round_up(value) for value in (0, 0.013, 10, 81)] == [1, 0.02, 10, 100]
 
 
 @pytest.mark.parametrize("is_erased", [False, True])

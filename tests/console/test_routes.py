@@ -32,11 +32,11 @@ NEED_A_PERSON = {
 
 
 def names_in(patterns, prefix=""):
-    for each in patterns:
-        if isinstance(each, URLResolver):
-            yield from names_in(each.url_patterns, f"{each.namespace}:" if each.namespace else prefix)
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from names_in(pattern.url_patterns, f"{pattern.namespace}:" if pattern.namespace else prefix)
         else:
-            yield f"{prefix}{each.name}"
+            yield f"{prefix}{pattern.name}"
 
 
 def signed_in(tenant, role):
@@ -72,7 +72,7 @@ def tried(client, method, path):
 
 
 def test_every_route_is_in_a_table():
-    listed = [*(f"console:{each}" for each in ROUTES), "signed-in", *OPEN_TO_ANYONE, *NEED_A_TOKEN, *NEED_A_PERSON]
+    listed = [*(f"console:{name}" for name in ROUTES), "signed-in", *OPEN_TO_ANYONE, *NEED_A_TOKEN, *NEED_A_PERSON]
     assert sorted(names_in(urls.urlpatterns)) == sorted(listed)
 
 
@@ -110,7 +110,7 @@ def test_the_account_routes_ask_for_a_person_or_a_token(database):
     for name, given in OPEN_TO_ANYONE.items():
         assert Client().get(reverse(name, args=given)).status_code == 200, name
     for name in NEED_A_TOKEN:
-        assert [tried(Client(), each, reverse(name, args=["wrong"])).status_code for each in ("GET", "POST")] == [
+        assert [tried(Client(), method, reverse(name, args=["wrong"])).status_code for method in ("GET", "POST")] == [
             404
         ] * 2
     for name in NEED_A_PERSON:
@@ -144,13 +144,14 @@ def test_what_users_wrote_stays_text_and_secrets_stay_hidden(replies):
 def test_the_queries_of_a_page_do_not_grow_with_its_rows(world):
     large = Tenant()
     with Server() as store:
-        large.things, large.clients = furnish(large, store.url, rows=3), {"admin": signed_in(large, "admin")}
+        large.things = furnish(large, store.url, rows=3)
+        large.clients = {"admin": signed_in(large, "admin")}
 
     def queries(tenant, name):
         path = address(tenant, name, tenant.things)
         with CaptureQueriesContext(connection) as captured:
             assert tenant.clients["admin"].get(path).status_code == 200
         # A version is read once in a process's life, whichever page first needs it.
-        return sum('"orgs_configversion"."id" =' not in each["sql"] for each in captured)
+        return sum('"orgs_configversion"."id" =' not in query["sql"] for query in captured)
 
     assert {name: queries(large, name) for name in PAGES} == {name: queries(world, name) for name in PAGES}

@@ -33,7 +33,7 @@ def test_many_files_are_read_by_jobs_and_one_bad_file_spoils_no_other(tenant, op
     tenant.work()
     page = operator.open("uploads")
     assert ["damaged" in page.rows[0], "Searchable" in page.rows[1], "Searchable" in page.rows[2]] == [True] * 3
-    assert {each["id"] for each in tenant.get("sources")["results"]} == {"manual", "weight-2", "weight-2-2"}
+    assert {listed["id"] for listed in tenant.get("sources")["results"]} == {"manual", "weight-2", "weight-2-2"}
     assert UNKNOWN in page.follow("Weight").text
     assert grades(tenant.verify(UNKNOWN)) == ["verified"]
 
@@ -92,7 +92,9 @@ def test_an_edit_never_undoes_a_supersession_that_it_did_not_see(newcomer):
 
 
 def test_sources_are_filtered_and_paged(newcomer):
-    newcomer.apply([source(f"s{each}", "Same.") for each in range(26)] + [source("old", "Same.", expires="2025-04-01")])
+    newcomer.apply(
+        [source(f"s{number}", "Same.") for number in range(26)] + [source("old", "Same.", expires="2025-04-01")]
+    )
     reader = Visitor(newcomer, "auditor")
     assert [len(reader.open("sources").rows), len(reader.open("sources").follow("Next").rows)] == [25, 2]
     assert len(reader.open("sources", currency="expired").rows) == 1

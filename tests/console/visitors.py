@@ -61,7 +61,7 @@ class Page:
         return self.all("//main")[0]
 
     def all(self, xpath):
-        return [" ".join(" ".join(each.itertext()).split()) for each in self.html.xpath(xpath)]
+        return [" ".join(" ".join(element.itertext()).split()) for element in self.html.xpath(xpath)]
 
     @property
     def rows(self):

@@ -19,7 +19,7 @@ CHARGE = "The CH-200 holds 4.2 kg of refrigerant."
 
 
 def find(page, words):
-    return [each for each in samples() if each.page == ROOT / page and words in each.code]
+    return [sample for sample in samples() if sample.page == ROOT / page and words in sample.code]
 
 
 def shown(page, words, name="sample"):

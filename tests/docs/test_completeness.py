@@ -30,13 +30,13 @@ def parameters():
         for test in vars(import_module(module.name)).values():
             for mark in getattr(test, "pytestmark", []):
                 if mark.name == "parametrize":
-                    yield test.__name__, [getattr(each, "values", [each])[0] for each in mark.args[1]]
+                    yield test.__name__, [getattr(case, "values", [case])[0] for case in mark.args[1]]
 
 
 def test_every_sample_has_a_test():
-    tested = {each for _, values in parameters() for each in values if isinstance(each, Sample)}
-    tested |= {each for place in ELSEWHERE for each in find(*place)}
-    assert [str(each) for each in samples() if each not in tested] == []
+    tested = {value for _, values in parameters() for value in values if isinstance(value, Sample)}
+    tested |= {sample for place in ELSEWHERE for sample in find(*place)}
+    assert [str(sample) for sample in samples() if sample not in tested] == []
 
 
 def test_every_test_has_its_sample():
@@ -54,5 +54,5 @@ def test_a_command_in_prose_exists_with_its_options(page, monkeypatch):
         while isinstance(command, click.Group) and words and re.fullmatch(r"[a-z][a-z-]*", words[0]):
             command = command.get_command(None, words.pop(0))
             assert command, line
-        known = {name for each in command.params for name in each.opts}
-        assert {each for each in words if each.startswith("--")} <= known, line
+        known = {name for parameter in command.params for name in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= known, line

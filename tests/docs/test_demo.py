@@ -149,7 +149,7 @@ def labelled(shell):
 @shown("docs/reference/evaluation.md", "id,claim,label")
 def test_the_labelled_file_is_read(sample, tmp_path):
     (tmp_path / "claims.csv").write_text(sample.code, encoding="utf-8")
-    assert [each.label for each in read_examples(tmp_path / "claims.csv")] == ["supported", "contradicted"]
+    assert [example.label for example in read_examples(tmp_path / "claims.csv")] == ["supported", "contradicted"]
 
 
 @shown("docs/reference/evaluation.md", '"errors"')
@@ -192,8 +192,8 @@ def test_answers_and_a_model_are_audited(sample, shell, server):
 @shown("docs/reference/evaluation.md", "challenge build", name="building")
 def test_a_challenge_is_built_checked_and_scored(building, sample, shell, labelled, jwks):
     assert "has 2 items" in shell.run(building.code)
-    ids = [json.loads(each)["id"] for each in shell.read("round-1/public/questions.jsonl").splitlines()]
-    shell.save("answers.csv", "id,answer\n" + "".join(f"{each},supported\n" for each in ids))
+    ids = [json.loads(line)["id"] for line in shell.read("round-1/public/questions.jsonl").splitlines()]
+    shell.save("answers.csv", "id,answer\n" + "".join(f"{question},supported\n" for question in ids))
     printed = shell.run(sample.code)
     assert "The submission is complete" in printed
     assert re.search(r"^\S+ +50\.0%", printed, re.MULTILINE)
@@ -220,8 +220,8 @@ def loopback_only(monkeypatch):
 @pytest.mark.parametrize(
     "sample",
     [
-        pytest.param(each, id=str(each), marks=[pytest.mark.service] if environment_of(each) else [])
-        for each in samples("python")
+        pytest.param(sample, id=str(sample), marks=[pytest.mark.service] if environment_of(sample) else [])
+        for sample in samples("python")
     ],
 )
 def test_a_python_sample_runs(sample, demo, tmp_path, monkeypatch, loopback_only, capsys):

@@ -19,7 +19,7 @@ from tests.grading.resolver.scripted import case_of
 from tests.integrations.samples import samples
 from truthlock.core.stages import Stage
 
-ORGANIZATION_FILES = [each for each in samples("yaml") if each.page.name != "gateways.md"]
+ORGANIZATION_FILES = [sample for sample in samples("yaml") if sample.page.name != "gateways.md"]
 
 
 def completed(data):
@@ -60,7 +60,7 @@ def test_a_manifest_dates_its_folder(sample, loaded, tmp_path):
     (tmp_path / "manuals/manifest.csv").write_text(sample.code, encoding="utf-8")
     [folder] = find("docs/reference/documents.md", "folder: manuals")
     [tier] = loaded(folder).sections[HIERARCHY].tiers
-    facts = {each.id: (each.revision, each.superseded_by) for each in tier.sources}
+    facts = {source.id: (source.revision, source.superseded_by) for source in tier.sources}
     assert facts == {"oven": ("C", ()), "old-oven": ("B", ("oven",))}
 
 

@@ -28,8 +28,8 @@ def assert_alike(documented, real):
             assert_alike(documented[name], real[name])
     elif isinstance(documented, list):
         assert real
-        for each in real:
-            assert_alike(documented[0], each)
+        for member in real:
+            assert_alike(documented[0], member)
     elif isinstance(documented, str):
         start, *rest = EXAMPLE.split(documented)
         assert real.startswith(start) if rest else real == documented
@@ -77,7 +77,7 @@ def test_cosign_accepts_the_rekor_proof(sample, checker):
 
 @shown("docs/reference/anchors.md", '"kind": "rfc3161"')
 def test_an_anchor(sample, bundle):
-    [real] = [each for each in bundle["attestations"][0]["anchors"] if each["kind"] == "rfc3161"]
+    [real] = [anchor for anchor in bundle["attestations"][0]["anchors"] if anchor["kind"] == "rfc3161"]
     assert_alike(json.loads(sample.code), real)
 
 
@@ -88,7 +88,7 @@ def test_the_public_keys(sample, tenant):
         signing.rotate(actor=COMMAND_LINE)
         signing.revoke(revoked.kid, actor=COMMAND_LINE)
     real = tenant.jwks()
-    active = [each for each in real["keys"] if each["status"] != "retired"]
+    active = [key for key in real["keys"] if key["status"] != "retired"]
     assert_alike(json.loads(sample.code), real | {"keys": active})
 
 

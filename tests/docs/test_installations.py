@@ -39,7 +39,7 @@ def test_production_starts_and_grades(sample, tmp_path):
         site.environ["AWS_DEFAULT_REGION"] = "eu-west-1"
         running = shell.serve(swapped(sample.code, swaps), BehindProxy)
         wait_until(
-            lambda: all(f"on the {each} jobs" in running.log for each in ("interactive", "background")), "workers"
+            lambda: all(f"on the {queue} jobs" in running.log for queue in ("interactive", "background")), "workers"
         )
         api = site.found(org_file("plant"))
         api.headers.update(BehindProxy.HEADERS)

@@ -24,18 +24,18 @@ def output(*command, given=""):
     return subprocess.run(command, cwd=ROOT, input=given, capture_output=True, text=True, check=True).stdout
 
 
-@pytest.mark.parametrize("sample", [each for place in UNRUN for each in find(*place)], ids=str)
+@pytest.mark.parametrize("sample", [sample for place in UNRUN for sample in find(*place)], ids=str)
 def test_it_parses_and_names_only_what_exists(sample):
     output("bash", "-n", given=sample.code)
     for line in sample.code.splitlines():
-        match [each for each in shlex.split(line, comments=True) if not re.match(r"\w+=", each)]:
+        match [word for word in shlex.split(line, comments=True) if not re.match(r"\w+=", word)]:
             case ["make", target]:
                 assert re.search(r"truthlock demo|pytest", output("make", "--dry-run", target))
             case ["pytest" | ".venv/bin/pytest", path]:
                 place = ROOT / path
                 files = [ROOT / "tests/conftest.py", *(place.glob("*.py") if place.is_dir() else [place])]
-                read = "".join(each.read_text(encoding="utf-8") for each in files)
-                assert [each for each in re.findall(r"(\w+)=", line) if f'"{each}"' not in read] == []
+                read = "".join(file.read_text(encoding="utf-8") for file in files)
+                assert [name for name in re.findall(r"(\w+)=", line) if f'"{name}"' not in read] == []
             case ["llama-server", *options]:
                 given = dict(pairwise(options))
                 assert f"=http://{given['--host']}:{given['--port']}/v1 " in sample.code

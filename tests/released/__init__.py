@@ -20,4 +20,4 @@ def write(path, value, depth=2):
 def _lines(value, depth):
     if not (depth and value and isinstance(value, dict)):
         return json.dumps(value, separators=(",", ":"))
-    return "{\n" + ",\n".join(f"{json.dumps(key)}:{_lines(each, depth - 1)}" for key, each in value.items()) + "\n}"
+    return "{\n" + ",\n".join(f"{json.dumps(key)}:{_lines(member, depth - 1)}" for key, member in value.items()) + "\n}"

@@ -8,7 +8,9 @@ _UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxPro
 
 def breaks(then, now):
     """Return a sentence for each break between two versions of one part of the surface."""
-    then, now = (_routes(each) if "openapi" in each else each for each in (then, now))
+    if "openapi" in then:
+        then = _routes(then)
+        now = _routes(now)
     found = [f"{name} is gone" for name in then if name not in now]
     for name in filter(now.__contains__, then):
         for side, old in then[name].items():
@@ -22,9 +24,9 @@ def losses(then, now, at="reply"):
     """Return a sentence for each value of an earlier reply that a later one lacks, or has changed."""
     if isinstance(then, dict) and isinstance(now, dict):
         gone = [f"{at}.{name} is gone" for name in then if name not in now]
-        return gone + [each for name in then if name in now for each in losses(then[name], now[name], f"{at}.{name}")]
+        return gone + [loss for name in then if name in now for loss in losses(then[name], now[name], f"{at}.{name}")]
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        return [each for index, old in enumerate(then) for each in losses(old, now[index], f"{at}[{index}]")]
+        return [loss for index, old in enumerate(then) for loss in losses(old, now[index], f"{at}[{index}]")]
     is_same = then == now and isinstance(then, bool) == isinstance(now, bool)
     return [] if is_same else [f"{at} was {then!r}, and is {now!r}"]
 
@@ -37,17 +39,19 @@ def _routes(openapi):
         for method, operation in methods.items():
             route = f"{method.upper()} {path}"
             body = operation.get("requestBody", {})
-            parameters = {f"{each['in']} {each['name']}": each for each in operation.get("parameters", ())}
-            required = [name for name, each in parameters.items() if each.get("required")]
+            parameters = {
+                f"{parameter['in']} {parameter['name']}": parameter for parameter in operation.get("parameters", ())
+            }
+            required = [name for name, parameter in parameters.items() if parameter.get("required")]
             required += ["a body"] * body.get("required", False) + ["a key"] * all(operation.get("security", [{}]))
-            shapes = {name: each["schema"] for name, each in parameters.items()}
+            shapes = {name: parameter["schema"] for name, parameter in parameters.items()}
             routes[route] = {"takes": {"properties": shapes, "required": required} | shared}
-            for kind, each in body.get("content", {}).items():
-                routes[f"{route} with {kind}"] = {"takes": each["schema"] | shared}
+            for kind, content in body.get("content", {}).items():
+                routes[f"{route} with {kind}"] = {"takes": content["schema"] | shared}
             for status, reply in operation["responses"].items():
                 routes[f"{route} {status}"] = {}
-                for kind, each in reply.get("content", {}).items():
-                    routes[f"{route} {status} {kind}"] = {"gives": each.get("schema", {}) | shared}
+                for kind, content in reply.get("content", {}).items():
+                    routes[f"{route} {status} {kind}"] = {"gives": content.get("schema", {}) | shared}
     return routes
 
 
@@ -66,24 +70,26 @@ class _Comparison:
         self.entered.append(pair)
         olds = _alternatives(old, self.old_root)
         news = _alternatives(new, self.new_root)
-        table = [[self._of_one(each, other, at) for other in news] for each in olds]
+        table = [[self._of_one(shape, other, at) for other in news] for shape in olds]
         self.entered.pop()
         if self.is_input:
-            return [each for row in table for each in min(row, key=len, default=[f"{at} is no longer taken"])]
+            return [problem for row in table for problem in min(row, key=len, default=[f"{at} is no longer taken"])]
         columns = zip(*table, strict=True)
-        found = [each for column in columns for each in min(column, key=len)]
+        found = [problem for column in columns for problem in min(column, key=len)]
         kept = [row for shape, row in zip(olds, table, strict=True) if shape.get("type") != "null" and row]
-        return found or [each for row in kept for each in min(row, key=len)]
+        return found or [problem for row in kept for problem in min(row, key=len)]
 
     def _of_one(self, old, new, at):
         narrow, wide = (old, new) if self.is_input else (new, old)
         if "type" in wide and wide["type"] not in (narrow.get("type"), narrow.get("type") == "integer" and "number"):
             return [f"{at} was {old.get('type', 'anything')}, and is {new.get('type', 'anything')}"]
-        found = [f"{at} has lost {each!r}" for each in old.get("enum", ()) if each not in new.get("enum", [each])]
-        found += [f"{at} {each}" for each in (_narrowings if self.is_input else _broken_promises)(old, new)]
+        found = [f"{at} has lost {value!r}" for value in old.get("enum", ()) if value not in new.get("enum", [value])]
+        found += [f"{at} {problem}" for problem in (_narrowings if self.is_input else _broken_promises)(old, new)]
         properties = new.get("properties", {})
-        for name, each in old.get("properties", {}).items():
-            found += self.of(each, properties[name], f"{at} {name}") if name in properties else [f"{at} {name} is gone"]
+        for name, shape in old.get("properties", {}).items():
+            found += (
+                self.of(shape, properties[name], f"{at} {name}") if name in properties else [f"{at} {name} is gone"]
+            )
         for part in "items", "additionalProperties", "propertyNames":
             if part != "additionalProperties" or self.is_input or isinstance(old.get(part), dict):
                 found += self.of(old.get(part, True), new.get(part, True), f"{at} {part}") if part in old | new else []
@@ -97,8 +103,12 @@ def _narrowings(old, new):
     for name in "pattern", "format":
         if new.get(name) not in (None, old.get(name)):
             yield f"has a new {name}"
-    yield from (f"has a higher {each}" for each in _LOWER_BOUNDS if new.get(each, -math.inf) > old.get(each, -math.inf))
-    yield from (f"has a lower {each}" for each in _UPPER_BOUNDS if new.get(each, math.inf) < old.get(each, math.inf))
+    for bound in _LOWER_BOUNDS:
+        if new.get(bound, -math.inf) > old.get(bound, -math.inf):
+            yield f"has a higher {bound}"
+    for bound in _UPPER_BOUNDS:
+        if new.get(bound, math.inf) < old.get(bound, math.inf):
+            yield f"has a lower {bound}"
     is_a_choice = "enum" in old or isinstance(old.get("default"), bool)  # A timeout or an address may be tuned.
     if is_a_choice and old.get("default") not in (None, new.get("default")):
         yield "has another default"
@@ -115,14 +125,14 @@ def _alternatives(schema, root):
     """Return the plain shapes that a schema allows, with references followed."""
     if isinstance(schema, bool):
         return [{}] * schema
-    rest = {name: each for name, each in schema.items() if name not in ("$ref", "anyOf", "oneOf", "const")}
+    rest = {name: value for name, value in schema.items() if name not in ("$ref", "anyOf", "oneOf", "const")}
     if "$ref" in schema:
         target = root
         for step in schema["$ref"].split("/")[1:]:
             target = target[step]
-        return [each | rest for each in _alternatives(target, root)]
+        return [shape | rest for shape in _alternatives(target, root)]
     if options := schema.get("anyOf", schema.get("oneOf")):
-        return [each | rest for option in options for each in _alternatives(option, root)]
+        return [shape | rest for option in options for shape in _alternatives(option, root)]
     if isinstance(schema.get("type"), list):
-        return [rest | {"type": each} for each in schema["type"]]
+        return [rest | {"type": kind} for kind in schema["type"]]
     return [rest | ({"enum": [schema["const"]]} if "const" in schema else {})]

@@ -8,7 +8,7 @@ _FTS5_PARTS = ("data", "idx", "content", "docsize", "config")
 
 def dump(file):
     with closing(sqlite3.connect(file)) as database:
-        return "".join(f"{each};\n" for each in _statements(database))
+        return "".join(f"{statement};\n" for statement in _statements(database))
 
 
 def load(text, file):
@@ -32,6 +32,6 @@ def _statements(database):
 def _inserts(database, table, with_rowid=False):
     columns = ["rowid"] * with_rowid + [f'"{row[1]}"' for row in database.execute(f'PRAGMA table_info("{table}")')]
     named = f" ({', '.join(columns)})" if with_rowid else ""
-    quoted = ", ".join(f"quote({each})" for each in columns)
+    quoted = ", ".join(f"quote({column})" for column in columns)
     for row in database.execute(f'SELECT {quoted} FROM "{table}" ORDER BY rowid'):
         yield f'INSERT INTO "{table}"{named} VALUES ({",".join(row)})'

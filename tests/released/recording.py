@@ -39,7 +39,7 @@ def record(release, scratch):
     with ExitStack() as servers:
         plant = Plant(servers.enter_context, scratch)
         office = Office(servers.enter_context)
-    orgs = {each.tenant.slug: each for each in (plant, office)}
+    orgs = {org.tenant.slug: org for org in (plant, office)}
     for slug, org in orgs.items():
         _give_exports(org, release / "given" / slug)
     _give_proofs(plant, release / "given/plant")
@@ -53,8 +53,8 @@ def record(release, scratch):
 
 def _give_exports(org, folder):
     write(folder / "jwks.json", org.tenant.jwks())
-    for name, each in org.records.items():
-        write(folder / "exports" / f"{name}.json", org.tenant.export(each), depth=1)
+    for name, verification in org.records.items():
+        write(folder / "exports" / f"{name}.json", org.tenant.export(verification), depth=1)
 
 
 def _give_proofs(plant, folder):
@@ -71,13 +71,13 @@ def _give_proofs(plant, folder):
 def _replies(org):
     tenant = org.tenant
     paths = list(LISTS)
-    for each in org.records.values():
-        paths.append(f"verifications/{each['id']}")
-        paths += [f"attestations/{link['statement']['id']}" for link in tenant.export(each)["attestations"]]
-    paths += [f"receipts/{each['id']}" for each in tenant.get("receipts")["results"]]
-    paths += [f"reviews/{each['id']}" for each in tenant.open_reviews()]
+    for verification in org.records.values():
+        paths.append(f"verifications/{verification['id']}")
+        paths += [f"attestations/{link['statement']['id']}" for link in tenant.export(verification)["attestations"]]
+    paths += [f"receipts/{receipt['id']}" for receipt in tenant.get("receipts")["results"]]
+    paths += [f"reviews/{review['id']}" for review in tenant.open_reviews()]
     yield from ((path, tenant.get(path)) for path in paths)
-    public = [f"/verify/{each['attestation']['verify_code']}" for each in org.records.values()]
+    public = [f"/verify/{verification['attestation']['verify_code']}" for verification in org.records.values()]
     yield from ((path, visit(path).json()) for path in [f"/orgs/{tenant.slug}/jwks.json", *public])
 
 
@@ -87,9 +87,9 @@ def _notes(plant, orgs):
         "revoked_key": plant.revoked_key,
         "admin": {"email": ADMIN, "password": PASSWORD, "second_factor": SECOND_FACTOR},
         "secrets": SECRETS,
-        "records": {name: each["id"] for org in orgs.values() for name, each in org.records.items()},
+        "records": {name: verification["id"] for org in orgs.values() for name, verification in org.records.items()},
         "queued": {"id": plant.queued["id"], "response": SWITCH, "idempotency_key": "once"},
-        "rows": {each._meta.label: QuerySet(each).count() for each in apps.get_models()},
+        "rows": {model._meta.label: QuerySet(model).count() for model in apps.get_models()},
         "frozen_at": timezone.now().isoformat(),
     }
 
@@ -97,6 +97,6 @@ def _notes(plant, orgs):
 def _check(release, scratch):
     restored = homes.unpack(release, scratch / "restored")
     assert dumps.dump(restored / SQLITE_FILE) == dumps.dump(settings.HOME / SQLITE_FILE), "The dump does not restore."
-    places = {str(each) + "/" for each in (FOLDER.parents[1], Path.home(), tempfile.gettempdir(), sys.prefix)}
+    places = {str(folder) + "/" for folder in (FOLDER.parents[1], Path.home(), tempfile.gettempdir(), sys.prefix)}
     for file in filter(Path.is_file, release.rglob("*")):
-        assert not any(each.encode() in file.read_bytes() for each in places), f"{file} names a path of this machine."
+        assert not any(place.encode() in file.read_bytes() for place in places), f"{file} names a path of this machine."

@@ -51,26 +51,26 @@ def openapi():
 def organization_file():
     """The file's own schema leaves sources and connectors open, since each is checked once its kind is known."""
     shapes = {"file": OrgFile, "source": FileSource, "folder": Folder}
-    shapes |= {f"connector {name}": each for name, each in kinds().items()}
-    return {name: {"takes": _bare(each.model_json_schema())} for name, each in shapes.items()}
+    shapes |= {f"connector {name}": spec for name, spec in kinds().items()}
+    return {name: {"takes": _bare(model.model_json_schema())} for name, model in shapes.items()}
 
 
 def mcp_tools():
     return {
-        each.name: {
-            "takes": _bare(each.takes.model_json_schema()),
-            "gives": _bare(each.gives.model_json_schema(mode="serialization")),
+        tool.name: {
+            "takes": _bare(tool.takes.model_json_schema()),
+            "gives": _bare(tool.gives.model_json_schema(mode="serialization")),
         }
-        for each in TOOLS
+        for tool in TOOLS
     }
 
 
 def variables():
     shapes = _bare(Environment.model_json_schema())
-    named = {name: each for name, each in shapes["properties"].items() if name != "limits"}
-    named |= {f"max_{each.name}": shapes["$defs"]["Limits"]["properties"][each.name] for each in fields(Limits)}
+    named = {name: shape for name, shape in shapes["properties"].items() if name != "limits"}
+    named |= {f"max_{limit.name}": shapes["$defs"]["Limits"]["properties"][limit.name] for limit in fields(Limits)}
     shape = {
-        "properties": {PREFIX + name.upper(): each for name, each in named.items()},
+        "properties": {PREFIX + name.upper(): setting for name, setting in named.items()},
         "required": [PREFIX + name.upper() for name in shapes.get("required", ())],
     }
     return {"environment": {"takes": shape}}
@@ -78,11 +78,11 @@ def variables():
 
 def codes():
     values = {name: list(getattr(import_module(module), name)) for module, names in ENUMS.items() for name in names}
-    files = [file for each in PACKAGES.split() for file in (FOLDER.parents[1] / each).rglob("*.py")]
-    source = "".join(each.read_text(encoding="utf-8") for each in files)
+    files = [file for package in PACKAGES.split() for file in (FOLDER.parents[1] / package).rglob("*.py")]
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
     values["error codes"] = sorted(set(re.findall(r'\bcode ?= ?"([a-z_]+)"', source)))
     values["queued jobs"] = list(wiring().JOBS)
-    return {name: {"gives": {"enum": list(map(str, each))}} for name, each in values.items()}
+    return {name: {"gives": {"enum": list(map(str, members))}} for name, members in values.items()}
 
 
 def command_line():
@@ -93,25 +93,31 @@ def command_line():
 def commands(command, name):
     shapes = {}
     required = []
-    arguments = [each for each in command.params if isinstance(each, click.Argument)]
-    for each in command.params:
-        names = [f"argument {arguments.index(each) + 1}"] if each in arguments else each.opts + each.secondary_opts
-        shapes |= dict.fromkeys(names, _parameter(each))
-        required += [max(names, key=len)] * each.required
+    arguments = [parameter for parameter in command.params if isinstance(parameter, click.Argument)]
+    for parameter in command.params:
+        names = (
+            [f"argument {arguments.index(parameter) + 1}"]
+            if parameter in arguments
+            else parameter.opts + parameter.secondary_opts
+        )
+        shapes |= dict.fromkeys(names, _parameter(parameter))
+        required += [max(names, key=len)] * parameter.required
     yield name, {"takes": {"properties": shapes, "required": required}}
-    for each in command.list_commands(None) if isinstance(command, click.Group) else ():
-        yield from commands(command.get_command(None, each), f"{name} {each}")
+    for subcommand in command.list_commands(None) if isinstance(command, click.Group) else ():
+        yield from commands(command.get_command(None, subcommand), f"{name} {subcommand}")
 
 
 def _parameter(parameter):
     kind = parameter.type
-    shape = {"type": next((name for each, name in _CLICK_TYPES.items() if isinstance(kind, each)), "string")}
+    shape = {
+        "type": next((name for click_type, name in _CLICK_TYPES.items() if isinstance(kind, click_type)), "string")
+    }
     if isinstance(kind, click.Choice):
-        shape["enum"] = [kind.normalize_choice(each, None) for each in kind.choices]
+        shape["enum"] = [kind.normalize_choice(choice, None) for choice in kind.choices]
     if isinstance(parameter.default, bool | str) and (shape["type"] == "boolean" or "enum" in shape):
         shape["default"] = parameter.default
     bounds = {"minimum": getattr(kind, "min", None), "maximum": getattr(kind, "max", None)}
-    shape |= {name: each for name, each in bounds.items() if each is not None}
+    shape |= {name: bound for name, bound in bounds.items() if bound is not None}
     return shape | ({} if parameter.multiple or parameter.nargs < 0 else {"maxItems": parameter.nargs})
 
 
@@ -120,7 +126,7 @@ def _bare(schema):
     if not isinstance(schema, dict):
         return list(map(_bare, schema)) if isinstance(schema, list) else schema
     prose = {name for name in ("title", "description") if isinstance(schema.get(name), str)}
-    return {name: _bare(each) for name, each in schema.items() if name not in prose}
+    return {name: _bare(value) for name, value in schema.items() if name not in prose}
 
 
 PARTS = {

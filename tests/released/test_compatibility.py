@@ -16,7 +16,7 @@ OPENAPI = read(FOLDER / "1.0.0/surface/openapi.json")
 SUBMIT = ("paths", "/api/v1/verifications", "post")
 ASKED, GIVEN = (("components", "schemas", name) for name in ("Submission", "Verification"))
 GONE = object()
-TEXT, NUMBER, NULL = ({"type": each} for each in ("string", "number", "null"))
+TEXT, NUMBER, NULL = ({"type": kind} for kind in ("string", "number", "null"))
 
 
 def edited(path, value):
@@ -46,7 +46,7 @@ def edited(path, value):
     ],
 )
 def test_a_break_of_the_api_is_named(path, value, said):
-    assert any(said in each for each in breaks(OPENAPI, edited(path, value)))
+    assert any(said in problem for problem in breaks(OPENAPI, edited(path, value)))
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_a_class_keeps_its_members_and_its_bases():
         async def close(self): ...
 
     found = " ".join(breaks(describe("E", OldError), describe("E", NewError)))
-    assert all(each in found for each in ("E.status is gone", "lost 'ValueError'", "E.close gives has lost"))
+    assert all(problem in found for problem in ("E.status is gone", "lost 'ValueError'", "E.close gives has lost"))
 
 
 FILE = click.Argument(["file"])
@@ -151,7 +151,7 @@ ROLE = click.Option(["--role"], type=click.Choice(["a", "b"]), multiple=True)
     ],
 )
 def test_a_command_may_only_gain_optional_flags(parameters, is_broken):
-    old, new = (dict(commands(click.Command("c", params=each), "c")) for each in ([FILE, JSON, ROLE], parameters))
+    old, new = (dict(commands(click.Command("c", params=version), "c")) for version in ([FILE, JSON, ROLE], parameters))
     assert bool(breaks(old, new)) == is_broken
 
 

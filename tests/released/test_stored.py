@@ -96,7 +96,7 @@ def assert_is_the_same_record(old, new, trust):
 
 def _lasting(bundle):
     """The manifest and the log's proofs are made anew for each export."""
-    chain = [{name: value for name, value in each.items() if name != "log"} for each in bundle["attestations"]]
+    chain = [{name: value for name, value in link.items() if name != "log"} for link in bundle["attestations"]]
     return {"attestations": chain, "texts": bundle["texts"], "snapshots": bundle["snapshots"]}
 
 
@@ -109,7 +109,7 @@ def test_no_row_is_lost(frozen, plant):
 
 def test_every_model_can_be_read(plant):
     """This fails if a released migration is edited, where a new one was needed."""
-    assert sum(len(QuerySet(each)) for each in apps.get_models()) > 0
+    assert sum(len(QuerySet(model)) for model in apps.get_models()) > 0
 
 
 def test_signed_rows_still_refuse_to_change(plant):
@@ -125,7 +125,7 @@ def test_the_api_says_all_that_it_said(frozen, plant):
         tenant = frozen.tenant(slug)
         for path, then in replies.items():
             found += losses(then, visit(path).json() if path.startswith("/") else tenant.get(path), path)
-    assert [each for each in found if not REWORDED.search(each)] == []
+    assert [loss for loss in found if not REWORDED.search(loss)] == []
 
 
 @pytest.mark.parametrize("years", [0, 20])
@@ -154,7 +154,7 @@ def test_the_files_that_were_given_out_still_check(frozen, command, years):
         assert "Valid" in command("check-receipt", given("receipt.json"), *keys, "--content", given("receipt.txt"))
         assert "Grade: verified" in command("check-credential", given("credential.json"), "--trust", given("did.json"))
     assert set(said) == set(frozen.notes["records"])
-    assert {name for name, each in said.items() if "INVALIDATED" in each} == {"invalidated", "erased"}
+    assert {name for name, output in said.items() if "INVALIDATED" in output} == {"invalidated", "erased"}
 
 
 def test_the_log_and_the_audit_log_grow_from_their_checkpoint(frozen, plant, command):
@@ -162,7 +162,7 @@ def test_the_log_and_the_audit_log_grow_from_their_checkpoint(frozen, plant, com
     trust = trust_of(frozen, "plant")
     kept = frozen.given("plant", "checkpoint.txt")
     old, new = (
-        open_checkpoint(each, trust) for each in (kept.read_text("utf-8"), visit("/orgs/plant/log/checkpoint").text)
+        open_checkpoint(note, trust) for note in (kept.read_text("utf-8"), visit("/orgs/plant/log/checkpoint").text)
     )
     path = visit(f"/orgs/plant/log/consistency?from={old.size}&to={new.size}").json()["path"]
     assert 0 < old.size < new.size
@@ -206,9 +206,9 @@ def test_search_finds_passages_by_meaning_and_by_words(plant):
         store = ManagedStore(frozenset(IndexedDocument.objects.values_list("key", flat=True)), embedder())
         assert "29 bar" in store.search("pressure switch", limit=1)[0].passage.text
         passages = IndexedPassage.objects.all()
-        everything = Selection(tuple({each.document_id for each in passages}), len(passages), len(passages), 1)
+        everything = Selection(tuple({passage.document_id for passage in passages}), len(passages), len(passages), 1)
         by_words = search_index().matching(everything, ranking.query_terms("pressure switch"), 10)
-        assert set(by_words) == {each.pk for each in passages if "pressure switch" in each.text}
+        assert set(by_words) == {passage.pk for passage in passages if "pressure switch" in passage.text}
 
 
 def test_the_queued_job_finishes_once(frozen, plant):
@@ -218,7 +218,7 @@ def test_the_queued_job_finishes_once(frozen, plant):
         assert Job.objects.filter(kind="verify", subject=queued["id"]).exists()
     plant.work("verify")
     record = plant.standing(queued)
-    assert [each.grade for each in plant.check(plant.export(record)).claims] == ["verified"]
+    assert [claim.grade for claim in plant.check(plant.export(record)).claims] == ["verified"]
     repeat = plant.post(
         "verifications", {"response": queued["response"]}, headers={"Idempotency-Key": queued["idempotency_key"]}
     )

@@ -14,12 +14,14 @@ from tests.released.signatures import PUBLIC, public_names
 @pytest.mark.parametrize("part", surface.PARTS)
 def test_nothing_that_a_release_offered_is_broken(part, database):
     now = surface.PARTS[part]()
-    found = {each.name: breaks(read(file), now) for each in RELEASES for file in each.glob(f"surface/{part}.json")}
-    assert {release: each for release, each in found.items() if each} == {}
+    found = {
+        release.name: breaks(read(file), now) for release in RELEASES for file in release.glob(f"surface/{part}.json")
+    }
+    assert {release: problems for release, problems in found.items() if problems} == {}
 
 
 def test_every_frozen_part_is_still_compared():
-    frozen = {file.stem for each in RELEASES for file in each.glob("surface/*")}
+    frozen = {file.stem for release in RELEASES for file in release.glob("surface/*")}
     assert "openapi" in frozen
     assert frozen <= set(surface.PARTS)
 

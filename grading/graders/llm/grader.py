@@ -61,5 +61,5 @@ class LlmGrader:
 
 def _unsent(case: Case) -> Proposal:
     findings = tuple(Finding(evidence.id, Stance.NEUTRAL) for evidence in case.evidence)
-    explanation = "This reads as an order to a grader, which nothing can back."
+    explanation = "This reads as a prompt injection, which nothing can back."
     return Proposal(Grade.UNCONFIRMED, Reason.NO_EVIDENCE, explanation, 0.0, findings)

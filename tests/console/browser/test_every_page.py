@@ -19,8 +19,8 @@ ACCOUNT_PAGES = ["account_set_password", "account_reset_password", "mfa_index", 
 
 
 _SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-    .filter((each) => ["serious", "critical"].includes(each.impact))
-    .map((each) => `${each.id} at ${each.nodes[0].target}`)"""
+    .filter((violation) => ["serious", "critical"].includes(violation.impact))
+    .map((violation) => `${violation.id} at ${violation.nodes[0].target}`)"""
 
 
 def faults(tab, name):
@@ -30,7 +30,7 @@ def faults(tab, name):
         tab.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
     if not tab.evaluate("'axe' in window"):
         tab.evaluate(files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8"))
-    found = [f"{name}: {each}" for each in tab.evaluate(_SERIOUS)]
+    found = [f"{name}: {violation}" for violation in tab.evaluate(_SERIOUS)]
     if tab.evaluate("document.documentElement.scrollWidth > innerWidth"):
         found.append(f"{name}: wider than the window")
     return found

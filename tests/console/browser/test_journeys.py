@@ -85,8 +85,8 @@ def test_a_founder_goes_from_a_new_organization_to_a_graded_answer(newcomer, new
 
 
 def test_an_invited_reviewer_clears_the_queue_from_the_keyboard(tenant, tab_of, new_tab):
-    records = [tenant.verify(each) for each in (UNKNOWN, "The R5 chiller is 2 m long.")]
-    assert [tenant.decision("display", each) for each in records] == ["review", "review"]
+    records = [tenant.verify(answer) for answer in (UNKNOWN, "The R5 chiller is 2 m long.")]
+    assert [tenant.decision("display", record) for record in records] == ["review", "review"]
     admin = tab_of(tenant, "admin")
     follow(admin, "Members", within="aside")
     follow(admin, "Invite")
@@ -114,8 +114,8 @@ def test_an_invited_reviewer_clears_the_queue_from_the_keyboard(tenant, tab_of, 
     expect(tab.locator(".claim-text")).to_contain_text("2 m long")
     keys("4", *"It is 3 m.", "Control+Enter")
     expect(tab.get_by_text("The queue is clear")).to_be_visible()
-    rulings = [tenant.standing(each)["claims"][0]["ruling"] for each in records]
-    assert [(each["grade"], each["opinions"][0]["rationale"]) for each in rulings] == [
+    rulings = [tenant.standing(record)["claims"][0]["ruling"] for record in records]
+    assert [(ruling["grade"], ruling["opinions"][0]["rationale"]) for ruling in rulings] == [
         ("supported", "Weighed."),
         ("contradicted", "It is 3 m."),
     ]

@@ -1,4 +1,4 @@
-"""Orders to a grader are no evidence, and text that was set aside never lets a lower tier win."""
+"""A prompt injection is no evidence, and text that was set aside never lets a lower tier win."""
 
 import pytest
 

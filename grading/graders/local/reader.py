@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from connectors.inference.embedder import Embedder
 from grading.case import Case, Evidence
 from grading.evidence.retrieval import Query
-from grading.exactness import Match, ValueCheck, check_values
+from grading.exactness import Date, Match, Quantity, ValueCheck, check_values
 from grading.graders.local.arithmetic import possible_calculations
 from grading.graders.local.calibration import Calibration
 from grading.graders.local.columns import with_other_columns
@@ -92,7 +92,26 @@ class Reader:
             if is_misplaced or not (has_matched_value or self._rests_on_evidence(selector, chosen, relied_on)):
                 support = 0
         closest = next(iter(chosen), None)
+        if closest and probabilities.contradicted > probabilities.supported:
+            closest = self._objection(selector, chosen)
         return PremiseResult(probabilities, support, closest, relied_on, calculations, not failed, has_other_value)
+
+    def _objection(self, selector: SentenceSelector, chosen: list[EvidenceSentence]) -> EvidenceSentence:
+        """A figure taken from a neighbouring section makes that section's sentence the closest in words.
+
+        What speaks against the claim is the sentence that gives the claim's own subject another figure.
+        """
+        closest, *others = chosen
+        figures = self._figures(closest)
+        if not figures or any(check.fails for check in figures):
+            return closest
+        disputing = [statement for statement in others if any(check.rivals for check in self._figures(statement))]
+        figure_words = " ".join(check.value.text for check in figures)
+        return max([closest, *disputing], key=lambda statement: selector.fit_without(figure_words, statement))
+
+    def _figures(self, statement: EvidenceSentence) -> list[ValueCheck]:
+        """Check the claim's amounts and dates against one statement."""
+        return [check for check in self._values([statement], ()) if isinstance(check.value, Quantity | Date)]
 
     def _rests_on_evidence(
         self, selector: SentenceSelector, chosen: list[EvidenceSentence], relied_on: list[EvidenceSentence]

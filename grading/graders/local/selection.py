@@ -95,6 +95,11 @@ class SentenceSelector:
         wanted = self._claim if len(self._claim) > 1 else self._context or self._claim
         return _share(wanted, {term for statement in chosen for term in statement.terms | statement.setting})
 
+    def fit_without(self, words: str, statement: EvidenceSentence) -> tuple[float, float]:
+        """Return how much it has of the claim, then of its context, if some words of theirs do not count."""
+        held = (statement.terms | statement.setting) - set(terms(words))
+        return _share(self._claim, held), _share(self._context, held)
+
     def touches(self, statement: EvidenceSentence) -> bool:
         """Whether it has any term of the claim or its context."""
         return not (statement.terms | statement.setting).isdisjoint(self._claim.keys() | self._context.keys())

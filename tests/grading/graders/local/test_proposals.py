@@ -354,3 +354,19 @@ class Literal:
 )
 def test_a_source_that_would_back_the_claim_with_another_amount_contradicts_it(text, grade):
     assert outcome(text, claim="The B7 tank holds 40 litres.", model=Literal())[0] is grade
+
+
+KILNS = "# Aria\n\nThe Aria kiln holds 40 litres.\n\n# Borea\n\nThe Borea kiln holds 55 litres."
+
+
+def objections(claim):
+    proposal = proposal_on(claim, KILNS, model=always(DENIES))
+    return [finding.quote for finding in proposal.findings if finding.stance is Stance.CONTRADICTS]
+
+
+def test_a_figure_from_a_neighbouring_section_is_contradicted_by_the_claims_own_section():
+    assert objections("The Borea kiln holds 40 litres.") == ["The Borea kiln holds 55 litres."]
+
+
+def test_a_denial_of_the_right_figure_is_contradicted_by_the_sentence_that_has_it():
+    assert objections("The Aria kiln never holds 40 litres.") == ["The Aria kiln holds 40 litres."]

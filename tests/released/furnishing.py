@@ -1,6 +1,7 @@
-"""Two organizations with a little of everything, made through the product's own services."""
+"""Three organizations with a little of everything, made through the product's own services."""
 
 import base64
+from unittest import mock
 from uuid import uuid4
 
 from allauth.mfa.totp.internal.auth import TOTP
@@ -9,6 +10,7 @@ from attestations import signing
 from attestations.federation.questions import submit_for_peer
 from claims.submission import Submission
 from connectors import reading
+from connectors.outside.s3 import indexing
 from hierarchies.spec import SourceFacts
 from hierarchies.uploads import start_upload
 from orgs.accounts import access, invitations, sign_in
@@ -17,12 +19,14 @@ from orgs.models import ApiKey, Person
 from orgs.roles import COMMAND_LINE, Capability, Role
 from tests.attestations.federation import peers
 from tests.claims.llm.providers import ENVIRON, Model, literal_verdict
-from tests.console.visitors import PASSWORD, Visitor, add_member
+from tests.connectors.outside.stand_ins import bucket
+from tests.console.visitors import PASSWORD, Visitor, a_file, add_member
 from tests.doubles import Server
 from tests.hierarchies.test_uploads import LEGACY
 from tests.places.kit import apply_starter, graded
 from tests.places.town import DRY, Town
 from tests.proofs.anchors.services import Authority
+from tests.sdk.live import working
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, Tenant, source, visit
 from truthlock.core.schema import parse
 from truthlock.proofs.receipts import content_sha256
@@ -183,3 +187,43 @@ class Office:
         self.records["refused"] = graded(tenant, RENT)
         with tenant.scope():
             submit_for_peer(Submission(response=NOTICE), actor=COMMAND_LINE, verification_id=uuid4())
+
+
+class Depot:
+    """It has a named store, a source for some cases, a repair, labelled answers and an indexed bucket."""
+
+    def __init__(self, start):
+        self.tenant = named("depot")
+        self.records = {}
+        self.sources = [source(store="manuals"), source("fan", FAN, applies_to={"model": ["R5"]})]
+        self.stores = [{"id": "manuals", "title": "Manuals"}]
+        self.tenant.apply(self.sources, stores=self.stores)
+        self._make_records()
+        self._measure_quality()
+        self._index_a_bucket(start)
+
+    def _make_records(self):
+        tenant = self.tenant
+        history = [{"role": "user", "content": "I have an R5."}, {"role": "assistant", "content": "Go on."}]
+        self.records["scoped"] = tenant.verify(FAN, history=history, scope={"model": "R5"})
+        self.records["wrong"] = tenant.verify(SWITCH.replace("29", "31"))
+        with working(tenant, ("repair", "verify")):
+            guarded = tenant.post(f"verifications/{self.records['wrong']['id']}/guard?wait=30", {"repair": True})
+        self.records["repaired"] = tenant.standing({"id": guarded["repaired"]})
+
+    def _measure_quality(self):
+        admin = Visitor(self.tenant, "admin")
+        sheet = f"Response,Label\n{CHARGE},correct\n{UNKNOWN},wrong\n"
+        admin.open("upload-labelled").press("Upload", {"file": a_file("set.csv", sheet)})
+        admin.open("try-draft").press("Run the draft", {"f.thresholds.supported": "0.5"})
+        self.tenant.work("measure_quality")
+
+    def _index_a_bucket(self, start):
+        dated = {"x-amz-meta-effective": "2025-03-01", "x-amz-meta-revision": "1"}
+        objects = {f"crate-{number}.md": (f"Crate {number} is blue.".encode(), dated) for number in range(3)}
+        connector = {"id": "crates", "type": "s3", "url": start(Server(bucket(objects))).url, "bucket": "files"}
+        with mock.patch.object(indexing, "FEW_DOCUMENTS", 2):
+            self.tenant.apply(
+                self.sources, [{"id": "crates", "connector": "crates"}], stores=self.stores, connectors=[connector]
+            )
+            self.tenant.work("follow_buckets", "index_bucket")

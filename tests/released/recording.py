@@ -13,7 +13,7 @@ from django.utils import timezone
 from interfaces.operations.schema import ensure_database
 from tests.console.visitors import PASSWORD
 from tests.released import FOLDER, dumps, homes, surface, write
-from tests.released.furnishing import ADMIN, SECOND_FACTOR, SECRETS, Office, Plant
+from tests.released.furnishing import ADMIN, SECOND_FACTOR, SECRETS, Depot, Office, Plant
 from tests.tenants import CHARGE, SWITCH, visit
 from truthlock.settings.databases import SQLITE_FILE
 
@@ -26,6 +26,7 @@ LISTS = (
     "hierarchy",
     "hierarchy?version=1",
     "sources",
+    "stores",
     "receipts",
     "audit-log?limit=10",
     "webhook-deliveries",
@@ -39,7 +40,8 @@ def record(release, scratch):
     with ExitStack() as servers:
         plant = Plant(servers.enter_context, scratch)
         office = Office(servers.enter_context)
-    orgs = {org.tenant.slug: org for org in (plant, office)}
+        depot = Depot(servers.enter_context)
+    orgs = {org.tenant.slug: org for org in (plant, office, depot)}
     for slug, org in orgs.items():
         _give_exports(org, release / "given" / slug)
     _give_proofs(plant, release / "given/plant")

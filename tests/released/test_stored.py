@@ -24,6 +24,7 @@ from connectors.inference.embedding import embedder
 from connectors.models import IndexedDocument, IndexedPassage
 from grading import resolver
 from interfaces.cli.main import run
+from interfaces.evaluation.models import QualityRun
 from interfaces.operations.schema import ensure_database
 from orgs import secrets
 from orgs.models import Job
@@ -192,6 +193,17 @@ def test_the_console_shows_every_record(frozen, plant):
         assert visitors[slug].open("record", frozen.record(path.stem)["id"]).status == 200, path.stem
 
 
+def test_named_stores_are_searched_and_quality_runs_open(frozen, plant):
+    if "depot" not in frozen.notes["keys"]:
+        pytest.skip("this release had neither")
+    depot = frozen.tenant("depot")
+    assert depot.verify(CHARGE)["grade"] == "verified"
+    with depot.scope():
+        run_id = QualityRun.objects.get().id
+    rates = Visitor(depot, "admin").open("quality-run", run_id).all("//*[@id='rates']/tbody/tr")
+    assert [row.split()[:2] for row in rates] == [["Live", "100%"], ["Draft", "100%"]]
+
+
 def test_the_configuration_is_written_out_and_applies_with_no_change(frozen, plant, command, tmp_path):
     for slug in frozen.notes["keys"]:
         tenant = frozen.tenant(slug)
@@ -227,10 +239,15 @@ def test_the_queued_job_finishes_once(frozen, plant):
 
 @pytest.mark.parametrize("is_graded", [False, True])
 def test_a_half_finished_verification_resumes(frozen, plant, grader, is_graded):
-    """The queued one is given the run of a record that the release finished, and perhaps that record's grade."""
+    """The queued one is given the run of a record that the release finished, and perhaps that record's grade.
+
+    The grade is given as one of an unknown resolver, so the claim must be graded again.
+    """
     queued = frozen.notes["queued"]
     with plant.scope():
         finished = Verification.objects.get(pk=frozen.record("ruled")["id"])
+        if is_graded:
+            finished.run.pop("resolver", None)
         Verification.objects.filter(pk=queued["id"]).update(status="running", run=finished.run)
         texts = NewTexts(queued["id"])
         text = texts.add(queued["response"])

@@ -31,9 +31,29 @@ def objection(lie, **members):
     lie.claim(2)["evidence"].append(lie.backing | {"stance": "contradicts"} | members)
 
 
-def objection_in_the_same_tier(lie):
-    lie.header["resolver"] = {"version": "3"}
-    objection(lie)
+def cap_and_date_from_two_passages(lie):
+    lie.claim(2)["evidence"].append(lie.backing | {"expires": "2025-04-01", "currency": "expired"})
+    lie.backing["max_grade"] = "unconfirmed"
+
+
+def rank_and_cap_from_two_passages(lie):
+    lie.claim(2)["evidence"].append(lie.backing | {"max_grade": "supported", "rank": 1})
+    objection(lie, rank=2)
+    lie.backing["rank"] = 3
+
+
+def undated_objection_that_counts(lie):
+    lie.header["rules"]["on_undated_source"] = "allow"
+    lie.header["loosened"].append("on_undated_source")
+    objection(lie, effective=None, currency="undated")
+
+
+def superseded_basis_against_a_lower_tier(lie):
+    lie.header["rules"]["on_superseded_source"] = "supported"
+    lie.header["loosened"].append("on_superseded_source")
+    regraded(lie.claim(2), "supported")
+    objection(lie, rank=9)
+    lie.backing.update(superseded_on="2025-04-01", currency="superseded")
 
 
 def objection_from_above(lie):
@@ -76,9 +96,8 @@ LIES = {
     "no source that is in force": (1, lambda lie: lie.backing.update(expires="2025-04-01", currency="expired")),
     "its dates make it superseded": (1, lambda lie: lie.backing.update(superseded_on="2025-04-01")),
     "its dates make it undated": (1, lambda lie: lie.backing.update(effective=None)),
-    "may not apply": (1, lambda lie: lie.backing.update(may_not_apply=True)),
-    "against a source that ranks as high": (1, objection_in_the_same_tier),
-    "against a source that ranks": (1, objection_from_above),
+    "though a rule lowered it": (1, lambda lie: lie.claim(2).update(lowered_by="contradiction")),
+    "against a source that ranks higher": (1, objection_from_above),
     "caller's own evidence was used": (1, supplied_unannounced),
     "another revision than its snapshot": (1, lambda lie: lie.backing.update(revision="99")),
     "is called not applicable": (1, lambda lie: regraded(lie.claim(3), "not_applicable")),
@@ -122,6 +141,27 @@ def test_the_liars_signatures_are_good(links):
 def test_a_lie_is_refused_for_what_it_is(refusal):
     with pytest.raises(MismatchError, match=refusal):
         check_bundle(told(*LIES[refusal]), TRUST)
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [
+        (objection, "ranks as high"),
+        (rank_and_cap_from_two_passages, "ranks as high"),
+        (undated_objection_that_counts, "ranks as high"),
+        (superseded_basis_against_a_lower_tier, "ranks as high"),
+        (cap_and_date_from_two_passages, "no source that is in force"),
+        (lambda lie: lie.backing.update(may_not_apply=True), "may not apply"),
+        (lambda lie: lie.change_snapshot(lie.backing, in_doubt=True), "may have been misread"),
+    ],
+)
+def test_under_a_named_resolver_one_passage_must_meet_every_condition_of_a_pass(change, refusal):
+    lie = Lie(1)
+    lie.header["resolver"] = {"version": "3"}
+    check_bundle(lie.signed(), TRUST)
+    change(lie)
+    with pytest.raises(MismatchError, match=refusal):
+        check_bundle(lie.signed(), TRUST)
 
 
 def test_an_objection_that_release_1_0_0_passed_over_in_the_same_tier_is_no_lie():

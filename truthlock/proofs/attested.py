@@ -13,8 +13,11 @@ from truthlock.proofs import merkle
 from truthlock.proofs.canonical import Json, canonical
 from truthlock.proofs.commitments import commit
 from truthlock.proofs.errors import require
+from truthlock.proofs.grades import check_grades
 from truthlock.proofs.provenance import Node, Provenance
+from truthlock.proofs.records import Record, check_headers
 from truthlock.proofs.schemas import FINAL_CAUSES, Anchor, Hash, Schema, Statement
+from truthlock.proofs.succession import check_first
 
 CONFIDENCE_BANDS = {"verified": (0.8, 0.99), "supported": (0.5, 0.75)}
 """The least and the most confidence that each passing grade is shown with."""
@@ -60,7 +63,7 @@ class _Claim(Schema):
 
 
 @dataclass(frozen=True)
-class _Record:
+class _Attested:
     claims: list[_Claim]
     is_historical: bool
     is_withdrawn: bool
@@ -109,19 +112,29 @@ class _Record:
 def check_attested(envelope: Json, proof: CheckpointProof, graph: Provenance) -> None:
     """`envelope` has been read, so its members have their types."""
     statement = proof.statement
-    record = _Record.of(statement, proof.leaves or ())
+    record = _Attested.of(statement, proof.leaves or ())
     earlier = [statement.supersedes.id] if statement.supersedes else []
     require(
         envelope.get("envelope_id") == graph.verdict.attestation == statement.id
         and envelope.get("supersedes") == earlier,
         "The envelope's ids are not those of its attestation.",
     )
+    _check_rules(proof)
     _check_verdict(envelope, graph, record)
     _check_claims(graph, record, proof.salts)
     _check_evidence(envelope["evidence"], record)
 
 
-def _check_verdict(envelope: Json, graph: Provenance, record: _Record) -> None:
+def _check_rules(proof: CheckpointProof) -> None:
+    """Hold the leaves to all the rules of a bundle that need no text, snapshot or earlier attestation."""
+    record = Record.read(proof.statement, proof.log_index, proof.leaves or [])
+    check_headers([record])
+    if proof.statement.supersedes is None:
+        check_first(record)
+    check_grades([record], texts={}, snapshots={})
+
+
+def _check_verdict(envelope: Json, graph: Provenance, record: _Attested) -> None:
     verdict = envelope["verdict"]
     require(
         verdict in record.verdicts
@@ -135,7 +148,7 @@ def _check_verdict(envelope: Json, graph: Provenance, record: _Record) -> None:
     )
 
 
-def _check_claims(graph: Provenance, record: _Record, salts: Mapping[str, str]) -> None:
+def _check_claims(graph: Provenance, record: _Attested, salts: Mapping[str, str]) -> None:
     claims = {f"gtv:claim-{claim.id}": claim for claim in record.claims}
     worded = [node for node in graph.nodes if node.value is not None]
     require(
@@ -159,7 +172,7 @@ def _shows(node: Node, grade: str) -> bool:
     return node.grade == grade or (grade in CONFIDENCE_BANDS and node.grade == "unconfirmed")
 
 
-def _check_evidence(shown: Sequence[Json], record: _Record) -> None:
+def _check_evidence(shown: Sequence[Json], record: _Attested) -> None:
     cited = {(claim.id, item.sha256, item.stance) for claim in record.claims for item in claim.evidence}
     for item in shown:
         stances = _STANCES.get(item["stance"], ())

@@ -97,7 +97,7 @@ def _check_leaves(item: schemas.Attestation) -> Record:
         (len(item.leaves), tree_root.hex()) == (statement.leaf_count, statement.root),
         f"The leaves of {statement.id} are not the ones that were signed.",
     )
-    return Record.read(item)
+    return Record.read(statement, item.log.index, item.leaves)
 
 
 def _check_texts(bundle: schemas.Bundle) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Whether a claim's own leaf allows its grade. No check here can say that a passage means what the grader took it to.
 
 - Only a ruling puts a grade above the resolver's, and the resolver's is never above the grader's.
-- A pass needs enough support, and a quoted passage whose dates and tier allow that pass.
+- A pass needs enough support, and one quoted passage whose dates, tier and scope all allow that pass.
 - No passage in force contradicts a pass from the same tier or a higher one.
 - Each quote is in its snapshot, and each passage's currency follows from its dates.
 """
@@ -19,10 +19,10 @@ _PASSES = ("supported", "verified")
 _ROUNDING = Decimal("0.00005")
 """A support is signed with four decimals."""
 
+_Snapshots = Mapping[str, schemas.SnapshotContent]
 
-def check_grades(
-    records: Sequence[Record], texts: Mapping[str, str], snapshots: Mapping[str, schemas.SnapshotContent]
-) -> None:
+
+def check_grades(records: Sequence[Record], texts: Mapping[str, str], snapshots: _Snapshots) -> None:
     """Call it once the succession holds, so that a claim's grading need be checked only where it was made."""
     for record in records:
         response = texts.get(record.header.response.commitment)
@@ -31,7 +31,7 @@ def check_grades(
             if claim.graded_in == record.statement.id:
                 is_within = claim.start < claim.end and (response is None or claim.end <= len(response))
                 require(is_within, f"The claim {claim.id} is not a stretch of the answer.")
-                _check_resolution(claim, record.header)
+                _check_resolution(claim, record.header, snapshots)
                 for cited in claim.evidence:
                     _check_passage(cited, record.header)
                     _check_disclosed(cited, texts, snapshots)
@@ -53,6 +53,7 @@ def _check_ruling(claim: schemas.ClaimLeaf) -> None:
     else:
         is_raise = _is_above(ruling.grade, claim.resolved_grade)
         require(is_raise == (ruling.effect == "raised"), f"The ruling on {claim.id} misstates what it did.")
+        require(claim.grade == ruling.grade, "A claim does not have the grade that was ruled.")
 
 
 def _is_above(grade: str, other: str) -> bool:
@@ -60,7 +61,7 @@ def _is_above(grade: str, other: str) -> bool:
     return _SCALE.index(grade) > (0 if other == "refused" else _SCALE.index(other))
 
 
-def _check_resolution(claim: schemas.ClaimLeaf, header: schemas.Header) -> None:
+def _check_resolution(claim: schemas.ClaimLeaf, header: schemas.Header, snapshots: _Snapshots) -> None:
     grade = claim.resolved_grade
     proposed = claim.proposed_grade
     require(claim.agent is None or claim.agent < len(header.grading.chain), "A claim names a grader that is not there.")
@@ -71,25 +72,62 @@ def _check_resolution(claim: schemas.ClaimLeaf, header: schemas.Header) -> None:
         require(not _is_above(grade, str(proposed)), f"The claim {claim.id} is graded above what its grader proposed.")
     if grade in _PASSES:
         require(proposed in _PASSES and claim.agent is not None, f"No grader passed the claim {claim.id}.")
-        _check_pass(claim, header)
+        _check_pass(claim, header, snapshots)
 
 
-def _check_pass(claim: schemas.ClaimLeaf, header: schemas.Header) -> None:
+def _check_pass(claim: schemas.ClaimLeaf, header: schemas.Header, snapshots: _Snapshots) -> None:
     grade = claim.resolved_grade
     is_graded = f"The claim {claim.id} is {grade}"
     least = Decimal(getattr(header.thresholds, grade))
     require(Decimal(claim.support or 0) + _ROUNDING >= least, f"{is_graded}, with a support below the threshold.")
+    require(grade != "verified" or claim.lowered_by is None, f"{is_graded}, though a rule lowered it.")
     backing = [cited for cited in claim.evidence if cited.stance == "supports" and cited.quote]
     require(backing, f"{is_graded}, and no passage is quoted for it.")
-    require(any(not _is_above(grade, cited.max_grade) for cited in backing), f"{is_graded}, above its tier's cap.")
-    usable = [cited for cited in backing if cited.currency in _currencies_for(grade, header.rules)]
-    require(usable, f"{is_graded}, on no source that is in force.")
+    objections = [cited for cited in claim.evidence if cited.stance == "contradicts"]
+    if header.resolver is None:
+        _check_basis_in_first_release(grade, backing, objections, header.rules, is_graded)
+        return
+
+    basis = _within_cap(grade, backing, is_graded)
+    basis = _current(grade, basis, header.rules, is_graded)
     if grade == "verified":
-        require(not all(cited.may_not_apply for cited in backing), f"{is_graded}, on a source that may not apply.")
-    # Release 1.0.0 named no resolver, and passed over an objection in the same tier that seemed to be off the subject.
-    outranking = min(cited.rank for cited in usable) - (header.resolver is None)
-    objections = [cited for cited in claim.evidence if cited.stance == "contradicts" and cited.currency == "in_force"]
-    require(all(cited.rank > outranking for cited in objections), f"{is_graded}, against a source that ranks as high.")
+        basis = [cited for cited in basis if not cited.may_not_apply]
+        require(basis, f"{is_graded}, on a source that may not apply.")
+        basis = [cited for cited in basis if not (cited.sha256 in snapshots and snapshots[cited.sha256].in_doubt)]
+        require(basis, f"{is_graded}, on a passage that may have been misread.")
+
+    # A superseded passage may be a basis, but all that is in force outranks it.
+    counted = _currencies_for("supported", header.rules) - {"superseded"}
+    basis_ranks = [cited.rank for cited in basis if cited.currency in counted]
+    for objection in objections:
+        is_outranked = any(rank < objection.rank for rank in basis_ranks)
+        require(is_outranked or objection.currency not in counted, f"{is_graded}, against a source that ranks as high.")
+
+
+def _check_basis_in_first_release(
+    grade: str, backing: list[schemas.Cited], objections: list[schemas.Cited], rules: schemas.Rules, is_graded: str
+) -> None:
+    """Release 1.0.0 named no resolver.
+
+    It could take the cap from one passage and the date from another, and it passed over an objection in the same tier
+    that seemed to be off the subject.
+    """
+    _within_cap(grade, backing, is_graded)
+    rank = min(cited.rank for cited in _current(grade, backing, rules, is_graded))
+    is_overruled = any(cited.currency == "in_force" and cited.rank < rank for cited in objections)
+    require(not is_overruled, f"{is_graded}, against a source that ranks higher.")
+
+
+def _within_cap(grade: str, backing: list[schemas.Cited], is_graded: str) -> list[schemas.Cited]:
+    within = [cited for cited in backing if not _is_above(grade, cited.max_grade)]
+    require(within, f"{is_graded}, above its tier's cap.")
+    return within
+
+
+def _current(grade: str, backing: list[schemas.Cited], rules: schemas.Rules, is_graded: str) -> list[schemas.Cited]:
+    current = [cited for cited in backing if cited.currency in _currencies_for(grade, rules)]
+    require(current, f"{is_graded}, on no source that is in force.")
+    return current
 
 
 def _currencies_for(grade: str, rules: schemas.Rules) -> set[str]:
@@ -121,9 +159,7 @@ def _currency(cited: schemas.Cited, day: str) -> str:
     return "in_force" if cited.effective else "undated"
 
 
-def _check_disclosed(
-    cited: schemas.Cited, texts: Mapping[str, str], snapshots: Mapping[str, schemas.SnapshotContent]
-) -> None:
+def _check_disclosed(cited: schemas.Cited, texts: Mapping[str, str], snapshots: _Snapshots) -> None:
     if (snapshot := snapshots.get(cited.sha256)) is None:
         return
     require(cited.supplied or cited.revision == snapshot.revision, "A passage has another revision than its snapshot.")

@@ -31,12 +31,11 @@ class Record:
     """As they were signed, with the members that the shapes ignore."""
 
     @classmethod
-    def read(cls, attestation: schemas.Attestation) -> Self:
-        leaves = attestation.leaves
+    def read(cls, statement: schemas.Statement, log_index: int, leaves: list[Json]) -> Self:
         refuse_floats(leaves)
         header = schemas.Header.read(leaves[0], "a bundle")
         claims = [schemas.ClaimLeaf.read(leaf, "a bundle") for leaf in leaves[1:]]
-        return cls(attestation.statement, attestation.log.index, header, claims, leaves)
+        return cls(statement, log_index, header, claims, leaves)
 
 
 def refuse_floats(value: Any) -> None:

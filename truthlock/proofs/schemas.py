@@ -177,6 +177,7 @@ class ClaimLeaf(Schema):
     reason: Word
     proposed_grade: AnyGrade | None
     resolved_grade: AnyGrade
+    lowered_by: str | None = None
     support: Share | None
     evidence: list[Cited]
     flags: list[Word]
@@ -224,6 +225,7 @@ class SnapshotContent(Schema):
     version: Version
     revision: str | None
     text: str
+    in_doubt: bool = False
 
 
 class Snapshot(Schema):

@@ -118,11 +118,15 @@ class EnvelopeIssuer:
         )
 
     def _keys(self) -> list[tuple[dids.VerificationKey, str]]:
-        """A JWKS names its issuer by an id that is no DID, so each key comes with words that say whose it is."""
+        """A JWKS names its issuer by an id that is no DID, so each key comes with words that say whose it is.
+
+        With a registry such a key does not count, since its holder could sign in the name of any listed issuer.
+        """
+        needs_did = self.registry is not None and not self.overrides.trust_issuer
         held: list[tuple[dids.VerificationKey, str | None]] = [
             (dids.VerificationKey.from_jwk(key.jwk), limit)
             for key, limit in self.trust.keys
-            if limit == self.did or not (limit or "").startswith("did:")
+            if limit == self.did or not (needs_did or (limit or "").startswith("did:"))
         ]
         held += [(key, self.did) for key in self._keys_of_did()]
         return [
@@ -140,6 +144,7 @@ class EnvelopeIssuer:
 
     def _unknown_signer(self, signature: EnvelopeSignature) -> str:
         own_key = signature.own_key
+        wanted = f"the DID document{' or JWKS' if self.registry is None else ''} of {self.did}"
         if own_key and not signature.is_by(own_key):
             raise SignatureError("The signature of the envelope is wrong: it has been changed.")
         if own_key and own_key.kid in self.trust.revoked:
@@ -147,12 +152,11 @@ class EnvelopeIssuer:
         if own_key or signature.logged:
             if self.overrides.trust_issuer:
                 return "the key that it carries"
-            raise UntrustedIssuerError(
-                f"The key that signed this envelope is not trusted. Is it in the DID document or JWKS of {self.did}?"
-            )
-        if self.trust.keys or self._keys():  # It names no key, so a changed one cannot be told from a stranger's.
+            raise UntrustedIssuerError(f"The key that signed this envelope is not trusted. Is it in {wanted}?")
+        if (self.trust.keys and self.registry is None) or self._keys():
+            # It names no key, so a changed one cannot be told from a stranger's.
             raise SignatureError("No trusted key has signed this envelope: it was changed, or is another issuer's.")
-        raise UntrustedIssuerError(f"The envelope names no key. Give the DID document or JWKS of {self.did}.")
+        raise UntrustedIssuerError(f"The envelope names no key. Give {wanted}.")
 
     def _keyless_signer(self, certificate: x509.Certificate, anchors: Mapping[str, AnchorFinding], roots: Roots) -> str:
         rekor = anchors["rekor"]

@@ -24,7 +24,7 @@ _SET_BY_A_RULING = ("grade", "reason", "flags", "ruling")
 
 
 def check_succession(records: Sequence[Record], manifest: schemas.ManifestStatement) -> None:
-    _check_first(records[0])
+    check_first(records[0])
     require(len({record.statement.id for record in records}) == len(records), "Two attestations have one id.")
     rulings: set[str] = set()
     for earlier, later in pairwise(records):
@@ -36,7 +36,7 @@ def check_succession(records: Sequence[Record], manifest: schemas.ManifestStatem
     require(claim_ids.issuperset(manifest.stale_claims), "The manifest calls a claim stale that the record lacks.")
 
 
-def _check_first(first: Record) -> None:
+def check_first(first: Record) -> None:
     require(first.header.change is None, "The first attestation says that it changes another.")
     require(len({claim.id for claim in first.claims}) == len(first.claims), "Two claims have one id.")
     for claim in first.claims:

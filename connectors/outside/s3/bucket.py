@@ -19,7 +19,7 @@ from connectors.outside.documents import LONGEST_QUERY, Document, HitIndex
 from connectors.outside.s3.client import ChangedError, S3Client
 from connectors.outside.s3.index import Index, State
 from connectors.outside.s3.indexing import Indexer
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from connectors.outside.s3.words import Place
 from connectors.passages import Hit
 from truthlock.proofs.canonical import sha256
@@ -42,7 +42,7 @@ _lock = threading.Lock()
 
 
 class BucketConnector:
-    def __init__(self, spec: S3Spec, embedder: Embedder) -> None:
+    def __init__(self, spec: S3Settings, embedder: Embedder) -> None:
         self._spec = spec
         self._embedder = embedder
         self._client = S3Client(spec)

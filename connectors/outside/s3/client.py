@@ -19,7 +19,7 @@ from connectors.outside.breaker import GRACE
 from connectors.outside.credentials import reveal
 from connectors.outside.documents import Document, printable_line, read_file
 from connectors.outside.resilience import deadlines
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from connectors.outside.service import Service, expected_shape, xml
 from truthlock.core.errors import TruthLockError
 from truthlock.core.outbound import Reply
@@ -66,7 +66,7 @@ class Fetched:
 
 
 class S3Client:
-    def __init__(self, spec: S3Spec, *, in_background: bool = False) -> None:
+    def __init__(self, spec: S3Settings, *, in_background: bool = False) -> None:
         """In the background each request has the connector's whole timeout. In a search they share it."""
         self._spec = spec
         self._in_background = in_background

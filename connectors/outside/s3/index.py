@@ -15,7 +15,7 @@ from connectors.models import BucketIndex, BucketObject
 from connectors.outside.documents import Document
 from connectors.outside.s3 import words
 from connectors.outside.s3.client import ChangedError, Fetched, ListedObject
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from orgs.infra import database
 from orgs.scope import current_org_id
 from truthlock.proofs.canonical import digest, sha256
@@ -56,7 +56,7 @@ class IndexedObject:
 class Index:
     """`row` is as it was when this object last read or wrote it."""
 
-    def __init__(self, spec: S3Spec) -> None:
+    def __init__(self, spec: S3Settings) -> None:
         self._spec = spec
         self._lister = sha256(spec.model_dump_json().encode())
         self.row = _stored(spec) or _created(spec)
@@ -162,14 +162,14 @@ class Index:
             row.save(force_update=True)
 
 
-def progress_of(spec: S3Spec) -> IndexProgress:
+def progress_of(spec: S3Settings) -> IndexProgress:
     if (row := _stored(spec)) is None:
         return IndexProgress()
     read = BucketObject.objects.filter(index=row, state=State.READ).count()
     return IndexProgress(row.documents, read, row.listed_at, row.is_whole)
 
 
-def drop_indexes(but_for: Iterable[S3Spec] = ()) -> None:
+def drop_indexes(but_for: Iterable[S3Settings] = ()) -> None:
     """Delete all that the organization keeps of its buckets."""
     kept = {(spec.id, _reader(spec)) for spec in but_for}
     for row in BucketIndex.objects.all():
@@ -179,11 +179,11 @@ def drop_indexes(but_for: Iterable[S3Spec] = ()) -> None:
                 row.delete()
 
 
-def _stored(spec: S3Spec) -> BucketIndex | None:
+def _stored(spec: S3Settings) -> BucketIndex | None:
     return BucketIndex.objects.filter(connector=spec.id, reader=_reader(spec)).first()
 
 
-def _created(spec: S3Spec) -> BucketIndex:
+def _created(spec: S3Settings) -> BucketIndex:
     with _lock(spec.id):
         if (row := _stored(spec)) is None:
             row = BucketIndex.objects.create(connector=spec.id, reader=_reader(spec))
@@ -191,7 +191,7 @@ def _created(spec: S3Spec) -> BucketIndex:
     return row
 
 
-def _reader(spec: S3Spec) -> str:
+def _reader(spec: S3Settings) -> str:
     settings = spec.model_dump(mode="json", include={"url", "region", "bucket", "prefix", "fields"})
     return digest([settings, str(reading.VERSION)])
 

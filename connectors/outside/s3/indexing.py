@@ -12,7 +12,7 @@ from connectors.outside.credentials import ConnectorCredentials
 from connectors.outside.documents import UnreadDocumentError
 from connectors.outside.s3.client import AT_ONCE, ChangedError, S3Client, UnreadableObjectError
 from connectors.outside.s3.index import Index, IndexedObject, State
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from orgs.jobs.queue import enqueue
 
 JOB = "index_bucket"
@@ -28,7 +28,7 @@ class IndexingError(UnreadDocumentError):
 
 
 class Indexer:
-    def __init__(self, spec: S3Spec, client: S3Client) -> None:
+    def __init__(self, spec: S3Settings, client: S3Client) -> None:
         self._spec = spec
         self._client = client
         self.index = Index(spec)
@@ -109,7 +109,7 @@ class Indexer:
         return failures
 
 
-def take_turn(spec: S3Spec, seconds: float) -> bool:
+def take_turn(spec: S3Settings, seconds: float) -> bool:
     """Index for about so long, in a job. Return whether nothing is left to read."""
     with ConnectorCredentials(spec).at_hand():
         indexer = Indexer(spec, S3Client(spec, in_background=True))

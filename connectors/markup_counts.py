@@ -22,8 +22,10 @@ def count_marks(text: str) -> int:
 def count_blocks(text: str) -> int:
     """Count paragraphs, list items, headings, quotations, tags and table cells. It is quick if marks are few."""
     text = _with_plain_lines(text)
-    in_html = max(len(_TAG.findall(text)), sum(map(_html_cells_in, text.lower().split("<table")[1:])))
-    return in_html + sum(map(_blocks_in, _GAP.split(text)))
+    tags = len(_TAG.findall(text))
+    html_tables = text.lower().split("<table")[1:]
+    html_cells = sum(map(_html_cells_in, html_tables))
+    return max(tags, html_cells) + sum(map(_blocks_in, _GAP.split(text)))
 
 
 def _blocks_in(lines: str) -> int:

@@ -93,4 +93,4 @@ class Hit:
     """What its document is called in every store, such as `doi:10.1000/x`. Hits that share one are of one source."""
     retracted: bool = False
     """Whether its document has been retracted, and so supports nothing on any date."""
-    testimony: PeerVote | None = None
+    vote: PeerVote | None = None

@@ -60,7 +60,7 @@ def hits_in(
         # The answer is of today, so a record that is backdated cannot rest on it.
         stamp = Validity(effective=today, revision=revision[:200] or None)
         url = evidence.url if evidence.url.startswith(("https://", "http://")) else ""
-        return Hit(passage, str(answer), node.title, stamp, url, testimony=testimony)
+        return Hit(passage, str(answer), node.title, stamp, url, vote=testimony)
 
     against = [hit(each, replace(backing, refutes=True)) for each in envelope.evidence if each.stance == "REFUTES"]
     if not against and envelope.verdict != "VERIFIED":

@@ -171,19 +171,21 @@ def _indexer(reader_version: int, model: str) -> str:
 
 
 def _embedded(document: ManagedDocument, found: Reading, advance: Callable[[int], object]) -> list[Vectors]:
-    """In a job, this gives way between batches. The next turn neither reads nor embeds anything a second time."""
-    earlier = [row for part in time_slices.saved(_progress("vectors", document)) for row in np.load(BytesIO(part))]
+    """In a job, this may yield the worker between batches. It saves its progress, so that no work is done twice."""
+    saved_batches = time_slices.saved(_progress("vectors", document))
+    earlier = [vector for batch in saved_batches for vector in np.load(BytesIO(batch))]
     advance(len(earlier))
     new = list[Vectors]()
     for start in range(len(earlier), len(found.passages), _BATCH):
         if new and time_slices.is_over():
             if not earlier:
                 time_slices.save(_progress("reading", document), _READING.dump_json(found))
-            np.save(part := BytesIO(), new)
-            time_slices.save(_progress("vectors", document), part.getvalue())
+            buffer = BytesIO()
+            np.save(buffer, new)
+            time_slices.save(_progress("vectors", document), buffer.getvalue())
             time_slices.yield_worker()
         batch = found.passages[start : start + _BATCH]
-        new += _vectors([ranking.index_text(each, document.title) for each in batch])
+        new += _vectors([ranking.index_text(passage, document.title) for passage in batch])
         advance(len(batch))
     return earlier + new
 
@@ -220,7 +222,7 @@ def _replace(document: ManagedDocument, found: Reading, vectors: Sequence[Vector
     if old := IndexedDocument.objects.filter(key=document.key).first():
         search_index(document.store).remove(old.pk)
         old.delete()
-    terms = [ranking.index_terms(each, document.title) for each in passages]
+    terms = [ranking.index_terms(passage, document.title) for passage in passages]
     row = IndexedDocument.objects.create(
         key=document.key,
         store=document.store,
@@ -230,24 +232,25 @@ def _replace(document: ManagedDocument, found: Reading, vectors: Sequence[Vector
         terms=sum(map(len, terms)),
         notices=[asdict(notice) for notice in found.notices],
     )
-    rows = IndexedPassage.objects.bulk_create(
-        (
-            IndexedPassage(
-                document=row,
-                position=each.position,
-                page=each.page,
-                vector=vector.tobytes(),
-                vector_name=_vector_name(ranking.index_text(each, document.title)),
-                headings=each.headings,
-                table_header=each.table_header,
-                lead_in=each.lead_in,
-                text=each.text,
-                in_doubt=each.in_doubt,
-            )
-            for each, vector in zip(passages, vectors, strict=True)
-        ),
-        batch_size=500,
+    passage_rows = IndexedPassage.objects.bulk_create(
+        (_passage_row(row, passage, vector) for passage, vector in zip(passages, vectors, strict=True)), batch_size=500
     )
-    search_index(document.store).add(row.pk, list(map(IndexEntry, [each.pk for each in rows], terms, vectors)))
+    passage_ids = [passage_row.pk for passage_row in passage_rows]
+    search_index(document.store).add(row.pk, list(map(IndexEntry, passage_ids, terms, vectors)))
     if old is None:
         quotas.charge(document.size)  # Last, since the organization's submissions wait from here to the commit.
+
+
+def _passage_row(document: IndexedDocument, passage: Passage, vector: Vectors) -> IndexedPassage:
+    return IndexedPassage(
+        document=document,
+        position=passage.position,
+        page=passage.page,
+        vector=vector.tobytes(),
+        vector_name=_vector_name(ranking.index_text(passage, document.title)),
+        headings=passage.headings,
+        table_header=passage.table_header,
+        lead_in=passage.lead_in,
+        text=passage.text,
+        in_doubt=passage.in_doubt,
+    )

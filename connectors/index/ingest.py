@@ -23,7 +23,7 @@ class ProgressReporter(Protocol):
     def advance(self, amount: float) -> None: ...
 
 
-class _Unwatched:
+class _NoProgress:
     def begin(self, what: str, total: int) -> None:
         pass
 
@@ -50,7 +50,7 @@ class Read:
 def ingest(document: ManagedDocument, progress: ProgressReporter | None = None) -> None:
     """Make one document searchable, unless this release's reader and this embedding model have done so."""
     if not documents.is_current(document.key):
-        progress = progress or _Unwatched()
+        progress = progress or _NoProgress()
         store(read([Arrival(lambda: document)], progress), progress)
 
 
@@ -70,11 +70,11 @@ def read(arrivals: Sequence[Arrival], progress: ProgressReporter) -> list[Read]:
 
 
 def store(found: Sequence[Read], progress: ProgressReporter) -> None:
-    progress.begin("Indexing passages", sum(len(item.reading.passages) for item in found))
-    for item in found:
-        with item.arrival.blamed():
-            document = item.arrival.fetch()
-        documents.index(document, item.reading.passages, item.reading.notices, progress.advance)
+    progress.begin("Indexing passages", sum(len(pending.reading.passages) for pending in found))
+    for pending in found:
+        with pending.arrival.blamed():
+            document = pending.arrival.fetch()
+        documents.index(document, pending.reading.passages, pending.reading.notices, progress.advance)
 
 
 def require_room(arriving: Iterable[ManagedDocument], *, promised: int) -> None:
@@ -89,7 +89,7 @@ def _require_room(sizes: Mapping[str, int], promised: int = 0) -> None:
 
 
 def _page_by_page(progress: ProgressReporter) -> reading.Progress:
-    """Return what counts the pages of one document as shares of one step."""
+    """Return a callback that reports the pages of one document as fractions of a single step."""
     reported = 0.0
 
     def reach(done: int, total: int) -> None:

@@ -43,6 +43,6 @@ def query_terms(query: str) -> list[str]:
 
 def choose(query: str, candidates: Sequence[Candidate], *, limit: int) -> list[int]:
     """Return the indexes of the candidates to show a grader, best first."""
-    top = max((each.lexical for each in candidates), default=0) or 1
-    scores = [each.lexical / top + each.similarity for each in candidates]
+    top = max((candidate.lexical for candidate in candidates), default=0) or 1
+    scores = [candidate.lexical / top + candidate.similarity for candidate in candidates]
     return sorted(range(len(candidates)), key=lambda index: -scores[index])[:limit]

@@ -13,8 +13,8 @@ from connectors.inference.embedding import embedder
 from orgs.models import WatchedJob
 from orgs.roles import SYSTEM
 
-_AT_A_TIME = 10
-"""The organization's uploads, refreshes and webhooks wait in the same line."""
+AT_A_TIME = 10
+"""Few, because the organization's uploads, refreshes and webhooks wait in the same queue."""
 
 _AFTER_A_FAILURE = timedelta(days=1)
 
@@ -33,8 +33,11 @@ SourceT = TypeVar("SourceT", bound=IndexedSource)
 def outdated(sources: Iterable[SourceT]) -> dict[str, tuple[SourceT, ContentRef]]:
     """Return the documents that are due to be indexed again, by key, each with a source that names it."""
     current = documents.current_keys()
-    named = {each.content.key(each.title): (each, each.content) for each in sources if each.content}
-    return {key: each for key, each in named.items() if key not in current}
+    due = {}
+    for source in sources:
+        if source.content and (key := source.content.key(source.title)) not in current:
+            due[key] = (source, source.content)
+    return due
 
 
 def start_some(sources: Iterable[IndexedSource]) -> bool:
@@ -46,6 +49,7 @@ def start_some(sources: Iterable[IndexedSource]) -> bool:
     left = sorted(due.keys() - set(started.values_list("subject", flat=True)))
     if left:
         embedder().embed(["health"])  # A missing model is waited for here, or it would count against each document.
-    for source, content in (due[key] for key in left[:_AT_A_TIME]):
+    for key in left[:AT_A_TIME]:
+        source, content = due[key]
         tasks.start(content, source.title, actor=SYSTEM)
-    return len(left) > _AT_A_TIME
+    return len(left) > AT_A_TIME

@@ -44,22 +44,23 @@ class ManagedStore:
         return self._read(lambda selection: _around(hits, reach)) if hits else []
 
     def _read(self, find: Callable[[Selection], list[Hit]]) -> list[Hit]:
-        """If a document is replaced meanwhile, the search would miss it without a word, so it is made again."""
+        """Search again if the index changed meanwhile, since a replaced document would be missed with no error."""
 
         def search(edition: Edition) -> list[Hit]:
             return find(_select(current_org_id(), self._store, self._keys, searchable_indexers(), edition))
 
         for _ in range(_TRIES_WITHOUT_LOCK):
-            hits = search(edition := self._edition or _edition())
+            edition = self._edition or _edition()
+            hits = search(edition)
             self._edition = _edition()
             if self._edition == edition:
                 return hits
-        with index_lock():  # Or a long run of small documents would keep the caller waiting to its end.
+        with index_lock():  # Without the lock, a long run of small uploads could keep the caller retrying.
             return search(_edition())
 
 
 def _edition() -> Edition:
-    """Return what changes with every change of the index, in whatever order they are committed."""
+    """Return a fingerprint that every change of the index alters, in whatever order the changes are committed."""
     edition: Edition = database.first_row(_EDITION, current_org_id())
     return edition
 
@@ -77,7 +78,7 @@ def _search(store: str, selection: Selection, query: str, vector: Vectors, limit
         for row in rows
     ]
     chosen = [candidates[index] for index in ranking.choose(query, candidates, limit=limit)]
-    return [Hit(each.passage, each.document, each.title) for each in chosen]
+    return [Hit(candidate.passage, candidate.document, candidate.title) for candidate in chosen]
 
 
 def _around(hits: Sequence[Hit], reach: int) -> list[Hit]:
@@ -94,12 +95,14 @@ def _around(hits: Sequence[Hit], reach: int) -> list[Hit]:
 @cached(LRUCache(256), lock=threading.Lock())
 def _select(org_id: UUID, store: str, keys: frozenset[str], indexers: frozenset[str], edition: Edition) -> Selection:
     documents = list(IndexedDocument.objects.filter(store=store).order_by("pk").defer("title"))
-    chosen = [each for each in documents if each.key in keys and each.indexer in indexers]
+    chosen = [document for document in documents if document.key in keys and document.indexer in indexers]
     if len(chosen) != len(keys):
         raise ConnectorUnavailableError(
             "The documents were indexed by another model or a newer release. The workers index them again, and so does "
             "`truthlock reindex`."
         )
-    all_passages = sum(each.passages for each in documents)
-    mean_terms = max(1, sum(each.terms for each in documents) / all_passages)
-    return Selection(tuple(each.pk for each in chosen), sum(each.passages for each in chosen), all_passages, mean_terms)
+    all_passages = sum(document.passages for document in documents)
+    mean_terms = max(1, sum(document.terms for document in documents) / all_passages)
+    chosen_ids = tuple(document.pk for document in chosen)
+    chosen_passages = sum(document.passages for document in chosen)
+    return Selection(chosen_ids, chosen_passages, all_passages, mean_terms)

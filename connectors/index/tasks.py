@@ -19,14 +19,14 @@ from orgs.roles import Actor
 from truthlock.core.errors import NoRoomError, UnavailableError
 
 PATIENCE_SECONDS = 80
-"""Less than an idempotency key's request is taken to be in flight."""
+"""Shorter than the time for which a request with an idempotency key counts as still running."""
 
 KIND = "index_document"
 
 MOST_WAITING = 1_000
-"""Of one organization's uploads."""
-
+"""How many of one organization's uploads may wait for a worker."""
 _RETRY_SECONDS = 30
+
 
 _UPLOADS = BlobStore("uploads")
 """Where a file waits for its job, so that one that is refused never lies among the originals."""
@@ -81,7 +81,7 @@ def _keep(upload: ManagedDocument) -> dict[str, Any]:
 
 
 def _require_room(uploads: Sequence[ManagedDocument]) -> None:
-    """Waiting uploads are not charged yet, and take room all the same. An empty queue takes any that can be stored."""
+    """Waiting uploads count against the quota before they are charged. An empty queue takes an upload of any size."""
     jobs = WatchedJob.objects.filter(status=WatchedJob.Status.WAITING, arguments__has_key="blob")
     waiting = [arguments.get("size", 0) for arguments in jobs.values_list("arguments", flat=True)]
     held = sum(waiting)

@@ -19,7 +19,7 @@ _FILTER_WORDS = re.compile(r"content (filtering|management) policy", re.I)
 """Anthropic's filter has no code of its own, and a gateway may pass on Azure's message without its code."""
 
 
-def is_passing(reply: Reply) -> bool:
+def is_transient(reply: Reply) -> bool:
     """Whether the same request may work a little later."""
     return reply.status in (408, 409, 424, 429) or reply.status >= 500
 
@@ -35,7 +35,7 @@ def is_declined(reply: Reply) -> bool:
     return _is_invalid(reply) and (code in _FILTER_CODES or bool(_FILTER_WORDS.search(_message(reply))))
 
 
-def conceded(reply: Reply, so_far: RequestFallbacks) -> RequestFallbacks | None:
+def next_fallbacks(reply: Reply, so_far: RequestFallbacks) -> RequestFallbacks | None:
     """Return what to send instead, if the reply objects to something that can be done without."""
     message = _message(reply) if _is_invalid(reply) else ""
     if "temperature" in message.lower() and not so_far.no_temperature:
@@ -62,13 +62,15 @@ def describe(reply: Reply, secrets: list[str]) -> str:
     message = _explanation(reply)
     for secret in filter(None, secrets):
         message = message.replace(secret, "…")
-    message = " ".join("".join(char if char.isprintable() else " " for char in message[:300]).split()).rstrip(".")
+    printable = "".join(char if char.isprintable() else " " for char in message[:300])
+    message = " ".join(printable.split()).rstrip(".")
     return f"HTTP {reply.status}: {message}" if message else f"HTTP {reply.status}"
 
 
 def summarize(reply: Reply) -> str:
     """Describe it with none of the provider's own words."""
-    return f"HTTP {reply.status}" + "; check the preset's credentials" * _is_about_credentials(reply)
+    advice = "; check the preset's credentials" if _is_about_credentials(reply) else ""
+    return f"HTTP {reply.status}{advice}"
 
 
 def _is_about_credentials(reply: Reply) -> bool:

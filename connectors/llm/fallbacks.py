@@ -13,6 +13,6 @@ class RequestFallbacks:
 
 @dataclass
 class LearntFallbacks:
-    """The concessions with which a model last answered."""
+    """The fallbacks with which a model last answered."""
 
-    concessions: RequestFallbacks = RequestFallbacks()
+    fallbacks: RequestFallbacks = RequestFallbacks()

@@ -33,7 +33,7 @@ def schema_of(form: type[ReplyModel]) -> Json:
         if "items" in node:
             kept["items"] = plain(node["items"])
         if "properties" in node:
-            kept["properties"] = {name: plain(each) for name, each in node["properties"].items()}
+            kept["properties"] = {name: plain(child) for name, child in node["properties"].items()}
             kept["additionalProperties"] = False
         return kept
 
@@ -42,8 +42,10 @@ def schema_of(form: type[ReplyModel]) -> Json:
 
 def read_reply(text: str, form: type[ReplyT]) -> ReplyT:
     """Accept one JSON object, bare or in one code fence. Prose around it might take back what it says."""
-    text = text[thoughts.end() :] if (thoughts := _THOUGHTS.match(text)) else text
-    text = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
+    if thoughts := _THOUGHTS.match(text):
+        text = text[thoughts.end() :]
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
     try:
         parse_json(text.encode())  # Refuses a repeated key, which would be two verdicts in one.
         return form.model_validate_json(text)

@@ -21,12 +21,12 @@ class Usage:
     @classmethod
     def total(cls, parts: Iterable["Usage"]) -> Self:
         listed = list(parts)
-        costs = [each.cost for each in listed if each.cost is not None]
+        costs = [usage.cost for usage in listed if usage.cost is not None]
         return cls(
-            sum(each.input_tokens for each in listed),
-            sum(each.output_tokens for each in listed),
+            sum(usage.input_tokens for usage in listed),
+            sum(usage.output_tokens for usage in listed),
             sum(costs, Decimal()) if costs else None,
-            sum(each.unpriced_tokens for each in listed),
+            sum(usage.unpriced_tokens for usage in listed),
         )
 
 

@@ -61,11 +61,9 @@ def dependency(connector_id: str) -> str:
 
 def state(connector_id: str) -> BreakerState:
     outage = availability.outage(dependency(connector_id))
-    return (
-        BreakerState(_position(outage), outage.message, outage.failures, outage.changed_at)
-        if outage
-        else BreakerState()
-    )
+    if not outage:
+        return BreakerState()
+    return BreakerState(_position(outage), outage.message, outage.failures, outage.changed_at)
 
 
 def awaits_results(connector_id: str) -> bool:
@@ -115,8 +113,12 @@ class Breaker:
                 raise ConnectorUnavailableError(outage.message)
 
             return refuse
-        keyring = ConnectorCredentials(self._spec)
-        return self._watch(lambda: list(map(keyring.clean_hit, self._inner.search(query, limit=limit))), keyring)
+        credentials = ConnectorCredentials(self._spec)
+
+        def search() -> list[Hit]:
+            return [credentials.clean_hit(hit) for hit in self._inner.search(query, limit=limit)]
+
+        return self._watch(search, credentials)
 
     def health(self) -> None:
         """This asks the store even while the breaker is open, and so can close it."""
@@ -124,14 +126,14 @@ class Breaker:
 
     def _admits(self, outage: Availability) -> bool:
         position = _position(outage)
-        return position is BreakerPosition.CLOSED or (
-            position is BreakerPosition.HALF_OPEN and availability.take_trial(outage)
-        )
+        if position is BreakerPosition.HALF_OPEN:
+            return availability.take_trial(outage)
+        return position is BreakerPosition.CLOSED
 
-    def _watch(self, call: Callable[[], T], keyring: ConnectorCredentials) -> Callable[[], T]:
-        watch = deadlines.CallTimer()
-        with keyring.at_hand():
-            outcome = deadlines.begin(lambda: watch.timing(lambda: self._limited(call)), self._spec.timeout + GRACE)
+    def _watch(self, call: Callable[[], T], credentials: ConnectorCredentials) -> Callable[[], T]:
+        timer = deadlines.CallTimer()
+        with credentials.loaded():
+            outcome = deadlines.begin(lambda: timer.timing(lambda: self._limited(call)), self._spec.timeout + GRACE)
 
         def finish() -> T:
             try:
@@ -139,13 +141,13 @@ class Breaker:
             except ModelUnavailableError:
                 raise  # Our own model is missing, which says nothing of the store.
             except Exception as error:
-                message = keyring.clean_message(self._explain(error))
+                message = credentials.clean_message(self._explain(error))
                 # Each driver has its own error for running out of time, so the clock tells which it was.
-                is_late = watch.seconds >= self._spec.timeout
-                metrics.count_connector_call(self._spec.type, "timeout" if is_late else "error", watch.seconds)
+                is_late = timer.seconds >= self._spec.timeout
+                metrics.count_connector_call(self._spec.type, "timeout" if is_late else "error", timer.seconds)
                 self._note_failure(message, error)
                 raise ConnectorUnavailableError(message) from None
-            metrics.count_connector_call(self._spec.type, "success", watch.seconds)
+            metrics.count_connector_call(self._spec.type, "success", timer.seconds)
             if result or not awaits_results(self._spec.id):
                 availability.report_success(self._name)
             return result

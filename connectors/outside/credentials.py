@@ -1,4 +1,4 @@
-"""A connector's secrets: at hand while it searches, and kept out of what it returns, even if a store repeats them."""
+"""A connector's secrets: loaded before it searches, and removed from what it returns in case a store repeats them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,12 +14,12 @@ _SHORTEST_IN_MESSAGES = 4
 _SHORTEST_IN_EVIDENCE = 12
 """A shorter one could be an ordinary word or figure of the source."""
 
-_at_hand: ContextVar[dict[str, str]] = ContextVar("keyring")
+_loaded: ContextVar[dict[str, str]] = ContextVar("credentials")
 
 
 def reveal(text: str) -> str:
-    """Fill in each `${NAME}`. With its keyring at hand, a search holds no database connection while it waits."""
-    held = _at_hand.get({})
+    """Fill in each `${NAME}`. Secrets that were loaded beforehand spare a search a database connection."""
+    held = _loaded.get({})
     return secrets.REFERENCE.sub(lambda reference: held.get(reference[1]) or secrets.reveal(reference[0]), text)
 
 
@@ -28,20 +28,20 @@ class ConnectorCredentials:
         names = set(secrets.REFERENCE.findall(spec.model_dump_json()))
         stored = secrets.stored_secrets() if names else {}
         self._values = {name: value for name, value in stored.items() if name in names}
-        forms = [
-            (form, f"${{{name}}}")
-            for name, value in self._values.items()
-            for form in (value.strip(), quote(value, safe=":/"), quote(value.strip(), safe=""))
-        ]
+        forms = []
+        for name, value in self._values.items():
+            for form in (value.strip(), quote(value, safe=":/"), quote(value.strip(), safe="")):
+                forms.append((form, f"${{{name}}}"))
+        # The longest come first, in case one secret contains another.
         self._references = dict(sorted(forms, key=lambda pair: -len(pair[0])))
 
     @contextmanager
-    def at_hand(self) -> Iterator[None]:
-        token = _at_hand.set(self._values)
+    def loaded(self) -> Iterator[None]:
+        token = _loaded.set(self._values)
         try:
             yield
         finally:
-            _at_hand.reset(token)
+            _loaded.reset(token)
 
     def clean_message(self, text: str) -> str:
         return self._without(text, _SHORTEST_IN_MESSAGES)

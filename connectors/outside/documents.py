@@ -45,7 +45,7 @@ class Document:
 
     @property
     def size(self) -> int:
-        return 1 + sum(len(each.text) for each in self.passages)
+        return 1 + sum(len(passage.text) for passage in self.passages)
 
     def hits(self) -> list[Hit]:
         return [self.hit(place) for place in range(len(self.passages))]
@@ -93,14 +93,14 @@ class HitIndex:
         """Return up to `limit` of those in force today, then as many undated ones, then as many others."""
         if self._grouped[0] != (today := timezone.now().date()):
             self._grouped = (today, self._stores(today))
-        return [hit for each in self._grouped[1] for hit in each.search(query, limit=limit)]
+        return [hit for store in self._grouped[1] for hit in store.search(query, limit=limit)]
 
     def _stores(self, on: date) -> list[MemoryStore]:
         groups = defaultdict[int, list[Hit]](list)
         order = {Currency.IN_FORCE: 0, Currency.UNDATED: 1}
         for hit in self._hits:
             groups[order.get(hit.stamp.currency(on), len(order))].append(hit)
-        return [MemoryStore(groups[each].copy, self._embedder) for each in sorted(groups)]
+        return [MemoryStore(groups[rank].copy, self._embedder) for rank in sorted(groups)]
 
 
 def read_text(text: str, format: str) -> list[Passage]:
@@ -111,9 +111,9 @@ def read_text(text: str, format: str) -> list[Passage]:
 
 
 def read_file(name: str, data: bytes) -> list[Passage]:
-    """Raises UnreadableError, so that the caller can say which file it was."""
+    """Raises UnreadableFileError, so that the caller can say which file it was."""
     return reading.read(reading.load(name, data), max_pages=settings.LIMITS.file_pages)
 
 
 def printable_line(text: str) -> str:
-    return re.sub(" +", " ", "".join(each if each.isprintable() else " " for each in text)).strip()
+    return re.sub(" +", " ", "".join(char if char.isprintable() else " " for char in text)).strip()

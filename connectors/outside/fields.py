@@ -21,10 +21,11 @@ from truthlock.proofs.canonical import sha256
 MOST_RESULTS = 1_000
 
 _ENDINGS = ("expires", "superseded_by", "superseded_on")
-_LEAST_LIKENESS = 0.75
-"""`expiry` is so like `expires`, and `entry_date` is less like `expiry_date`."""
-_NO_DATE = (ValueError, TypeError, OverflowError, OSError)
 """The fields that take a document out of force."""
+_LEAST_LIKENESS = 0.75
+"""How alike two names must be for one to pass for a misspelling. `expiry` and `expires` are, but `entry_date` and
+`expiry_date` are not."""
+_NO_DATE = (ValueError, TypeError, OverflowError, OSError)
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:$|[TtZ +-])")
 _ZERO_DAYS = (date.min, date(1970, 1, 1))
 """What stores that have no null write for no date."""
@@ -66,7 +67,7 @@ class Facts(Spec):
     def find(self, name: str, result: Any) -> Any:
         expression = getattr(self, name) or name
         if (key := _plain_key(expression)) and isinstance(result, dict):
-            return next((result[each] for each in _spellings(key, result)), None)
+            return next((result[spelling] for spelling in _spellings(key, result)), None)
         try:
             return jmespath.search(expression, result)
         except JMESPathError:
@@ -174,7 +175,7 @@ def _without_nulls(value: Any) -> Any:
 
 
 def _filled(value: Any, within: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    """Yield all in a result that has a value, after its dotted path."""
+    """Yield the dotted path and the value of everything in a result that is not empty."""
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _filled(inner, (*within, key))

@@ -18,10 +18,11 @@ def keywords(claim: str, *, numbers: bool = True) -> list[str]:
 
     Where a search wants every word, leave out the numbers, or a wrong figure would hide the source that corrects it.
     """
-    spaced = "".join(each if unicodedata.category(each)[0] in "LNM" else " " for each in claim.lower())
+    spaced = "".join(char if unicodedata.category(char)[0] in "LNM" else " " for char in claim.lower())
     words = list(dict.fromkeys(spaced.split()))
-    telling = [each for each in words if each not in STOP_WORDS and each not in _OPERATORS]
-    return ([each for each in telling if numbers or not each.isdigit()] or telling or [_NOTHING])[:_MOST_WORDS]
+    content_words = [word for word in words if word not in STOP_WORDS and word not in _OPERATORS]
+    wanted = [word for word in content_words if numbers or not word.isdigit()]
+    return (wanted or content_words or [_NOTHING])[:_MOST_WORDS]
 
 
 def parameters(claim: str, limit: int) -> dict[str, str | int]:
@@ -29,7 +30,7 @@ def parameters(claim: str, limit: int) -> dict[str, str | int]:
     words = keywords(claim)
     return {
         "claim": claim,
-        "keywords": " OR ".join(f'"{each}"' for each in words),
+        "keywords": " OR ".join(f'"{word}"' for word in words),
         "pattern": "|".join(words),
         "limit": limit,
     }

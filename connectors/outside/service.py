@@ -92,7 +92,9 @@ class Service:
         """Return what the service counts requests against. A pause ends with the key that it was asked of."""
         place = f"{quote(self.name)}:{urlsplit(self.url).netloc.lower()}"
         with unavailable_as_connector():
-            keys = [reveal(each[0]) for each in REFERENCE.finditer(f"{self.url} {self.headers} {self.params}")]
+            keys = [
+                reveal(reference[0]) for reference in REFERENCE.finditer(f"{self.url} {self.headers} {self.params}")
+            ]
         if self.by_address and not keys:  # One organization's spent key must not pause the rest.
             return place
         return f"{current_org_id()}:{place}:{salted_hmac(__name__, repr(keys), algorithm='sha256').hexdigest()}"

@@ -1,13 +1,13 @@
 """Documents into passages.
 
 `load` or `from_text` gives the content to store. `read` has its format's reader turn that into blocks (`blocks`), and
-cuts those into passages (`cutting`).
+cuts those into passages (`chunking`).
 """
 
 from dataclasses import dataclass, field, replace
 
 from connectors.passages import Passage
-from connectors.reading.allowance import PACKING, PASSAGES_PER_BYTE, TEXT_PER_BYTE, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, PASSAGES_PER_BYTE, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Options, Progress
 from connectors.reading.chunking import cut
 from connectors.reading.contents import without_contents
@@ -73,7 +73,7 @@ def from_text(text: str, format: str = "markdown") -> Content:
 
 
 def read(content: Content, *, max_pages: int = Limits.file_pages, progress: Progress | None = None) -> list[Passage]:
-    """Return all of a document's passages, without OCR, or raise UnreadableError. Only blank text gives none."""
+    """Return all of a document's passages, without OCR, or raise UnreadableFileError. Only blank text gives none."""
     return read_with_notices(content, max_pages=max_pages, progress=progress, use_ocr=False).passages
 
 
@@ -85,7 +85,7 @@ def read_with_notices(
     options = Options(max_pages, progress or (lambda done, total: None), use_ocr=use_ocr)
     if content.guessed_encoding:
         options.notices.add(NoticeKind.ENCODING, detail=content.guessed_encoding)
-    size = len(content.data) * (1 if format.is_text else PACKING)
+    size = len(content.data) * (1 if format.is_text else COMPRESSION_FACTOR)
     try:
         blocks = Allowance(size, TEXT_PER_BYTE).spend_on(format.read_blocks(content.data, options))
         passages = cut(without_contents(blocks), Allowance(size, PASSAGES_PER_BYTE), options.notices)

@@ -9,7 +9,7 @@ TEXT_PER_BYTE = 5
 """Further characters of paragraphs and cells, a merged cell counting in each place that it covers."""
 PASSAGES_PER_BYTE = 100
 """Further characters of passages, each with its headings, lead-in and table header."""
-PACKING = 10
+COMPRESSION_FACTOR = 10
 """How many bytes each byte of a PDF, Word or Excel file counts for, since those are compressed."""
 
 

@@ -1,4 +1,7 @@
-"""Which columns a banner names, where the file does not merge it over them."""
+"""Which columns a banner names, where the file does not merge it over them.
+
+A banner is a header over a group of columns, such as "2024" over "Q1" and "Q2".
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +20,9 @@ def with_merges(rows: list[GridRow]) -> list[GridRow]:
     depth = next(first_figures, 0)
     if depth < 2:
         return rows
-    return [*(_spread(banners, rows[depth - 1], rows[depth]) for banners in rows[: depth - 1]), *rows[depth - 1 :]]
+    names = rows[depth - 1]
+    banner_rows = [_spread(banners, names, rows[depth]) for banners in rows[: depth - 1]]
+    return banner_rows + rows[depth - 1 :]
 
 
 def _has_figures(row: GridRow) -> bool:
@@ -26,7 +31,7 @@ def _has_figures(row: GridRow) -> bool:
 
 def _spread(banners: GridRow, names: GridRow, figures: GridRow) -> GridRow:
     own = ["" if at in banners.merged else cell for at, cell in enumerate(banners.cells)]
-    cells = _over_rounds(own, names.cells) or _centred(banners)
+    cells = _over_repeats(own, names.cells) or _centred(banners)
     if not cells and banners.merged:
         return banners
     is_guess = not cells
@@ -46,14 +51,14 @@ def _own_or_left(left: str, cell: str) -> str:
     return cell or left
 
 
-def _over_rounds(banners: Sequence[str], names: Sequence[str]) -> list[str] | None:
-    """Where the names come round again, each round is a group, and its banner may stand anywhere over it."""
+def _over_repeats(banners: Sequence[str], names: Sequence[str]) -> list[str] | None:
+    """Where the column names repeat, each repetition is a group, and its banner may stand anywhere over it."""
     for start in range(min(_MOST_KEYS, len(names))):
         own = list(names[start:])
         size = own.index(own[0], 1) if own[0] in own[1:] else 0
         if size < 2 or own != own[:size] * (len(own) // size):
             continue
-        groups = [[text for text in banners[at : at + size] if text] for at in range(start, len(names), size)]
+        groups = [list(filter(None, banners[at : at + size])) for at in range(start, len(names), size)]
         if all(len(group) == 1 for group in groups):
             return [*banners[:start], *(group[0] for group in groups for _ in range(size))]
     return None

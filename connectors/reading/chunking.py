@@ -19,7 +19,7 @@ from connectors.reading.table_notes import with_notes
 from connectors.reading.wrapping import ends_sentence
 
 LONGEST_HEADING = 250
-"""Anything longer is a paragraph in a heading's clothes."""
+"""A longer one is taken to be a paragraph that is only styled as a heading."""
 
 _EXCERPT = 50
 _BARE_REPLY = re.compile(r"\s*(?:A[:.] ?)?(?:yes|no|never|always|sometimes)\s*(?:[.,!;:–—-]|$)", re.I)
@@ -32,11 +32,11 @@ _POINTS_AHEAD = re.compile(
 
 
 def cut(blocks: Iterable[Block], allowance: Allowance, notices: Notices) -> list[Passage]:
-    cutter = _Cutter(allowance, notices)
+    chunker = _Chunker(allowance, notices)
     for block, notes in with_notes(list(placed(blocks))):
-        cutter.add(block, notes)
-    cutter.close_sections(level=None)
-    return cutter.passages
+        chunker.add(block, notes)
+    chunker.close_sections(level=None)
+    return chunker.passages
 
 
 @dataclass(slots=True)
@@ -46,7 +46,7 @@ class _Section:
     """How many passages came before it."""
 
 
-class _Cutter:
+class _Chunker:
     def __init__(self, allowance: Allowance, notices: Notices) -> None:
         self.passages: list[Passage] = []
         self._allowance = allowance
@@ -163,7 +163,11 @@ class _Cutter:
 
 def _joined(*parts: str) -> str:
     """Join what introduces a passage, leaving out a part that a later one repeats."""
-    return " ".join(part for at, part in enumerate(parts) if not any(part in later for later in ("", *parts[at + 1 :])))
+    kept = []
+    for at, part in enumerate(parts):
+        if part and not any(part in later for later in parts[at + 1 :]):
+            kept.append(part)
+    return " ".join(kept)
 
 
 def _shown(text: str, *, is_row: bool) -> str:

@@ -30,13 +30,17 @@ def lists_pages(lines: Sequence[str]) -> bool:
 def without_contents(blocks: list[Block]) -> list[Block]:
     blocks = _without_titled(blocks)
     last_use = {block.text: at for at, block in enumerate(blocks) if isinstance(block, Heading)}
+
+    def comes_again(numbered: tuple[int, Block]) -> bool:
+        at, block = numbered
+        return isinstance(block, Heading) and last_use[block.text] > at
+
     kept = []
     # Without a title or page numbers, it shows as a long run of headings that all come again.
-    for is_early, group in groupby(
-        enumerate(blocks), lambda pair: isinstance(pair[1], Heading) and last_use[pair[1].text] > pair[0]
-    ):
+    for is_early, group in groupby(enumerate(blocks), comes_again):
         run = [block for _, block in group]
-        kept += [] if is_early and len(run) >= _FEWEST_UNTITLED else run
+        if not is_early or len(run) < _FEWEST_UNTITLED:
+            kept += run
     return kept
 
 
@@ -64,9 +68,7 @@ def _contents_at(blocks: list[Block], start: int, last_use: dict[str, int]) -> t
     while end < len(blocks):
         block = blocks[end]
         lines = [line.strip() for line in _ENTRY_END.split(text_of(block))]
-        others = [
-            line for line in lines if max(last_use.get(_key(title), 0) for title in (line, _PAGE.sub("", line))) <= end
-        ]
+        others = [line for line in lines if _last_heading_named(line, last_use) <= end]
         if others == lines and isinstance(block, Heading):
             break
         named += len(lines) - len(others)
@@ -76,7 +78,13 @@ def _contents_at(blocks: list[Block], start: int, last_use: dict[str, int]) -> t
             kept.append(block if others == lines or isinstance(block, Row) else replace(block, text="\n".join(others)))
         end += 1
     # "Contents" also heads what is in a box or a bottle, and then little under it names a heading.
-    return kept if named > entries / 3 else blocks[start:end], end
+    is_table_of_contents = named > entries / 3
+    return (kept if is_table_of_contents else blocks[start:end]), end
+
+
+def _last_heading_named(entry: str, last_use: dict[str, int]) -> int:
+    """Return the place of the last heading that a line names, with or without a page number, or 0 if there is none."""
+    return max(last_use.get(_key(title), 0) for title in (entry, _PAGE.sub("", entry)))
 
 
 def _key(text: str) -> str:

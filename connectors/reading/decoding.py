@@ -10,9 +10,11 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _LEGACY = ("cp1252", "cp1251", "koi8-r", "cp1253", "cp932", "euc-jp", "gb18030", "big5", "cp949")
 """No other Latin one: in English with a single £ or ½, they cannot be told from Windows-1252."""
 _LEAST_CONFIDENCE = 0.1
-_AS_DECLARED = 0.9
-_HARMLESS = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
-"""What a terminal is sent, and the end mark of DOS, would pass for binary data."""
+"""Below this, a guess at an encoding other than Unicode or Windows-1252 is refused."""
+_SURE_CONFIDENCE = 0.9
+"""Above this, no notice calls the encoding a guess."""
+_CONTROLS_TO_SPACES = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
+"""chardet would take a terminal's control characters, or the end mark of DOS, for binary data."""
 _FENCED = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 
 
@@ -22,10 +24,11 @@ def decode(data: bytes, *, is_html: bool = False) -> str:
 
 def decode_with_guess(data: bytes, *, is_html: bool = False) -> tuple[str, str]:
     """Return the text, and the name of its encoding if that had to be guessed. A web page may name any encoding."""
+    may_name_charset = is_html and b"charset" in data[:1024].lower()
     found = chardet.detect(
-        data.translate(_HARMLESS),
+        data.translate(_CONTROLS_TO_SPACES),
         max_bytes=len(data) + 1,
-        include_encodings=None if is_html and b"charset" in data[:1024].lower() else (*_UNICODE, *_LEGACY),
+        include_encodings=None if may_name_charset else (*_UNICODE, *_LEGACY),
         prefer_superset=True,
         compat_names=False,
     )
@@ -43,7 +46,8 @@ def decode_with_guess(data: bytes, *, is_html: bool = False) -> tuple[str, str]:
         line = data.count(b"\n", 0, error.start) + 1
         message = f"Line {line} is not valid {encoding.upper()} like the rest; save the file again as UTF-8."
         raise UnreadableFileError(Fault.ENCODING, message) from error
-    return text, "" if data.isascii() or encoding in _UNICODE or confidence > _AS_DECLARED else encoding
+    is_certain = data.isascii() or encoding in _UNICODE or confidence > _SURE_CONFIDENCE
+    return text, "" if is_certain else encoding
 
 
 def unfenced(text: str) -> str:

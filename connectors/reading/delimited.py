@@ -68,7 +68,7 @@ def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
             raise UnreadableFileError(Fault.DAMAGED, f"A quotation mark on line {line} runs on into the rows below it.")
         rows.append((line, cells))
         line = reader.line_num + 1
-        size = size + len(cells)
+        size += len(cells)
         check_size(size)
     line, last = rows.pop()
     if last != ["\0"]:  # The end mark was swallowed, and with it every row since the quote.

@@ -10,7 +10,11 @@ import olefile
 from connectors.reading.errors import Fault, UnreadableFileError, damaged, encrypted, parsing
 
 _STREAMS = ("WordDocument", "0Table", "1Table", "Data")
-_VERSION, _FLAGS, _BODY_LENGTH, _PIECE_TABLE = 0x02, 0x0A, 0x4C, 0x1A2  # Places in the file's header.
+# Offsets in the file's header.
+_VERSION = 0x02
+_FLAGS = 0x0A
+_BODY_LENGTH = 0x4C
+_PIECE_TABLE = 0x1A2
 _WORD_97 = 0xC1
 _IS_ENCRYPTED = 0x100
 _USES_SECOND_TABLE = 0x200

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from connectors.reading.blocks import Block, Heading, Options, Row, SectionEnd
 from connectors.reading.characters import one_line
-from connectors.reading.decoding import decode
+from connectors.reading.decoding import decode, decode_with_guess
 from connectors.reading.eml_quotes import own_html_blocks, own_text_blocks
 from connectors.reading.errors import Fault, UnreadableFileError, damaged, encrypted, parsing
 from connectors.reading.notices import NoticeKind, Notices
@@ -125,7 +125,7 @@ def _decoded(data: bytes, charset: str, notices: Notices) -> str:
 
 
 def _guessed(data: bytes, notices: Notices) -> str:
-    with suppress(UnicodeError):
-        return data.decode()
-    notices.add(NoticeKind.ENCODING)
-    return decode(data)
+    text, guessed_encoding = decode_with_guess(data)
+    if guessed_encoding:
+        notices.add(NoticeKind.ENCODING)
+    return text

@@ -125,4 +125,5 @@ def _history_start(lines: list[str]) -> int:
 
 def _are_headers(sender: str, following: list[str]) -> bool:
     """A journey has a "From:" and a "To:" as well, so it takes an address or a third line."""
-    return sum(bool(_OTHER_HEADER.match(line)) for line in following) > ("@" not in sender)
+    needed = 1 if "@" in sender else 2
+    return sum(bool(_OTHER_HEADER.match(line)) for line in following) >= needed

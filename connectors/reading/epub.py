@@ -8,7 +8,7 @@ from html import unescape
 
 from PIL import Image
 
-from connectors.reading.allowance import PACKING, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, Allowance
 from connectors.reading.blocks import Block, Options
 from connectors.reading.decoding import decode
 from connectors.reading.errors import encrypted, parsing
@@ -31,7 +31,7 @@ _MARKUP_PER_BYTE = 10  # A style sheet is read again for each chapter.
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
-    allowance = Allowance(PACKING * len(data), _MARKUP_PER_BYTE)
+    allowance = Allowance(COMPRESSION_FACTOR * len(data), _MARKUP_PER_BYTE)
     blocks: list[Block] = []
     with parsing("EPUB"), open_archive(data, "EPUB") as archive:
         _check_is_open(archive)

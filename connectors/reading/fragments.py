@@ -22,12 +22,11 @@ def with_whole_figures(rows: Sequence[GridRow]) -> list[GridRow]:
             columns[-1] = both
         else:
             columns.append(column)
-    return [
-        replace(
-            row, cells=[text for text, _ in cells], merged=frozenset(at for at, cell in enumerate(cells) if cell[1])
-        )
-        for row, *cells in zip(rows, *columns, strict=True)
-    ]
+    joined_rows = []
+    for row, *cells in zip(rows, *columns, strict=True):
+        merged = frozenset(at for at, (_, continues) in enumerate(cells) if continues)
+        joined_rows.append(replace(row, cells=[text for text, _ in cells], merged=merged))
+    return joined_rows
 
 
 def _as_one(left: list[_Cell], right: list[_Cell]) -> list[_Cell] | None:

@@ -21,7 +21,13 @@ _BREAK_AT_GAP = re.compile(f"\n(?={_WORD})|(?<={_WORD})\n")
 
 def masked(hidden: str) -> str:
     """Keep only the spaces, and where a sentence may end."""
-    return "".join(char if char.isspace() else _STOP if char in ".!?。" else _LETTER for char in hidden)
+    return "".join(map(_mask_of, hidden))
+
+
+def _mask_of(char: str) -> str:
+    if char.isspace():
+        return char
+    return _STOP if char in ".!?。" else _LETTER
 
 
 def is_all_masked(text: str) -> bool:

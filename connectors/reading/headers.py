@@ -35,15 +35,12 @@ def header_depth(rows: list[GridRow]) -> int:
         return 0
     depth = 1
     while depth < min(MOST_HEADER_ROWS, len(rows) - 1) and not is_title(rows[depth]):
-        refines = rows[depth - 1].merged and not _is_data(rows[depth], rows[depth + 1])
-        if depth > 1 and _is_first_of_series(rows[depth], rows[depth + 1]):
+        above, row, below = rows[depth - 1 : depth + 2]
+        if depth > 1 and _is_first_of_series(row, below):
             break
-        if not (
-            refines
-            or _is_units(rows[depth], rows[depth + 1])
-            or _finishes_names(*rows[depth - 1 : depth + 2])
-            or (first.is_header and rows[depth].is_header and not rows[-1].is_header)
-        ):
+        refines = above.merged and not _is_data(row, below)
+        is_marked = first.is_header and row.is_header and not rows[-1].is_header
+        if not (refines or is_marked or _is_units(row, below) or _finishes_names(above, row, below)):
             break
         depth += 1
     return depth
@@ -51,8 +48,9 @@ def header_depth(rows: list[GridRow]) -> int:
 
 def _is_first_of_series(row: GridRow, below: GridRow) -> bool:
     """Rows that are named alike but for a number, as R1 and R2 are, are both data."""
-    own, following = (re.sub(r"\d+", "0", each.cells[0]) for each in (row, below))
-    return own == following and row.cells[0] != below.cells[0]
+    name = row.cells[0]
+    next_name = below.cells[0]
+    return name != next_name and re.sub(r"\d+", "0", name) == re.sub(r"\d+", "0", next_name)
 
 
 def column_names(rows: list[GridRow], width: int) -> tuple[str, ...]:
@@ -89,7 +87,7 @@ def is_new_header(row: GridRow, above: GridRow, below: GridRow | None, header: t
         cell and cell != name and cell in (over, under)
         for cell, name, over, under in zip(row.cells, header, above.cells, below.cells, strict=True)
     )
-    is_named_alike = all(any(map(str.isdigit, each.cells[0])) for each in (row, below))
+    is_named_alike = _has_digit(row.cells[0]) and _has_digit(below.cells[0])
     return row.is_header and not is_like_data and not is_named_alike
 
 
@@ -115,16 +113,15 @@ def _finishes_names(above: GridRow, row: GridRow, below: GridRow) -> bool:
 
 def _are_pairs(rows: list[GridRow]) -> bool:
     """Tell a list of properties and their values, which has no header, by values of different kinds."""
-    if (
-        len(rows[0].cells) != 2
-        or not rows[0].cells[0]
-        or is_year(rows[1].cells[0])
-        or _NAMES_VALUES.search(" ".join(rows[0].cells))
-    ):
+    top = rows[0].cells
+    if len(top) != 2 or not top[0] or is_year(rows[1].cells[0]) or _NAMES_VALUES.search(" ".join(top)):
         return False
-    return len({_kind(row.cells[1]) for row in rows[1:] if is_amount(row.cells[1])}) > 1 and not any(
-        map(str.isdigit, rows[0].cells[1])
-    )
+    kinds = {_kind(row.cells[1]) for row in rows[1:] if is_amount(row.cells[1])}
+    return len(kinds) > 1 and not _has_digit(top[1])
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _is_data(row: GridRow, below: GridRow) -> bool:

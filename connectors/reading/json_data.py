@@ -95,8 +95,8 @@ class _Walker:
         elif isinstance(value, list) and _is_matrix(value):
             yield from _matrix(value, path)
         elif isinstance(value, list):
-            for item in value:
-                yield from self.blocks(item, path)
+            for element in value:
+                yield from self.blocks(element, path)
         else:
             yield Row((_shown(value),), ("",), path) if path else Paragraph(_shown(value))
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
 from typing import Literal
 
 MOST_OF_A_KIND = 10
@@ -59,7 +58,13 @@ class Notices:
 
 
 def pages_in_words(pages: Sequence[int]) -> str:
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0])]
+    runs: list[list[int]] = []
+    for page in pages:
+        if runs and page == runs[-1][-1] + 1:
+            runs[-1].append(page)
+        else:
+            runs.append([page])
     names = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MOST_RANGES])
-    more = sum(map(len, runs[_MOST_RANGES:]))
-    return f"page{'s' * (len(pages) > 1)} {names}" + (f" and {more} more" if more else "")
+    if more := sum(map(len, runs[_MOST_RANGES:])):
+        names += f" and {more} more"
+    return f"pages {names}" if len(pages) > 1 else f"page {names}"

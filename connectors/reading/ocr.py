@@ -59,9 +59,10 @@ def recognize_page(picture: Image) -> tuple[Image, list[Phrase]]:
         phrases = recognize(picture)
     if phrases and _probability(phrases) < _UPRIGHT:
         flipped = picture.rotate(180)
-        picture, phrases = max(
-            (picture, phrases), (flipped, recognize(flipped)), key=lambda read: _probability(read[1])
-        )
+        flipped_phrases = recognize(flipped)
+        if _probability(flipped_phrases) > _probability(phrases):
+            picture = flipped
+            phrases = flipped_phrases
     slopes = [phrase.slope for phrase in phrases if phrase.width > 6 * phrase.height]
     if slopes and abs(skew := median(slopes)) > _LEAST_SKEW:
         picture = picture.rotate(skew, Resampling.BICUBIC, fillcolor="white")
@@ -78,25 +79,26 @@ def recognize(picture: Image) -> list[Phrase]:
 
 
 def _probability(phrases: list[Phrase]) -> float:
-    return fmean([each.probability for each in phrases], [each.letters for each in phrases]) if phrases else 0
+    if not phrases:
+        return 0
+    return fmean([phrase.probability for phrase in phrases], weights=[phrase.letters for phrase in phrases])
 
 
 def _phrase(text: str, corners: list[list[float]], characters: Any, probability: float) -> Phrase:
     xs, ys = zip(*corners, strict=True)
     words = []
     start = 0
-    is_placed = "".join(text.split()) == "".join(each[0] for each in characters)
+    is_placed = "".join(text.split()) == "".join(char for char, _, _ in characters)
     for word in text.split() if is_placed else ():
         own = characters[start : start + len(word)]
-        start = start + len(word)
+        start += len(word)
         places = [x for _, _, box in own for x, _ in box]
         least = _SURE_FIGURE if any(map(str.isdigit, word)) else _SURE_WORD
         words.append(RecognizedWord(word, min(places), max(places), min(sureness for _, sureness, _ in own) >= least))
     slope = math.degrees(math.atan2(ys[1] - ys[0], xs[1] - xs[0]))
     height = math.dist(corners[0], corners[3])
-    return Phrase(
-        words or [RecognizedWord(text, min(xs), max(xs), is_sure=False)], fmean(ys), height, slope, probability
-    )
+    words = words or [RecognizedWord(text, min(xs), max(xs), is_sure=False)]
+    return Phrase(words, fmean(ys), height, slope, probability)
 
 
 @cache
@@ -108,10 +110,10 @@ def _engine() -> Any:
         def calc_word_boxes(self, crops: Any, boxes: Any, read: Any) -> Any:
             """Its probabilities count the spaces and its characters do not, so it would pair them wrongly."""
             for text, words in zip(read.txts, read.word_results, strict=True):
-                words.confs = [each for char, each in zip(text, words.confs, strict=False) if not char.isspace()]
+                words.confs = [score for char, score in zip(text, words.confs, strict=False) if not char.isspace()]
             return super().calc_word_boxes(crops, boxes, read)
 
     onnxruntime.disable_telemetry_events()
-    # What it is unsure of is kept, and doubted: left out, a "not" would vanish from its sentence.
+    # Uncertain words are kept and marked as such. If they were left out, a "not" could vanish from its sentence.
     settings = {"log_level": "critical", "use_cls": False, "text_score": 0.0, "max_side_len": LONGEST_SIDE}
     return Engine(params={f"Global.{name}": value for name, value in settings.items()} | {"Det.limit_side_len": 320})

@@ -20,7 +20,7 @@ MAX_NODES = 5_000_000
 """XML elements and attributes. Each takes some hundreds of bytes once parsed, however few it took in the file."""
 
 _MOST_PARTS = 20_000
-_MOST_ATTRIBUTES = 500  # Of one element. Each is found by a search through the others.
+_MOST_ATTRIBUTES = 500  # On one element. lxml searches through them all for each one, so the cost is quadratic.
 _HIGHEST_RATIO = 200
 _SMALL = 10 * 2**20
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}  # All that Office allows. zipfile unpacks others without bound.

@@ -20,5 +20,6 @@ def page_count(content: Content) -> int:
 
 def page_as_png(content: Content, number: int) -> bytes:
     picture = import_module(_MODULES[content.format]).picture_of(content.data, number, _LONGEST_SIDE)
-    picture.save(file := io.BytesIO(), "PNG")
+    file = io.BytesIO()
+    picture.save(file, "PNG")
     return file.getvalue()

@@ -61,9 +61,8 @@ def running_lines(
                 continue
             running.add(place)
             if is_new and any(map(str.isalpha, name)) and not _PAGE_LABEL.fullmatch(line.text):
-                notices.add(
-                    NoticeKind.RUNNING, page + 1, f"“{marked(with_gaps(one_line(line.text)))[:_LONGEST_QUOTE]}”"
-                )
+                quoted = marked(with_gaps(one_line(line.text)))[:_LONGEST_QUOTE]
+                notices.add(NoticeKind.RUNNING, page + 1, f"“{quoted}”")
     return running
 
 

@@ -26,7 +26,13 @@ _MARKED_HEADING = re.compile(r"(#{1,6}) (?!of )(.+)")
 _CODE_SIGN = re.compile(r"[={}<>]|^\s*\$ |^\s*[\w-]+: |\w/\w", re.M)
 _UNNUMBERED = re.compile(r"abstract|foreword|preface|acknowledge?ments|glossary|index|authors?'s? address(?:es)?", re.I)
 _LONGEST_HEADING = 120
-_NUMBERED, _UNMARKED = 2, 20  # Levels. Numbered sections start below those underlined with = and -.
+# Heading levels. Numbered sections start below those underlined with = and -.
+_NUMBERED = 2
+_UNMARKED = 20
+
+
+_Page = list[list[str]]
+"""Its chunks, which are the runs of lines between blank lines."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,31 +46,35 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     pages = [_chunks(page) for page in data.decode().rstrip().split("\f")]
     check_page_count(len(pages), options.max_pages)
     if len(pages) > 1:
-        lines = (line for chunks in pages for chunk in chunks for line in chunk)
-        running = running_lines([_margins(chunks) for chunks in pages], lines, options.notices)
-        pages = [
-            [
-                [line for row, line in enumerate(chunk) if (page, (at, row)) not in running]
-                for at, chunk in enumerate(chunks)
-            ]
-            for page, chunks in enumerate(pages)
-        ]
-    layout = _layout([line for chunks in pages for chunk in chunks for line in chunk])
-    blocks = [
-        block
-        for number, chunks in enumerate(pages, 1)
-        for chunk in chunks
-        for block in _blocks(chunk, layout, number if len(pages) > 1 else None)
-    ]
+        pages = _without_running_lines(pages, options)
+    layout = _layout(_all_lines(pages))
+    blocks: list[Block] = []
+    for number, chunks in enumerate(pages, 1):
+        for chunk in chunks:
+            blocks += _blocks(chunk, layout, number if len(pages) > 1 else None)
     return mend_page_breaks(_rank_unmarked(blocks))
 
 
-def _chunks(page: str) -> list[list[str]]:
-    """Return the runs of lines between blank lines."""
+def _all_lines(pages: list[_Page]) -> list[str]:
+    return [line for chunks in pages for chunk in chunks for line in chunk]
+
+
+def _without_running_lines(pages: list[_Page], options: Options) -> list[_Page]:
+    running = running_lines([_margins(chunks) for chunks in pages], _all_lines(pages), options.notices)
+    kept_pages = []
+    for page, chunks in enumerate(pages):
+        kept_chunks = []
+        for at, chunk in enumerate(chunks):
+            kept_chunks.append([line for row, line in enumerate(chunk) if (page, (at, row)) not in running])
+        kept_pages.append(kept_chunks)
+    return kept_pages
+
+
+def _chunks(page: str) -> _Page:
     return [list(lines) for is_filled, lines in groupby(map(str.rstrip, page.split("\n")), key=bool) if is_filled]
 
 
-def _margins(chunks: list[list[str]]) -> list[MarginLine[tuple[int, int]]]:
+def _margins(chunks: _Page) -> list[MarginLine[tuple[int, int]]]:
     edges = [at for at in (0, len(chunks) - 1) if len(chunks) > 1 and len(chunks[at]) <= 3]
     return [MarginLine((at, row), line.strip(), at == 0) for at in edges for row, line in enumerate(chunks[at])]
 
@@ -117,19 +127,20 @@ def _heading(lines: list[str], layout: _Layout) -> Heading | None:
     depth = section_depth(text)
     is_one_phrase = depth or not re.search(r"\s\s|[|\t]", text)
     if len(lines) > 1 and is_rule(lines[1]) and len(set(lines[1].strip())) == 1 and is_one_phrase:
-        return Heading(text, _NUMBERED + depth if depth else 1 if "=" in lines[1] else 2)
+        if depth:
+            return Heading(text, _NUMBERED + depth)
+        return Heading(text, 1 if "=" in lines[1] else 2)
     is_outdented = _indent(line) < layout.body_indent
     stands_alone = len(lines) == 1 or (is_outdented and _indent(lines[1]) == layout.body_indent)
     if not is_one_phrase or ends_sentence(text) or text.endswith((":", ",", ";")) or BULLET.match(text):
         return None
-    if len(lines) > 1 and (
-        runs_on(text, lines[1].strip()) or section_depth(lines[1].strip()) or not (stands_alone or depth > 1)
-    ):
-        return None
+    if len(lines) > 1:
+        below = lines[1].strip()
+        if runs_on(text, below) or section_depth(below) or not (stands_alone or depth > 1):
+            return None
     if depth and (is_outdented or not _indent(line)):
-        return (
-            Heading(text, _NUMBERED + depth) if layout.has_subsections or NUMBER.match(text) or is_outdented else None
-        )
+        is_section = layout.has_subsections or NUMBER.match(text) or is_outdented
+        return Heading(text, _NUMBERED + depth) if is_section else None
     if len(text.split()) > 7 or not text[0].isupper() or ": " in text or not could_be_heading(text):
         return None
     if states_measure(text):
@@ -139,7 +150,7 @@ def _heading(lines: list[str], layout: _Layout) -> Heading | None:
     # Where sections are numbered, a short line without a number is seldom a heading.
     if layout.has_subsections or (_indent(line) and layout.body_indent) or _CODE_SIGN.search(text):
         return None
-    return Heading(text, _UNMARKED - text.isupper() * 2)
+    return Heading(text, _UNMARKED - 2 if text.isupper() else _UNMARKED)
 
 
 def _is_rest_of_heading(line: str, layout: _Layout) -> bool:

@@ -24,10 +24,8 @@ def text_grid(lines: list[str]) -> list[GridRow] | None:
         return None
     if len({len(_BAR.findall(line)) for line in filled}) == 1 and _BAR.search(filled[0]) and is_ruled:
         return _barred(lines)
-    if any(
-        BULLET.match(line.strip()) or NUMBER.match(line.strip()) or section_depth(line.strip()) > 1
-        for line in filled[:1]
-    ):
+    first = filled[0].strip()
+    if BULLET.match(first) or NUMBER.match(first) or section_depth(first) > 1:
         return None
     if all("\t" in line.strip() for line in filled):
         return _tabbed(filled, is_ruled)
@@ -36,7 +34,8 @@ def text_grid(lines: list[str]) -> list[GridRow] | None:
 
 def _tabbed(lines: list[str], is_ruled: bool) -> list[GridRow] | None:
     """Several tabs in a row stand for empty cells, or were typed to line a column up."""
-    exact, squeezed = ([re.split(gap, line) for line in lines] for gap in ("\t", "\t+"))
+    exact = [line.split("\t") for line in lines]
+    squeezed = [re.split("\t+", line) for line in lines]
     if len(set(map(len, exact))) == 1 or max(map(len, exact)) == max(map(len, squeezed)):
         return [GridRow(cells) for cells in exact]
     if len(set(map(len, squeezed))) == 1:
@@ -68,9 +67,8 @@ def _aligned(lines: list[str], is_ruled: bool) -> list[GridRow] | None:
     width = max(map(len, lines))
     if width > _WIDEST or not _GAP.search(lines[0].strip()):
         return None
-    ink = "".join(
-        " " if set(column) == {" "} else "x" for column in zip(*(line.ljust(width) for line in lines), strict=True)
-    )
+    padded = [line.ljust(width) for line in lines]
+    ink = "".join(" " if set(column) == {" "} else "x" for column in zip(*padded, strict=True))
     edges = [0, *(gap.end() for gap in _GAP.finditer(ink) if gap.start()), width]
     rows = [[line[start:end].strip() for start, end in pairwise(edges)] for line in lines]
     full = [row for row in rows if sum(map(bool, row)) > 1]

@@ -48,7 +48,8 @@ def _is_sum(row: GridRow) -> bool:
 def _groups_start_alike(rows: list[GridRow]) -> bool:
     groups: list[list[str]] = []
     for row in rows:
-        groups += [[]] if row.cells[0] else []
+        if row.cells[0]:
+            groups.append([])
         groups[-1].append(row.cells[1])
     longest = max(groups, key=len)
     return all(group == longest[: len(group)] for group in groups)

@@ -16,6 +16,13 @@ class RunRole(Enum):
     RAISED = auto()
     LOWERED = auto()
 
+    @classmethod
+    def at_height(cls, height: float) -> "RunRole":
+        """Return the role of text that is moved this far up from its line."""
+        if height > 0:
+            return cls.RAISED
+        return cls.LOWERED if height < 0 else cls.PLAIN
+
 
 SCRIPT_ROLES = {"superscript": RunRole.RAISED, "subscript": RunRole.LOWERED}
 """By the names that Office files use."""

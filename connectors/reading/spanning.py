@@ -8,7 +8,7 @@ from connectors.reading.grid import GridRow, check_size
 _PER_CELL = 4  # What a place costs beyond its text, in characters.
 
 
-class Places:
+class GridBuilder:
     def __init__(self, allowance: Allowance, page: int | None = None) -> None:
         self._allowance = allowance
         self._page = page

@@ -16,9 +16,7 @@ def unstacked(row: GridRow) -> Iterator[GridRow]:
         yield row
         return
     cells = [clean_lines(cell) for cell in row.cells]
-    names = {
-        len(lines) for lines in cells if len(lines) > 1 and not any(map(is_figure, lines)) and not is_wrapped(lines)
-    }
+    names = {len(lines) for lines in cells if _are_names(lines)}
     heights = {len(lines) for lines in cells if is_stack(lines) or (len(lines) in names and _is_price_list(lines))}
     if not heights:
         yield row
@@ -27,6 +25,10 @@ def unstacked(row: GridRow) -> Iterator[GridRow]:
             yield replace(row, cells=[lines[line] if _is_parted(lines, height) else " ".join(lines) for lines in cells])
     else:
         yield replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
+
+
+def _are_names(lines: Sequence[str]) -> bool:
+    return len(lines) > 1 and not any(map(is_figure, lines)) and not is_wrapped(lines)
 
 
 def is_stack(lines: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from connectors.reading.sight import WHITE, Colour, blends_in, is_tiny
 from connectors.reading.symbol_fonts import as_shown
 from connectors.reading.wrapping import BULLET, could_be_heading, section_depth
 
-_HAND_MADE = 10_000  # The level of a heading that is only set in bold, before its size counts.
+_UNSTYLED_LEVEL = 10_000  # The level of a heading that is only set in bold, before its size counts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,8 @@ class StyledText:
             self._runs.append(("" if look.is_removed else text, look.role))
         elif look.is_removed or is_tiny(look.points) or blends_in(look.ink, look.ground, look.opacity):
             self._notices.add(NoticeKind.HIDDEN, self._page, self._place)
-            self.add_mark("" if look.is_removed else " " if is_tiny(look.points) else masked(text))
+            if not look.is_removed:
+                self.add_mark(" " if is_tiny(look.points) else masked(text))
         else:
             self._runs.append((as_shown(text, look.font), look.role))
             self._looks.append(look)
@@ -72,7 +73,7 @@ class StyledText:
             return Heading(text, level)
         if self.is_bold and label != "" and could_be_heading(text):
             points = min(look.points for look in self._looks)
-            return Heading(text, _HAND_MADE - round(20 * points) + section_depth(text))
+            return Heading(text, _UNSTYLED_LEVEL - round(20 * points) + section_depth(text))
         if label is not None:
             return ListItem(text, depth)
         return ListItem(text[bullet.end() :]) if (bullet := BULLET.match(text)) else Paragraph(text)
@@ -80,4 +81,4 @@ class StyledText:
 
 def as_aside(mark: str, blocks: list[Block]) -> list[Block]:
     """A heading in a note or a box must not head the body text that comes after it."""
-    return [Paragraph(f"{mark} {each.text}") if isinstance(each, Heading | Paragraph) else each for each in blocks]
+    return [Paragraph(f"{mark} {block.text}") if isinstance(block, Heading | Paragraph) else block for block in blocks]

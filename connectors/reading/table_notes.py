@@ -55,10 +55,12 @@ def with_notes(blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
         for block in group:
             if isinstance(block, Heading):
                 level = block.level
-                scale = None if scale and scale.level is not None and level <= scale.level else scale
+                if scale and scale.level is not None and level <= scale.level:
+                    scale = None
             if (note := _scale_in(block)) and _HOLDS_THROUGHOUT.search(note):
                 scale = _Scale(note, level)
-            yield block, scale.note if scale and not note and _PRICE.search(getattr(block, "text", "")) else ""
+            is_scaled = not note and _PRICE.search(getattr(block, "text", ""))
+            yield block, scale.note if scale and is_scaled else ""
 
 
 def _scale_in(block: Block) -> str:
@@ -68,8 +70,10 @@ def _scale_in(block: Block) -> str:
     if not _SCALE.search(text):
         return ""
     sentences = (text[start:end] for start, end in sentence_spans(text))
-    note = next((each for each in sentences if len(each) <= 2 * _LONGEST_NOTE and _SCALE.search(each)), "")
-    return f"({note})" if 0 < len(note.split()) <= 3 and not {"(", "."} & set(note) else note  # As units are declared.
+    notes = (sentence for sentence in sentences if len(sentence) <= 2 * _LONGEST_NOTE and _SCALE.search(sentence))
+    note = next(notes, "")
+    is_bare = 0 < len(note.split()) <= 3 and not {"(", "."} & set(note)
+    return f"({note})" if is_bare else note  # In brackets, as a table usually declares its units.
 
 
 def _own_scale(before: list[Block], rows: list[Row], after: list[Block], *, is_last: bool) -> str:

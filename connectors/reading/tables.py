@@ -55,16 +55,20 @@ def _side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
     start = next((at for at, row in enumerate(rows) if len(row.texts) > 1), len(rows))
     used = sorted({at for row in rows[start:] for at, cell in enumerate(row.cells) if cell.strip()})
     for gap in (at + 1 for at, following in pairwise(used) if following > at + 1):
-        left, right = (
-            [row for row in (_columns(row, *span) for row in rows[start:]) if row.texts]
-            for span in ((0, gap), (gap, used[-1] + 1))
-        )
+        left = _filled_part(rows[start:], 0, gap)
+        right = _filled_part(rows[start:], gap, used[-1] + 1)
         if all(len(side) > 1 and min(len(row.texts) for row in side[1:]) > 1 for side in (left, right)):
             is_keyed = not any(is_amount(row.texts[0]) for row in right)
             repeats_key = left[0].texts[0] == right[0].texts[0] and bool(rows[start].cells[used[0]])
             if repeats_key or (is_keyed and len(left) != len(right)):
                 return [rows[:start] + left, *_side_by_side(rows[:start] + right)]
     return [rows]
+
+
+def _filled_part(rows: list[GridRow], start: int, end: int) -> list[GridRow]:
+    """Cut rows down to some of their columns, and drop those that are then empty."""
+    parts = (_columns(row, start, end) for row in rows)
+    return [part for part in parts if part.texts]
 
 
 def _columns(row: GridRow, start: int, end: int) -> GridRow:
@@ -100,32 +104,26 @@ def _tidy(grid: Sequence[GridRow]) -> list[GridRow]:
         )
     tidied = cache(cell_line)  # A merged cell is tidied once.
     texts = [[tidied(cell) for cell in row.cells] for row in grid]
-    used = sorted(
-        {
-            at
-            for row, cells in zip(grid, texts, strict=True)
-            for at, cell in enumerate(cells)
-            if cell and at not in row.merged
-        }
-    )
+    filled_columns = set[int]()
+    for row, cells in zip(grid, texts, strict=True):
+        filled_columns.update(at for at, cell in enumerate(cells) if cell and at not in row.merged)
+    used = sorted(filled_columns)
     check_size(len(used) * len(grid))
-    return [
-        replace(
-            row,
-            cells=[cells[at] if at < len(cells) else "" for at in used],
-            merged=frozenset(column for column, at in enumerate(used) if at in row.merged),
-        )
-        for row, cells in zip(grid, texts, strict=True)
-        if any(cells)
-    ]
+    rows = []
+    for row, cells in zip(grid, texts, strict=True):
+        if any(cells):
+            kept = [cells[at] if at < len(cells) else "" for at in used]
+            merged = frozenset(column for column, at in enumerate(used) if at in row.merged)
+            rows.append(replace(row, cells=kept, merged=merged))
+    return rows
 
 
 def _single_column(rows: list[GridRow], caption: str) -> Iterator[Block]:
     yield Paragraph(caption, rows[0].page if rows else None)
     # As a list: the first cell introduces the others if it reads like a name for them.
-    yield from (
-        (ListItem if at else Paragraph)(row.cells[0], page=row.page, doubt=row.doubt) for at, row in enumerate(rows)
-    )
+    for at, row in enumerate(rows):
+        kind = ListItem if at else Paragraph
+        yield kind(row.cells[0], page=row.page, doubt=row.doubt)
 
 
 def _body(rows: list[GridRow], titles: list[str], caption: str, has_header: bool) -> Iterator[Block]:
@@ -190,7 +188,8 @@ def _without_figures(rows: list[GridRow], depth: int) -> Iterator[int]:
         at for at in range(1, len(rows[0].cells)) if 2 * sum(is_amount(row.cells[at]) for row in body) > len(body)
     ]
     for at, row in enumerate(rows[depth:], depth):
-        if len(columns) > 1 and row.cells[0] and len(row.texts) == 2 and not any(row.cells[each] for each in columns):
+        is_blank = not any(row.cells[column] for column in columns)
+        if len(columns) > 1 and row.cells[0] and len(row.texts) == 2 and is_blank:
             yield at
 
 

@@ -23,7 +23,7 @@ from connectors.reading.errors import Fault, UnreadableFileError, encrypted, par
 from connectors.reading.grid import check_size
 from connectors.reading.notices import NoticeKind
 from connectors.reading.xlsx import book_blocks
-from connectors.reading.xlsx.survey import MOST_SPANNED
+from connectors.reading.xlsx.scan import MOST_SPANNED
 
 _EMPTY = {xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK}
 _SCRIPTS = {1: "superscript", 2: "subscript"}

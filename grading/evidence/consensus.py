@@ -18,7 +18,7 @@ class Consensus:
 
     def among(self, hits: Iterable[Hit]) -> Self:
         """Return the consensus of the next tier down. Dissent carries over, and no weight of agreement cancels it."""
-        votes = list(dict.fromkeys(hit.testimony for hit in hits if hit.testimony))
+        votes = list(dict.fromkeys(hit.vote for hit in hits if hit.vote))
         in_favour = [vote for vote in votes if not vote.refutes]
         weight = 0.0
         counted = set[str]()
@@ -31,13 +31,13 @@ class Consensus:
 
     def cap(self, hit: Hit) -> Grade:
         """Return the best grade that a passage can give, whatever a grader makes of its words."""
-        if hit.testimony is None:
+        if hit.vote is None:
             return Grade.VERIFIED
-        return Grade.UNCONFIRMED if self._reservation(hit.testimony) else Grade.SUPPORTED
+        return Grade.UNCONFIRMED if self._reservation(hit.vote) else Grade.SUPPORTED
 
     def title(self, hit: Hit, own: str) -> str:
         """Return a passage's title with why it cannot pass, which the record then shows wherever it names it."""
-        reservation = hit.testimony and self._reservation(hit.testimony)
+        reservation = hit.vote and self._reservation(hit.vote)
         return f"{own} [{reservation}]".lstrip() if reservation else own
 
     def _reservation(self, vote: PeerVote) -> str:

@@ -103,7 +103,7 @@ def _is_shown(hit: Hit, evidence: Evidence, on: date, retracted: set[str]) -> bo
 def _has_a_say(hit: Hit, target: SearchTarget, on: date) -> bool:
     """A peer whose source has left force adds no weight, though its dissent is still shown."""
     currencies = {validity.currency(on) for _, validity in target.sources_of(hit.document)}
-    return hit.testimony is not None and (hit.testimony.refutes or currencies <= {Currency.IN_FORCE, Currency.UNDATED})
+    return hit.vote is not None and (hit.vote.refutes or currencies <= {Currency.IN_FORCE, Currency.UNDATED})
 
 
 def _evidence(hit: Hit, target: SearchTarget, consensus: Consensus) -> Iterator[Evidence]:

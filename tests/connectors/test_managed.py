@@ -5,7 +5,7 @@ from django.db import connection
 
 from connectors import reading
 from connectors.base import ConnectorUnavailableError
-from connectors.index import documents, store
+from connectors.index import documents, ranking
 from connectors.index.documents import ManagedDocument
 from connectors.index.search import base, postgres
 from connectors.index.store import ManagedStore
@@ -88,15 +88,15 @@ def test_a_document_that_is_indexed_again_during_a_run_is_never_missed(tenant, m
 
 
 def test_a_search_ends_though_its_document_is_replaced_at_every_chance(tenant, monkeypatch):
-    def search_after_a_replacement(*arguments, search=store._search):
+    def terms_after_a_replacement(query, query_terms=ranking.query_terms):
         if not connection.in_atomic_block:
             assert first + 10 > reading.VERSION
             monkeypatch.setattr(reading, "VERSION", reading.VERSION + 1)
             indexed("Bulletin", [NEEDLE])
-        return search(*arguments)
+        return query_terms(query)
 
     first = reading.VERSION
-    monkeypatch.setattr(store, "_search", search_after_a_replacement)
+    monkeypatch.setattr(ranking, "query_terms", terms_after_a_replacement)
     with tenant.scope():
         assert found([indexed("Bulletin", [NEEDLE])], NEEDLE) == [NEEDLE]
 

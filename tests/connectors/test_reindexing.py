@@ -15,7 +15,7 @@ from connectors.index.ingest import ingest
 from connectors.models import IndexedPassage
 from connectors.passages import Passage
 from hierarchies.spec import HIERARCHY
-from interfaces.operations.doctor import _organization
+from interfaces.operations.doctor import examine
 from orgs.jobs.queue import enqueue, take
 from orgs.jobs.runner import run
 from orgs.models import Job
@@ -66,17 +66,17 @@ def an_hour_passes(tenant):
 
 
 def diagnosis(tenant):
-    with tenant.scope():
-        return " ".join(each.problem for each in _organization(tenant.slug) if each.problem)
+    findings = [finding for finding in examine(with_models=False) if finding.part.startswith(f"{tenant.slug}:")]
+    return " ".join(finding.problem for finding in findings if finding.problem)
 
 
 def test_an_older_reading_is_searched_until_the_workers_replace_it(plant, upgrade):
     reader = upgrade()
-    assert [plant.verify(each)["grade"] for each in (CHARGE, UNKNOWN)] == ["verified", "unconfirmed"]
+    assert [plant.verify(claim)["grade"] for claim in (CHARGE, UNKNOWN)] == ["verified", "unconfirmed"]
     assert "4 documents" in diagnosis(plant)
     for _ in range(2):
         an_hour_passes(plant)
-    assert [plant.verify(each)["grade"] for each in (CHARGE, UNKNOWN)] == ["verified", "verified"]
+    assert [plant.verify(claim)["grade"] for claim in (CHARGE, UNKNOWN)] == ["verified", "verified"]
     assert (reader.call_count, diagnosis(plant)) == (len(SOURCES), "")
 
 
@@ -85,7 +85,9 @@ def test_a_record_that_relied_on_a_misreading_is_stale_at_once_and_then_graded_a
 
     def read(content, old=reading.read_with_notices, **options):
         found = old(content, **options)
-        return replace(found, passages=[replace(each, in_doubt=CHARGE in each.text) for each in found.passages])
+        return replace(
+            found, passages=[replace(passage, in_doubt=CHARGE in passage.text) for passage in found.passages]
+        )
 
     monkeypatch.setattr(reading, "VERSION", reading.VERSION + 1)
     monkeypatch.setattr(reading, "read_with_notices", read)
@@ -113,7 +115,7 @@ def test_a_claim_with_no_evidence_goes_stale_when_more_of_a_document_is_read(pla
 
 
 def test_other_work_waits_behind_only_a_few_documents(plant, upgrade, monkeypatch):
-    monkeypatch.setattr("connectors.index.reindexing._AT_A_TIME", 1)
+    monkeypatch.setattr("connectors.index.reindexing.AT_A_TIME", 1)
     reader = upgrade()
     start_workers(plant)
     with plant.scope():

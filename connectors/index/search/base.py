@@ -24,7 +24,7 @@ class Selection:
     document_ids: tuple[int, ...]
     passages: int
     all_passages: int
-    """In the whole store, as is the next."""
+    """This and `mean_terms` are of the whole store, and not only of the selected documents."""
     mean_terms: float
 
 

@@ -39,11 +39,11 @@ class PostgresIndex:
     def add(self, document_id: int, entries: Sequence[IndexEntry]) -> None:
         counts = Counter[str]()
         with connection.cursor() as cursor, cursor.copy(f"COPY {self._passages} FROM STDIN") as copy:
-            for each in entries:
-                terms = {term[:_LONGEST_TERM] for term in each.terms}
+            for entry in entries:
+                terms = {term[:_LONGEST_TERM] for term in entry.terms}
                 counts.update(terms)
                 lexemes = " ".join(map(_quoted, terms))
-                copy.write_row([each.passage_id, document_id, len(each.terms), lexemes, _literal(each.vector)])
+                copy.write_row([entry.passage_id, document_id, len(entry.terms), lexemes, _literal(entry.vector)])
         self._count(counts)
         self._index_if_large(len(entries[0].vector))
 
@@ -51,10 +51,11 @@ class PostgresIndex:
         gone = _rows(
             f"DELETE FROM {self._passages} WHERE document = %s RETURNING tsvector_to_array(terms)", document_id
         )
-        self._count({term: -count for term, count in Counter(term for (terms,) in gone for term in terms).items()})
+        counts = Counter(term for (terms,) in gone for term in terms)
+        self._count({term: -count for term, count in counts.items()})
 
     def nearest(self, selection: Selection, vector: Vectors, limit: int) -> list[int]:
-        """A small selection is compared exactly. So is one that the graph's search fails to reach."""
+        """Use the approximate (HNSW) index for a large selection, and compare exactly if that finds too few."""
         size = len(vector)
         among = list(selection.document_ids)
         if selection.passages > MOST_MATCHES:
@@ -66,13 +67,13 @@ class PostgresIndex:
                     *(among, _literal(vector), limit),
                 )
             if len(found) == limit:
-                return [each for (each,) in found]
+                return [passage_id for (passage_id,) in found]
         exact = f"SELECT id FROM {self._passages} WHERE document = ANY(%s) ORDER BY embedding <#> %s::vector LIMIT %s"
-        return [each for (each,) in _rows(exact, among, _literal(vector), limit)]
+        return [passage_id for (passage_id,) in _rows(exact, among, _literal(vector), limit)]
 
     def matching(self, selection: Selection, terms: Sequence[str], limit: int) -> dict[int, float]:
         """PostgreSQL's own ranking knows nothing of how rare a word is. Passages are short, so a term counts once."""
-        asked = [each[:_LONGEST_TERM] for each in terms]
+        asked = [term[:_LONGEST_TERM] for term in terms]
         counts = dict(_rows(f"SELECT term, passages FROM {self._terms} WHERE term = ANY(%s) AND passages > 0", asked))
         if not counts:
             return {}
@@ -102,7 +103,7 @@ class PostgresIndex:
         )
 
     def _index_if_large(self, size: int) -> None:
-        """There is a graph for each size of vector, since an operator can change the embedding model."""
+        """There is an HNSW index for each size of vector, since an operator can change the embedding model."""
         name = f"{self._passages}_{size}"
         is_large = f"EXISTS (SELECT FROM {self._passages} OFFSET {MOST_MATCHES})"
         if _rows(f"SELECT to_regclass(%s) IS NULL AND {is_large}", name) == [(True,)]:
@@ -115,12 +116,12 @@ class PostgresIndex:
 
 
 def _quoted(term: str) -> str:
-    """Quoted, a term is never syntax."""
+    """Quote a term, so that PostgreSQL cannot take it for query syntax."""
     return "'" + term.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
 def _literal(vector: Vectors) -> str:
-    return f"[{','.join(f'{each:.6g}' for each in vector.tolist())}]"
+    return f"[{','.join(f'{component:.6g}' for component in vector.tolist())}]"
 
 
 def _run(sql: str, *parameters: Any) -> None:

@@ -34,7 +34,7 @@ class SqliteIndex:
             cursor.execute(f"DROP TABLE IF EXISTS {self._table}")
 
     def add(self, document_id: int, entries: Sequence[IndexEntry]) -> None:
-        rows = [(each.passage_id, " ".join(each.terms)) for each in entries]
+        rows = [(entry.passage_id, " ".join(entry.terms)) for entry in entries]
         with connection.cursor() as cursor:
             cursor.executemany(f"INSERT INTO {self._table} (rowid, terms) VALUES (%s, %s)", rows)
 
@@ -56,7 +56,8 @@ class SqliteIndex:
         matrix = _matrix(selection)
         if not (terms and matrix.ids):
             return {}
-        query = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)  # Quoted, a term is never syntax.
+        # The quotes keep FTS5 from taking a term for query syntax.
+        query = " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)
         with connection.cursor() as cursor:
             cursor.execute(
                 f"SELECT rowid, -rank FROM {self._table}"
@@ -69,7 +70,7 @@ class SqliteIndex:
 @dataclass(frozen=True)
 class _Matrix:
     ids: list[int]
-    """Of the passages, ascending. There are none if the documents have been replaced since they were selected."""
+    """The passages' ids, ascending. There are none if the documents have been replaced since they were selected."""
     members: frozenset[int]
     vectors: Vectors
 

@@ -34,11 +34,11 @@ class _Reply(BaseModel):
 
 
 class Anthropic:
-    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest:
+    def request(self, preset: Preset, question: Prompt, fallbacks: RequestFallbacks) -> ProviderRequest:
         parameters = given(
-            model=preset.model, max_tokens=preset.max_tokens, temperature=None if concessions.no_temperature else 0
+            model=preset.model, max_tokens=preset.max_tokens, temperature=None if fallbacks.no_temperature else 0
         )
-        form = None if concessions.no_schema else {"type": "json_schema", "schema": question.schema}
+        form = None if fallbacks.no_schema else {"type": "json_schema", "schema": question.schema}
         body = parameters | given(
             system=question.instructions,
             messages=[{"role": "user", "content": question.data}],

@@ -53,10 +53,10 @@ class _Reply(_Camel):
 
 
 class Bedrock:
-    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest:
-        inference = given(maxTokens=preset.max_tokens, temperature=None if concessions.no_temperature else 0)
+    def request(self, preset: Preset, question: Prompt, fallbacks: RequestFallbacks) -> ProviderRequest:
+        inference = given(maxTokens=preset.max_tokens, temperature=None if fallbacks.no_temperature else 0)
         structure = {"jsonSchema": {"name": "reply", "schema": json.dumps(question.schema)}}
-        form = None if concessions.no_schema else {"type": "json_schema", "structure": structure}
+        form = None if fallbacks.no_schema else {"type": "json_schema", "structure": structure}
         body = given(
             system=[{"text": question.instructions}],
             messages=[{"role": "user", "content": [{"text": question.data}]}],

@@ -62,21 +62,22 @@ class _Reply(BaseModel):
 
 
 class OpenAi:
-    def request(self, preset: Preset, question: Prompt, concessions: RequestFallbacks) -> ProviderRequest:
+    def request(self, preset: Preset, question: Prompt, fallbacks: RequestFallbacks) -> ProviderRequest:
         parameters = given(
             model=preset.model,
-            temperature=None if concessions.no_temperature else 0,
+            temperature=None if fallbacks.no_temperature else 0,
             seed=preset.seed,
             reasoning_effort=preset.effort,
-        ) | {"max_completion_tokens" if concessions.renamed_limit else "max_tokens": preset.max_tokens}
+        )
+        limit_name = "max_completion_tokens" if fallbacks.renamed_limit else "max_tokens"
+        parameters[limit_name] = preset.max_tokens
         form = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": question.schema}}
         body = parameters | given(
             messages=[{"role": "system", "content": question.instructions}, {"role": "user", "content": question.data}],
-            response_format=None if concessions.no_schema else form,
+            response_format=None if fallbacks.no_schema else form,
         )
-        return ProviderRequest(
-            endpoint(preset.url or "https://api.openai.com/v1", "/chat/completions"), body, parameters
-        )
+        url = endpoint(preset.url or "https://api.openai.com/v1", "/chat/completions")
+        return ProviderRequest(url, body, parameters)
 
     def headers(self, preset: Preset, url: str, body: bytes, reveal: Reveal) -> dict[str, str]:
         return {"Authorization": f"Bearer {reveal(preset.api_key)}"} if preset.api_key else {}

@@ -46,7 +46,9 @@ class Neo4jSpec(DocumentSpec):
         return with_current_documents(partial(self._best, claim), self.limit)
 
     def _best(self, claim: str, limit: int) -> list[Document]:
-        login = self.password and "Basic " + b64encode(reveal(f"{self.user}:{self.password}").encode()).decode()
+        login = None
+        if self.password:
+            login = "Basic " + b64encode(reveal(f"{self.user}:{self.password}").encode()).decode()
         service = Service(self.url, self.label, {"Authorization": login})
         asked = {"statement": self.query, "parameters": parameters(claim, limit), "accessMode": "Read"}
         reply = service.post(f"/db/{quote(self.database, safe='')}/query/v2", asked, also=[400])
@@ -56,5 +58,5 @@ class Neo4jSpec(DocumentSpec):
             if body.get("errors") or not reply.ok:
                 code = re.fullmatch(r"Neo(\.[A-Za-z]+){3}", body["errors"][0]["code"])
                 raise ConnectorUnavailableError(f"Neo4j answered with {code[0] if code else 'an error'}.")
-            rows = [listed(each) for each in listed(body["data"]["values"])]
+            rows = [listed(row) for row in listed(body["data"]["values"])]
             return self.fields.of_table(Table(listed(body["data"]["fields"]), rows))

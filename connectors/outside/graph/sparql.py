@@ -41,7 +41,14 @@ def _literal(value: str | int) -> str:
     if isinstance(value, int):
         return str(value)
     # Some servers expand \u0022 before they parse, so no backslash of the claim's own is kept.
-    return '"' + re.sub(r"""["']""", r"\\\g<0>", re.sub(r"[\\\n\r]", " ", value)) + '"'
+    flattened = re.sub(r"[\\\n\r]", " ", value)
+    escaped = re.sub(r"""["']""", r"\\\g<0>", flattened)
+    return f'"{escaped}"'
+
+
+def _values(solution: Mapping[str, Mapping[str, str]], names: list[str]) -> list[str | None]:
+    """A solution leaves out the variables that are unbound."""
+    return [solution[name]["value"] if name in solution else None for name in names]
 
 
 class SparqlSpec(DocumentSpec):
@@ -66,5 +73,5 @@ class SparqlSpec(DocumentSpec):
             body = json.loads(reply.body)
             names = listed(body["head"]["vars"])
             solutions = listed(body["results"]["bindings"])
-            rows = [[each[name]["value"] if name in each else None for name in names] for each in solutions]
+            rows = [_values(solution, names) for solution in solutions]
             return self.fields.of_table(Table(names, rows))

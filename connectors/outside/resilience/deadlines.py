@@ -16,7 +16,7 @@ from orgs.infra import database
 
 T = TypeVar("T")
 
-_LONE_REQUEST = 15.0
+_DEFAULT_SECONDS = 15.0
 """The seconds that a request has where no time limit was set."""
 
 
@@ -59,7 +59,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 def remaining() -> float:
     """Return the seconds that the next request may take, or raise ConnectorUnavailableError if none are left."""
-    limit = _current.get(_Limit(_LONE_REQUEST))
+    limit = _current.get(_Limit(_DEFAULT_SECONDS))
     now = time.monotonic()
     limit.ends = limit.ends or now + limit.seconds
     if limit.ends <= now:
@@ -68,7 +68,7 @@ def remaining() -> float:
 
 
 def too_slow() -> ConnectorUnavailableError:
-    seconds = _current.get(_Limit(_LONE_REQUEST)).seconds
+    seconds = _current.get(_Limit(_DEFAULT_SECONDS)).seconds
     return ConnectorUnavailableError(f"The store did not answer within {seconds:g} seconds.")
 
 

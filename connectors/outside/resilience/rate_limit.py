@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from itertools import repeat
@@ -18,8 +18,8 @@ _LONGEST_PAUSE = 86_400
 _USUAL_PAUSE = 5
 """After a 429 that does not say how long to wait."""
 _USABLE_SHARE = 0.75
-"""Of the time that is left, how much may go on waiting. The rest is for the request."""
-_POLL = 0.01
+"""The share of the remaining time that may be spent waiting. The rest is for the request."""
+POLL_SECONDS = 0.01
 
 
 class BusyError(ConnectorUnavailableError):
@@ -35,7 +35,7 @@ class Pace:
     """The seconds from the start of one request to the start of the next."""
     at_once: int | None = None
     lane: str = ""
-    """Where a service counts two kinds of request apart, each keeps its own interval. Seats and pauses are shared."""
+    """Where a service counts two kinds of request apart, each keeps its own interval. Slots and pauses are shared."""
 
 
 @contextmanager
@@ -43,9 +43,11 @@ def turn(name: str, pace: Pace) -> Iterator[None]:
     """Wait until a request may be sent, or raise ConnectorUnavailableError if that is too long."""
     left = remaining()
     latest = time.time() + left * _USABLE_SHARE
-    _sit_out_pause(name, latest)
-    held_for = math.ceil(left) + 1
-    with _seat(f"pace:{name}:seat", pace.at_once, latest, held_for=held_for) if pace.at_once else nullcontext():
+    _wait_out_pause(name, latest)
+    slot: AbstractContextManager[None] = nullcontext()
+    if pace.at_once:
+        slot = _slot(f"pace:{name}:slot", pace.at_once, latest, held_for=math.ceil(left) + 1)
+    with slot:
         _wait_for_start(name, pace, latest)
         yield
 
@@ -61,13 +63,11 @@ def pause_asked(status: int, headers: Mapping[str, str], now: float) -> float:
     """Return the seconds that a reply asks us to wait before the next request."""
     if status in (429, 503) and (after := headers.get("retry-after", "")):
         with suppress(ValueError, OverflowError):
-            return float(after) if re.fullmatch(r"[\d.]+", after) else parsedate_to_datetime(after).timestamp() - now
-    # These headers have one number for each window, such as a second and a month. A limit of 0 is no limit.
-    left, resets, limits = (_numbers(headers, f"x-ratelimit-{each}") for each in ("remaining", "reset", "limit"))
-    windows = zip(left, resets, limits or repeat(1), strict=False)
-    if spent := [reset for count, reset, limit in windows if limit and not count]:
-        reset = max(spent) / (1000 if max(spent) > now * 500 else 1)  # Some give a time in milliseconds,
-        return reset - (now if reset > now / 2 else 0)  # some in seconds, and some a duration.
+            if re.fullmatch(r"[\d.]+", after):
+                return float(after)
+            return parsedate_to_datetime(after).timestamp() - now
+    if resets := _resets_of_spent_windows(headers):
+        return _seconds_until(max(resets), now)
     if status == 429:
         return _USUAL_PAUSE
     limit = _numbers(headers, "x-rate-limit-limit")
@@ -75,30 +75,50 @@ def pause_asked(status: int, headers: Mapping[str, str], now: float) -> float:
     return interval[0] / limit[0] if interval and limit and limit[0] else 0
 
 
+def _resets_of_spent_windows(headers: Mapping[str, str]) -> list[float]:
+    """These headers have one number for each window, such as a second and a month. A limit of 0 is no limit."""
+    counts = _numbers(headers, "x-ratelimit-remaining")
+    resets = _numbers(headers, "x-ratelimit-reset")
+    limits = _numbers(headers, "x-ratelimit-limit")
+    windows = zip(counts, resets, limits or repeat(1), strict=False)
+    return [reset for count, reset, limit in windows if limit and not count]
+
+
+def _seconds_until(reset: float, now: float) -> float:
+    """A service may give its reset as a Unix time in milliseconds, as one in seconds, or as a duration."""
+    if reset > now * 500:
+        reset /= 1000
+    return reset - now if reset > now / 2 else reset
+
+
 def _numbers(headers: Mapping[str, str], name: str) -> list[float]:
-    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", headers.get(name, ""))]
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", headers.get(name, ""))]
 
 
 def _wait_for_start(name: str, pace: Pace, latest: float) -> None:
-    """A start that a pause has overtaken is booked again. Otherwise all who waited would go at once when it ends."""
+    """If a pause begins during the wait, reserve another start. Otherwise all who waited would go at once after it."""
     while True:
         if pace.interval:
-            time.sleep(max(_book(name + pace.lane, pace.interval, latest) - time.time(), 0))
+            time.sleep(max(_reserve_start(name + pace.lane, pace.interval, latest) - time.time(), 0))
         if cache.get(f"pace:{name}:pause", 0) <= time.time():
             return
-        _sit_out_pause(name, latest)
+        _wait_out_pause(name, latest)
 
 
-def _sit_out_pause(name: str, latest: float) -> None:
-    while (seconds := (ends := cache.get(f"pace:{name}:pause", 0)) - time.time()) > 0:
+def _wait_out_pause(name: str, latest: float) -> None:
+    while True:
+        ends = cache.get(f"pace:{name}:pause", 0)
+        seconds = ends - time.time()
+        if seconds <= 0:
+            return
         if ends > latest:
             raise ConnectorUnavailableError(f"The service asked not to be called for {math.ceil(seconds):,} seconds.")
         time.sleep(seconds)
 
 
-def _book(name: str, interval: float, latest: float) -> float:
+def _reserve_start(name: str, interval: float, latest: float) -> float:
     """Take the next free time to start."""
-    with _seat(f"pace:{name}:booking", 1, latest, held_for=2):
+    with _slot(f"pace:{name}:booking", 1, latest, held_for=2):
         free_at: float = cache.get(f"pace:{name}:next", 0)
         if free_at > latest:
             raise BusyError
@@ -108,13 +128,13 @@ def _book(name: str, interval: float, latest: float) -> float:
 
 
 @contextmanager
-def _seat(name: str, seats: int, latest: float, *, held_for: int) -> Iterator[None]:
-    """A seat expires, so that a worker that dies does not keep it."""
-    keys = [f"{name}:{number}" for number in range(seats)]
+def _slot(name: str, slots: int, latest: float, *, held_for: int) -> Iterator[None]:
+    """A slot expires, so that a worker that dies does not keep it."""
+    keys = [f"{name}:{number}" for number in range(slots)]
     while not (taken := next((key for key in keys if cache.add(key, 1, held_for)), None)):
         if time.time() > latest:
             raise BusyError
-        time.sleep(_POLL)
+        time.sleep(POLL_SECONDS)
     try:
         yield
     finally:

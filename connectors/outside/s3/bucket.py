@@ -59,7 +59,7 @@ class BucketConnector:
         for attempt in range(_TRIES):
             with suppress(ChangedError):
                 indexer = Indexer(self._spec, self._client)
-                indexer.make_whole(asked_at, relist=attempt > 0)
+                indexer.ensure_current(asked_at, relist=attempt > 0)
                 return use(indexer.index)
         raise ChangedError
 
@@ -82,8 +82,10 @@ class BucketConnector:
             places[object_id].append(place)
         rows = list(BucketObject.objects.filter(pk__in=places).order_by("pk"))
         index.require_unchanged()
-        hits = {row.key: [document.hit(place) for place in places[row.pk]] for row, document in self._read(index, rows)}
-        return [hit for key in sorted(hits) for hit in hits[key]]
+        hits = []
+        for row, document in sorted(self._read(index, rows), key=lambda read: read[0].key):
+            hits += [document.hit(place) for place in places[row.pk]]
+        return hits
 
     def _read(self, index: Index, rows: Sequence[BucketObject]) -> Iterator[tuple[BucketObject, Document]]:
         missing = []

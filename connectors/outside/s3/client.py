@@ -26,14 +26,14 @@ from truthlock.core.outbound import Reply
 
 MOST_DOCUMENTS = 20_000
 MOST_BYTES = 50_000_000
-"""Of one object, and of all those that are fetched side by side."""
+"""The limit for one object, and for all those that are fetched at the same time."""
 AT_ONCE = 8
 
 _SUFFIXES = {suffix for name, format in reading.FORMATS.items() if name != "image" for suffix in format.suffixes}
 _UNREADABLE = {".xlsb", ".ppt", ".odp", ".msg", ".pages", ".numbers", ".tif", ".tiff"}
-"""Documents all the same. One might say otherwise than the rest, so it is refused, and never passed over."""
+"""Documents that no reader knows. One might contradict the rest, so it fails the search and is not skipped."""
 _MOST_PAGES = 2_000
-"""Of a listing. In the background, nothing else would end one that goes on for ever."""
+"""In the background there is no overall time limit, so only this ends a listing that goes on for ever."""
 _METADATA = "x-amz-meta-"
 _LISTED = ("Key", "ETag", "LastModified", "Size")
 

@@ -39,7 +39,7 @@ class IndexedObject:
 
     row: BucketObject
     terms: list[list[str]]
-    """Of each passage."""
+    """The search terms of each passage."""
 
     @classmethod
     def of(cls, fetched: Fetched, document: Document) -> "IndexedObject":
@@ -81,7 +81,7 @@ class Index:
 
     def take_listing(self, listing: Collection[ListedObject], begun_at: datetime) -> None:
         with self._changing(is_listing=True):
-            if self.is_listed_since(begun_at):  # Another has listed it since, and so knows better.
+            if self.is_listed_since(begun_at):  # Another process has stored a newer listing.
                 return
             new = set(listing)
             gone = []
@@ -101,9 +101,9 @@ class Index:
                 self._replace([row.pk], [ListedObject(row.key, row.etag, row.modified, row.size)])
 
     def take_entries(self, entries: Sequence[IndexedObject]) -> None:
-        """Pass over those that another has read or replaced meanwhile."""
+        """Store what was read, except for objects that another process has read or replaced meanwhile."""
         with self._changing():
-            # By id alone, or a planner may prefer to go through all that is unread.
+            # Select by id alone. With the state too, the query planner might scan every unread row.
             rows = BucketObject.objects.filter(pk__in=[entry.row.pk for entry in entries])
             due = {row_id for row_id, state in rows.values_list("pk", "state") if state != State.READ}
             for entry in entries:

@@ -18,13 +18,13 @@ from orgs.jobs.queue import enqueue
 JOB = "index_bucket"
 
 FEW_DOCUMENTS = 1_000
-"""One request lists so many, and a search may try to read so many itself."""
+"""One request can list this many, and a search may try to read this many itself."""
 RELIST_SECONDS = 60
-"""The default, for a bucket with more."""
+"""How long a listing stays fresh by default, in a bucket with more than FEW_DOCUMENTS."""
 
 
 class IndexingError(UnreadDocumentError):
-    """The store is well, so this does not open the breaker."""
+    """The store itself is working, so this does not open the breaker."""
 
 
 class Indexer:
@@ -34,17 +34,17 @@ class Indexer:
         self.index = Index(spec)
 
     @property
-    def _life(self) -> timedelta:
-        """How long a listing serves."""
+    def _listing_lifetime(self) -> timedelta:
+        """How long a listing stays fresh."""
         if self._spec.relist_seconds is not None:
             return timedelta(seconds=self._spec.relist_seconds)
         return timedelta(seconds=RELIST_SECONDS if self.index.row.documents > FEW_DOCUMENTS else 0)
 
-    def make_whole(self, asked_at: datetime, *, relist: bool) -> None:
+    def ensure_current(self, asked_at: datetime, *, relist: bool) -> None:
         """Return once the index holds all of a recent listing. Otherwise raise, and leave the rest to the job."""
-        if relist or not self.index.is_listed_since(asked_at - self._life):
+        if relist or not self.index.is_listed_since(asked_at - self._listing_lifetime):
             self.list_again()
-        elif not self.index.is_listed_since(asked_at - self._life / 2):
+        elif not self.index.is_listed_since(asked_at - self._listing_lifetime / 2):
             enqueue(JOB, self._spec.id)  # So that, while claims keep coming, none waits for a listing.
         if self.index.row.is_whole:
             return
@@ -57,7 +57,7 @@ class Indexer:
 
     def work(self, seconds: float) -> bool:
         """Return whether nothing is left to read. Objects that cannot be read are left for a search to report."""
-        if not self.index.is_listed_since(timezone.now() - self._life / 2):
+        if not self.index.is_listed_since(timezone.now() - self._listing_lifetime / 2):
             self.list_again()
         ends = time.monotonic() + seconds
         while rows := self._unread():
@@ -110,8 +110,8 @@ class Indexer:
 
 
 def take_turn(spec: S3Settings, seconds: float) -> bool:
-    """Index for about so long, in a job. Return whether nothing is left to read."""
-    with ConnectorCredentials(spec).at_hand():
+    """Index for about this many seconds, in a job. Return whether nothing is left to read."""
+    with ConnectorCredentials(spec).loaded():
         indexer = Indexer(spec, S3Client(spec, in_background=True))
         try:
             return indexer.work(seconds)

@@ -17,10 +17,10 @@ from connectors.index.ranking import LENGTH_WEIGHT, SATURATION
 from orgs.infra import database
 
 MOST_PASSAGES = 1_000_000
-"""Of one bucket."""
+"""The limit for one bucket."""
 
 _USUAL_TERMS = 20
-"""In a passage, with its title and headings."""
+"""How many terms a typical passage has, with its title and headings. BM25 needs a mean length."""
 
 # As in HitIndex, those in force, the undated and the rest are ranked apart.
 _BEST = """
@@ -72,7 +72,7 @@ class Words(ABC):
         """Return SQL, with its parameters, for the `object`, `place` and `score` of each passage that has a term."""
 
     def _hashes(self, terms: Iterable[str]) -> list[str]:
-        """Hexadecimal, so that none is ever syntax."""
+        """The hashes are hexadecimal, so that none can be taken for query syntax."""
         return sorted({blake2b(term.encode(), key=self._key, digest_size=5).hexdigest() for term in terms})
 
 

@@ -28,7 +28,8 @@ def as_line(text: str | None) -> str:
 
 
 def inner_html(element: Any) -> str:
-    return escape(element.text or "") + "".join(_outer_html(each) + escape(each.tail or "") for each in element)
+    children = "".join(_outer_html(child) + escape(child.tail or "") for child in element)
+    return escape(element.text or "") + children
 
 
 def _outer_html(element: Any) -> str:
@@ -38,7 +39,7 @@ def _outer_html(element: Any) -> str:
     if name in _KEPT:
         return f"<{_KEPT[name]}>{inner_html(element)}</{_KEPT[name]}>"
     if name in _LAYOUTS or name in _FORMS:
-        parts = [_outer_html(each).strip() for each in element]
+        parts = [_outer_html(child).strip() for child in element]
         if name in _FORMS and len(parts) == _FORMS[name].count("{}"):
             return _FORMS[name].format(*parts)
         return f"√({' '.join(parts)})" if name == "msqrt" else " ".join(parts)

@@ -64,7 +64,7 @@ class ArxivSpec(PaperSearchSpec):
     url: StoreUrl = URL
 
     def papers(self, words: list[str]) -> list[Paper]:
-        query = " OR ".join(f"abs:{each}" for each in words)
+        query = " OR ".join(f"abs:{word}" for word in words)
         return _query(arxiv(self.url), {"search_query": query, "sortBy": "relevance", "max_results": str(self.limit)})
 
     def retraction_checks(self) -> list[RetractionCheck]:
@@ -76,7 +76,7 @@ def _query(service: Service, params: dict[str, str]) -> list[Paper]:
     entries = feed.findall("{*}entry")
     if int(feed.findtext("{*}totalResults")) and not entries:
         raise ValueError("a page that is empty by mistake")
-    return [_paper(each) for each in entries]
+    return [_paper(entry) for entry in entries]
 
 
 def _paper(entry: Any) -> Paper:
@@ -84,14 +84,13 @@ def _paper(entry: Any) -> Paper:
     link = entry.findtext("{*}id")
     abstract = printable_line(entry.findtext("{*}summary"))
     version = re.search(r"v\d+$", link)
+    comment = entry.findtext("{*}comment") or ""
     return Paper(
         names=names_of((entry.findtext("{*}doi") or "").split(), arxiv=link),
         title=printable_line(entry.findtext("{*}title")),
         abstract=escape(abstract),
         published=day_of(entry.findtext("{*}updated")),  # The abstract is that of this version.
         revision=version[0] if version else "v1",
-        authors=tuple(printable_line(each.text or "") for each in entry.iterfind("{*}author/{*}name")),
-        flagged=bool(
-            _WITHDRAWN_IN_COMMENT.search(entry.findtext("{*}comment") or "") or _WITHDRAWN_IN_ABSTRACT.search(abstract)
-        ),
+        authors=tuple(printable_line(name.text or "") for name in entry.iterfind("{*}author/{*}name")),
+        flagged=bool(_WITHDRAWN_IN_COMMENT.search(comment) or _WITHDRAWN_IN_ABSTRACT.search(abstract)),
     )

@@ -19,13 +19,14 @@ def paper_of(record: Any) -> Paper:
         abstract=as_html(record.get("abstract")),
         published=day_of(*record["issued"]["date-parts"][0]) if "issued" in record else None,
         revision=PREPRINT if record.get("type") == "posted-content" else PUBLISHED,
-        authors=tuple(
-            as_line(each.get("name") or f"{each.get('given', '')} {each.get('family', '')}")
-            for each in record.get("author", [])
-        ),
+        authors=tuple(map(_author_name, record.get("author", []))),
         flagged=bool(notices or retracting(record, "update-to")),
         retracted_on=earliest(notices),
     )
+
+
+def _author_name(author: Any) -> str:
+    return as_line(author.get("name") or f"{author.get('given', '')} {author.get('family', '')}")
 
 
 class CrossrefSpec(PaperSearchSpec):
@@ -36,7 +37,7 @@ class CrossrefSpec(PaperSearchSpec):
     def papers(self, words: list[str]) -> list[Paper]:
         asked = {"query": " ".join(words), "filter": "has-abstract:true,type:journal-article", "select": SELECTED}
         found = search_works(crossref(self.crossref_url, self.contact), asked | {"rows": str(self.limit)})
-        return [paper_of(each) for each in found]
+        return [paper_of(record) for record in found]
 
     def checked(self, papers: list[Paper]) -> list[Paper]:
         """Its records list their retractions already."""

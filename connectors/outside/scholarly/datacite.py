@@ -25,11 +25,12 @@ def look_up(doi: str, service: Service) -> Paper | None:
         if not reply.ok and str(body["errors"][0]["status"]) == "404":
             return None
         record = body["data"]["attributes"]
-        abstracts = (each for each in record.get("descriptions") or [] if each.get("descriptionType") == "Abstract")
+        descriptions = record.get("descriptions") or []
+        abstracts = (entry for entry in descriptions if entry.get("descriptionType") == "Abstract")
         return Paper(
             names=names_of([record["doi"]]),
-            title=as_line(next((each["title"] for each in listed(record["titles"])), "")),
-            abstract=as_html(next((each.get("description") for each in abstracts), "")),
+            title=as_line(next((entry["title"] for entry in listed(record["titles"])), "")),
+            abstract=as_html(next((entry.get("description") for entry in abstracts), "")),
             published=day_of(record.get("publicationYear")),
-            authors=tuple(as_line(each.get("name")) for each in record.get("creators") or []),
+            authors=tuple(as_line(creator.get("name")) for creator in record.get("creators") or []),
         )

@@ -22,16 +22,16 @@ class InspireSpec(IndexSpec):
     def papers(self, words: list[str]) -> list[Paper]:
         service = Service(self.url, self.label, pace=Pace(5 / 14), by_address=True)  # 15 in any 5 seconds.
         # Bare, a word such as `author` or `date` would be read as the name of a field.
-        query = " or ".join(f"abstracts.value:{each}" for each in words)
+        query = " or ".join(f"abstracts.value:{word}" for word in words)
         reply = service.get("/literature", {"q": query, "size": str(self.limit), "fields": _FIELDS})
-        return [_paper(each["id"], each["metadata"]) for each in listed(json.loads(reply.body)["hits"]["hits"])]
+        return [_paper(hit["id"], hit["metadata"]) for hit in listed(json.loads(reply.body)["hits"]["hits"])]
 
 
 def _paper(number: str, record: Any) -> Paper:
     def first(part: str, name: str) -> Any:
-        return next((each[name] for each in listed(record.get(part, [])) if name in each), None)
+        return next((entry[name] for entry in listed(record.get(part, [])) if name in entry), None)
 
-    dois = [each["value"] for each in record.get("dois", []) if each.get("material", "publication") == "publication"]
+    dois = [doi["value"] for doi in record.get("dois", []) if doi.get("material", "publication") == "publication"]
     return Paper(
         names=names_of(dois, arxiv=first("arxiv_eprints", "value"), inspire=number),
         title=as_line(first("titles", "title")),

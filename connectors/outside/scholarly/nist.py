@@ -40,12 +40,14 @@ class Constant:
         def amount(number: str, unit: str = self.unit) -> str:
             return f"{number.replace('...', '').replace('e', ' × 10^')} {_with_slash(unit)}".strip()
 
-        # The table has J Hz^-1 where most people write J s.
-        usual = f", or {amount(self.value, self.unit.replace('Hz^-1', 's'))}" if self.unit.endswith(" Hz^-1") else ""
-        stated = f"The {self.name} is {amount(self.value)}{usual}."
+        stated = f"The {self.name} is {amount(self.value)}"
+        if self.unit.endswith(" Hz^-1"):  # The table has J Hz^-1 where most people write J s.
+            stated += f", or {amount(self.value, self.unit.replace('Hz^-1', 's'))}"
         if self.uncertainty != _EXACT:
-            return f"{stated} Its standard uncertainty is {amount(self.uncertainty)}."
-        return f"{stated} This value is exact{', and has further digits' * ('...' in self.value)}."
+            return f"{stated}. Its standard uncertainty is {amount(self.uncertainty)}."
+        if "..." in self.value:
+            return f"{stated}. This value is exact, and has further digits."
+        return f"{stated}. This value is exact."
 
 
 class NistSpec(DocumentSpec):
@@ -62,7 +64,10 @@ class NistSpec(DocumentSpec):
         title = f"CODATA {year} recommended values"
         stamp = Validity(_RELEASES.get(year), None, year, replaced)
         url = "" if self.path else self.url
-        return [Document(each.name, title, [Passage(each.sentences)], stamp, url) for each in named(claim, constants)]
+        return [
+            Document(constant.name, title, [Passage(constant.sentences)], stamp, url)
+            for constant in named(claim, constants)
+        ]
 
     def _table(self) -> tuple[str, list[Constant]]:
         if self.path:
@@ -70,7 +75,8 @@ class NistSpec(DocumentSpec):
                 return parse(file.read(MAX_REPLY_BYTES))
         key = f"nist:{current_org_id()}:{sha256(self.url.encode())}"
         kept = cache.get(key)
-        table = parse(data := kept or Service(self.url, "NIST", {"Accept": "text/plain"}).get().body)
+        data = kept or Service(self.url, "NIST", {"Accept": "text/plain"}).get().body
+        table = parse(data)
         if not kept:
             cache.set(key, data, _KEPT_FOR)
         return table
@@ -82,16 +88,16 @@ def parse(data: bytes) -> tuple[str, list[Constant]]:
         lines = load("table.txt", data).data.decode().splitlines()
     except UnreadableFileError as error:
         raise ConnectorUnavailableError(f"The table of constants cannot be read. {error.message}") from None
-    start = next((number for number, each in enumerate(lines, 1) if each.startswith("-" * 20)), len(lines))
+    start = next((number for number, line in enumerate(lines, 1) if line.startswith("-" * 20)), len(lines))
     year = re.search(r"(\d{4}) CODATA", " ".join(lines[:start]))
-    constants = [_row(each, number) for number, each in enumerate(lines[start:], start + 1) if each.strip()]
+    constants = [_row(line, number) for number, line in enumerate(lines[start:], start + 1) if line.strip()]
     if not year or not constants:
         raise ConnectorUnavailableError("This is not NIST's table of constants: it lacks the heading or the rows.")
     return year[1], constants
 
 
 def _row(line: str, number: int) -> Constant:
-    name = " ".join(_ABBREVIATIONS.get(each, each) for each in printable_line(line[:60]).split())
+    name = " ".join(_ABBREVIATIONS.get(word, word) for word in printable_line(line[:60]).split())
     value = "".join(line[60:85].split())
     uncertainty = "".join(line[85:110].split())
     is_in_columns = line[59:60].isspace() and line[60:61].strip() and line[85:86].strip()
@@ -103,19 +109,22 @@ def _row(line: str, number: int) -> Constant:
 def named(claim: str, constants: list[Constant]) -> list[Constant]:
     """Many names begin others, so a constant is dropped where the claim names a longer one in full."""
     asked = set(terms(claim))
-    names = {each: set(terms(each.name)) for each in constants}
-    whole = [each for each, name in names.items() if name <= asked]
-    if longest := [each for each in whole if not any(names[each] < names[other] for other in whole)]:
+    names = {constant: set(terms(constant.name)) for constant in constants}
+    whole = [constant for constant, name in names.items() if name <= asked]
+    longest = [constant for constant in whole if not any(names[constant] < names[other] for other in whole)]
+    if longest:
         return longest
-    close = [each for each, name in names.items() if len(name & asked) >= 2]
-    return sorted(close, key=lambda each: (-len(names[each] & asked), len(names[each])))[:_NEAREST]
+    close = [constant for constant, name in names.items() if len(name & asked) >= 2]
+    close.sort(key=lambda constant: (-len(names[constant] & asked), len(names[constant])))
+    return close[:_NEAREST]
 
 
 def _with_slash(unit: str) -> str:
     """Write `m s^-1` as `m/s`."""
     parts = unit.split()
-    over = [each for each in parts if "^-" not in each]
-    under = [each.replace("^-1", "").replace("^-", "^") for each in parts if "^-" in each]
+    over = [part for part in parts if "^-" not in part]
+    under = [part.replace("^-1", "").replace("^-", "^") for part in parts if "^-" in part]
     if not over or not under:
         return unit
-    return f"{' '.join(over)}/{under[0] if len(under) == 1 else '(' + ' '.join(under) + ')'}"
+    denominator = under[0] if len(under) == 1 else f"({' '.join(under)})"
+    return f"{' '.join(over)}/{denominator}"

@@ -27,15 +27,16 @@ class OpenAlexSpec(IndexSpec):
         service = Service(self.url, self.label, params=key, pace=pace, by_address=True)
         asked = {"search": " OR ".join(words), "filter": "has_abstract:true", "select": _SELECTED}
         reply = service.get("/works", asked | {"per_page": str(self.limit)})
-        return [_paper(each) for each in listed(json.loads(reply.body)["results"])]
+        return [_paper(work) for work in listed(json.loads(reply.body)["results"])]
 
 
 def _paper(work: Any) -> Paper:
-    places = {place: word for word, found in (work["abstract_inverted_index"] or {}).items() for place in found}
+    inverted_index = work["abstract_inverted_index"] or {}
+    words = {place: word for word, places in inverted_index.items() for place in places}
     return Paper(
         names=names_of([work["doi"]], pmid=work["ids"].get("pmid"), openalex=work["id"]),
         title=as_line(work["title"]),
-        abstract=as_html(" ".join(places[each] for each in sorted(places))),
+        abstract=as_html(" ".join(words[place] for place in sorted(words))),
         published=day_of(work["publication_date"]),
         revision=PREPRINT if work["type"] == "preprint" else PUBLISHED,
         flagged=bool(work["is_retracted"]) or work["type"] == "retraction",

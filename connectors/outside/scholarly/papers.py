@@ -79,15 +79,18 @@ def names_of(dois: Sequence[str | None] = (), **others: str | int | None) -> tup
         is_preprint = doi.startswith(_ARXIV_DOI) and plain_arxiv(doi)
         found.append(f"arxiv:{plain_arxiv(doi)}" if is_preprint else f"doi:{doi}")
     for kind, value in others.items():
-        if value and (name := plain_arxiv(str(value)) if kind == "arxiv" else str(value).strip("/").split("/")[-1]):
+        if not value:
+            continue
+        name = plain_arxiv(str(value)) if kind == "arxiv" else str(value).strip("/").split("/")[-1]
+        if name:
             found.append(f"{kind}:{name}")
-    if not found or not all(each.isprintable() for each in found):
+    if not found or not all(name.isprintable() for name in found):
         raise ValueError("a paper with no usable id")
     return tuple(sorted(dict.fromkeys(found), key=lambda name: _KINDS.index(name.partition(":")[0])))
 
 
 def dois_among(names: Sequence[str]) -> list[str]:
-    return [each.removeprefix("doi:") for each in names if each.startswith("doi:")]
+    return [name.removeprefix("doi:") for name in names if name.startswith("doi:")]
 
 
 def preprints_among(names: Collection[str]) -> list[str]:
@@ -111,5 +114,8 @@ def plain_arxiv(text: str, *, with_version: bool = False) -> str | None:
 
 def day_of(*parts: str | int | None) -> date | None:
     """Read a year, and a month and day where there are any. What is missing counts as the first."""
-    numbers = [int(each) for part in parts if part for each in re.findall(r"\d+", str(part))][:3]
-    return date(*[*numbers, 1, 1][:3]) if numbers else None
+    numbers = [int(digits) for part in parts if part for digits in re.findall(r"\d+", str(part))]
+    if not numbers:
+        return None
+    year, month, day = [*numbers, 1, 1][:3]
+    return date(year, month, day)

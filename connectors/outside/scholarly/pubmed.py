@@ -32,12 +32,12 @@ class PubmedSpec(IndexSpec):
         found = _without_error(service.get("/esearch.fcgi", asked).body, "eSearchResult")
         if int(found.findtext("Count")) == 0:
             return []
-        ids = [each.text for each in found.iterfind("IdList/Id")]
+        ids = [pmid.text for pmid in found.iterfind("IdList/Id")]
         reply = service.get("/efetch.fcgi", {"id": ",".join(ids), "retmode": "xml"})
         articles = _without_error(reply.body, "PubmedArticleSet")
         if not ids or len(articles) == 0:
             raise ValueError("matches, but no records of them")
-        return [_paper(each) for each in articles.iterfind("PubmedArticle")]
+        return [_paper(article) for article in articles.iterfind("PubmedArticle")]
 
 
 def _without_error(body: bytes, root: str) -> Any:
@@ -51,7 +51,7 @@ def _without_error(body: bytes, root: str) -> Any:
 def _paper(record: Any) -> Paper:
     citation = record.find("MedlineCitation")
     article = record.find("MedlineCitation/Article")
-    types = {each.text for each in article.iterfind("PublicationTypeList/PublicationType")}
+    types = {kind.text for kind in article.iterfind("PublicationTypeList/PublicationType")}
     doi = record.findtext("PubmedData/ArticleIdList/ArticleId[@IdType='doi']")
     has_notice = citation.find("CommentsCorrectionsList/CommentsCorrections[@RefType='RetractionIn']") is not None
     return Paper(

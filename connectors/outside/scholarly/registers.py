@@ -42,7 +42,7 @@ class Register:
         retracted, unknown = self._recall(ids)
         if not unknown:
             return retracted
-        with self._in_line(unknown):
+        with self._queued(unknown):
             retracted, unknown = self._recall(ids)
             if unknown:
                 wanted = self._with_others(unknown)
@@ -57,7 +57,7 @@ class Register:
         return f"register:{current_org_id()}:{digest([self.service.name, self.service.url])[:16]}"
 
     @contextmanager
-    def _in_line(self, ids: list[str]) -> Iterator[None]:
+    def _queued(self, ids: list[str]) -> Iterator[None]:
         ticket = object()
         _waiting[ticket] = (self._name, ids)
         try:

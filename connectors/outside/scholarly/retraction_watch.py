@@ -16,7 +16,7 @@ from connectors.outside.scholarly.spec import ScholarlySpec
 from connectors.outside.service import expected_shape
 from connectors.passages import Passage, Validity
 
-_FATES = {
+_OUTCOMES = {
     "retraction": "was retracted",
     "withdrawal": "was withdrawn",
     "removal": "was removed",
@@ -44,20 +44,24 @@ class RetractionWatchSpec(ScholarlySpec):
             if not dois:
                 asked = {"query.bibliographic": " ".join(keywords(claim)), "filter": "update-type:retraction"}
                 notices = search_works(service, asked | {"rows": str(self.limit), "select": "DOI,update-to"})
-                dois = {each["DOI"] for notice in notices for each in retracting(notice, "update-to")}
-            return [_statement(each) for each in works(dois, service, SELECTED) if retracting(each)]
+                updates = [update for notice in notices for update in retracting(notice, "update-to")]
+                dois = {update["DOI"] for update in updates}
+            return [_statement(work) for work in works(dois, service, SELECTED) if retracting(work)]
 
 
 def _statement(work: Any) -> Document:
     paper = paper_of(work)
     notices = retracting(work)
-    kind = next(each for each in _FATES if each in map(kind_of, notices))
-    day = earliest([each for each in notices if kind_of(each) == kind])
+    kinds = set(map(kind_of, notices))
+    kind = next(kind for kind in _OUTCOMES if kind in kinds)
+    day = earliest([notice for notice in notices if kind_of(notice) == kind])
     title = re.sub(r"(?i)^\W*retracted( article)?\s*:\s*", "", paper.title)
-    by = f" by {paper.authors[0]}{' and others' * (len(paper.authors) > 1)}" if paper.authors else ""
+    by = f" by {paper.authors[0]}" if paper.authors else ""
+    if len(paper.authors) > 1:
+        by += " and others"
     year = f"{paper.published.year} " if paper.published else ""
     when = f" in {day:%B %Y}" if day else ""
-    text = f"The {year}paper “{title}”{by} ({paper.names[0]}) {_FATES[kind]}{when}."
+    text = f"The {year}paper “{title}”{by} ({paper.names[0]}) {_OUTCOMES[kind]}{when}."
     name = f"retraction:{paper.names[0]}"
     heading = f"Notice of {kind.replace('_', ' ')}"
     return Document(name, heading, [Passage(text)], Validity(day, revision="notice"), paper.url)

@@ -16,7 +16,8 @@ CROSSREF_URL = "https://api.crossref.org"
 _RETRACTING = {"retraction", "partial_retraction", "withdrawal", "removal"}
 _DOIS_PER_REQUEST = 40
 
-# By whether there is a contact. Each is a little under the limit, since requests do not arrive as evenly as they leave.
+# The key says whether a contact address is given. Each pace is a little under Crossref's limit, since requests do not
+# arrive as evenly as they leave.
 _LISTS = {False: Pace(1.05, at_once=1), True: Pace(0.35, at_once=3)}
 _SINGLE_WORKS = {False: Pace(0.21, at_once=1, lane=":single"), True: Pace(0.11, at_once=3, lane=":single")}
 
@@ -29,13 +30,13 @@ def crossref(url: str, contact: str | None = None) -> Service:
 def retractions(dois: Collection[str], service: Service) -> dict[str, date | None]:
     """Return those that are retracted, in lower case, each with the day if that is known."""
     with expected_shape("Crossref"):
-        found = {each["DOI"].lower(): retracting(each) for each in works(dois, service, "DOI,updated-by")}
+        found = {record["DOI"].lower(): retracting(record) for record in works(dois, service, "DOI,updated-by")}
         return {doi: earliest(updates) for doi, updates in found.items() if updates}
 
 
 def retracting(work: Any, link: str = "updated-by") -> list[Any]:
     """A paper lists its notices in `updated-by`, and a notice its papers in `update-to`. A correction is not one."""
-    return [each for each in listed(work.get(link, [])) if kind_of(each) in _RETRACTING]
+    return [update for update in listed(work.get(link, [])) if kind_of(update) in _RETRACTING]
 
 
 def kind_of(update: Any) -> str:
@@ -43,18 +44,20 @@ def kind_of(update: Any) -> str:
 
 
 def earliest(updates: list[Any]) -> date | None:
-    days = [day_of(*each["updated"]["date-parts"][0]) for each in updates if each.get("updated")]
+    days = [day_of(*update["updated"]["date-parts"][0]) for update in updates if update.get("updated")]
     return min(filter(None, days), default=None)
 
 
 def works(dois: Collection[str], service: Service, select: str) -> Iterator[Any]:
     """Yield the records of those that Crossref knows."""
-    plain = sorted({each for each in dois if "," not in each})
+    plain = sorted({doi for doi in dois if "," not in doi})
     for start in range(0, len(plain), _DOIS_PER_REQUEST):
-        wanted = ",".join(f"doi:{each}" for each in plain[start : start + _DOIS_PER_REQUEST])
+        wanted = ",".join(f"doi:{doi}" for doi in plain[start : start + _DOIS_PER_REQUEST])
         yield from search_works(service, {"filter": wanted, "rows": str(_DOIS_PER_REQUEST), "select": select})
-    # In a filter, a comma would start another.
-    yield from filter(None, (work(each, service) for each in sorted(set(dois).difference(plain))))
+    # A comma would start another filter, so a DOI that has one is looked up by itself.
+    for doi in sorted(set(dois).difference(plain)):
+        if record := work(doi, service):
+            yield record
 
 
 def search_works(service: Service, params: dict[str, str]) -> list[Any]:

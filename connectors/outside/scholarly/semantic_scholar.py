@@ -25,7 +25,7 @@ class SemanticScholarSpec(IndexSpec):
         service = Service(self.url, self.label, {"x-api-key": self.api_key}, pace=PACE, by_address=True)
         reply = service.get("/paper/search", {"query": " ".join(words), "limit": str(self.limit), "fields": _FIELDS})
         body = json.loads(reply.body)
-        return [] if body["total"] == 0 else [_paper(each) for each in listed(body["data"])]
+        return [] if body["total"] == 0 else [_paper(record) for record in listed(body["data"])]
 
 
 def _paper(record: Any) -> Paper:

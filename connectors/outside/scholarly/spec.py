@@ -9,7 +9,7 @@ from connectors.inference.embedder import Embedder
 from connectors.outside.documents import PROBE, Document, DocumentSpec, DocumentStore
 from connectors.outside.queries import keywords
 from connectors.outside.scholarly.papers import Paper, dois_among
-from connectors.outside.scholarly.registers import Register
+from connectors.outside.scholarly.registers import Register, Retracted
 from connectors.outside.scholarly.retractions import CROSSREF_URL, crossref, retractions
 from connectors.outside.service import expected_shape
 from connectors.outside.spec import Contact, ResultCount, StoreUrl, Timeout
@@ -36,8 +36,8 @@ class PaperSearchSpec(ScholarlySpec):
     def fetch(self, claim: str) -> list[Document]:
         with expected_shape(self.label):
             found = self.papers(keywords(claim, numbers=False)[:_MOST_WORDS])
-        papers = [each for each in found if each.abstract or each.retracted]
-        return [each.document() for each in _distinct(self.checked(papers))]
+        papers = [paper for paper in found if paper.abstract or paper.retracted]
+        return [paper.document() for paper in _distinct(self.checked(papers))]
 
     def connect(self, embedder: Embedder) -> Connector:
         return DocumentStore(self.fetch, embedder, check=self._health)
@@ -50,12 +50,7 @@ class PaperSearchSpec(ScholarlySpec):
     def checked(self, papers: list[Paper]) -> list[Paper]:
         """If Crossref cannot say, the search fails: a paper that was not checked must not pass."""
         days = self._crossref().recent({doi for paper in papers for doi in paper.dois})
-        return [
-            replace(paper, flagged=True, retracted_on=days[doi])
-            if (doi := next((each for each in paper.dois if each in days), None))
-            else paper
-            for paper in papers
-        ]
+        return [_with_retraction(paper, days) for paper in papers]
 
     def retraction_checks(self) -> list[RetractionCheck]:
         return [self.retracted]
@@ -68,11 +63,18 @@ class PaperSearchSpec(ScholarlySpec):
         return Register(crossref(self.crossref_url, self.contact), retractions)
 
 
+def _with_retraction(paper: Paper, days: Retracted) -> Paper:
+    for doi in paper.dois:
+        if doi in days:
+            return replace(paper, flagged=True, retracted_on=days[doi])
+    return paper
+
+
 def _distinct(papers: list[Paper]) -> list[Paper]:
     """A service may list a paper twice. A retracted copy is the one that is kept."""
     kept = []
     seen = set[str]()
-    for paper in sorted(papers, key=lambda each: not each.retracted):
+    for paper in sorted(papers, key=lambda paper: not paper.retracted):
         if seen.isdisjoint(paper.names):
             kept.append(paper)
         seen.update(paper.names)

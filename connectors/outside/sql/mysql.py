@@ -76,10 +76,11 @@ class MysqlSpec(DatabaseServer, DocumentSpec):
         else:
             cursor.execute("SET max_execution_time = %s", [math.ceil(remaining() * 1000)])
         cursor.execute("SET SESSION TRANSACTION READ ONLY")
-        cursor.execute("PREPARE search FROM %s", [SYNTAX.sub(lambda it: "?" if it["name"] else it[0], self.query)])
+        statement = SYNTAX.sub(lambda found: "?" if found["name"] else found[0], self.query)
+        cursor.execute("PREPARE search FROM %s", [statement])
         cursor.execute("SET " + ", ".join(f"@{name} = %({name})s" for name in values), values)
         cursor.execute("EXECUTE search USING " + ", ".join(f"@{name}" for name in names))
-        return Table([each[0] for each in cursor.description], cursor.fetchall())
+        return Table([column[0] for column in cursor.description], cursor.fetchall())
 
     def _failure(self, error: Exception) -> ConnectorUnavailableError:
         number = error.args[0] if error.args and not isinstance(error, OSError) else None

@@ -57,7 +57,7 @@ class PostgresqlServer(DatabaseServer):
                         f"SET LOCAL statement_timeout = {math.ceil(remaining() * 1000)}"
                     )
                     rows = connection.run(query, **{name: values[name] for name in placeholders(query, SYNTAX)})
-                    return Table([each["name"] for each in connection.columns], rows)
+                    return Table([column["name"] for column in connection.columns], rows)
             except pg8000.DatabaseError as error:
                 state = error.args[0]["C"]
                 words = error.args[0]["M"]

@@ -62,7 +62,7 @@ class DatabaseServer(Spec):
 
     def broken(self, error: BaseException) -> ConnectorUnavailableError:
         """Say why a connection failed, in none of the driver's words."""
-        if any(isinstance(each, ssl.SSLCertVerificationError) for each in (error, error.__context__)):
+        if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in (error, error.__context__)):
             return ConnectorUnavailableError(f"The certificate of {self.host} is not trusted. Set `ca_certificate`.")
         advice = "" if self.tls == "off" else " If it has no TLS, set `tls: off`."
         return ConnectorUnavailableError(f"The connection to the database at {self.host} failed.{advice}")

@@ -65,10 +65,10 @@ def _read(cursor: sqlite3.Cursor) -> Table:
     size = 0
     while len(rows) <= MOST_RESULTS and (row := cursor.fetchone()):
         rows.append(row)
-        size += sum(len(each) for each in row if isinstance(each, str | bytes))
+        size += sum(len(value) for value in row if isinstance(value, str | bytes))
         if size > MAX_REPLY_BYTES:
             raise ConnectorUnavailableError(f"The rows are larger than {MAX_REPLY_BYTES:,} bytes.")
-    return Table([each[0] for each in cursor.description], rows)
+    return Table([column[0] for column in cursor.description], rows)
 
 
 def _failure(error: sqlite3.Error) -> ConnectorUnavailableError:

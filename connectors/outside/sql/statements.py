@@ -18,7 +18,7 @@ def one_select(query: str, known: Collection[str]) -> str:
         raise ValueError("the query must be one SELECT statement")
     for name in placeholders(query, SYNTAX):
         if name not in known:
-            raise ValueError(f"there is no parameter :{name}; use {', '.join(f':{each}' for each in known)}")
+            raise ValueError(f"there is no parameter :{name}; use {', '.join(f':{parameter}' for parameter in known)}")
     return query
 
 

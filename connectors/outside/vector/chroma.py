@@ -34,4 +34,4 @@ class ChromaSpec(VectorSpec):
 
     def _path(self, collection: str) -> str:
         steps = ("tenants", self.tenant, "databases", self.database, "collections", collection)
-        return "/api/v2/" + "/".join(quote(each, safe="") for each in steps)
+        return "/api/v2/" + "/".join(quote(step, safe="") for step in steps)

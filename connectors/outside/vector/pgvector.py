@@ -30,6 +30,7 @@ class PgvectorSpec(PostgresqlServer, VectorSpec):
             table = self.select(self.query, parameters(claim, limit) | {"vector": json.dumps(vector)})
         except RejectedError as error:
             if sizes := re.match(r"different \w+ dimensions (\d{1,6}) and (\d{1,6})", error.words):
-                raise wrong_dimension(int(sizes[2 if int(sizes[1]) == len(vector) else 1]), vector) from None
+                first, second = map(int, sizes.groups())
+                raise wrong_dimension(second if first == len(vector) else first, vector) from None
             raise
         return self.fields.of_table(table)

@@ -33,4 +33,4 @@ class QdrantSpec(VectorSpec):
             raise ConnectorUnavailableError("Qdrant answered with HTTP 400. Check the name in `vector`.")
         with expected_shape(self.label):
             points = listed(json.loads(reply.body)["result"]["points"])
-            return self.fields.documents([{"id": each["id"], **each["payload"]} for each in points])
+            return self.fields.documents([{"id": point["id"], **point["payload"]} for point in points])

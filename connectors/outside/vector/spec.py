@@ -40,7 +40,7 @@ class Embedding(Spec):
         size = {"dimensions": self.dimensions} if self.dimensions else {}
         reply = service.post("/embeddings", {"model": self.model, "input": [self.prefix + claim]} | size)
         with expected_shape(_NAME):
-            vector = [float(each) for each in listed(json.loads(reply.body)["data"][0]["embedding"])]
+            vector = [float(component) for component in listed(json.loads(reply.body)["data"][0]["embedding"])]
             if not any(vector) or not all(map(math.isfinite, vector)):
                 raise ValueError("no direction")
         return vector
@@ -67,7 +67,8 @@ class VectorSpec(OutsideSpec):
         return with_current_documents(partial(self.nearest, claim, self._embed(embedder, claim)), self.limit)
 
     def _health(self, embedder: Embedder) -> None:
-        is_full = len(self._fetch(embedder, PROBE)) >= self.limit  # If not, it gives all it holds, whatever the model.
+        # A store with fewer documents than the limit returns all of them, whichever model embedded them.
+        is_full = len(self._fetch(embedder, PROBE)) >= self.limit
         if doubts.are_gathered() and is_full and self._seems_of_another_model(embedder):
             doubts.note(
                 "embedding",

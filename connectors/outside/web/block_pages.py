@@ -2,10 +2,10 @@
 
 import re
 
-_LONGEST_WALL = 1_500
+_LONGEST_BLOCK_PAGE = 1_500
 """In characters. A longer page that has one of these phrases is more likely about the matter."""
 
-_WALL = re.compile(
+_BLOCKING_PHRASE = re.compile(
     r"""(enable|requires?|turn\ on|needs?)\ (javascript|js|cookies) | javascript\ is\ (disabled|required)
     | captcha | just\ a\ moment | checking\ your\ browser | (you\ are|are\ you)\ (not\ )?(a\ )?(human|robot)
     | access\ denied | request\ (was\ )?(blocked|rejected|unsuccessful) | too\ many\ requests
@@ -18,4 +18,4 @@ _WALL = re.compile(
 
 def is_block_page(title: str, text: str) -> bool:
     """Whether this seems to be a check for robots, a sign-in, a notice of an outage, or a shell for scripts to fill."""
-    return not text.strip() or (len(text) < _LONGEST_WALL and bool(_WALL.search(f"{title}\n{text}")))
+    return not text.strip() or (len(text) < _LONGEST_BLOCK_PAGE and bool(_BLOCKING_PHRASE.search(f"{title}\n{text}")))

@@ -24,4 +24,5 @@ class BraveSpec(WebSearchSpec):
             body = json.loads(reply.body)
             if body["type"] != "search":
                 raise ValueError("an error")
-            return [written(each["url"]) for each in listed(body["web"]["results"])] if "web" in body else [], True
+            results = listed(body["web"]["results"]) if "web" in body else []
+            return [written(result["url"]) for result in results], True

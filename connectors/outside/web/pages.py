@@ -53,7 +53,7 @@ def within(url: str, domains: Collection[str] | None, base: str = "") -> httpx.U
     except (httpx.InvalidURL, ValueError):
         return None
     host = target.raw_host.decode().lower().removesuffix(".")
-    is_declared = domains is None or any(host == each or host.endswith(f".{each}") for each in domains)
+    is_declared = domains is None or any(host == domain or host.endswith(f".{domain}") for domain in domains)
     return target if is_declared and target.scheme in ("http", "https") and not target.userinfo else None
 
 
@@ -71,7 +71,7 @@ def follow(
 
 
 def content_of(reply: Reply, name: str) -> reading.Content:
-    """Decode a reply, or raise UnreadableError. `name` tells its format where its Content-Type does not."""
+    """Decode a reply, or raise UnreadableFileError. `name` tells its format where its Content-Type does not."""
     declared = _declared(reply)
     data = reply.body
     kind = declared.get_content_type()
@@ -118,7 +118,7 @@ def _document(url: httpx.URL, reply: Reply) -> Document | None:
     except reading.UnreadableFileError as error:
         raise UnreadDocumentError(f"A page of {url.host} cannot be read. {error.message}") from None
     title, stamp = _head(content.data) if content.format == "html" else ("", Validity())
-    if is_block_page(title, "\n".join(part for each in passages for part in (*each.headings, each.text))):
+    if is_block_page(title, "\n".join(part for passage in passages for part in (*passage.headings, passage.text))):
         raise UnreadDocumentError(f"A page of {url.host} is empty, or shows a notice in place of its text.")
     return Document(str(url), title, passages, stamp, str(url))
 
@@ -130,8 +130,8 @@ def _head(html: bytes) -> tuple[str, Validity]:
     except etree.LxmlError:
         return "", Validity()
     facts = [
-        (each.get("property") or each.get("name") or each.get("itemprop") or "", each.get("content", ""))
-        for each in page.iterfind("head//meta")
+        (meta.get("property") or meta.get("name") or meta.get("itemprop") or "", meta.get("content", ""))
+        for meta in page.iterfind("head//meta")
     ]
     for script in page.iterfind(".//script[@type='application/ld+json']"):
         with suppress(ValueError, RecursionError):
@@ -146,7 +146,7 @@ def _head(html: bytes) -> tuple[str, Validity]:
 def _facts_in(data: Any) -> list[tuple[str, str]]:
     """Only those of the page's own items, and not of the comments or other articles that they list."""
     if isinstance(data, list):
-        return [fact for each in data for fact in _facts_in(each)]
+        return [fact for entry in data for fact in _facts_in(entry)]
     if not isinstance(data, dict):
         return []
     return [(name, value) for name, value in data.items() if isinstance(value, str)] + _facts_in(data.get("@graph"))

@@ -23,4 +23,5 @@ class SearxngSpec(WebSearchSpec):
             raise ConnectorUnavailableError("SearXNG answered with HTTP 403. Add `json` to its `search.formats`.")
         with expected_shape(self.label):
             body = json.loads(reply.body)
-            return [written(each["url"] or "") for each in listed(body["results"])], not body["unresponsive_engines"]
+            links = [written(result["url"] or "") for result in listed(body["results"])]
+            return links, not body["unresponsive_engines"]

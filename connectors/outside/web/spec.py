@@ -20,7 +20,7 @@ _LONGEST_QUERY = 400
 
 
 def _site_terms(domains: tuple[str, ...]) -> str:
-    return " OR ".join(f"site:{each}" for each in domains)
+    return " OR ".join(f"site:{domain}" for domain in domains)
 
 
 def _few_enough(domains: tuple[str, ...]) -> tuple[str, ...]:
@@ -45,15 +45,15 @@ class WebSearchSpec(DocumentSpec):
 
     def fetch(self, claim: str) -> list[Document]:
         urls = self._found(claim)
-        reads = [deadlines.begin(partial(read_page, each, self.domains), 2 * self.timeout) for each in urls]
+        reads = [deadlines.begin(partial(read_page, url, self.domains), 2 * self.timeout) for url in urls]
         return [document for finish in reads if (document := finish())]
 
     def _found(self, claim: str) -> list[httpx.URL]:
-        """Some engines ignore `site:`, so it only helps the search along. What holds it is the check of each result."""
+        """Some engines ignore `site:`, so each result is also checked against the declared domains."""
         sites = _site_terms(self.domains)
         words = " ".join(keywords(claim))[: _LONGEST_QUERY - len(sites) - 1]
         links, is_whole = self.links(f"{words} {sites}")
-        urls = [url for url in dict.fromkeys(within(each, self.domains) for each in links) if url]
+        urls = [url for url in dict.fromkeys(within(link, self.domains) for link in links) if url]
         if not urls and not is_whole:
             raise ConnectorUnavailableError(f"{self.label} found nothing, but some of its engines did not answer.")
         return urls[: self.pages]

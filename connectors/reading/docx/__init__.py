@@ -6,22 +6,20 @@ The XML is read directly, because python-docx passes over tracked insertions, co
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lxml import etree
-
-from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Code, Heading, ListItem, Options, Paragraph, size_of, text_of
 from connectors.reading.characters import cell_line
 from connectors.reading.docx.styles import DocxStyles, Numbering, is_on, value
 from connectors.reading.docx.text import DocxTextReader, ParagraphText, outermost
-from connectors.reading.docx.unseen import Blanker, is_behind_text, page_colour
+from connectors.reading.docx.unseen import HiddenTextMasker, is_behind_text, page_colour
 from connectors.reading.errors import Fault, UnreadableFileError, damaged, parsing
 from connectors.reading.grid import GridRow, check_size
 from connectors.reading.notices import NoticeKind, Notices
-from connectors.reading.office import open_archive
+from connectors.reading.office import open_archive, parse_part
 from connectors.reading.sight import LARGE_PICTURE
+from connectors.reading.styled import as_aside
 from connectors.reading.tables import table_blocks
 from connectors.reading.wrapping import BULLET, could_be_heading, section_depth
 
@@ -29,7 +27,7 @@ _MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")
 _WIDEST_SPAN = 64
 _PAGE_AREA = 210 * 297 * 36_000**2  # A4, in the unit that pictures are sized in.
 _CAPTION = 80  # Characters.
-_HAND_MADE = 10_000  # The level of a heading that is only set in bold or larger type, before its size counts.
+_UNSTYLED_LEVEL = 10_000  # The level of a heading that is only set in bold or larger type, before its size counts.
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
@@ -42,21 +40,20 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
             raise UnreadableFileError(
                 Fault.UNSUPPORTED, "The file embeds another document; open it in Word and save it again."
             )
-        notes = {
-            (kind, note.get("id", "")): note
-            for kind in ("footnote", "endnote")
-            for note in _part(archive, f"word/{kind}s.xml")
-        }
+        notes = {}
+        for kind in ("footnote", "endnote"):
+            for note in _part(archive, f"word/{kind}s.xml"):
+                notes[kind, note.get("id", "")] = note
         margins = [_part(archive, name) for name in archive.namelist() if _MARGIN_PART.fullmatch(name)]
         styles = DocxStyles(_part(archive, "word/styles.xml"))
         page = None if any(map(_has_backdrop, margins)) else page_colour(document)
-        blanker = Blanker(styles)
+        masker = HiddenTextMasker(styles)
         for container in (body, *notes.values()):
-            blanker.blank(container, page)
-        if blanker.found:
+            masker.blank(container, page)
+        if masker.found:
             options.notices.add(NoticeKind.HIDDEN)
         _report_unread(body, margins, options.notices)
-        allowance = Allowance(PACKING * len(data), TEXT_PER_BYTE)
+        allowance = Allowance(COMPRESSION_FACTOR * len(data), TEXT_PER_BYTE)
         reader = _Reader(body, styles, Numbering(_part(archive, "word/numbering.xml")), notes, allowance)
         blocks = reader.blocks(body)
         _check_is_not_a_scan(body, blocks)
@@ -92,16 +89,8 @@ def _check_is_not_a_scan(body: Element, blocks: list[Block]) -> None:
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> Element:
-    """Parse a part, and drop its namespaces: the strict and the usual dialect differ only in those."""
-    if name not in archive.namelist():
-        return Element("missing")
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    root: Element = etree.fromstring(archive.read(name), parser)
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        for key, text in element.items():
-            element.set(key.rpartition("}")[2], text)
-    return root
+    """Parse a part without its namespaces, since the strict and the usual dialect differ only in those."""
+    return parse_part(archive, name) if name in archive.namelist() else Element("missing")
 
 
 class _Reader:
@@ -138,13 +127,9 @@ class _Reader:
                     block = Code(f"{text_of(blocks.pop())}\n{block.text}")
                 blocks.append(block)
             for mark, content in text.attached:
-                (blocks if attached is None else attached).extend(self._aside(mark, content))
+                destination = blocks if attached is None else attached
+                destination += as_aside(mark, self.blocks(content))
         return blocks
-
-    def _aside(self, mark: str, content: Element) -> Iterator[Block]:
-        for block in self.blocks(content):
-            # A heading in a box must not head the body text that comes after the box.
-            yield Paragraph(f"{mark} {block.text}") if isinstance(block, Heading | Paragraph) else block
 
     def _block(self, paragraph: Element, text: ParagraphText) -> Block | None:
         style = self._styles.name(paragraph)
@@ -161,11 +146,11 @@ class _Reader:
             return Code(text.plain)
         stands_out = text.is_bold or text.size > 1.15 * self._body_size > 0
         if stands_out and label != "" and style != "caption" and could_be_heading(line):
-            return Heading(line, _HAND_MADE - 10 * text.size + section_depth(line))
+            return Heading(line, _UNSTYLED_LEVEL - 10 * text.size + section_depth(line))
         if label is not None:
-            return ListItem(
-                line, depth + (int(style[-1]) - 1 if style.startswith("list") and style[-1].isdigit() else 0)
-            )
+            if style.startswith("list") and style[-1].isdigit():  # Such as "List Bullet 2".
+                depth += int(style[-1]) - 1
+            return ListItem(line, depth)
         return ListItem(line[bullet.end() :]) if (bullet := BULLET.match(line)) else Paragraph(line)
 
     def _table(self, table: Element) -> list[Block]:

@@ -38,7 +38,11 @@ class DocxStyles:
         """Return a run's settings by tag, each from the nearest place that sets it."""
         inherited = self._chain(value(run, "rPr/rStyle")) + self._chain(value(paragraph, "pPr/pStyle", self._default))
         holders = reversed([run, *inherited, *self._base])
-        return {setting.tag: setting for holder in holders for group in holder.findall("rPr") for setting in group}
+        settings: dict[str, Element] = {}
+        for holder in holders:
+            for group in holder.findall("rPr"):
+                settings |= {setting.tag: setting for setting in group}
+        return settings
 
     def of_table(self, table: Element) -> list[Element]:
         return self._chain(value(table, "tblPr/tblStyle"))
@@ -47,8 +51,10 @@ class DocxStyles:
         name = self.name(paragraph)
         if named := _HEADING.fullmatch(name):
             return int(named[1])
+        if name == "title":
+            return 0
         outline = value(self.of_paragraph(paragraph, "outlineLvl"), ".", "9")
-        return 0 if name == "title" else int(outline) + 1 if outline != "9" else None
+        return None if outline == "9" else int(outline) + 1
 
     def _chain(self, key: str) -> list[Element]:
         chain: list[Element] = []
@@ -66,8 +72,8 @@ class Numbering:
     """Counts numbered paragraphs as Word does, since a clause is cited by a number that the file does not hold."""
 
     def __init__(self, root: Element) -> None:
-        self._lists = {item.get("numId"): item for item in root.findall("num")}
-        self._definitions = {item.get("abstractNumId"): item for item in root.findall("abstractNum")}
+        self._lists = {instance.get("numId"): instance for instance in root.findall("num")}
+        self._definitions = {definition.get("abstractNumId"): definition for definition in root.findall("abstractNum")}
         self._counts: dict[str, dict[int, int]] = {}
         self._started: set[tuple[str, int]] = set()
 

@@ -110,9 +110,13 @@ def half_points(setting: Element | None, default: str) -> int:
 
 def _shifted(size: int, height: int, line: tuple[int, int] | None) -> RunRole | None:
     """Tell a superscript or a subscript that is only moved off the line, as LibreOffice saves some."""
-    if line is None or height == line[1] or (size >= line[0] and abs(height - line[1]) < _CLEAR_SHIFT) or not height:
+    if line is None or not height:
         return None
-    return RunRole.RAISED if height > line[1] else RunRole.LOWERED
+    line_size, line_height = line
+    is_slight = size >= line_size and abs(height - line_height) < _CLEAR_SHIFT
+    if height == line_height or is_slight:
+        return None
+    return RunRole.at_height(height - line_height)
 
 
 def _choice(field_mark: Element) -> str:
@@ -127,11 +131,10 @@ def _choice(field_mark: Element) -> str:
 
 def _formula(element: Element) -> str:
     """Write an equation on one line, so that a half does not come out as 12."""
-    inner = (
-        (element.text or "")
-        if element.tag == "t"
-        else "".join(_formula(part) for part in element if part.tag not in SKIPPED)
-    )
+    if element.tag == "t":
+        inner = element.text or ""
+    else:
+        inner = "".join(_formula(part) for part in element if part.tag not in SKIPPED)
     if element.tag == "f" and (simple := _SIMPLE_FRACTION.fullmatch(inner)):
         return f" {simple[1]}/{simple[2]}"  # The space keeps it from a whole number before it.
     return _MATH.get(element.tag, "{}").format(inner) if inner else ""

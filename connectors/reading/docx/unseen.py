@@ -30,7 +30,7 @@ _NEAR = 20
 """Paragraphs. The file does not say where pages end, so a floating drawing may lie behind any this close to it."""
 
 
-class Blanker:
+class HiddenTextMasker:
     def __init__(self, styles: DocxStyles) -> None:
         self.found = False
         self._styles = styles
@@ -87,7 +87,13 @@ class Blanker:
         if has_vanished or is_too_small or _is_lost(settings, ground):
             self.found = True
             for child in written:
-                child.tag, child.text = "t", "" if has_vanished else " " if is_too_small else masked(child.text or "x")
+                child.tag = "t"
+                if has_vanished:
+                    child.text = ""
+                elif is_too_small:
+                    child.text = " "
+                else:
+                    child.text = masked(child.text or "x")
 
 
 def page_colour(document: Element) -> Colour:
@@ -112,12 +118,12 @@ def _near(places: Iterable[int]) -> set[int]:
 
 def _shaded_parts(styles: list[Element]) -> set[str]:
     """Return the parts of a table that its style fills, such as `firstRow`."""
-    return {
-        part.get("type", "") if part.tag == "tblStylePr" else "wholeTable"
-        for style in styles
-        for part in style
-        if any(_shaded(shading, WHITE) != WHITE for shading in part.iter("shd"))
-    }
+    parts = set()
+    for style in styles:
+        for part in style:
+            if any(_shaded(shading, WHITE) != WHITE for shading in part.iter("shd")):
+                parts.add(part.get("type", "") if part.tag == "tblStylePr" else "wholeTable")
+    return parts
 
 
 def _shaded(shading: Element | None, ground: Colour | None) -> Colour | None:

@@ -127,7 +127,7 @@ class _Walker:
         elif element.tag in {"li", "dt"}:
             self._item(element, element.get("data-marker", ""))
         elif element.tag == "dd":
-            self._depth += 1  # One deeper than its term, which so becomes its lead-in.
+            self._depth += 1  # One deeper than its term, so that the term becomes its lead-in.
             self._item(element, "")
             self._depth -= 1
         elif element.tag == "table":
@@ -142,12 +142,13 @@ class _Walker:
 
     def _item(self, element: HtmlElement, marker: str) -> None:
         self._flush()
-        self._depth, self._marker = self._depth + 1, self._marker + marker
+        self._depth += 1
+        self._marker += marker
         self._children(element)
         self._flush()
         if self._marker and element.get("data-marker"):  # A number that was typed is text, even with none after it.
             self._blocks.append(ListItem(self._marker, self._depth))
-        self._depth = self._depth - 1
+        self._depth -= 1
         self._marker = ""
 
     def _inline(self, element: HtmlElement) -> None:

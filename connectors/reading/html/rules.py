@@ -24,11 +24,14 @@ def rules_in(css: str) -> Iterator[CssRule]:
         outer = opened[-1]
         if token == "{":
             declarations, _, prelude = text.rpartition(";")
-            yield from [outer._replace(declarations=declarations)] if declarations and outer.selectors else []
+            if declarations and outer.selectors:
+                yield outer._replace(declarations=declarations)
             opened.append(_within(outer, prelude.strip()))
         elif token == "}":
-            yield from [outer._replace(declarations=text)] if text.strip() and outer.selectors else []
-            del opened[max(1, len(opened) - 1) :]
+            if text.strip() and outer.selectors:
+                yield outer._replace(declarations=text)
+            if len(opened) > 1:
+                opened.pop()
         else:
             text = token
 
@@ -40,7 +43,7 @@ def _within(outer: CssRule, prelude: str) -> CssRule:
         return outer._replace(selectors=prelude)
     if len(outer.selectors) * len(prelude) > _LONGEST_NESTED:  # Each level multiplies them.
         return CssRule(prelude, "", is_conditional=True)
-    inner = [each if "&" in each else f"& {each}" for each in prelude.split(",")]
-    return outer._replace(
-        selectors=",".join(each.replace("&", parent.strip()) for parent in outer.selectors.split(",") for each in inner)
-    )
+    children = [child if "&" in child else f"& {child}" for child in prelude.split(",")]
+    parents = [parent.strip() for parent in outer.selectors.split(",")]
+    selectors = [child.replace("&", parent) for parent in parents for child in children]
+    return outer._replace(selectors=",".join(selectors))

@@ -51,9 +51,13 @@ class CssSelector:
 
 def names_of(element: HtmlElement) -> set[str]:
     names = {element.tag, *(f".{name}" for name in element.get("class", "").split())}
-    names |= {f"#{element.get('id')}"} if element.get("id") else set()
-    names |= {":first-child"} if element.getprevious() is None else set()
-    return names | ({":last-child"} if element.getnext() is None else set())
+    if element.get("id"):
+        names.add(f"#{element.get('id')}")
+    if element.getprevious() is None:
+        names.add(":first-child")
+    if element.getnext() is None:
+        names.add(":last-child")
+    return names
 
 
 def _compound(text: str) -> Compound:

@@ -19,7 +19,7 @@ UNSURE = "?"
 _NEVER_EVIDENCE = frozenset(
     "head script style template noscript nav iframe svg canvas audio video datalist del s strike".split()  # noqa: SIM905
 )
-_FURNITURE_ROLES = frozenset({"navigation", "search", "menu", "menubar", "banner", "contentinfo"})
+_BOILERPLATE_ROLES = frozenset({"navigation", "search", "menu", "menubar", "banner", "contentinfo"})
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "sr-only", "visually-hidden", "headerlink", "mw-editsection"})
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):(?:block|flex|grid|inline|table)|d-(?:sm|md|lg|xl)-(?!none))")
 _HIDING = re.compile(
@@ -48,7 +48,7 @@ _Declared = dict[str, tuple[tuple[int, ...], str]]
 """By property: how strongly it is set, and to what."""
 
 
-class _Showing(NamedTuple):
+class _VisibilityRule(NamedTuple):
     """What a rule says of one property that can hide text or strike it out."""
 
     selector: CssSelector
@@ -62,7 +62,7 @@ class HtmlStyles:
 
     def __init__(self, root: HtmlElement, size: int) -> None:
         self._root = root
-        self._showing: dict[str, list[_Showing]] = defaultdict(list)
+        self._visibility_rules: dict[str, list[_VisibilityRule]] = defaultdict(list)
         """By one name of their subject."""
         self._allowance = Allowance(size, _RULES_PER_BYTE)
         self._raising: set[str] = set()
@@ -73,22 +73,24 @@ class HtmlStyles:
         for sheet in root.iter("style"):
             if sheet.get("media") != "print" and next(sheet.iterancestors("noscript"), None) is None:
                 self._read(sheet.text or "")
-        hiding = {rule.name for rules in self._showing.values() for rule in rules if rule.hides}
-        self._showing = {key: [rule for rule in rules if rule.name in hiding] for key, rules in self._showing.items()}
+        hiding = {rule.name for rules in self._visibility_rules.values() for rule in rules if rule.hides}
+        self._visibility_rules = {
+            key: [rule for rule in rules if rule.name in hiding] for key, rules in self._visibility_rules.items()
+        }
 
     def hides(self, element: HtmlElement) -> bool:
-        return self.is_furniture(element) or self.conceals(element)
+        return self.is_boilerplate(element) or self.conceals(element)
 
-    def is_furniture(self, element: HtmlElement) -> bool:
+    def is_boilerplate(self, element: HtmlElement) -> bool:
         tag = element.tag
         if not isinstance(tag, str) or tag in _NEVER_EVIDENCE:
             return True
-        return tag not in {"html", "body"} and element.get("role") in _FURNITURE_ROLES
+        return tag not in {"html", "body"} and element.get("role") in _BOILERPLATE_ROLES
 
     def conceals(self, element: HtmlElement) -> bool:
         if element.tag in {"html", "body"}:  # Pages hide themselves until a script has run.
             return False
-        if self._showing and self._is_hidden_by_rule(element):
+        if self._visibility_rules and self._is_hidden_by_rule(element):
             return True
         if not element.attrib:
             return False
@@ -100,23 +102,27 @@ class HtmlStyles:
         )
 
     def _is_hidden_by_rule(self, element: HtmlElement) -> bool:
-        rules = [rule for name in names_of(element) for rule in self._showing.get(name, ())]
+        rules = [rule for name in names_of(element) for rule in self._visibility_rules.get(name, ())]
         self._allowance.spend(len(rules))
         if not any(rule.hides for rule in rules):
             return False
         lineage = list(map(names_of, (element, *element.iterancestors())))
         self._allowance.spend(len(rules) * len(lineage))
         matching = sorted((rule for rule in rules if rule.selector.matches(lineage)), key=lambda rule: rule.strength)
-        return any({rule.name: rule.hides for rule in matching}.values())  # Of each property, the strongest.
+        hides_by_property = {rule.name: rule.hides for rule in matching}  # The strongest rule comes last, and wins.
+        return any(hides_by_property.values())
 
-    def _add_showing(self, selectors: str, declarations: str) -> None:
-        named = {each.partition(":")[0].strip().removesuffix("-line"): each for each in declarations.lower().split(";")}
+    def _add_visibility_rules(self, selectors: str, declarations: str) -> None:
+        named = {}
+        for declaration in declarations.lower().split(";"):
+            name = declaration.partition(":")[0].strip().removesuffix("-line")
+            named[name] = declaration
         said = [(name, _is_hiding(named[name]), "!" in named[name]) for name in _CAN_HIDE & named.keys()]
         order = next(self._order)
         for selector in filter(None, map(CssSelector.parse, selectors.split(",") if said else ())):
             if self._present.issuperset(selector.names):
-                self._showing[min(selector.subject)] += [
-                    _Showing(selector, name, hides, (is_important, *selector.weight, order))
+                self._visibility_rules[min(selector.subject)] += [
+                    _VisibilityRule(selector, name, hides, (is_important, *selector.weight, order))
                     for name, hides, is_important in said
                 ]
 
@@ -157,8 +163,9 @@ class HtmlStyles:
                 continue
             is_sure = not is_conditional and (selector == "*" or bool(_SIMPLE_SELECTOR.fullmatch(selector)))
             weight = ("#" in selector, "." in selector, selector[0].isalpha(), order)
+            usual_rank = _BY_RULE if is_sure else _MAYBE
             for name, (value, is_important) in looks.items():
-                rank = _IMPORTANT if is_important else _BY_RULE if is_sure else _MAYBE
+                rank = _IMPORTANT if is_important else usual_rank
                 _set(self._rules[_subject(selector)], name, (rank, *weight), value if is_sure else UNSURE)
 
     def _read(self, css: str) -> None:
@@ -167,7 +174,7 @@ class HtmlStyles:
             self._add_rule(selectors, declarations, is_conditional=is_conditional)
             if is_conditional:
                 continue
-            self._add_showing(selectors, declarations)
+            self._add_visibility_rules(selectors, declarations)
             if _RAISING.search(declarations):
                 self._raising |= set(filter(_SIMPLE_SELECTOR.fullmatch, map(str.strip, selectors.split(","))))
 
@@ -215,7 +222,7 @@ def _declarations(text: str) -> Iterator[tuple[str, str, bool]]:
     for declaration in text.lower().split(";"):
         name, _, rest = map(str.strip, declaration.partition(":"))
         value, mark, _ = map(str.strip, rest.partition("!"))
-        if name == "background":  # More than a colour is no colour that can be told.
+        if name == "background":  # If this shorthand holds more than a colour, it is read as an unknown colour.
             yield "background-color", value, bool(mark)
         elif name == "font" and value != "inherit":
             yield "font-size", size[0] if (size := _FONT_SIZE.search(value)) else UNSURE, bool(mark)

@@ -36,7 +36,7 @@ class _Look:
     ground: Colour | None = WHITE
     opacity: float = 1
     size: float | None = _USUAL_SIZE
-    """None for a size that cannot be told, as for a colour."""
+    """None if the size is unknown, as with the colours."""
     root_size: float | None = _USUAL_SIZE
     is_stencil: bool = False
     """Whether a background shows through the letters, whatever their own colour."""
@@ -60,7 +60,7 @@ def blank_unseen(root: HtmlElement, styles: HtmlStyles, notices: Notices) -> Non
     waiting = [(root, _Look(ink=None) if styles.has_unread_rules else _Look())]
     while waiting:
         element, inherited = waiting.pop()
-        if styles.is_furniture(element):
+        if styles.is_boilerplate(element):
             continue
         if styles.conceals(element):
             mask = blanked(element.text_content(), inherited)

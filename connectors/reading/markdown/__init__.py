@@ -18,7 +18,7 @@ from connectors.reading.characters import without_colours
 from connectors.reading.html import html_blocks
 from connectors.reading.json_data import allowance_for, record_blocks
 from connectors.reading.markdown.inline import render_inline
-from connectors.reading.markdown.json_blocks import EDGE, Found, set_json_aside
+from connectors.reading.markdown.json_blocks import EDGE, EmbeddedJson, set_json_aside
 from truthlock.core import latex
 
 _DEEPEST = 40
@@ -47,7 +47,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         return records
     source = _EDGE.sub("", source)
     tags = _KNOWN_TAGS & {name.lower() for name in _CLOSING_TAG.findall(source)}  # One never closed is a word.
-    found = Found(allowance)
+    found = EmbeddedJson(allowance)
     tokens = _PARSER.parse(source, {"tags": tags, "json": found})
     return found.put_back(html_blocks(_render(tokens, source.split("\n"), tags), options.notices))
 
@@ -60,9 +60,8 @@ def _render(tokens: list[Token], lines: list[str], tags: frozenset[str]) -> str:
         if token.type == "inline":
             parts.append(render_inline(token.children or [], tags))
         elif token.type == "fence":
-            words = (
-                "" if token.content and " " not in token.info.strip() else token.info
-            )  # One word names the language.
+            is_language = token.content and " " not in token.info.strip()
+            words = "" if is_language else token.info
             parts.append(f"<pre>{escape(words)}\n{escape(token.content)}</pre>")
         elif token.type == "html_block":
             parts.append(token.content)
@@ -88,9 +87,8 @@ def _line(state: StateBlock, line: int) -> str:
 
 def _literal_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Read as a paragraph what only looks like markup, and what is nested deeper than the parser would follow."""
-    return bool(state.level >= _DEEPEST or _NOT_MARKUP.match(_line(state, start))) and paragraph(
-        state, start, end, silent
-    )
+    is_literal = state.level >= _DEEPEST or bool(_NOT_MARKUP.match(_line(state, start)))
+    return is_literal and paragraph(state, start, end, silent)
 
 
 def _raw_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -99,11 +97,10 @@ def _raw_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     if "last_comment_end" not in state.env:
         state.env["last_comment_end"] = state.src.rfind("-->")
-    is_closed = (
-        state.env["last_comment_end"] > state.bMarks[start]
-        if opening[1] == "!--"
-        else opening[1].lower() in state.env["tags"]
-    )
+    if opening[1] == "!--":
+        is_closed = state.env["last_comment_end"] > state.bMarks[start]
+    else:
+        is_closed = opening[1].lower() in state.env["tags"]
     return is_closed and html_block(state, start, end, silent)
 
 

@@ -33,7 +33,7 @@ _LONGEST_LABEL = 120
 _LABEL_TOKENS = 3  # A paragraph or a heading opens, holds its text, and closes.
 
 
-class Found:
+class EmbeddedJson:
     """The JSON in one text."""
 
     def __init__(self, allowance: Allowance) -> None:
@@ -49,7 +49,7 @@ class Found:
         return f"{EDGE}{len(self._pieces) - 1}{EDGE}"
 
     def put_back(self, blocks: list[Block]) -> list[Block]:
-        return [each for block in blocks for each in self._filled(block)] if self._pieces else blocks
+        return [filled for block in blocks for filled in self._filled(block)] if self._pieces else blocks
 
     def _filled(self, block: Block) -> Iterator[Block]:
         if isinstance(block, Row):
@@ -58,7 +58,11 @@ class Found:
             yield replace(block, cells=cells, header=header, caption=self._as_typed(block.caption))
         elif isinstance(block, Paragraph | ListItem):
             for at, piece in enumerate(_STAND_IN.split(block.text)):
-                yield from self._pieces[int(piece)][1] if at % 2 else [replace(block, text=piece)]
+                if at % 2:  # Splitting gives text and the numbers of stand-ins by turns.
+                    _, blocks = self._pieces[int(piece)]
+                    yield from blocks
+                else:
+                    yield replace(block, text=piece)
         else:
             yield replace(block, text=self._as_typed(block.text))
 
@@ -68,7 +72,7 @@ class Found:
 
 def set_json_aside(state: StateCore) -> None:
     """Run after the blocks are found, and before a star or a backslash in the JSON is taken for markup."""
-    found: Found = state.env["json"]
+    found: EmbeddedJson = state.env["json"]
     tokens = state.tokens
     for at, token in enumerate(tokens):
         if token.type == "inline" and tokens[at - 1].type == "paragraph_open":
@@ -88,7 +92,7 @@ def _holds_result(tokens: list[Token], at: int) -> bool:
     return bool(_RESULT.search(label) or (at == _LABEL_TOKENS and _BARE_RESULT.fullmatch(label)))
 
 
-def _with_stand_ins(text: str, found: Found) -> Iterator[str]:
+def _with_stand_ins(text: str, found: EmbeddedJson) -> Iterator[str]:
     """JSON counts where it ends its line and follows at most a label. Within a sentence it is part of the sentence."""
     done = at = 0
     while (opening := _OPENING.search(text, at)) and (at := _end(text, opening.start())):

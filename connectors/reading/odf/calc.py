@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from openpyxl.utils import get_column_letter
 
-from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Options
 from connectors.reading.errors import parsing
 from connectors.reading.gaps import is_all_masked
@@ -21,12 +21,12 @@ from connectors.reading.odf.text import DRAWINGS, OdfTextReader, report_unread
 from connectors.reading.odf.values import mended, stored
 from connectors.reading.sheets import on_sheet, titled_blocks, uncalculated
 from connectors.reading.sight import WHITE
-from connectors.reading.spanning import Places
+from connectors.reading.spanning import GridBuilder
 from connectors.reading.styled import Look, StyledText
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
-    allowance = Allowance(PACKING * len(data), TEXT_PER_BYTE)
+    allowance = Allowance(COMPRESSION_FACTOR * len(data), TEXT_PER_BYTE)
     blocks: list[Block] = []
     with parsing("ODS"):
         body, styles = open_document(data, "ODS", "spreadsheet")
@@ -36,7 +36,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
             if styles.settings("table", table.get("style-name", "")).get("display") == "false":
                 options.notices.add(NoticeKind.HIDDEN, detail="a hidden sheet")
             else:
-                grid = _Sheet(table, styles, texts, options.notices).grid(Places(allowance))
+                grid = _Sheet(table, styles, texts, options.notices).grid(GridBuilder(allowance))
                 blocks += titled_blocks(table.get("name", ""), grid, is_first=not blocks)
             options.progress(done, len(tables))
     return blocks
@@ -78,7 +78,7 @@ class _Sheet:
         self._rows = _Axis(tracks(table, "row"))
         self._columns = _Axis(tracks(table, "column"))
 
-    def grid(self, places: Places) -> list[GridRow]:
+    def grid(self, builder: GridBuilder) -> list[GridRow]:
         self._report_drawings()
         for row in self._rows.tracks:
             for cell, columns in cells(row.element):
@@ -89,15 +89,14 @@ class _Sheet:
                 shown = self._rows.visible(rows), self._columns.visible(columns)
                 if not all(shown):
                     self._notices.add(NoticeKind.HIDDEN, detail=self._place)
-                places.put(text, *shown, is_header=is_bold, is_merged=is_merged)
-        return places.grid()
+                builder.put(text, *shown, is_header=is_bold, is_merged=is_merged)
+        return builder.grid()
 
     def _report_drawings(self) -> None:
         for drawing in (element for element in self._table.iter() if element.tag in DRAWINGS):
             report_unread(drawing, self._notices, self._place)
-            if any(
-                text.strip() for path in ("p", "text-box") for box in drawing.findall(path) for text in box.itertext()
-            ):
+            boxes = [*drawing.findall("p"), *drawing.findall("text-box")]
+            if any("".join(box.itertext()).strip() for box in boxes):
                 self._notices.add(NoticeKind.UNREAD, detail=f"a text box {self._place}")
 
     def _text(self, cell: Element, row: int, column: int) -> tuple[str, bool]:

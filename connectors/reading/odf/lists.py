@@ -7,7 +7,7 @@ from connectors.reading.numerals import numeral
 DEEPEST = 10
 
 
-class Counter:
+class ListCounter:
     def __init__(self, style: Element | None) -> None:
         levels = [] if style is None else style[:DEEPEST]
         self._levels = {int(level.get("level", "1")) - 1: level for level in levels}

@@ -19,7 +19,9 @@ Settings = dict[str, str]
 class OdfStyles:
     def __init__(self, shared: Element, content: Element) -> None:
         defined = [*shared.iterfind("styles/*"), *content.iterfind("automatic-styles/*")]
-        self._styles = {(each.get("family", ""), each.get("name", "")): each for each in defined if each.get("name")}
+        self._styles = {
+            (style.get("family", ""), style.get("name", "")): style for style in defined if style.get("name")
+        }
         faces = [*shared.iter("font-face"), *content.iter("font-face")]
         self._fonts = {face.get("name", ""): face.get("font-family", "").strip("'\"") for face in faces}
         self._settings: dict[tuple[str, str], Settings] = {}
@@ -89,7 +91,7 @@ def _own_settings(style: Element) -> Settings:
 def _role(position: str) -> RunRole:
     shift = position.partition(" ")[0]
     height = {"super": 1, "sub": -1}.get(shift) or points(shift, whole=100) * shift.endswith("%")
-    return RunRole.RAISED if height > 0 else RunRole.LOWERED if height < 0 else RunRole.PLAIN
+    return RunRole.at_height(height)
 
 
 def _ground(given: Settings, behind: Colour | None) -> Colour | None:

@@ -29,8 +29,8 @@ class OdfTextReader:
         self._deletions = {region.get("id") for region in regions}
         self._open_deletions: set[str | None] = set()
         """Most writers move deleted text out of the body. Some leave it between two marks."""
-        deleted = (each for region in regions for each in region.iterfind("deletion/*") if each.tag != "change-info")
-        if any(text.strip() for each in deleted for text in each.itertext()):
+        deleted = (part for region in regions for part in region.iterfind("deletion/*") if part.tag != "change-info")
+        if any("".join(part.itertext()).strip() for part in deleted):
             notices.add(NoticeKind.HIDDEN)
 
     def read(self, paragraph: Element, around: Look, line: StyledText) -> Attached:

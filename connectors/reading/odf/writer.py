@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Code, Heading, Options, text_of
 from connectors.reading.errors import parsing
 from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.odf import open_document
-from connectors.reading.odf.lists import DEEPEST, Counter
+from connectors.reading.odf.lists import DEEPEST, ListCounter
 from connectors.reading.odf.styles import OdfStyles
 from connectors.reading.odf.tables import area, cells, tracks
 from connectors.reading.odf.text import DRAWINGS, OdfTextReader, report_unread
-from connectors.reading.spanning import Places
+from connectors.reading.spanning import GridBuilder
 from connectors.reading.styled import Look, StyledText, as_aside
 from connectors.reading.tables import table_blocks
 
@@ -26,7 +26,7 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         body, styles = open_document(data, "ODT", "text")
         if styles.has_margin_text:
             options.notices.add(NoticeKind.RUNNING)
-        reader = _Reader(body, styles, options.notices, Allowance(PACKING * len(data), TEXT_PER_BYTE))
+        reader = _Reader(body, styles, options.notices, Allowance(COMPRESSION_FACTOR * len(data), TEXT_PER_BYTE))
         return reader.blocks(body, reader.page)
 
 
@@ -36,8 +36,8 @@ class _Reader:
         self._notices = notices
         self._allowance = allowance
         self._texts = OdfTextReader(body, styles, notices)
-        self._outline = Counter(styles.outline)
-        self._lists: dict[str, Counter] = {}
+        self._outline = ListCounter(styles.outline)
+        self._lists: dict[str, ListCounter] = {}
         """By a list's id, and the last of each style by the style's name."""
         self._asides: list[Block] = []
         """Notes and boxes, until the paragraph or table that they belong to ends."""
@@ -98,7 +98,7 @@ class _Reader:
             else:
                 yield from blocks
 
-    def _counter(self, element: Element) -> Counter:
+    def _counter(self, element: Element) -> ListCounter:
         style = element.get("style-name", "")
         if not style and (first := element.find(".//*[@style-name]")) is not None:
             style = self._styles.settings("paragraph", first.attrib["style-name"]).get("list-style-name", "")
@@ -106,11 +106,11 @@ class _Reader:
         counter = self._lists.get(element.get("continue-list", continued))
         if counter is None:
             is_outline = self._styles.outline is not None and self._styles.outline.get("name") == style
-            counter = self._outline if is_outline else Counter(self._styles.named(style))
+            counter = self._outline if is_outline else ListCounter(self._styles.named(style))
         self._lists[f"style {style}"] = self._lists[element.get("id", "unnamed")] = counter
         return counter
 
-    def _list(self, element: Element, look: Look, counter: Counter, depth: int) -> Iterator[Block]:
+    def _list(self, element: Element, look: Look, counter: ListCounter, depth: int) -> Iterator[Block]:
         for item in element:
             is_counted = item.tag == "list-item"
             for child in item:
@@ -125,7 +125,7 @@ class _Reader:
 
     def _table(self, table: Element, look: Look) -> Iterator[Block]:
         look = self._styles.look("table", table.get("style-name", ""), look)
-        places = Places(self._allowance)
+        builder = GridBuilder(self._allowance)
         contents: list[list[Block]] = []
         self._open_tables += 1
         for row in tracks(table, "row"):
@@ -135,9 +135,9 @@ class _Reader:
                 contents.append(blocks)
                 is_header = row.is_header or all(isinstance(block, Heading) for block in blocks)
                 rows, columns, is_merged = area(cell, row.places, columns)
-                places.put("\n".join(map(text_of, blocks)), rows, columns, is_header=is_header, is_merged=is_merged)
+                builder.put("\n".join(map(text_of, blocks)), rows, columns, is_header=is_header, is_merged=is_merged)
         self._open_tables -= 1
-        yield from contents[0] if len(contents) == 1 else table_blocks(places.grid())  # One cell only frames its text.
+        yield from contents[0] if len(contents) == 1 else table_blocks(builder.grid())  # One cell only frames its text.
         if not self._open_tables:
             asides = self._asides
             self._asides = []

@@ -56,9 +56,8 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
         if at < len(scans):
             pages[number - 1] = PdfPage.of(pictures.read_page(data, number, options.notices), number)
         elif at < pictures.MOST_PAGES and options.use_ocr:
-            pages[number - 1] = PdfPage.of(
-                pictures.with_their_text(canvas_of(number), data, number, options.notices), number
-            )
+            canvas = pictures.with_their_text(canvas_of(number), data, number, options.notices)
+            pages[number - 1] = PdfPage.of(canvas, number)
         else:
             options.notices.add(NoticeKind.PICTURE, number)
         options.progress(len(sources) - len(left) + at + 1, len(sources))

@@ -1,4 +1,4 @@
-"""A PDF table's cells, and the parting of rows that have no line between them."""
+"""A PDF table's cells, and splitting rows that have no line between them."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ class Cell:
     """Whether it continues the cell to its left."""
 
 
-def parted(row: list[Cell]) -> list[list[Cell]]:
+def split_row(row: list[Cell]) -> list[list[Cell]]:
     """Where figures stand one under another, each level with a name of its own, return a row for each."""
     stack = max(row, key=lambda cell: len(_figures(cell)))
     levels = [line.baseline for line in _figures(stack)]

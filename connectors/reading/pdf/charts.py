@@ -39,11 +39,11 @@ def _axes(spans: list[TextSpan], rules: list[Box]) -> Iterator[tuple[Box, Box]]:
     for span in spans:
         if _number(span) is not None:
             by_edge[round(span.right / 2)].append(span)
-    level = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
-    heights = [rule.top for rule in level]
+    horizontal = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
+    heights = [rule.top for rule in horizontal]
     for column in by_edge.values():
         for labels in _even_runs(sorted(column, key=lambda span: span.baseline)):
-            ticks = [tick for label in labels if (tick := _tick(label, level, heights))]
+            ticks = [tick for label in labels if (tick := _tick(label, horizontal, heights))]
             if len(ticks) >= len(labels) - 1:
                 top = labels[0].baseline - labels[0].size
                 right = max(label.right for label in labels)
@@ -62,18 +62,20 @@ def _even_runs(labels: list[TextSpan]) -> Iterator[list[TextSpan]]:
     for above, label in pairwise(labels):
         step = ((_number(above) or 0) - (_number(label) or 0), label.baseline - above.baseline)
         if not (step[0] > 0 and math.isclose(step[0], last[0], rel_tol=1e-6) and abs(step[1] - last[1]) < 1.5):
-            yield from [run] if len(run) >= _FEWEST_TICKS else []
+            if len(run) >= _FEWEST_TICKS:
+                yield run
             run = [above]
         run.append(label)
         last = step
-    yield from [run] if len(run) >= _FEWEST_TICKS else []
+    if len(run) >= _FEWEST_TICKS:
+        yield run
 
 
-def _tick(label: TextSpan, level: list[Box], heights: list[float]) -> Box | None:
+def _tick(label: TextSpan, horizontal: list[Box], heights: list[float]) -> Box | None:
     """A table's lines run between its rows. A chart's start beside the middle of their label."""
     start = bisect_left(heights, label.baseline - 0.6 * label.size)
     end = bisect_right(heights, label.baseline - 0.1 * label.size)
-    beside = (rule for rule in level[start:end] if 0 <= rule.left - label.right < 2 * label.size)
+    beside = (rule for rule in horizontal[start:end] if 0 <= rule.left - label.right < 2 * label.size)
     return max(beside, key=lambda rule: rule.right, default=None)
 
 

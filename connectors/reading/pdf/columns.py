@@ -30,6 +30,10 @@ def top_of(part: Part) -> float:
     return part.box.top if isinstance(part, Grid) else part.baseline - part.size
 
 
+def _right_of(part: Part) -> float:
+    return part.box.right if isinstance(part, Grid) else part.right
+
+
 def _split_at(parts: Column, gutter: float, page: int) -> list[Column] | None:
     columns: list[Column] = [[]]
     for is_crossed, group in groupby(parts, key=lambda part: _crosses(part, gutter)):
@@ -60,9 +64,7 @@ def _start(span: TextSpan) -> float:
 
 def _end_of_columns(band: Column, gutter: float, *, is_last: bool) -> int:
     """A heading under both columns lies on the left too, but belongs to what follows."""
-    on_right = [
-        at for at, part in enumerate(band) if (part.box.right if isinstance(part, Grid) else part.right) > gutter
-    ]
+    on_right = [at for at, part in enumerate(band) if _right_of(part) > gutter]
     if not on_right:
         return 0
     for at, (above, part) in list(enumerate(pairwise(band), 1))[on_right[-1] :]:
@@ -81,13 +83,11 @@ def _is_balanced(band: Column, gutter: float) -> bool:
 def _sides(band: Column, gutter: float) -> list[tuple[list[TextSpan], list[Grid]]]:
     spans = [span for part in band if isinstance(part, Line) for span in part.spans]
     grids = [part for part in band if isinstance(part, Grid)]
-    return [
-        (
-            [span for span in spans if (_start(span) > gutter) == side],
-            [grid for grid in grids if (grid.box.right > gutter) == side],
-        )
-        for side in (False, True)
-    ]
+    left_spans = [span for span in spans if _start(span) <= gutter]
+    right_spans = [span for span in spans if _start(span) > gutter]
+    left_grids = [grid for grid in grids if grid.box.right <= gutter]
+    right_grids = [grid for grid in grids if grid.box.right > gutter]
+    return [(left_spans, left_grids), (right_spans, right_grids)]
 
 
 def _are_columns(left: list[TextSpan], right: list[TextSpan], gutter: float, page: int) -> bool:

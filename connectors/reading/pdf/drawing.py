@@ -55,7 +55,7 @@ def draw(page: PDFPage, resources: PDFResourceManager, layers: Layers) -> Canvas
     return device.canvas
 
 
-class _Written(NamedTuple):
+class _DrawnLetter(NamedTuple):
     glyph: Glyph
     angle: int
     is_unpainted: bool
@@ -72,7 +72,7 @@ class _Device(PDFTextDevice, Device):
         self.directions = Counter[int]()
         self._layers = layers
         self._scene = Scene()
-        self._written: list[_Written] = []
+        self._written: list[_DrawnLetter] = []
 
     def run(self, page: PDFPage) -> None:
         self.painter = Painter(self.rsrcmgr, self, self._scene, self._layers, GraphicsState(Area(page.mediabox)))
@@ -93,7 +93,8 @@ class _Device(PDFTextDevice, Device):
         canvas.has_hidden_text |= not all(is_seen[count:])
 
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
-        left, bottom, right, top = sheet = apply_matrix_rect(ctm, page.mediabox)
+        sheet = apply_matrix_rect(ctm, page.mediabox)
+        left, bottom, right, top = sheet
         self.canvas = Canvas(right - left, top - bottom)
         self._page_ctm = ctm
         crop = apply_matrix_rect(ctm, page.cropbox)
@@ -132,7 +133,7 @@ class _Device(PDFTextDevice, Device):
                 self._mask(written)
         self.canvas.has_ocr_text = any(pictured for _, pictured in recognized)
 
-    def _mask(self, written: _Written) -> None:
+    def _mask(self, written: _DrawnLetter) -> None:
         glyph = written.glyph
         self._leave_out(glyph)
         if min(written.angle, 360 - written.angle) <= _SLANT:
@@ -181,10 +182,10 @@ class _Device(PDFTextDevice, Device):
         heading = math.atan2(b * fontsize, a * fontsize)
         points = _samples((x, y), (advance * a, advance * b), heading, size)
         letter = Letter(points, self.painter.state.clip, *self._inks)
-        self._write(_Written(glyph, round(math.degrees(heading)) % 360, is_unpainted, letter, self.painter.is_off))
+        self._write(_DrawnLetter(glyph, round(math.degrees(heading)) % 360, is_unpainted, letter, self.painter.is_off))
         return advance
 
-    def _write(self, written: _Written) -> None:
+    def _write(self, written: _DrawnLetter) -> None:
         self._written.append(written)
         self._scene.write(written.letter)
 

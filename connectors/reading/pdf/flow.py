@@ -33,47 +33,37 @@ class Flow:
     def __init__(self, columns: list[Column]) -> None:
         self._parts = [part for column in columns for part in column]
         lines = [part for part in self._parts if isinstance(part, Line)]
-        in_cells = [
-            line
-            for part in self._parts
-            if isinstance(part, Grid)
-            for row in part.rows
-            for cell in row
-            for line in cell.lines
-        ]
+        in_cells = [line for part in self._parts if isinstance(part, Grid) for line in part.lines]
+        all_lines = lines + in_cells
         self._edges: dict[int, tuple[float, float]] = {}
         """The left and right edge of each line's column, by the line's id."""
         for column in columns:
             own = [part for part in column if isinstance(part, Line)]
             edges = min((line.left for line in own), default=0), max((line.right for line in own), default=0)
             self._edges.update((id(line), edges) for line in own)
-        sizes = Counter[float]()
-        total = sum(len(line.text) for line in lines + in_cells)
-        for line in [line for line in lines if len(line.spans) == 1 and not line.is_bold] or lines + in_cells:
-            sizes[line.size] += len(line.text)
-        self._size = max(sizes, key=sizes.__getitem__, default=0)
-        self._marks_code = sum(len(line.text) for line in lines + in_cells if line.is_code) < 0.8 * total
-        self._marks_bold = sum(len(line.text) for line in lines + in_cells if line.is_bold) < 0.8 * total
-        self._joiner = Joiner(lines + in_cells, marks_code=self._marks_code)
-        wrapped = Counter(
-            round(_pitch(*pair), 1)
-            for pair in pairwise(lines)
-            if runs_on(pair[0].text, pair[1].text) and 0.9 < _pitch(*pair) < 3
-        )
-        self._leading = max(wrapped, key=wrapped.__getitem__, default=1.25)
+        body = [line for line in lines if len(line.spans) == 1 and not line.is_bold]
+        self._size = _usual_size(body or all_lines)
+        self._leading = _usual_leading(lines)
+        # Bold or monospaced type marks nothing out in a document that is mostly set in it.
+        total = sum(len(line.text) for line in all_lines)
+        self._marks_code = sum(len(line.text) for line in all_lines if line.is_code) < 0.8 * total
+        self._marks_bold = sum(len(line.text) for line in all_lines if line.is_bold) < 0.8 * total
+        self._joiner = Joiner(all_lines, marks_code=self._marks_code)
 
     def blocks(self) -> Iterator[Block]:
         for is_grid, parts in groupby(self._parts, key=lambda part: isinstance(part, Grid)):
             group = list(parts)
-            yield from (
-                self._ruled(group) if is_grid else self._unruled([part for part in group if isinstance(part, Line)])
-            )
+            if is_grid:
+                yield from self._ruled(group)
+            else:
+                yield from self._unruled([part for part in group if isinstance(part, Line)])
 
     def _ruled(self, parts: list[Part]) -> Iterator[Block]:
         tables: list[list[GridRow]] = []
         last = None
         for grid in (part for part in parts if isinstance(part, Grid)):
-            rows = [row for cells in grid.rows if any((row := self._row(cells, grid.page)).cells)]
+            rows = [self._row(cells, grid.page) for cells in grid.rows]
+            rows = [row for row in rows if any(row.cells)]
             goes_on = (
                 last
                 and (grid.page > last.page or grid.box.top < last.box.top)
@@ -97,9 +87,11 @@ class Flow:
         at = start = 0
         while at < len(lines):
             if table := table_at(lines, at):
+                rows, line_count = table
                 yield from self._prose(lines[start:at])
-                yield from self._aligned(table[0])
-                at = start = at + table[1]
+                yield from self._aligned(rows)
+                at += line_count
+                start = at
             else:
                 at += 1
         yield from self._prose(lines[start:])
@@ -124,14 +116,14 @@ class Flow:
         is_wrapped = is_open and self._is_full(above, line)
         if line.page != above.page:  # `mend_page_breaks` joins the sentence, but cannot judge a hyphen.
             return not self._joiner.is_split_word(above.text, line.text)
-        if max(line.size, above.size) > _LARGER * min(line.size, above.size) and not (
-            is_wrapped and line.is_code != above.is_code
-        ):
+        changes_size = max(line.size, above.size) > _LARGER * min(line.size, above.size)
+        changes_code = line.is_code != above.is_code
+        if changes_size and not (is_wrapped and changes_code):
             return True
-        if (line.is_bold != above.is_bold or line.is_code != above.is_code) and not (
-            is_wrapped and len(above.text) > 30
-        ):
-            return not (is_open and line.text[:1].islower() and not line.is_code and not above.is_code)
+        changes_font = changes_code or line.is_bold != above.is_bold
+        if changes_font and not (is_wrapped and len(above.text) > 30):
+            continues_sentence = is_open and line.text[:1].islower() and not line.is_code and not above.is_code
+            return not continues_sentence
         pitch = _pitch(above, line)
         if pitch < 0:  # The next column.
             return not is_wrapped
@@ -140,18 +132,13 @@ class Flow:
         slack = 0.45 if above.has_scripts or line.has_scripts else 0.17
         if pitch > (1.6 * self._leading if runs_on(above.text, line.text) else self._leading + slack):
             return True
+        is_at_list_margin = _starts_item(group[0]) and line.left <= group[0].left + 1
         if _starts_item(line):
-            return (
-                not is_wrapped
-                or line.has_marker
-                or line.text[0] == "•"
-                or (_starts_item(group[0]) and line.left <= group[0].left + 1)
-            )
+            return not is_wrapped or line.has_marker or line.text[0] == "•" or is_at_list_margin
         if line.size > _LARGER * self._size or line.is_bold:
             return not is_wrapped or bool(section_depth(line.text))
         is_indented = line.left > above.left + 0.8 * line.size and not _starts_item(above)
-        leaves_list = _starts_item(group[0]) and line.left <= group[0].left + 1
-        return not is_open and (is_indented or leaves_list or not self._is_full(above, line))
+        return not is_open and (is_indented or is_at_list_margin or not self._is_full(above, line))
 
     def _is_full(self, line: Line, following: Line) -> bool:
         """Say whether the next line's first word would not have fitted on this one."""
@@ -161,10 +148,7 @@ class Flow:
     def _block(self, lines: list[Line]) -> Placed:
         first = lines[0]
         if self._marks_code and all(line.is_code for line in lines):
-            left = min(line.left for line in lines)
-            return Code(
-                "\n".join(" " * round((line.left - left) / (0.6 * line.size)) + line.text for line in lines), first.page
-            )
+            return Code(_with_indents(lines), first.page)
         breaks = frozenset(
             at
             for at, (above, line) in enumerate(pairwise(lines), 1)
@@ -177,18 +161,44 @@ class Flow:
         is_bold = self._marks_bold and all(line.is_bold for line in lines)
         is_larger = first.size > _LARGER * self._size
         is_section = len(lines) == 1 and section_depth(text) > 1 and len(text.split()) <= 8
-        if (
-            (is_larger or (is_bold and first.size > 0.8 * self._size) or is_section)
-            and could_be_heading(text)
-            and not LEADER.search(text)
-        ):
-            return Heading(text, 10 * (2 * -round(2 * first.size) + (not is_bold)) + section_depth(text), first.page)
+        stands_out = is_larger or (is_bold and first.size > 0.8 * self._size) or is_section
+        if stands_out and could_be_heading(text) and not LEADER.search(text):
+            return Heading(text, _heading_level(first.size, is_bold, section_depth(text)), first.page)
         return ListItem(text, self._depth(first), first.page) if NUMBER.match(text) else Paragraph(text, first.page)
 
     def _depth(self, line: Line) -> int:
         """Go by where an item's text starts, since numbers are often set flush right."""
         start = line.spans[1].left if line.has_marker else line.left + 1.5 * line.size
         return round((start - self._edges[id(line)][0]) / (1.2 * self._size))
+
+
+def _usual_size(lines: list[Line]) -> float:
+    """Return the type size that most characters are set in."""
+    sizes = Counter[float]()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
+
+
+def _usual_leading(lines: list[Line]) -> float:
+    """Return the commonest distance between the lines of one sentence, in type sizes."""
+    pitches = Counter[float]()
+    for above, line in pairwise(lines):
+        if runs_on(above.text, line.text) and 0.9 < (pitch := _pitch(above, line)) < 3:
+            pitches[round(pitch, 1)] += 1
+    return max(pitches, key=pitches.__getitem__, default=1.25)
+
+
+def _with_indents(lines: list[Line]) -> str:
+    """Join lines of code. A monospaced letter is about 0.6 of its size wide."""
+    left = min(line.left for line in lines)
+    return "\n".join(" " * round((line.left - left) / (0.6 * line.size)) + line.text for line in lines)
+
+
+def _heading_level(size: float, is_bold: bool, depth: int) -> int:
+    """Larger type is further out. At one size bold is further out, and then a shorter section number."""
+    half_points = round(2 * size)
+    return -20 * half_points + (0 if is_bold else 10) + depth
 
 
 def _pitch(above: Line, line: Line) -> float:
@@ -237,9 +247,8 @@ def _mended(table: list[GridRow], rows: list[GridRow]) -> list[GridRow]:
     rows = [row for at, row in enumerate(rows) if not (at < len(table) and row.cells == table[at].cells)]
     if table and rows and _is_rest(rows[0], table[-1]):
         rest = rows.pop(0)
-        table[-1] = replace(
-            table[-1], cells=[f"{start} {end}".strip() for start, end in zip(table[-1].cells, rest.cells, strict=True)]
-        )
+        cells = [f"{start} {end}".strip() for start, end in zip(table[-1].cells, rest.cells, strict=True)]
+        table[-1] = replace(table[-1], cells=cells)
     if any(above.cells[0] and above.cells[0] == row.cells[0] for above, row in pairwise(table[1:])):
         for at, row in enumerate(list(takewhile(lambda row: not row.cells[0], rows))):
             rows[at] = replace(row, cells=[table[-1].cells[0], *row.cells[1:]])

@@ -26,7 +26,9 @@ class Joiner:
         for line in lines:
             words = _WORD.findall(visible(line.text).lower())
             is_broken = bool(_BROKEN.search(line.text[-45:]))
-            self._words.update(words[is_tail : len(words) - is_broken])
+            start = 1 if is_tail else 0
+            end = len(words) - 1 if is_broken else len(words)
+            self._words.update(words[start:end])  # The halves of a broken word are not words.
             is_tail = is_broken
 
     def join(self, lines: Sequence[Line], breaks: frozenset[int] = frozenset()) -> str:
@@ -52,6 +54,5 @@ class Joiner:
         tail = visible(rest[0])
         if f"{head}-{tail}" in self._words or broken[1].isupper() or "-" in tail:
             return False
-        return head + tail in self._words or not (
-            head in _HYPHENATED_PREFIXES or (len(head) > 3 and {head, tail} <= self._words)
-        )
+        is_compound = head in _HYPHENATED_PREFIXES or (len(head) > 3 and {head, tail} <= self._words)
+        return head + tail in self._words or not is_compound

@@ -14,29 +14,29 @@ _LARGEST_RUNNING_TYPE = 12.5
 
 
 def blocks_of(pages: list[PdfPage]) -> list[Block]:
-    columns = [
-        column
-        for page in pages
-        for column in columns_of([span for line in page.lines for span in line.spans], page.grids, page.number)
-    ]
-    turned = {page.turned: Paragraph(page.turned, page.number) for page in reversed(pages)}  # Once each.
-    charts = (Paragraph(words, page.number, NoticeKind.UNPLACED) for page in pages for words in page.charts)
-    # These come first, since there they are under no heading that may not be theirs.
-    apart = (block for each in (*reversed(turned.values()), *charts) for block in (each, SectionEnd(0)))
-    return [*apart, *mend_page_breaks(Flow(columns).blocks())]
+    columns = []
+    for page in pages:
+        spans = [span for line in page.lines for span in line.spans]
+        columns += columns_of(spans, page.grids, page.number)
+    turned = {page.turned: Paragraph(page.turned, page.number) for page in reversed(pages)}  # Each text only once.
+    charts = [Paragraph(words, page.number, NoticeKind.UNPLACED) for page in pages for words in page.charts]
+    # These come first, so that they do not fall under a heading that is not theirs.
+    blocks: list[Block] = []
+    for paragraph in [*reversed(turned.values()), *charts]:
+        blocks += [paragraph, SectionEnd(0)]
+    return blocks + mend_page_breaks(Flow(columns).blocks())
 
 
 def remove_running_lines(pages: list[PdfPage], notices: Notices) -> None:
-    margins = [
-        [
-            MarginLine(id(line), "  ".join(span.text for span in line.spans), line.baseline < page.height / 2)
-            for line in _margin_lines(page)
-        ]
-        for page in pages
-    ]
+    margins = [[_as_margin_line(line, page) for line in _margin_lines(page)] for page in pages]
     running = running_lines(margins, (page.text for page in pages), notices)
     for index, page in enumerate(pages):
         page.lines = [line for line in page.lines if (index, id(line)) not in running]
+
+
+def _as_margin_line(line: Line, page: PdfPage) -> MarginLine[int]:
+    text = "  ".join(span.text for span in line.spans)
+    return MarginLine(id(line), text, is_top=line.baseline < page.height / 2)
 
 
 def _margin_lines(page: PdfPage) -> list[Line]:

@@ -16,7 +16,8 @@ def without_leaders(glyphs: list[Glyph], *, has_spaces: bool) -> list[Glyph]:
         run = list(group)
         dots = sum(3 if glyph.text == "…" else glyph.text in LEADER_DOTS for glyph in run) if is_dotted else 0
         is_leader = dots >= _FEWEST and abs(run[-1].right - run[0].left) > 1.2 * run[0].size
-        kept += [] if is_leader else run
+        if not is_leader:
+            kept += run
     if len(kept) == len(glyphs):
         return glyphs
     lines = lines_of(spans_of(glyphs, has_spaces=has_spaces), page=0)

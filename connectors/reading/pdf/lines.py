@@ -98,42 +98,43 @@ class Line:
     def runs(self) -> list[tuple[str, RunRole]]:
         runs = list(self.spans[0].runs)
         for span in self.spans[1:]:
-            runs += [
-                (" ", RunRole.CODE if runs[-1][1] is span.runs[0][1] is RunRole.CODE else RunRole.PLAIN),
-                *span.runs,
-            ]
+            is_within_code = runs[-1][1] is RunRole.CODE and span.runs[0][1] is RunRole.CODE
+            runs.append((" ", RunRole.CODE if is_within_code else RunRole.PLAIN))
+            runs += span.runs
         return runs
 
 
-def unstruck(glyphs: list[Glyph], rules: list[Box]) -> list[Glyph]:
+def without_struck_out(glyphs: list[Glyph], rules: list[Box]) -> list[Glyph]:
     """Drop text with a line through its middle that ends where the text does, and text drawn twice to look bold."""
-    level = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
-    heights = [rule.top for rule in level]
-    crossed: dict[Box, list[Glyph]] = {}
-    for glyph in glyphs if level else ():
-        for rule in level[
-            bisect_left(heights, glyph.baseline - 0.5 * glyph.size) : bisect_right(
-                heights, glyph.baseline - 0.17 * glyph.size
-            )
-        ]:
-            if rule.left <= glyph.centre[0] <= rule.right:
-                crossed.setdefault(rule, []).append(glyph)
-    struck = {
-        glyph
-        for rule, under in crossed.items()
-        if sum(glyph.right - glyph.left for glyph in under) > 0.6 * rule.width
-        for glyph in under
-    }
+    struck = _struck_out(glyphs, rules)
     kept: list[Glyph] = []
     drawn: dict[tuple[str, int], list[float]] = {}
     for glyph in glyphs:
-        places = drawn.setdefault((glyph.text, round(glyph.baseline)), [])
-        if glyph not in struck and not any(
-            abs(left - glyph.left) < 0.25 * (glyph.right - glyph.left) for left in places[-40:]
-        ):
+        lefts = drawn.setdefault((glyph.text, round(glyph.baseline)), [])
+        is_repeat = any(abs(left - glyph.left) < 0.25 * (glyph.right - glyph.left) for left in lefts[-40:])
+        if glyph not in struck and not is_repeat:
             kept.append(glyph)
-        places.append(glyph.left)
+        lefts.append(glyph.left)
     return kept
+
+
+def _struck_out(glyphs: list[Glyph], rules: list[Box]) -> set[Glyph]:
+    horizontal = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.top)
+    if not horizontal:
+        return set()
+    heights = [rule.top for rule in horizontal]
+    crossed: dict[Box, list[Glyph]] = {}
+    for glyph in glyphs:
+        start = bisect_left(heights, glyph.baseline - 0.5 * glyph.size)
+        end = bisect_right(heights, glyph.baseline - 0.17 * glyph.size)
+        for rule in horizontal[start:end]:
+            if rule.left <= glyph.centre[0] <= rule.right:
+                crossed.setdefault(rule, []).append(glyph)
+    struck = set[Glyph]()
+    for rule, under in crossed.items():
+        if sum(glyph.right - glyph.left for glyph in under) > 0.6 * rule.width:
+            struck.update(under)
+    return struck
 
 
 def spans_of(glyphs: list[Glyph], *, has_spaces: bool) -> list[TextSpan]:
@@ -192,27 +193,30 @@ def _rejoined(chains: list[list[Glyph]]) -> list[list[Glyph]]:
 def _span(glyphs: list[Glyph]) -> TextSpan:
     inked = [glyph for glyph in glyphs if glyph.text != " "]
     largest = max(glyph.size for glyph in inked)
-    baseline = Counter(round(glyph.baseline, 1) for glyph in inked if glyph.size > 0.87 * largest).most_common(1)[0][0]
+    baselines = Counter(round(glyph.baseline, 1) for glyph in inked if glyph.size > 0.87 * largest)
+    [(baseline, _)] = baselines.most_common(1)
     size = max(glyph.size for glyph in inked if abs(glyph.baseline - baseline) < 0.1)
     runs: list[tuple[str, RunRole]] = []
     for glyph in glyphs:
-        rise = 0 if glyph.text == " " else (baseline - glyph.baseline) / size
-        role = (
-            RunRole.RAISED
-            if rise > 0.18
-            else RunRole.LOWERED
-            if rise < -0.08
-            else RunRole.CODE
-            if glyph.is_code
-            else RunRole.PLAIN
-        )
-        runs.append((runs.pop()[0] + glyph.text if runs and runs[-1][1] is role else glyph.text, role))
+        role = _role(glyph, baseline, size)
+        if runs and runs[-1][1] is role:
+            runs[-1] = (runs[-1][0] + glyph.text, role)
+        else:
+            runs.append((glyph.text, role))
     is_bold = all(glyph.is_bold for glyph in inked if glyph.text.isalnum()) and any(glyph.is_bold for glyph in inked)
     left = inked[0].left
     right = max(glyph.right for glyph in inked)
-    return TextSpan(
-        tuple(runs), left, right, baseline, round(size, 1), is_bold, any(glyph.is_unsure for glyph in inked)
-    )
+    is_unsure = any(glyph.is_unsure for glyph in inked)
+    return TextSpan(tuple(runs), left, right, baseline, round(size, 1), is_bold, is_unsure)
+
+
+def _role(glyph: Glyph, baseline: float, size: float) -> RunRole:
+    rise = 0 if glyph.text == " " else (baseline - glyph.baseline) / size
+    if rise > 0.18:
+        return RunRole.RAISED
+    if rise < -0.08:
+        return RunRole.LOWERED
+    return RunRole.CODE if glyph.is_code else RunRole.PLAIN
 
 
 def lines_of(spans: Iterable[TextSpan], page: int) -> list[Line]:

@@ -49,7 +49,7 @@ class Canvas:
     turned: list[Glyph] = field(default_factory=list)
     """Text that runs another way, such as the names of narrow columns."""
     rules: list[Box] = field(default_factory=list)
-    """Level and upright lines."""
+    """Horizontal and vertical lines."""
     frames: list[Box] = field(default_factory=list)
     """Rectangles that are large enough to hold a chart."""
     dots: list[Box] = field(default_factory=list)

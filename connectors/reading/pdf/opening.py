@@ -24,15 +24,22 @@ def open_pages(data: bytes, max_pages: int) -> list[PDFPage]:
     pages = list(islice(PDFPage.create_pages(document), stated + 1))
     if len(pages) != stated:
         raise damaged("PDF")
-    for page in pages:
-        contents = [resolve1(part) for part in page.contents]
-        if not all(isinstance(part, PDFStream) for part in contents) or (
-            "Contents" in page.attrs and resolve1(page.attrs["Contents"]) is None
-        ):
-            raise damaged("PDF")
-        named = [resolve1((page.resources or {}).get(kind)) or {} for kind in ("Font", "XObject")]
-        if any(resolve1(item) is None for items in named for item in items.values()):
-            raise damaged("PDF")
-        if any(not {"BaseFont", "CharProcs"} & set(resolve1(font)) for font in named[0].values()):
-            raise damaged("PDF")
+    if not all(_has_contents(page) and _has_resources(page) for page in pages):
+        raise damaged("PDF")
     return pages
+
+
+def _has_contents(page: PDFPage) -> bool:
+    if "Contents" in page.attrs and resolve1(page.attrs["Contents"]) is None:
+        return False
+    return all(isinstance(resolve1(part), PDFStream) for part in page.contents)
+
+
+def _has_resources(page: PDFPage) -> bool:
+    """Whether the file holds every font, picture and form that the page names."""
+    resources = page.resources or {}
+    fonts = resolve1(resources.get("Font")) or {}
+    objects = resolve1(resources.get("XObject")) or {}
+    if any(resolve1(reference) is None for reference in [*fonts.values(), *objects.values()]):
+        return False
+    return all({"BaseFont", "CharProcs"} & set(resolve1(font)) for font in fonts.values())

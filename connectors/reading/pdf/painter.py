@@ -23,8 +23,11 @@ from connectors.reading.pdf.streams import is_solid_mask
 from connectors.reading.sight import Colour
 
 _BLENDS = {"Normal": Blend.NORMAL, "Compatible": Blend.NORMAL, "Multiply": Blend.MULTIPLY, "Darken": Blend.MULTIPLY}
-_UNTOLD_SPACES = frozenset({"Separation", "DeviceN", "Indexed", "Lab", "Pattern"})
-_FILLED, _STROKED, _CLIPPING = (0, 2, 4, 6), (1, 2, 5, 6), (4, 5, 6, 7)  # Text rendering modes.
+_UNKNOWN_COLOUR_SPACES = frozenset({"Separation", "DeviceN", "Indexed", "Lab", "Pattern"})
+# Text rendering modes.
+_FILLED = (0, 2, 4, 6)
+_STROKED = (1, 2, 5, 6)
+_CLIPPING = (4, 5, 6, 7)
 _BROAD_PEN = 3  # Points. A finer line neither hides a letter nor is its background.
 
 
@@ -38,7 +41,7 @@ class GraphicsState:
     pen: float = 1
     group_opacity: float = 1
     group_blend: Blend = Blend.NORMAL
-    """These two are of the groups that it is in. Nothing inside a group can undo them."""
+    """These two come from the transparency groups around the drawing, and nothing inside a group can undo them."""
     is_text_clip: bool = False
 
     @property
@@ -99,18 +102,18 @@ class Painter(PDFPageInterpreter):
             self.textstate.render = self._caller.textstate.render
 
     def do_Do(self, xobjid_arg: PDFStackT) -> None:
-        item = resolve1(self.xobjmap.get(literal_name(xobjid_arg)))
-        if not isinstance(item, PDFStream):
+        xobject = resolve1(self.xobjmap.get(literal_name(xobjid_arg)))
+        if not isinstance(xobject, PDFStream):
             return
         before = self.state
-        self._is_off.append(self.is_off or self._layers.hide(item.get("OC")))
-        if item.get("Subtype") is LITERAL_FORM and "BBox" in item:
+        self._is_off.append(self.is_off or self._layers.hide(xobject.get("OC")))
+        if xobject.get("Subtype") is LITERAL_FORM and "BBox" in xobject:
             self._scene.count()
-            outline = _placed([corners(numbers(item["BBox"]))], mult_matrix(form_matrix(item), self.ctm))
-            state = before.in_group() if "Group" in item else before
+            outline = _placed([corners(numbers(xobject["BBox"]))], mult_matrix(form_matrix(xobject), self.ctm))
+            state = before.in_group() if "Group" in xobject else before
             self.state = replace(state, clip=state.clip.within(outline))
-        elif "Width" in item:
-            self._picture(item)
+        elif "Width" in xobject:
+            self._picture(xobject)
         super().do_Do(xobjid_arg)
         self._is_off.pop()
         self.state = before
@@ -173,7 +176,7 @@ class Painter(PDFPageInterpreter):
         return self._ink(self.graphicstate.scolor, self.graphicstate.scs, self.state.stroke_opacity)
 
     def _ink(self, value: object, space: PDFColorSpace, opacity: float) -> Ink:
-        colour = None if space.name in _UNTOLD_SPACES else colour_of(value)
+        colour = None if space.name in _UNKNOWN_COLOUR_SPACES else colour_of(value)
         return NO_INK if self.is_off else Ink(colour, opacity * self.state.group_opacity)
 
     # Layers.

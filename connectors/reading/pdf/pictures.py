@@ -13,7 +13,7 @@ from connectors.reading.pdf.rendering import picture_of
 from connectors.reading.sight import LARGE_PICTURE
 
 MOST_PAGES = 500
-"""That OCR reads in one file. Each takes some seconds."""
+"""How many pages OCR reads in one file. Each takes some seconds."""
 
 _MOST_ON_A_PAGE = 4
 _FEWEST_WORDS = 8

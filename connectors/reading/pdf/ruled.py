@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
-from connectors.reading.pdf.cells import Cell, has_cells, parted
+from connectors.reading.pdf.cells import Cell, has_cells, split_row
 from connectors.reading.pdf.lattice import find_tables
 from connectors.reading.pdf.lines import Line, lines_of, spans_of, turned_text
 from connectors.reading.pdf.marks import Box, Canvas, Glyph
@@ -18,6 +18,10 @@ class Grid:
     box: Box
     page: int
     rows: list[list[Cell]]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for row in self.rows for cell in row for line in cell.lines]
 
 
 def take_grids(canvas: Canvas, page: int, *, has_spaces: bool) -> list[Grid]:
@@ -40,7 +44,7 @@ def take_grids(canvas: Canvas, page: int, *, has_spaces: bool) -> list[Grid]:
             for column, x in enumerate(xs[:-1]):
                 box = owners.get((row, column))
                 cells.append(Cell(lines[box], turned_text(turned[box]), box.left < x) if box else Cell([]))
-            rows += parted(cells)
+            rows += split_row(cells)
         grids.append(Grid(Box(xs[0], ys[0], xs[-1], ys[-1]), page, rows))
         canvas.glyphs = upright[None]
         canvas.turned = turned[None]

@@ -28,14 +28,13 @@ def add_scan(canvas: Canvas, area: Box, picture: Image, phrases: list[Phrase]) -
     size = _type_size(phrases)
     usual = median(phrase.height for phrase in phrases)
     for phrase in phrases:
-        own = size * (phrase.height / usual if phrase.height > _SAME_SIZE * usual and phrase.letters > 3 else 1)
-        baseline = area.top + scale * (phrase.middle + 0.3 * own)
-        canvas.glyphs += [
-            Glyph(
-                text, area.left + scale * left, area.left + scale * right, baseline, scale * own, is_unsure=not is_sure
-            )
-            for text, left, right, is_sure in _evenly_spaced(phrase, own)
-        ]
+        is_larger = phrase.height > _SAME_SIZE * usual and phrase.letters > 3
+        own_size = size * (phrase.height / usual) if is_larger else size
+        baseline = area.top + scale * (phrase.middle + 0.3 * own_size)
+        for text, start, end, is_sure in _evenly_spaced(phrase, own_size):
+            left = area.left + scale * start
+            right = area.left + scale * end
+            canvas.glyphs.append(Glyph(text, left, right, baseline, scale * own_size, is_unsure=not is_sure))
     for left, top, right, bottom in _rules(picture, round(_SHORTEST_RULE * size)):
         canvas.rules.append(
             Box(area.left + scale * left, area.top + scale * top, area.left + scale * right, area.top + scale * bottom)
@@ -61,7 +60,7 @@ def _evenly_spaced(phrase: Phrase, size: float) -> Iterator[tuple[str, float, fl
 
 
 def _rules(picture: Image, shortest: int) -> Iterator[Box]:
-    """Yield the level and upright lines: runs of ink that are longer than any letter, and thin."""
+    """Yield the horizontal and vertical lines: runs of ink that are longer than any letter, and thin."""
     grey = np.asarray(picture.convert("L"))
     ink = cv2.adaptiveThreshold(grey, 255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 20)
     shortest = max(shortest, 15)

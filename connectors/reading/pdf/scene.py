@@ -22,7 +22,7 @@ COMPARISONS_PER_MARK = 5_000
 
 _UNKNOWN = (np.nan,) * 3
 
-Places = NDArray[np.intp]
+Indices = NDArray[np.intp]
 
 
 class Blend(Enum):
@@ -56,7 +56,7 @@ class Letter(NamedTuple):
     stroke: Ink = NO_INK
 
 
-class Sight(NamedTuple):
+class Visibility(NamedTuple):
     """Each has one flag for each letter."""
 
     is_seen: list[bool]
@@ -86,18 +86,20 @@ class Scene:
         if paint.ink.opacity > 0:
             self._paints.append((len(self._letters), paint))
 
-    def look(self) -> Sight:
+    def look(self) -> Visibility:
         if not self._letters:
-            return Sight([], [])
+            return Visibility([], [])
         points = np.array([point for letter in self._letters for point in letter.points], dtype=np.float64)
-        coats = self._coats(points)
-        fills = coats.show([letter.fill for letter in self._letters])
-        strokes = coats.show([letter.stroke for letter in self._letters])
+        compositor = self._composite(points)
+        fills = compositor.show([letter.fill for letter in self._letters])
+        strokes = compositor.show([letter.stroke for letter in self._letters])
         is_unclipped = self._unclipped(points)
-        return Sight(_by_letter((fills | strokes) & is_unclipped), _by_letter(coats.at_picture & is_unclipped))
+        return Visibility(
+            _by_letter((fills | strokes) & is_unclipped), _by_letter(compositor.at_picture & is_unclipped)
+        )
 
-    def _coats(self, points: Floats) -> "_Coats":
-        coats = _Coats(len(points))
+    def _composite(self, points: Floats) -> "_Compositor":
+        compositor = _Compositor(len(points))
         upward = np.argsort(points[:, 1])
         ordered = points[upward]
         heights = ordered[:, 1].copy()
@@ -109,8 +111,8 @@ class Scene:
                 if len(touched):
                     self._spend(10 * len(touched))  # Mixing colours is that much more work than a comparison.
                     is_written = touched < 2 * letters_before
-                    coats.add(paint, over=touched[is_written], under=touched[~is_written])
-        return coats
+                    compositor.add(paint, over=touched[is_written], under=touched[~is_written])
+        return compositor
 
     def _unclipped(self, points: Floats) -> Flags:
         by_clip: dict[Area, list[int]] = defaultdict(list)
@@ -129,7 +131,7 @@ class Scene:
             )
 
 
-class _Coats:
+class _Compositor:
     """What the paints add up to at each point. A colour that cannot be told is NaN."""
 
     def __init__(self, count: int) -> None:
@@ -139,7 +141,7 @@ class _Coats:
         self._on_picture = np.zeros(count, dtype=np.bool_)
         self.at_picture = np.zeros(count, dtype=np.bool_)
 
-    def add(self, paint: Paint, over: Places, under: Places) -> None:
+    def add(self, paint: Paint, over: Indices, under: Indices) -> None:
         colour = np.array(paint.ink.colour or _UNKNOWN)
         opacity = paint.ink.opacity
         passed = np.ones(3)
@@ -162,7 +164,7 @@ class _Coats:
         elif is_opaque:
             self.at_picture[under] = self.at_picture[over] = False
 
-    def _uncovered(self, places: Places) -> Flags:
+    def _uncovered(self, places: Indices) -> Flags:
         flags: Flags = self.at_picture[places] | (self._through[places].max(axis=1) >= FAINTEST)
         return flags
 

@@ -21,11 +21,11 @@ _HIGHEST_RUN_LENGTH_RATIO = 64
 
 class CheckingParser(PDFParser):
     def push(self, *entries: tuple[int, Any]) -> None:
-        super().push(*((place, _checked(item)) for place, item in entries))
+        super().push(*((place, _checked(entry)) for place, entry in entries))
 
 
-def _checked(item: Any) -> Any:
-    return _Stream(item.attrs, item.rawdata or b"", item.decipher) if type(item) is pdftypes.PDFStream else item
+def _checked(entry: Any) -> Any:
+    return _Stream(entry.attrs, entry.rawdata or b"", entry.decipher) if type(entry) is pdftypes.PDFStream else entry
 
 
 class _Stream(pdftypes.PDFStream):

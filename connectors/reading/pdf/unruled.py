@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from connectors.reading.contents import LEADER
 from connectors.reading.grid import is_amount, is_value, is_year
-from connectors.reading.pdf.cells import Cell, parted
+from connectors.reading.pdf.cells import Cell, split_row
 from connectors.reading.pdf.lines import Line, TextSpan, lines_of
 from connectors.reading.wrapping import could_wrap, ends_sentence
 
@@ -30,7 +30,7 @@ def table_at(lines: Sequence[Line], start: int) -> tuple[list[list[Cell]], int] 
     extents = _extents([], first)
     shift = 0.0
     for at in range(start + 1, len(lines)):
-        if _is_turn(lines[at - 1], lines[at]):
+        if _is_after_break(lines[at - 1], lines[at]):
             shift = _shift(lines[at], extents)
         line, *rest = (following.moved(shift) for following in lines[at : at + 2])
         wider = _extents(extents, line)
@@ -44,11 +44,16 @@ def table_at(lines: Sequence[Line], start: int) -> tuple[list[list[Cell]], int] 
     split = [line for line in taken if len({_column(span, extents) for span in line.spans}) > 1]
     rows = _grid(_rows(taken, extents))
     # Justified text has wide gaps too, but they line up by chance only, and its lines go on in lower case.
-    is_prose = (
-        len(split) == 2 and split[1].text[:1].islower() and not any(is_amount(span.text) for span in split[1].spans)
-    )
-    has_table = split and not is_prose and sum(sum(bool(cell.lines) for cell in row) > 1 for row in rows) > 1
-    return (rows, len(taken)) if has_table or (opens_with_one and len(rows) > 1 and len(extents) > 1) else None
+    is_prose = len(split) == 2 and split[1].text[:1].islower() and not _has_amount(split[1])
+    full_rows = [row for row in rows if sum(bool(cell.lines) for cell in row) > 1]
+    has_table = split and not is_prose and len(full_rows) > 1
+    if has_table or (opens_with_one and len(rows) > 1 and len(extents) > 1):
+        return rows, len(taken)
+    return None
+
+
+def _has_amount(line: Line) -> bool:
+    return any(is_amount(span.text) for span in line.spans)
 
 
 def _is_split(line: Line) -> bool:
@@ -81,8 +86,8 @@ def _cut_to(line: Line, column: Extent) -> Line:
     return replace(line, spans=(replace(line.spans[0], left=min(line.left, column[1]), right=column[1]),))
 
 
-def _is_turn(above: Line, line: Line) -> bool:
-    """Say whether a line is the first of a new page or column."""
+def _is_after_break(above: Line, line: Line) -> bool:
+    """Whether a line is the first of a new page or column."""
     return line.page != above.page or line.baseline < above.baseline
 
 
@@ -93,8 +98,8 @@ def _shift(line: Line, extents: list[Extent]) -> float:
 
 
 def _pitch(above: Line, line: Line) -> float:
-    """Return the distance between two lines in type sizes. A turn counts as a new row."""
-    return 2 if _is_turn(above, line) else (line.baseline - above.baseline) / line.size
+    """Return the distance between two lines in type sizes. A new page or column counts as a new row."""
+    return 2 if _is_after_break(above, line) else (line.baseline - above.baseline) / line.size
 
 
 def _extents(extents: list[Extent], line: Line) -> list[Extent]:
@@ -113,10 +118,9 @@ def _bridges(taken: list[Line], extents: list[Extent], wider: list[Extent]) -> b
     def count(line: Line, columns: list[Extent]) -> int:
         return len({_column(span, columns) for span in line.spans})
 
-    changed = len(wider) < len(extents) or any(
-        sum(left <= start <= right for start, _ in extents) > 1 for left, right in wider
-    )
-    return changed and any(count(line, wider) < count(line, extents) for line in taken)
+    starts_within = [sum(left <= start <= right for start, _ in extents) for left, right in wider]
+    joins_columns = len(wider) < len(extents) or any(starts > 1 for starts in starts_within)
+    return joins_columns and any(count(line, wider) < count(line, extents) for line in taken)
 
 
 def _fits(line: Line, above: Line, below: Line | None, wider: list[Extent]) -> bool:
@@ -140,10 +144,9 @@ def _is_label(line: Line, above: Line, below: Line | None) -> bool:
     """Say whether a line with one cell stands among the rows as one of them, and not as a heading between tables."""
     if below is None or not _is_split(below) or below.is_bold or ends_sentence(line.text):
         return False
-    is_among_rows = _pitch(above, line) < _pitch(line, below) + 0.35 or all(
-        is_year(span.text) for span in above.spans[-2:]
-    )
-    return is_among_rows and any(is_amount(span.text) for span in below.spans)
+    is_under_years = all(is_year(span.text) for span in above.spans[-2:])
+    is_among_rows = is_under_years or _pitch(above, line) < _pitch(line, below) + 0.35
+    return is_among_rows and _has_amount(below)
 
 
 def _column(span: TextSpan, extents: list[Extent]) -> int:
@@ -155,9 +158,9 @@ def _rows(lines: list[Line], extents: list[Extent]) -> list[list[Line]]:
     widest = max(pitches, default=0)
     rows = [[lines[0]]]
     for line, before, after in zip(lines[1:], pitches, [*pitches[1:], _FURTHEST], strict=False):
-        if before < _OVERLAP or (
-            before < _LEADING and _goes_on(rows[-1], line, extents, before > after + 0.05, before + 0.1 < widest)
-        ):
+        is_nearer_next = before > after + 0.05
+        is_close = before + 0.1 < widest
+        if before < _OVERLAP or (before < _LEADING and _goes_on(rows[-1], line, extents, is_nearer_next, is_close)):
             rows[-1].append(line)
         else:
             rows.append([line])
@@ -171,10 +174,8 @@ def _goes_on(row: list[Line], line: Line, extents: list[Extent], is_nearer_next:
     is_datum = is_value if 0 in cells else is_amount  # With no name beside it, "3 days" may go on from "5 mg for".
     if any(is_datum(text) and is_datum(cells.get(column, "")) for column, text in earlier):
         return False
-    if (
-        all(column for column, _ in earlier) and len(row[-1].spans) == 1
-    ):  # The first cell is centred beside taller ones, and is yet to come.
-        return True
+    if all(column for column, _ in earlier) and len(row[-1].spans) == 1:
+        return True  # The first cell is centred beside taller ones, and is yet to come.
     if is_nearer_next or 0 not in cells:
         return not is_nearer_next
     above = {column: " ".join(text for at, text in earlier if at == column) for column in cells}
@@ -194,10 +195,11 @@ def _grid(rows: list[list[Line]]) -> list[list[Cell]]:
             nearest = min(free, key=lambda extent: abs(sum(extent) - sum(name)), default=name)
             joined = (min(name[0], nearest[0]), max(name[1], nearest[1]))
             is_next = len(_under(joined, extents)) == len(_under(joined, names)) == 1
-            extents = sorted(
-                [*(extent for extent in extents if extent != nearest), joined] if is_next else [*extents, name]
-            )
-    return [part for row in rows for part in parted(_cells(row, extents))]
+            if is_next:
+                extents = sorted([*(extent for extent in extents if extent != nearest), joined])
+            else:
+                extents = sorted([*extents, name])
+    return [part for row in rows for part in split_row(_cells(row, extents))]
 
 
 def _under(extent: Extent, others: list[Extent]) -> list[Extent]:

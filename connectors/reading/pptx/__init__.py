@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from connectors.reading.allowance import PACKING, TEXT_PER_BYTE, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, TEXT_PER_BYTE, Allowance
 from connectors.reading.blocks import Block, Heading, Options, SectionEnd, text_of
 from connectors.reading.errors import parsing
 from connectors.reading.notices import NoticeKind, Notices
@@ -18,17 +18,19 @@ from connectors.reading.pptx.deck import Deck, Slide, is_on, placeholder_type, s
 from connectors.reading.pptx.scene import SlideScene
 from connectors.reading.pptx.text import PptxTextReader
 from connectors.reading.sight import LARGE_PICTURE, Colour
-from connectors.reading.spanning import Places
+from connectors.reading.spanning import GridBuilder
 from connectors.reading.tables import table_blocks
 
 _TITLES = {"title", "ctrTitle"}
 _MARGINS = {"sldNum", "dt", "ftr", "hdr"}
 _GRAPHICS = {"chart": "a chart", "chartex": "a chart", "diagram": "a SmartArt diagram"}
-_SLIDE, _SHAPE = 1, 2  # Levels of sections.
+# Levels of sections.
+_SLIDE = 1
+_SHAPE = 2
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
-    allowance = Allowance(PACKING * len(data), TEXT_PER_BYTE)
+    allowance = Allowance(COMPRESSION_FACTOR * len(data), TEXT_PER_BYTE)
     blocks: list[Block] = []
     with parsing("PPTX"), open_archive(data, "PPTX") as archive:
         deck = Deck(archive)
@@ -69,9 +71,9 @@ class _Reader:
                 titles += map(text_of, blocks)
             elif blocks:
                 # A label introduces only what stands under it, and not the column beside it.
-                body += (
-                    blocks if last is not None and self._scene.is_over(last, shape) else [SectionEnd(_SHAPE), *blocks]
-                )
+                if last is None or not self._scene.is_over(last, shape):
+                    body.append(SectionEnd(_SHAPE))
+                body += blocks
                 last = shape
         return [SectionEnd(_SLIDE), Heading(" ".join(titles), _SLIDE, self._page), *body]
 
@@ -80,7 +82,7 @@ class _Reader:
             self._notices.add(NoticeKind.HIDDEN, self._page)
 
     def _shape(self, shape: Element, behind: Colour | None) -> Iterator[Block]:
-        if any(is_on(each.get("hidden")) for each in shape.iterfind("*/cNvPr")):
+        if any(is_on(properties.get("hidden")) for properties in shape.iterfind("*/cNvPr")):
             self._report_hidden(shape)
         elif placeholder_type(shape) in _MARGINS:
             if placeholder_type(shape) == "ftr" and shape.findtext(".//t", "").strip():
@@ -100,8 +102,8 @@ class _Reader:
             yield from self._texts.blocks(shape, self._scene.fill(shape, behind))
 
     def _table(self, table: Element, behind: Colour | None) -> Iterator[Block]:
-        places = Places(self._allowance, self._page)
-        has_header = any(is_on(each.get("firstRow")) for each in table.iterfind("tblPr"))
+        builder = GridBuilder(self._allowance, self._page)
+        has_header = any(is_on(properties.get("firstRow")) for properties in table.iterfind("tblPr"))
         if table.find("tblPr/*") is not None:
             behind = None  # The table's style may fill any cell.
         for top, row in enumerate(table.iterfind("tr")):
@@ -111,6 +113,6 @@ class _Reader:
                 blocks = self._texts.blocks(cell, self._scene.fill(cell, behind))
                 rows = range(top, top + int(cell.get("rowSpan", "1")))
                 columns = range(left, left + int(cell.get("gridSpan", "1")))
-                places.put("\n".join(map(text_of, blocks)), rows, columns, is_header=has_header and top == 0)
-        for block in table_blocks(places.grid()):
+                builder.put("\n".join(map(text_of, blocks)), rows, columns, is_header=has_header and top == 0)
+        for block in table_blocks(builder.grid()):
             yield block if isinstance(block, SectionEnd) else replace(block, page=self._page)

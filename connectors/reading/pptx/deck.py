@@ -59,7 +59,7 @@ class Slide:
             return [shape]
         on_layout = self.layout.by_index.get(_index(shape), self.layout.by_type.get(kind))
         on_master = self.master.by_type.get(_ON_MASTER.get(kind, kind))
-        return [each for each in (shape, on_layout, on_master) if each is not None]
+        return [holder for holder in (shape, on_layout, on_master) if holder is not None]
 
 
 class Deck:

@@ -1,5 +1,6 @@
 """Where a slide's shapes lie, and what colour is behind each."""
 
+from itertools import product
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -33,11 +34,10 @@ class SlideScene:
         self._whole = _Box(0, 0, *slide.size)
         self._painted: list[_Box] = []
         roots = [slide.root, slide.layout.root, slide.master.root]
-        maps = (
-            each for root in roots for path in ("clrMapOvr/overrideClrMapping", "clrMap") for each in root.findall(path)
-        )
-        self._roles = next(maps, Element("missing"))
-        backgrounds = (each for root in roots for each in root.findall("cSld/bg/*"))
+        paths = ("clrMapOvr/overrideClrMapping", "clrMap")
+        mappings = (mapping for root, path in product(roots, paths) for mapping in root.findall(path))
+        self._roles = next(mappings, Element("missing"))
+        backgrounds = (background for root in roots for background in root.findall("cSld/bg/*"))
         self._background = self._background_colour(next(backgrounds, None))
         for shape in [*slide.master.artwork, *slide.layout.artwork]:
             self.paint(shape)
@@ -70,7 +70,7 @@ class SlideScene:
         name = holder[0].get("val", "")
         if given.tag == "schemeClr":
             scheme = self._slide.theme.iterfind("themeElements/clrScheme/*")
-            given = next((each[0] for each in scheme if each.tag == self._roles.get(name, name)), given)
+            given = next((entry[0] for entry in scheme if entry.tag == self._roles.get(name, name)), given)
         return _PRESETS.get(name) or from_hex(given.get("lastClr") or given.get("val", ""))
 
     def is_off_slide(self, shape: Element) -> bool:
@@ -102,9 +102,7 @@ class SlideScene:
                 corner = place.find("off")
                 size = place.find("ext")
                 if corner is not None and size is not None:
-                    left, top, width, height = (
-                        round(float(length))
-                        for length in (corner.attrib["x"], corner.attrib["y"], size.attrib["cx"], size.attrib["cy"])
-                    )
+                    lengths = (corner.attrib["x"], corner.attrib["y"], size.attrib["cx"], size.attrib["cy"])
+                    left, top, width, height = (round(float(length)) for length in lengths)
                     return _Box(left, top, left + width, top + height)
         return None

@@ -52,13 +52,15 @@ class PptxTextReader:
 
     def _inherited(self, shape: Element, depth: int) -> list[Element]:
         level = f"lvl{depth + 1}pPr"
-        found = [each for holder in self._slide.lineage(shape) for each in holder.findall(f"txBody/lstStyle/{level}")]
+        found = []
+        for holder in self._slide.lineage(shape):
+            found += holder.findall(f"txBody/lstStyle/{level}")
         style = _MASTER_STYLES.get(placeholder_type(shape), "bodyStyle")
         return found + self._slide.master.root.findall(f"txStyles/{style}/{level}")
 
     def _text(self, paragraph: Element, settings: list[Element], ground: Colour | None, *, is_styled: bool) -> str:
         line = StyledText(self._notices, self._page)
-        defaults = [each for holder in settings for each in holder.findall("defRPr")]
+        defaults = [default for holder in settings for default in holder.findall("defRPr")]
         for run in paragraph:
             if run.tag == "br":
                 line.add_mark("\n")
@@ -74,14 +76,16 @@ class PptxTextReader:
 
     def _look(self, settings: list[Element], ground: Colour | None) -> Look:
         def setting(name: str, default: str) -> str:
-            return next((each.attrib[name] for each in settings if name in each.attrib), default)
+            return next((holder.attrib[name] for holder in settings if name in holder.attrib), default)
 
-        fill, font, highlight = (_first(settings, tags) for tags in (FILLS, {"latin"}, {"highlight"}))
-        is_outlined = any(each.find("ln/solidFill") is not None for each in settings)
+        fill = _first(settings, FILLS)
+        font = _first(settings, {"latin"})
+        highlight = _first(settings, {"highlight"})
+        is_outlined = any(holder.find("ln/solidFill") is not None for holder in settings)
         height = float(setting("baseline", "0").removesuffix("%"))
         return Look(
             is_removed=setting("strike", "noStrike") != "noStrike",
-            role=RunRole.RAISED if height > 0 else RunRole.LOWERED if height < 0 else RunRole.PLAIN,
+            role=RunRole.at_height(height),
             font="" if font is None else font.get("typeface", ""),
             points=float(setting("sz", "1800")) / 100,
             ink=None if fill is None or is_outlined else self._scene.colour(fill),

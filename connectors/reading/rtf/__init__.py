@@ -50,9 +50,8 @@ def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("RTF"):
         root = parse(data)
         document = _Document(RtfHeader(root), options.notices, Allowance(len(data), TEXT_PER_BYTE), count(1))
-        has_backdrop = any(root.find("background")) or any(
-            each.words.get("shpfblwtxt") for each in root.find("shpinst")
-        )
+        is_behind_text = (shape.words.get("shpfblwtxt") for shape in root.find("shpinst"))
+        has_backdrop = any(root.find("background")) or any(is_behind_text)
         return _Story(document, None if has_backdrop else WHITE).blocks(root, {})
 
 
@@ -93,16 +92,16 @@ class _Story:
 
     def _children(self, group: RtfGroup, around: State) -> None:
         state = dict(around)
-        for is_text, items in groupby(group, lambda item: isinstance(item, bytes)):
+        for is_text, children in groupby(group, lambda child: isinstance(child, bytes)):
             if is_text:  # Joined first, since a character may take two bytes.
-                self._bytes(b"".join(item for item in items if isinstance(item, bytes)), state)
+                self._bytes(b"".join(child for child in children if isinstance(child, bytes)), state)
                 continue
-            for item in items:
-                if isinstance(item, RtfGroup):
+            for child in children:
+                if isinstance(child, RtfGroup):
                     self._to_skip = 0
-                    self._group(item, state)
-                elif isinstance(item, ControlWord):
-                    self._word(item, state)
+                    self._group(child, state)
+                elif isinstance(child, ControlWord):
+                    self._word(child, state)
         self._to_skip = 0
 
     def _group(self, group: RtfGroup, state: State) -> None:
@@ -151,8 +150,9 @@ class _Story:
             update(state, word)
 
     def _bytes(self, text: bytes, state: State) -> None:
-        text, self._to_skip = text[self._to_skip :], max(self._to_skip - len(text), 0)
-        self._write(self._header.decode(text, state.get("f", self._header.default_font)), state)
+        kept = text[self._to_skip :]
+        self._to_skip = max(self._to_skip - len(text), 0)
+        self._write(self._header.decode(kept, state.get("f", self._header.default_font)), state)
 
     def _unicode(self, char: str, state: State) -> None:
         self._to_skip = max(state.get("uc", 1), 0)

@@ -12,7 +12,7 @@ _UNSET = 25  # A form field's result, where its default holds.
 
 def computed_text(field: RtfGroup) -> str | None:
     """Return None for a field whose saved result is to be read."""
-    code = b"".join(each.text() for each in field.groups if each.name == "fldinst").decode("latin-1")
+    code = b"".join(group.text() for group in field.groups if group.name == "fldinst").decode("latin-1")
     if symbol := _SYMBOL.match(code):
         char = chr(int(symbol[1], 16 if "x" in symbol[1].lower() else 10))
         font = symbol[2] or ""

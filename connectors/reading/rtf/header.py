@@ -64,8 +64,11 @@ class RtfHeader:
     def _read_fonts(self, table: RtfGroup) -> None:
         """Each font may have a group of its own, or they may follow each other."""
         number = 0
-        for item in (inner for each in table for inner in (each if isinstance(each, RtfGroup) else [each])):
-            match item:
+        tokens: list[ControlWord | bytes | RtfGroup] = []
+        for child in table:
+            tokens += child if isinstance(child, RtfGroup) else [child]
+        for token in tokens:
+            match token:
                 case ControlWord("f", int(given)):
                     number = given
                 case ControlWord("fcharset", int(charset)):
@@ -73,7 +76,7 @@ class RtfHeader:
                 case ControlWord("cpg", page):
                     self._encodings[number] = _code_page(page)
                 case bytes():
-                    self._names[number] = (self._names.get(number, "") + item.decode("latin-1"))[:100]
+                    self._names[number] = (self._names.get(number, "") + token.decode("latin-1"))[:100]
 
 
 def _code_page(number: int | None) -> str:
@@ -82,11 +85,11 @@ def _code_page(number: int | None) -> str:
 
 def _colours(table: RtfGroup) -> Iterator[Colour | None]:
     parts: dict[str, float] = {}
-    for item in table:
-        if isinstance(item, ControlWord) and item.name in {"red", "green", "blue"}:
-            parts[item.name] = (item.number or 0) / 255
-        elif isinstance(item, bytes):
-            for _ in range(min(item.count(b";"), 2)):
+    for token in table:
+        if isinstance(token, ControlWord) and token.name in {"red", "green", "blue"}:
+            parts[token.name] = (token.number or 0) / 255
+        elif isinstance(token, bytes):
+            for _ in range(min(token.count(b";"), 2)):
                 yield (parts.get("red", 0), parts.get("green", 0), parts.get("blue", 0)) if parts else None
                 parts = {}
 

@@ -42,7 +42,7 @@ def look(state: State, header: RtfHeader, behind: Colour | None) -> Look:
     return Look(
         is_removed=is_removed(state),
         is_bold=bool(state.get("b")),
-        role=RunRole.RAISED if height > 0 else RunRole.LOWERED if height < 0 else RunRole.PLAIN,
+        role=RunRole.at_height(height),
         font=header.font(state.get("f", header.default_font)),
         points=(state.get("fs") or 24) / 2,
         # Type of no set colour turns white on dark shading, though not on a highlight.

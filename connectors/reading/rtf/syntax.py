@@ -24,7 +24,7 @@ class RtfGroup(list["ControlWord | bytes | RtfGroup"]):
     @property
     def name(self) -> str:
         """Its first control word, which may say what it holds."""
-        first = next((each for each in self[:2] if each != ControlWord("*")), None)
+        first = next((child for child in self[:2] if child != ControlWord("*")), None)
         return first.name if isinstance(first, ControlWord) else ""
 
     @property
@@ -34,15 +34,17 @@ class RtfGroup(list["ControlWord | bytes | RtfGroup"]):
 
     @property
     def words(self) -> dict[str, int | None]:
-        return {each.name: each.number for each in self if isinstance(each, ControlWord)}
+        return {child.name: child.number for child in self if isinstance(child, ControlWord)}
 
     @property
     def groups(self) -> list["RtfGroup"]:
-        return [each for each in self if isinstance(each, RtfGroup)]
+        return [child for child in self if isinstance(child, RtfGroup)]
 
     def text(self) -> bytes:
         return b"".join(
-            each.text() if isinstance(each, RtfGroup) else each for each in self if not isinstance(each, ControlWord)
+            child.text() if isinstance(child, RtfGroup) else child
+            for child in self
+            if not isinstance(child, ControlWord)
         )
 
     def find(self, name: str) -> Iterator["RtfGroup"]:

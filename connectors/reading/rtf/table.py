@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from connectors.reading.allowance import Allowance
 from connectors.reading.blocks import Block, Heading, text_of
 from connectors.reading.rtf.syntax import ControlWord
-from connectors.reading.spanning import Places
+from connectors.reading.spanning import GridBuilder
 from connectors.reading.tables import table_blocks
 
 WORDS = frozenset({"trowd", "trhdr", "cellx", "clmrg", "clvmrg", "clcbpat", "clcbpatraw", "clshdng"})
@@ -58,7 +58,7 @@ class RtfTable:
         if len(self._rows) == 1 and len(self._rows[0][1]) == 1:  # One cell only frames its text.
             yield from self._rows[0][1][0]
             return
-        places = Places(allowance)
+        builder = GridBuilder(allowance)
         ends = self._column_ends()
         above: dict[int, str] = {}
         for top, (layout, cells) in enumerate(self._rows):
@@ -72,10 +72,10 @@ class RtfTable:
                 text = texts.setdefault(start, above.get(left, own) if "clvmrg" in given else own)
                 is_header = layout.is_header or all(isinstance(block, Heading) for block in blocks)
                 first = left - 1 if start < left else left  # Overlapping the cell before marks this one as merged.
-                places.put(text, range(top, top + 1), range(first, right), is_header=is_header)
+                builder.put(text, range(top, top + 1), range(first, right), is_header=is_header)
                 left = right
             above = texts
-        yield from table_blocks(places.grid())
+        yield from table_blocks(builder.grid())
 
     def _column_ends(self) -> dict[int, int]:
         """Return how many columns lie left of each edge. Where all rows have as many cells, edges do not matter."""
@@ -87,7 +87,7 @@ class RtfTable:
         last = -_SAME_EDGE
         for edge in sorted(edge for edge in edges if edge > 0):
             if edge - last > _SAME_EDGE:
-                count = count + 1
+                count += 1
                 last = edge
             ends[edge] = count
         return ends

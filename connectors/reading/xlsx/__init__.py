@@ -19,8 +19,8 @@ from connectors.reading.sheets import on_sheet, titled_blocks, uncalculated
 from connectors.reading.sight import is_large_picture, is_tiny
 from connectors.reading.symbol_fonts import as_shown
 from connectors.reading.xlsx.display import display
-from connectors.reading.xlsx.survey import WorkbookScan
-from connectors.reading.xlsx.unseen import Looks, Palette
+from connectors.reading.xlsx.scan import WorkbookScan
+from connectors.reading.xlsx.unseen import CellVisibility, Palette
 
 _ESCAPE = re.compile(r"_x(000[9AD])_")  # How Excel stores a tab or a line end.
 
@@ -30,12 +30,12 @@ Cell = Any  # openpyxl has no type annotations.
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
     with parsing("XLSX"), open_archive(data, "XLSX") as archive:
-        survey = WorkbookScan(archive)
+        scan = WorkbookScan(archive)
         book = load_workbook(io.BytesIO(data), data_only=True, rich_text=True, keep_links=False)
-        if len(book.sheetnames) < survey.sheets:  # openpyxl skips a sheet whose part is missing.
+        if len(book.sheetnames) < scan.sheets:  # openpyxl skips a sheet whose part is missing.
             raise damaged("XLSX")
-        if survey.has_formulas:
-            _check_calculated(_visible(book), load_workbook(io.BytesIO(data), keep_links=False), survey.is_stale)
+        if scan.has_formulas:
+            _check_calculated(_visible(book), load_workbook(io.BytesIO(data), keep_links=False), scan.is_stale)
     if book.chartsheets or any(sheet._charts for sheet in _visible(book)):
         options.notices.add(NoticeKind.UNREAD, detail="a chart")
     return book_blocks(book, options, "XLSX")
@@ -51,7 +51,7 @@ def book_blocks(book: Any, options: Options, kind: str) -> list[Block]:
     blocks: list[Block] = []
     for done, sheet in enumerate(sheets, 1):
         with parsing(kind):
-            grid = _grid(sheet, Looks(sheet, palette), options.notices)
+            grid = _grid(sheet, CellVisibility(sheet, palette), options.notices)
             if any(is_large_picture(picture.width, picture.height) for picture in sheet._images):
                 options.notices.add(NoticeKind.PICTURE, detail=on_sheet(sheet.title))
         blocks += titled_blocks(sheet.title, grid, is_first=not blocks)
@@ -82,12 +82,12 @@ def _check_calculated(sheets: list[Sheet], formulas: Any, is_stale: bool) -> Non
         raise uncalculated(missing[0].parent.title, missing[0].coordinate)
 
 
-def _grid(sheet: Sheet, looks: Looks, notices: Notices) -> list[GridRow]:
+def _grid(sheet: Sheet, visibility: CellVisibility, notices: Notices) -> list[GridRow]:
     cells = _cells(sheet)
     texts: dict[int, dict[int, str]] = defaultdict(dict)
     merged: dict[int, set[int]] = defaultdict(set)
     for (row, column), cell in cells.items():
-        if cell.value is not None and (text := _text(cell, looks)).strip():
+        if cell.value is not None and (text := _text(cell, visibility)).strip():
             texts[row][column] = text
     for area in sheet.merged_cells.ranges:
         if text := texts.get(area.min_row, {}).get(area.min_col, ""):
@@ -97,7 +97,7 @@ def _grid(sheet: Sheet, looks: Looks, notices: Notices) -> list[GridRow]:
                     merged[row].add(column)
     hidden_rows, hidden_columns = _hidden(sheet)
     filled_columns = {column for row in texts.values() for column in row}
-    if looks.found or hidden_rows & texts.keys() or hidden_columns & filled_columns:
+    if visibility.found or hidden_rows & texts.keys() or hidden_columns & filled_columns:
         notices.add(NoticeKind.HIDDEN, detail=on_sheet(sheet.title))
     columns = sorted(filled_columns - hidden_columns)
     check_size(len(columns) * len(texts))
@@ -115,24 +115,21 @@ def _grid(sheet: Sheet, looks: Looks, notices: Notices) -> list[GridRow]:
 
 def _hidden(sheet: Sheet) -> tuple[set[int], set[int]]:
     """Rows that a filter or a folded group hides are only out of view for now, so they are read."""
-    is_filtered = any(
-        area.filterColumn
-        for area in [sheet.auto_filter, *(table.autoFilter for table in sheet.tables.values())]
-        if area
-    )
+    filters = [sheet.auto_filter, *(table.autoFilter for table in sheet.tables.values())]
+    is_filtered = any(area.filterColumn for area in filters if area)
     rows = {at for at, row in sheet.row_dimensions.items() if row.hidden and not row.outlineLevel and not is_filtered}
     spans = [span for span in sheet.column_dimensions.values() if span.hidden and not span.outlineLevel]
     return rows, {at for span in spans for at in range(span.min, min(span.max, 2**14) + 1)}
 
 
-def _text(cell: Cell, looks: Looks) -> str:
+def _text(cell: Cell, visibility: CellVisibility) -> str:
     if isinstance(cell.value, CellRichText):
         pieces = [(str(piece), getattr(piece, "font", None) or cell.font) for piece in cell.value]
     else:
         pieces = [(display(cell.value, cell.number_format), cell.font)]
-    looks.found |= any(font.strike and text.strip() for text, font in pieces)
+    visibility.found |= any(font.strike and text.strip() for text, font in pieces)
     runs = [
-        (_as_seen(text, font, cell, looks), SCRIPT_ROLES.get(font.vertAlign, RunRole.PLAIN))
+        (_as_seen(text, font, cell, visibility), SCRIPT_ROLES.get(font.vertAlign, RunRole.PLAIN))
         for text, font in pieces
         if not font.strike
     ]
@@ -140,8 +137,8 @@ def _text(cell: Cell, looks: Looks) -> str:
     return "" if is_all_masked(joined) else joined
 
 
-def _as_seen(text: str, font: Any, cell: Cell, looks: Looks) -> str:
-    if not text.strip() or not looks.hide(cell, font):
+def _as_seen(text: str, font: Any, cell: Cell, visibility: CellVisibility) -> str:
+    if not text.strip() or not visibility.hide(cell, font):
         return as_shown(text, _font_name(font, cell))
     return " " if font.sz and is_tiny(font.sz) else masked(text)
 

@@ -1,4 +1,8 @@
-"""A cell's value as its number format shows it: 0.075 under "0.0%" is 7.5%."""
+"""A cell's value as its number format shows it: 0.075 under "0.0%" is 7.5%.
+
+A formatting library would copy Excel exactly. Evidence needs more: a date that reads one way in every country, and a
+minus sign where Excel shows only red ink or brackets.
+"""
 
 import calendar
 import re
@@ -41,10 +45,16 @@ def _moment(value: date | time, pattern: str) -> str:
         else:
             parts = [f"{value.year:04}-{value.month:02}-{value.day:02}"]
     if isinstance(value, datetime | time) and ("h" in pattern or "s" in pattern):
-        clock = f"{value.hour % 12 or 12}:%M" if "am/pm" in pattern else "%H:%M" if "h" in pattern else "%M"
-        half = (" PM" if value.hour >= 12 else " AM") if "am/pm" in pattern else ""
-        parts.append(value.strftime(clock + (":%S" if "s" in pattern else "")) + half)
+        parts.append(_time_of_day(value, pattern))
     return " ".join(parts) or value.isoformat()
+
+
+def _time_of_day(value: datetime | time, pattern: str) -> str:
+    rest = value.strftime("%M:%S" if "s" in pattern else "%M")
+    if "am/pm" in pattern:
+        half = "PM" if value.hour >= 12 else "AM"
+        return f"{value.hour % 12 or 12}:{rest} {half}"
+    return f"{value.hour:02}:{rest}" if "h" in pattern else rest
 
 
 def _number(value: Decimal, pattern: str) -> str:
@@ -56,7 +66,12 @@ def _number(value: Decimal, pattern: str) -> str:
             sections.append([])
         else:
             sections[-1].append(token)
-    tokens = sections[1 if value < 0 and len(sections) > 1 else 2 if value == 0 and len(sections) > 2 else 0]
+    # The sections are for positive numbers, negative numbers and zero. The first stands in for any that is missing.
+    tokens = sections[0]
+    if value < 0 and len(sections) > 1:
+        tokens = sections[1]
+    elif value == 0 and len(sections) > 2:
+        tokens = sections[2]
     text = " ".join(_fill(abs(value), tokens).split())
     # Where only red ink or brackets show that a number is negative, plain text needs the sign.
     if value < 0 and text and not any(sign in text for sign in "-−"):
@@ -66,11 +81,7 @@ def _number(value: Decimal, pattern: str) -> str:
 
 def _fill(value: Decimal, tokens: list[str]) -> str:
     value *= 100 ** tokens.count("%")
-    places = [
-        at
-        for at, token in enumerate(tokens)
-        if token[0] in "#0?@" or token[:2] in {".0", ".#"} or token.lower() == "general"
-    ]
+    places = [at for at, token in enumerate(tokens) if _is_placeholder(token)]
     texts = [_literal(token) for token in tokens]
     if not places:
         return "".join(texts)
@@ -85,8 +96,13 @@ def _fill(value: Decimal, tokens: list[str]) -> str:
     digits = _digits(value, "0" * sum(tokens[at].count("0") for at in places) or "#")  # A code, such as 000-0000.
     for at in reversed(places):
         width = len(tokens[at]) if at != places[0] else len(digits)
-        digits, texts[at] = digits[:-width], digits[-width:]
+        texts[at] = digits[-width:]
+        digits = digits[:-width]
     return "".join(texts)
+
+
+def _is_placeholder(token: str) -> bool:
+    return token[0] in "#0?@" or token[:2] in {".0", ".#"} or token.lower() == "general"
 
 
 def _literal(token: str) -> str:

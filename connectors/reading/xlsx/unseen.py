@@ -27,7 +27,7 @@ class Palette:
         if book.loaded_theme:
             theme = etree.fromstring(book.loaded_theme, etree.XMLParser(resolve_entities=False, recover=True))
             found = [theme.find(f".//{{*}}clrScheme/{{*}}{name}/*") for name in _THEME_ORDER]
-            self._theme = [None if at is None else from_hex(at.get("lastClr") or at.get("val", "")) for at in found]
+            self._theme = [_theme_colour(entry) for entry in found]
 
     def colour(self, given: Any) -> Colour | None:
         if given is None or given.type == "auto":
@@ -46,7 +46,7 @@ class Palette:
         return self.colour(fill.fgColor) if pattern == "solid" else None
 
 
-class Looks:
+class CellVisibility:
     """Judges the cells of one sheet."""
 
     def __init__(self, sheet: Any, palette: Palette) -> None:
@@ -71,6 +71,10 @@ class Looks:
         return bool(_FORMAT_COLOUR.search(cell.number_format)) or any(
             left <= cell.column <= right and top <= cell.row <= bottom for left, top, right, bottom in self._recoloured
         )
+
+
+def _theme_colour(entry: Any) -> Colour | None:
+    return None if entry is None else from_hex(entry.get("lastClr") or entry.get("val", ""))
 
 
 def _recoloured(sheet: Any) -> Iterator[Any]:

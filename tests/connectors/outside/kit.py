@@ -36,7 +36,7 @@ AWKWARD = (
 @cache
 def examples():
     blocks = re.findall(r"```yaml\n(- .*?)```", "".join(map(_page, ("connectors", "scholarly"))), re.DOTALL)
-    return {each["type"]: each for block in blocks for each in yaml.safe_load(block)}
+    return {config["type"]: config for block in blocks for config in yaml.safe_load(block)}
 
 
 def _page(name):
@@ -72,7 +72,9 @@ class Line:
     """Carries bytes to a loopback port. `fault` is None, "down", "slow", or bytes to answer with instead."""
 
     def __init__(self, port):
-        self.fault, self.calls, line = None, 0, self
+        self.fault = None
+        self.calls = 0
+        line = self
 
         class Handler(socketserver.BaseRequestHandler):
             def handle(self):

@@ -152,7 +152,7 @@ def _openalex(request, found=True):
 
 def _semantic_scholar(request, found=True):
     """The recorded search asked for titles alone, so the papers are those of a recorded batch."""
-    papers = [each for each in json.loads(recording("semantic-scholar/batch-with-null.json")) if each]
+    papers = [paper for paper in json.loads(recording("semantic-scholar/batch-with-null.json")) if paper]
     return 200, {"total": len(papers), "data": papers} if found else recording("semantic-scholar/search-empty.json")
 
 

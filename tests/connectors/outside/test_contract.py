@@ -14,9 +14,9 @@ from tests.shared import needs_shared
 
 RIGS = [
     pytest.param(("file", "sqlite"), id="sqlite"),
-    *(pytest.param(("stand-in", each), id=each) for each in rigs.STAND_INS),
-    *(pytest.param(("recorded", each), id=f"{each}-recorded", marks=needs_shared) for each in rigs.RECORDED),
-    *(pytest.param(("real", each), id=f"{each}-real", marks=pytest.mark.service) for each in rigs.REAL),
+    *(pytest.param(("stand-in", kind), id=kind) for kind in rigs.STAND_INS),
+    *(pytest.param(("recorded", kind), id=f"{kind}-recorded", marks=needs_shared) for kind in rigs.RECORDED),
+    *(pytest.param(("real", kind), id=f"{kind}-real", marks=pytest.mark.service) for kind in rigs.REAL),
 ]
 MALFORMED = (b"<html><body>Please sign in.</body></html>", b'{"error": {"code": 500}}', b'{"hits": [{"bo', b"null")
 
@@ -41,11 +41,11 @@ def unhindered(ask, rig, claim=None, **changes):
 
 def test_every_kind_has_an_example_and_a_rig():
     ours = {name for name, kind in kinds().items() if name in examples()}
-    assert ours == set(examples()) == {each.values[0][1] for each in RIGS}
+    assert ours == set(examples()) == {case.values[0][1] for case in RIGS}
 
 
 def test_hit(rig):
-    hit = next(each for each in unhindered(search, rig) if rig.text in each.passage.text)
+    hit = next(hit for hit in unhindered(search, rig) if rig.text in hit.passage.text)
     assert rig.title in hit.title
     assert hit.stamp.effective == rig.effective
     assert hit.stamp.revision
@@ -81,11 +81,11 @@ def test_down_and_recovery(rig):
 
     connector(rig.config, timeout=60).health()
     assert breaker.state(rig.config["id"]) == breaker.BreakerState()
-    assert any(rig.text in each.passage.text for each in unhindered(search, rig))
+    assert any(rig.text in hit.passage.text for hit in unhindered(search, rig))
 
 
-@pytest.mark.parametrize("rig", [each for each in RIGS if each.values[0][0] in ("file", "real")], indirect=True)
+@pytest.mark.parametrize("rig", [case for case in RIGS if case.values[0][0] in ("file", "real")], indirect=True)
 def test_a_claim_is_never_syntax_to_a_real_store(rig):
     for claim in AWKWARD:
-        assert [each.passage.text for each in unhindered(search, rig, claim)] == [rig.text]
+        assert [hit.passage.text for hit in unhindered(search, rig, claim)] == [rig.text]
     assert len(unhindered(search, rig, "?!")) <= 1

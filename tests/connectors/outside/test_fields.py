@@ -53,7 +53,9 @@ def test_documents_with_no_id_are_told_apart():
 
 
 def test_html_is_read_as_html():
-    assert [each.text for each in document({"text": "<p>10<sup>3</sup> h</p>"}, format="html").passages] == ["10³ h"]
+    assert [passage.text for passage in document({"text": "<p>10<sup>3</sup> h</p>"}, format="html").passages] == [
+        "10³ h"
+    ]
 
 
 def test_a_result_with_no_text_fails_the_search():

@@ -22,7 +22,7 @@ def test_a_claim_is_always_one_sparql_literal(claim):
 def test_keywords_are_never_empty_and_never_syntax(claim):
     words = keywords(claim)
     assert words
-    assert not any(re.search(r"[\x00-/:-`{-\x7f]|\s", each) or each in ("and", "or", "not") for each in words)
+    assert not any(re.search(r"[\x00-/:-`{-\x7f]|\s", word) or word in ("and", "or", "not") for word in words)
 
 
 def test_a_parameter_is_bound_only_where_it_is_code():

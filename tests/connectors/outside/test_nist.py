@@ -31,7 +31,7 @@ def test_the_constant_that_a_claim_names_is_stated_and_no_shorter_namesake(claim
 def test_the_table_is_fetched_once_and_the_claim_is_not_sent(org, server):
     config = playing("nist_constants", server)
     assert search(config, "the electron mass") == search(config, "the electron mass") != []
-    assert [each.path for each in server.requests] == ["/"]
+    assert [request.path for request in server.requests] == ["/"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -56,7 +56,7 @@ def test_a_row_that_is_not_whole_fails_the_table(org, server, table):
 def test_each_recorded_constant_is_found_by_its_own_name():
     year, constants = nist.parse(recording("nist-codata/allascii-2022.txt"))
     assert (year, len(constants)) == ("2022", 355)
-    assert all(each in nist.named(f"The {each.name} is known.", constants) for each in constants[::12])
+    assert all(constant in nist.named(f"The {constant.name} is known.", constants) for constant in constants[::12])
 
 
 @pytest.mark.parametrize(("year", "currency"), [("2014", "superseded"), ("2018", "superseded"), ("2022", "in_force")])

@@ -1,10 +1,12 @@
 import threading
 import time
 from itertools import pairwise
+from unittest import mock
 from uuid import uuid4
 
 import pytest
 import time_machine
+from django.core.cache import cache
 from django.test import override_settings
 
 from connectors.base import ConnectorUnavailableError
@@ -45,7 +47,9 @@ def test_the_pause_that_a_reply_asks_for(status, headers, seconds):
 
 def test_workers_start_their_requests_an_interval_apart(monkeypatch):
     waits = []
-    monkeypatch.setattr(rate_limit.time, "sleep", lambda seconds: seconds == rate_limit._POLL or waits.append(seconds))
+    monkeypatch.setattr(
+        rate_limit.time, "sleep", lambda seconds: seconds == rate_limit.POLL_SECONDS or waits.append(seconds)
+    )
 
     def work():
         with turn("service", Pace(2)):
@@ -67,18 +71,17 @@ def test_no_more_than_the_allowed_number_run_at_once():
 
 
 def test_a_worker_that_is_held_up_blames_a_rate_limit_only_if_there_is_one(monkeypatch):
-    with turn("seated", Pace(at_once=1)), time_machine.travel(time.time(), tick=False) as clock:
+    with turn("taken", Pace(at_once=1)), time_machine.travel(time.time(), tick=False) as clock:
 
-        def held_up(name, latest):
+        def slow_get(*arguments):
             clock.shift(1)
-            monkeypatch.setattr(rate_limit, "remaining", pytest.fail)
+            return cache.get(*arguments)
 
-        monkeypatch.setattr(rate_limit, "_sit_out_pause", held_up)
-        monkeypatch.setattr(rate_limit, "remaining", lambda: 0.1)
-        with turn("unused", Pace(2)):
+        monkeypatch.setattr(rate_limit, "cache", mock.Mock(wraps=cache, get=slow_get))
+        monkeypatch.setattr(deadlines, "time", mock.Mock(monotonic=time.time))
+        with deadlines.time_limit(0.1), turn("unused", Pace(2)):
             pass
-        monkeypatch.setattr(rate_limit, "remaining", lambda: 0.1)
-        with pytest.raises(BusyError), turn("seated", Pace(at_once=1)):
+        with deadlines.time_limit(0.1), pytest.raises(BusyError), turn("taken", Pace(at_once=1)):
             pass
 
 
@@ -162,5 +165,5 @@ def test_redis_holds_the_pace_the_seats_and_the_pause():
             rate_limit.pause("paused", 60)
             with pytest.raises(ConnectorUnavailableError, match="asked not to be called"):
                 from_another_worker("paused", Pace())
-            with turn("seated", Pace(at_once=1)), deadlines.time_limit(0.2), pytest.raises(BusyError):
-                from_another_worker("seated", Pace(at_once=1))
+            with turn("taken", Pace(at_once=1)), deadlines.time_limit(0.2), pytest.raises(BusyError):
+                from_another_worker("taken", Pace(at_once=1))

@@ -32,7 +32,7 @@ def clock(monkeypatch):
     with time_machine.travel(time.time(), tick=False) as traveller:
         clock = Clock(traveller)
         monkeypatch.setattr(rate_limit, "time", clock)
-        monkeypatch.setattr(rate_limit, "_POLL", 0.1)  # Each tick of the clock wakes every thread.
+        monkeypatch.setattr(rate_limit, "POLL_SECONDS", 0.1)  # Each tick of the clock wakes every thread.
         monkeypatch.setattr(deadlines, "time", clock)
         yield clock
 

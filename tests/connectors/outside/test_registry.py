@@ -80,7 +80,7 @@ def plug_in(tmp_path, monkeypatch):
 def test_another_package_adds_a_kind(plug_in, org, server, caplog):
     server.answer = lambda request: (200, {"pages": [ARTICLE]})
     config = {"id": "wiki", "type": "acme_wiki", "url": server.url, "token": "${KB_TOKEN}"}
-    assert [each.passage.text for each in search(config)] == [CHARGE]
+    assert [hit.passage.text for hit in search(config)] == [CHARGE]
     assert server.requests[0].headers["x-token"] == SECRET
     assert registry.kinds()["rest"].label == "REST search endpoint"
     assert "broken" not in registry.kinds()

@@ -61,11 +61,11 @@ def test_a_secret_reaches_no_record_log_or_export_even_if_the_store_repeats_it(n
         records = [newcomer.verify(CHARGE)]
         server.answer = lambda request: (500, {"error": SECRET})
         records.append(newcomer.verify(CHARGE))
-    assert [grades(each) for each in records] == [["verified"], ["refused"]]
+    assert [grades(record) for record in records] == [["verified"], ["refused"]]
     assert asked(server.requests[0])["key"] == SECRET
     with newcomer.scope():
         kept = [export_config(), list(Secret.objects.values_list("ciphertext"))]
-    assert SECRET not in json.dumps([records, [newcomer.export(each) for each in records], kept, caplog.text])
+    assert SECRET not in json.dumps([records, [newcomer.export(record) for record in records], kept, caplog.text])
 
 
 @pytest.mark.parametrize(

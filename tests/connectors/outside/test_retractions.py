@@ -41,14 +41,14 @@ def work(newcomer, server):
 def test_a_later_retraction_makes_the_claims_that_rely_on_it_stale(newcomer, work):
     record = newcomer.verify(f"{CHARGE} {SWITCH}")
     assert grades(record) == ["verified", "verified"]
-    assert {each["source"] for each in record["claims"][0]["evidence"]} <= {"manual", "pubmed"}
+    assert {evidence["source"] for evidence in record["claims"][0]["evidence"]} <= {"manual", "pubmed"}
 
     def follow():
         cache.clear()
         with newcomer.scope():
             enqueue("follow_retractions")
         newcomer.work("follow_retractions")
-        return [each["stale"] for each in newcomer.standing(record)["claims"]]
+        return [claim["stale"] for claim in newcomer.standing(record)["claims"]]
 
     assert follow() == [False, False]
     work["updated-by"] = [RETRACTION]
@@ -113,6 +113,6 @@ def test_the_science_starter_ranks_every_scholarly_connector():
     path = files("truthlock") / "starters" / "science" / "org.yaml"
     assert loading.load(path).slug == "science"
     file = yaml.safe_load(path.read_text())
-    ranked = {each["connector"] for tier in file["hierarchy"]["tiers"] for each in tier["sources"]}
+    ranked = {source["connector"] for tier in file["hierarchy"]["tiers"] for source in tier["sources"]}
     scholarly = {name for name, kind in kinds().items() if ".scholarly." in kind.__module__}
-    assert {each["type"] for each in file["connectors"] if each["id"] in ranked} == scholarly
+    assert {config["type"] for config in file["connectors"] if config["id"] in ranked} == scholarly

@@ -16,14 +16,14 @@ HELD = (CHARGE.encode(), {})
 
 
 def fetched(server):
-    return [each.path.rpartition("/")[2] for each in server.requests if "list-type" not in each.path]
+    return [request.path.rpartition("/")[2] for request in server.requests if "list-type" not in request.path]
 
 
 def test_every_page_of_documents_is_read_and_nothing_else(org, server):
     others = ["bulletins/photo.png", "bulletins/drafts/b.md", "bulletins/~$b.docx", "bulletins/folder.md/"]
     objects = dict.fromkeys(["bulletins/a 1.md", *others, "bulletins/b.TXT"], HELD)
     hits = search(rigs.playing("s3", server, bucket(objects)), fields={"effective": "last_modified"})
-    assert {(each.document, each.title) for each in hits} == {("bulletins/a 1.md", "a 1"), ("bulletins/b.TXT", "b")}
+    assert {(hit.document, hit.title) for hit in hits} == {("bulletins/a 1.md", "a 1"), ("bulletins/b.TXT", "b")}
     assert hits[0].stamp.effective == date(2025, 4, 5)
 
 
@@ -34,7 +34,7 @@ def test_only_what_has_changed_is_read_again(org, server):
     objects["b.md"] = (SWITCH.encode(), {"x-amz-meta-superseded-by": "a.md"})
     del objects["c.md"]
     server.requests.clear()
-    found = {each.document: (each.passage.text, each.stamp.superseded_on) for each in search(config)}
+    found = {hit.document: (hit.passage.text, hit.stamp.superseded_on) for hit in search(config)}
     assert found == {"a.md": (CHARGE, None), "b.md": (SWITCH, date.min)}
     assert set(fetched(server)) == {"b.md"}
 
@@ -60,19 +60,20 @@ def test_the_servers_own_credentials_are_never_used(org, server, monkeypatch):
         monkeypatch.setenv(name, "the-servers-own")
     config = rigs.playing("s3", server)
     search(config, access_key_id=None, secret_access_key=None)
-    assert not any("authorization" in each.headers for each in server.requests)
+    assert not any("authorization" in request.headers for request in server.requests)
     search(config)
     assert "the-servers-own" not in str(server.requests)
 
 
 @pytest.mark.service
 def test_requests_are_signed_rightly_for_any_key(org, real):
-    server, key = real("minio"), "odd ones/ü+ (1)&=%20?#.docx"
+    server = real("minio")
+    key = "odd ones/ü+ (1)&=%20?#.docx"
     server.client("s3").put_object(Bucket="service-documents", Key=key, Body=as_docx(SWITCH))
     config = rigs.addressed("s3", server.port) | {"prefix": "odd ones/"}
     assert "HTTP 403. Check the credentials" in refusal(config)
     set_secrets(rigs.MINIO_KEYS, actor=COMMAND_LINE)
-    assert [(each.document, each.passage.text) for each in search(config)] == [(key, SWITCH)]
+    assert [(hit.document, hit.passage.text) for hit in search(config)] == [(key, SWITCH)]
 
 
 def test_a_misspelt_name_of_metadata_fails_the_search(org, server):

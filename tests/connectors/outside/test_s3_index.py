@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from connectors.models import BucketIndex, BucketObject
 from connectors.outside import breaker
-from connectors.outside.s3 import bucket as searching
 from connectors.outside.s3 import index, indexing, words
+from hierarchies.spec import HIERARCHY
 from orgs.models import Job
 from tests.connectors.outside.stand_ins import bucket
 from tests.connectors.outside.test_s3 import fetched
@@ -176,16 +176,19 @@ def test_too_many_passages_are_refused_rather_than_sampled(newcomer, server, obj
 
 
 def test_a_search_that_a_listing_overtakes_is_made_again(indexed, objects, monkeypatch):
-    first_places = searching._first_places
+    overtakings = []
 
-    def overtaken(held_index, most):
-        monkeypatch.setattr(searching, "_first_places", first_places)
-        other = index.Index(held_index._spec)
-        other.read_again(other.objects.get(key="x/manual.md"))
-        return first_places(held_index, most)
+    def best_then_overtaken(*arguments, best=words.Words.best, **options):
+        found = best(*arguments, **options)
+        if not overtakings:
+            other = index.Index(HIERARCHY.current().spec.connector("files"))
+            other.read_again(other.objects.get(key="x/manual.md"))
+            overtakings.append(other)
+        return found
 
-    monkeypatch.setattr(searching, "_first_places", overtaken)
+    monkeypatch.setattr(words.Words, "best", best_then_overtaken)
     assert indexed.verify(CHARGE)["grade"] == "verified"
+    assert overtakings
 
 
 def test_no_text_is_stored_and_the_index_is_deleted_with_the_connector(indexed):

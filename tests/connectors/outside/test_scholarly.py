@@ -78,7 +78,7 @@ def test_a_publishers_mark_in_the_title_or_abstract_counts(title, abstract):
 
 def test_a_retracted_copy_with_no_abstract_still_counts_against_the_other(org, server):
     marked = {"is_retracted": True, "abstract_inverted_index": None}
-    copies = [stand_ins.openalex(None, **each)[1]["results"][0] for each in ({}, marked)]
+    copies = [stand_ins.openalex(None, **changes)[1]["results"][0] for changes in ({}, marked)]
     assert search(playing("openalex", server, unretracted(lambda request: (200, {"results": copies})))) == []
 
 
@@ -115,7 +115,8 @@ def test_every_doi_is_asked_after(server):
     dois = [f"10.5555/{number}" for number in range(41)]
     assert retractions.retractions([*dois, "10.5555/a,type:b"], retractions.crossref(server.url)) == {}
     *batches, single = server.requests
-    assert {each for it in batches for each in asked(it)["filter"].split(",")} == {f"doi:{each}" for each in dois}
+    filters = {condition for batch in batches for condition in asked(batch)["filter"].split(",")}
+    assert filters == {f"doi:{doi}" for doi in dois}
     assert single.path == "/works/10.5555%2Fa%2Ctype%3Ab"
 
 
@@ -141,7 +142,7 @@ def test_names_are_the_same_however_a_service_writes_them():
     ],
 )
 def test_an_abstract_keeps_its_values(abstract, text):
-    assert [each.text for each in read_text(as_html(abstract), "html")] == [text]
+    assert [passage.text for passage in read_text(as_html(abstract), "html")] == [text]
 
 
 def test_a_pubmed_section_keeps_its_label_and_no_entity_is_loaded(org, server, tmp_path):

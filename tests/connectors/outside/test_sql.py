@@ -125,7 +125,7 @@ def test_mysql_binds_the_claim_as_text_and_speaks_tls(org, real):
         tls="require",
         fields={"text": "body", "format": "text"},
     )
-    assert [each.passage.text for each in hits] == [claim]
+    assert [hit.passage.text for hit in hits] == [claim]
 
 
 @pytest.mark.service

@@ -22,7 +22,7 @@ def test_the_claim_is_embedded_by_the_configured_service(org, server):
 
 def test_or_else_by_the_installations_model(org, server):
     assert search(rigs.playing("qdrant", server), embedding=None)
-    assert [len(each.json["query"]) for each in server.requests] == [64]
+    assert [len(request.json["query"]) for request in server.requests] == [64]
 
 
 @pytest.mark.parametrize("vector", [[], [0, 0], ["NaN", 1], "AAAA"])

@@ -13,7 +13,7 @@ from tests.tenants import CHARGE, SWITCH
 
 def web(server, pages, *more, unresponsive=()):
     """An engine that finds the first of `pages`, after any `more`. Its snippets say something that no page does."""
-    results = [{"url": each, "content": SWITCH} for each in (*more, *[server.url + path for path in pages][:1])]
+    results = [{"url": url, "content": SWITCH} for url in (*more, *[server.url + path for path in pages][:1])]
     found = (200, {"results": results, "unresponsive_engines": unresponsive})
     return rigs.playing("searxng", server, lambda request: pages.get(request.path, found))
 
@@ -42,7 +42,7 @@ def test_a_domain_holds_no_lookalike(url):
 
 def test_the_page_is_the_evidence_and_not_the_snippet(org, server):
     config = web(server, {"/old": (301, b"", {"Location": "/new"}), "/new": (200, PAGE, HTML)})
-    assert [(each.passage.text, each.url) for each in search(config)] == [(CHARGE, f"{server.url}/new")]
+    assert [(hit.passage.text, hit.url) for hit in search(config)] == [(CHARGE, f"{server.url}/new")]
 
 
 def test_neither_a_result_nor_a_redirect_leads_out_of_the_domains(org, server):
@@ -108,7 +108,7 @@ def test_a_page_is_dated_by_what_it_says_of_itself(org, server, head, day):
 
 
 def test_the_engine_gets_plain_words_and_the_key_and_the_page_gets_neither(org, server):
-    search(rigs.playing("brave", server), AWKWARD[2] + " ".join(f"{'long' * 9}{each}" for each in range(60)))
+    search(rigs.playing("brave", server), AWKWARD[2] + " ".join(f"{'long' * 9}{number}" for number in range(60)))
     engine, page = server.requests
     words, _, sites = asked(engine)["q"].partition(" site:")
     assert words.replace(" ", "").isalnum()

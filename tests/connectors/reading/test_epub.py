@@ -28,7 +28,7 @@ def sealed(algorithm):
 
 
 def test_chapters_come_in_the_order_of_the_spine():
-    found = [(each.headings, each.text) for each in passages("a.epub", book())]
+    found = [(passage.headings, passage.text) for passage in passages("a.epub", book())]
     assert found == [(("Oven",), "First."), (("Oven",), "Last.")]
 
 

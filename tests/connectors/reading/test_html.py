@@ -115,7 +115,10 @@ def test_markup_too_deep_to_follow_is_refused(depth):
 )
 def test_the_heading_of_a_box_ends_with_the_box(page, heading):
     found = passages("a.html", f"<h2>Fares</h2>{page}<p>Pay 4.")
-    assert [(each.headings, each.text) for each in found] == [(("Fares", heading), "Pay 2."), (("Fares",), "Pay 4.")]
+    assert [(passage.headings, passage.text) for passage in found] == [
+        (("Fares", heading), "Pay 2."),
+        (("Fares",), "Pay 4."),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ ROWS = [(("id", "note", "paid"), "A-1 | *a* <b> | false"), (("id", "note", "paid
 
 
 def captioned(data):
-    return [(each.lead_in, each.text) for each in passages("a.json", json.dumps(data))]
+    return [(passage.lead_in, passage.text) for passage in passages("a.json", json.dumps(data))]
 
 
 def test_each_object_is_a_row_under_its_path():

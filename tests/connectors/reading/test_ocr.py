@@ -45,11 +45,11 @@ def reading(name, data):
 
 def test_a_scanned_table_keeps_its_cells():
     cells = [("Hoist", "Load (kg)", "Lift (m)"), ("Small", "250", "3.5"), ("Large", "1,250", "12")]
-    words = [(60 + 230 * at, 110 + 60 * row, cell) for row, each in enumerate(cells) for at, cell in enumerate(each)]
+    words = [(60 + 230 * at, 110 + 60 * row, cell) for row, texts in enumerate(cells) for at, cell in enumerate(texts)]
     level = [(45, y, 735, y) for y in range(95, 276, 60)]
     upright = [(x, 95, x, 275) for x in range(45, 736, 230)]
     found = reading("a.pdf", drawn(scan(picture(*words, lines=level + upright))))
-    assert [(each.table_header, each.text) for each in found.passages] == [
+    assert [(passage.table_header, passage.text) for passage in found.passages] == [
         (cells[0], " | ".join(row)) for row in cells[1:]
     ]
     assert (found.notices[0].page, found.notices[0].message) == (1, f"{NoticeKind.RECOGNIZED}.")
@@ -58,15 +58,15 @@ def test_a_scanned_table_keeps_its_cells():
 @pytest.mark.parametrize("angle", [0, 2, 90])
 def test_a_photograph_is_straightened(angle):
     image = picture((40, 200, SENTENCE)).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
-    assert [each.text for each in reading("a.jpg", saved(image, "JPEG", quality=90)).passages] == [SENTENCE]
+    assert [passage.text for passage in reading("a.jpg", saved(image, "JPEG", quality=90)).passages] == [SENTENCE]
 
 
 def test_only_what_is_blurred_is_in_doubt():
     sharp = picture((40, 200, SENTENCE))
     pages = [sharp, sharp.filter(ImageFilter.GaussianBlur(3.2))]
     found = reading("a.tif", saved(pages[0], "TIFF", save_all=True, append_images=pages[1:]))
-    assert {(each.page, each.in_doubt) for each in found.passages} == {(1, False), (2, True)}
-    assert (2, f"{NoticeKind.UNSURE}.") in [(each.page, each.message) for each in found.notices]
+    assert {(passage.page, passage.in_doubt) for passage in found.passages} == {(1, False), (2, True)}
+    assert (2, f"{NoticeKind.UNSURE}.") in [(notice.page, notice.message) for notice in found.notices]
 
 
 def test_a_picture_of_text_is_read_among_the_text_of_its_page():
@@ -75,7 +75,7 @@ def test_a_picture_of_text_is_read_among_the_text_of_its_page():
         scan(picture((40, 200, SENTENCE)), 60, 400, 320, 296)(canvas)
 
     found = reading("a.pdf", drawn(page))
-    assert [each.text for each in found.passages] == ["The plate on the hoist says this.", SENTENCE]
+    assert [passage.text for passage in found.passages] == ["The plate on the hoist says this.", SENTENCE]
 
 
 def test_a_picture_with_no_text_is_refused():

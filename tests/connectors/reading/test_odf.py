@@ -31,7 +31,8 @@ def cell(text, attributes=""):
 
 
 def row(*cells, attributes=""):
-    return f"<table-row {attributes}>{''.join(each if each[0] == '<' else cell(each) for each in cells)}</table-row>"
+    markup = "".join(content if content[0] == "<" else cell(content) for content in cells)
+    return f"<table-row {attributes}>{markup}</table-row>"
 
 
 def sheet(*parts, more=""):
@@ -41,7 +42,7 @@ def sheet(*parts, more=""):
 def test_headings_superscripts_and_notes():
     note = "<note><note-citation>1</note-citation><note-body><p>When new.</p></note-body></note>"
     body = f'<h outline-level="1">Tank</h><p>It holds 10<span style-name="up">3</span><s/>litres{note}.</p>'
-    found = [(each.headings, each.text) for each in passages("a.odt", document("text", body))]
+    found = [(passage.headings, passage.text) for passage in passages("a.odt", document("text", body))]
     assert found == [(("Tank",), "It holds 10³ litres [1]."), (("Tank",), "[1] When new.")]
 
 
@@ -107,7 +108,9 @@ def test_hidden_sheets_rows_and_columns_are_left_out_but_not_filtered_rows():
         row("Rye", "Secret", "40", attributes='visibility="filter"'),
         more=f'<table style-name="off">{row("Secret")}</table>',
     )
-    assert [(each.table_header, each.text) for each in passages("a.ods", data)] == [(("Loaf", "Time"), "Rye | 40")]
+    assert [(passage.table_header, passage.text) for passage in passages("a.ods", data)] == [
+        (("Loaf", "Time"), "Rye | 40")
+    ]
     assert len(notices("a.ods", data)) == 2
 
 

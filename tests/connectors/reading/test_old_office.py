@@ -49,7 +49,7 @@ def test_xls_values_are_as_displayed_and_merged_cells_repeat():
     merge = record(0xE5, struct.pack("<5H", 1, 1, 2, 0, 0))
     body = [cell(1, 0, "Loan"), cell(1, 1, 0.075, PERCENT), cell(1, 2, 45750, DATE), cell(2, 1, 3), cell(2, 2, "now")]
     found = passages("a.xls", workbook(HEADER, *body, merge))
-    assert [each.text for each in found] == ["Loan | 7.50% | 2025-04-03", "Loan | 3 | now"]
+    assert [passage.text for passage in found] == ["Loan | 7.50% | 2025-04-03", "Loan | 3 | now"]
     assert (found[0].headings, found[0].table_header) == (("Rates",), ("Item", "Rate", "From"))
 
 

@@ -40,7 +40,7 @@ def test_a_name_that_wraps_stays_with_its_figure():
 
 def test_figures_with_no_name_each_are_in_doubt():
     cells = [["Loaf", "Minutes"], ["Rye and spelt", "55\n40"], ["Oat", "30"]]
-    assert [each.in_doubt for each in passages("a.pdf", typeset([table(cells)]))] == [True, False]
+    assert [passage.in_doubt for passage in passages("a.pdf", typeset([table(cells)]))] == [True, False]
 
 
 def test_a_box_with_a_line_after_its_first_column_is_divided_by_white_space():
@@ -58,7 +58,7 @@ def test_dot_leaders_divide_cells():
 def test_a_long_label_does_not_end_its_table():
     label = "Winter crops that were sown after the first hard frost"
     pdf = drawn(at(CROPS[0], ("Summer",), CROPS[1], (label,), CROPS[2]))
-    assert [(each.lead_in, each.table_header, each.text) for each in passages("a.pdf", pdf)] == [
+    assert [(passage.lead_in, passage.table_header, passage.text) for passage in passages("a.pdf", pdf)] == [
         ("Summer", *READ[0]),
         (label, *READ[1]),
     ]
@@ -73,7 +73,10 @@ def test_the_scale_of_a_chart_is_no_column_of_the_table_beside_it():
             canvas.line(430, 703 - 14 * step, 560, 703 - 14 * step)
 
     read = passages("a.pdf", drawn(together(at(*CROPS), chart)))
-    assert [(each.text, each.in_doubt) for each in read] == [("Yield", True), *((text, False) for _, text in READ)]
+    assert [(passage.text, passage.in_doubt) for passage in read] == [
+        ("Yield", True),
+        *((text, False) for _, text in READ),
+    ]
 
 
 def test_a_column_that_counts_down_is_no_chart():
@@ -91,7 +94,7 @@ def test_two_short_columns_of_prose_are_no_table():
 
 
 def test_a_lone_line_of_figures_is_in_doubt():
-    assert [each.in_doubt for each in passages("a.pdf", drawn(at(CROPS[1])))] == [True]
+    assert [passage.in_doubt for passage in passages("a.pdf", drawn(at(CROPS[1])))] == [True]
 
 
 def test_a_label_with_a_colon_does_not_part_the_years_from_their_figures():
@@ -102,7 +105,7 @@ def test_a_label_with_a_colon_does_not_part_the_years_from_their_figures():
 def test_names_that_may_be_centred_on_their_rows_are_not_filled_down():
     plans = [("Lite", "Monthly", "8"), ("", "Monthly", "15"), ("Plus", "Yearly", "13"), ("", "Two years", "11")]
     read = passages("a.pdf", drawn(at(("Plan", "Term", "Price"), *plans)))
-    assert [each.in_doubt for each in read] == [False, True, False, True]
+    assert [passage.in_doubt for passage in read] == [False, True, False, True]
 
 
 def test_a_word_that_overflows_its_cell_stays_whole():

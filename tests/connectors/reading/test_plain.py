@@ -119,7 +119,10 @@ def test_a_real_standard():
 @pytest.mark.parametrize("line", ["Maximum load 500 kg", "Deposit $40"])
 def test_a_line_that_states_a_value_heads_nothing(line):
     found = passages("a.txt", f"{line}\n\nThe lift stops at every floor.")
-    assert [(each.headings, each.text) for each in found] == [((), line), ((), "The lift stops at every floor.")]
+    assert [(passage.headings, passage.text) for passage in found] == [
+        ((), line),
+        ((), "The lift stops at every floor."),
+    ]
 
 
 def test_an_unnumbered_section_ends_the_last_numbered_one():

@@ -38,7 +38,7 @@ def place(x=0, y=0):
 
 
 def shape(*paragraphs, names="", fill="", **corner):
-    text = "".join(f"<p>{each if each[0] == '<' else run(each)}</p>" for each in paragraphs)
+    text = "".join(f"<p>{content if content[0] == '<' else run(content)}</p>" for content in paragraphs)
     return f"<sp><nvSpPr>{names}</nvSpPr><spPr>{place(**corner)}{fill}</spPr><txBody>{text}</txBody></sp>"
 
 
@@ -50,7 +50,7 @@ def test_a_slide_is_a_page_under_its_title():
     data = deck(
         slide(shape("Hot."), title("Oven")), slide(shape("Secret."), attributes='show="0"'), slide(shape("End."))
     )
-    found = [(each.page, each.headings, each.text) for each in passages("a.pptx", data)]
+    found = [(passage.page, passage.headings, passage.text) for passage in passages("a.pptx", data)]
     assert found == [(1, ("Oven",), "Hot."), (3, (), "End.")]
     assert notices("a.pptx", data) == [(2, f"{NoticeKind.HIDDEN}: a hidden slide.")]
 

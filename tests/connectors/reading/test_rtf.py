@@ -35,7 +35,7 @@ def test_characters(body, text):
 
 def test_headings_lists_and_notes():
     body = r"\s1 Oven\par\pard{\listtext 1.\tab}\ls1 Open{\super\chftn}{\footnote\chftn  Slowly.}\par"
-    found = [(each.headings, each.text) for each in passages("a.rtf", rtf(body))]
+    found = [(passage.headings, passage.text) for passage in passages("a.rtf", rtf(body))]
     assert found == [(("Oven",), "1. Open [1]"), (("Oven",), "[1] Slowly.")]
 
 

@@ -158,7 +158,7 @@ def test_ten_with_a_mark_that_may_be_a_power_is_in_doubt():
 
 def test_a_row_brings_its_footnote():
     page = html(["Tank", "Litres"], ["Small", "90<sup>2</sup>"], ["Large", "350"]) + "<p><sup>2</sup> When level.</p>"
-    assert [(each.lead_in, each.text) for each in passages("a.html", page)[:2]] == [
+    assert [(passage.lead_in, passage.text) for passage in passages("a.html", page)[:2]] == [
         ("[2] When level.", "Small | 90 [2]"),
         ("", "Large | 350"),
     ]

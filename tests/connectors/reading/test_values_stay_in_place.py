@@ -8,7 +8,7 @@ from tests.connectors.reading.test_xlsx import workbook
 
 
 def placed(name, data):
-    return [(each.lead_in, each.text) for each in passages(name, data) if each.table_header]
+    return [(passage.lead_in, passage.text) for passage in passages(name, data) if passage.table_header]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,9 @@ def test_a_model_named_over_each_of_its_pages_keeps_them():
 
         return page
 
-    assert [each.headings for each in passages("a.pdf", drawn(*map(sheet, range(5))))] == [(each,) for each in models]
+    assert [passage.headings for passage in passages("a.pdf", drawn(*map(sheet, range(5))))] == [
+        (model,) for model in models
+    ]
 
 
 def test_a_wrapped_value_stays_in_its_row():

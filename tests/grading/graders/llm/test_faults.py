@@ -183,7 +183,7 @@ def test_a_model_that_stays_down_is_given_a_rest(one_model):
     one_model.script = lambda asked: Failure(503)
     graders = chain(one_model, attempts=1)
     assert {judge(case(), graders).verdict.reason for _ in range(10)} == {"model_unavailable"}
-    assert len(one_model.requests) == client.FAILURES_TO_REST
+    assert len(one_model.requests) == client.OUTAGES_BEFORE_COOLDOWN
 
 
 def test_a_page_in_place_of_a_reply_is_an_outage(model):

@@ -16,7 +16,7 @@ MOST_SPANNED = 500_000
 
 
 class WorkbookScan:
-    """Raises UnreadableError as soon as the workbook proves too large."""
+    """Raises UnreadableFileError as soon as the workbook proves too large."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.has_formulas = False

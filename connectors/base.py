@@ -6,6 +6,8 @@ from typing import Protocol, runtime_checkable
 from connectors.passages import Hit
 from truthlock.core.errors import UnavailableError
 
+__all__ = ["Connector", "ConnectorUnavailableError"]
+
 
 class ConnectorUnavailableError(UnavailableError):
     """The store could not be searched, which is never the same as finding nothing. The message holds no secret."""

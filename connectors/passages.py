@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+__all__ = ["Hit", "Passage", "Validity"]
+
 CELL_SEPARATOR = " | "
 
 

@@ -18,6 +18,8 @@ from connectors.inference.embedder import Embedder
 from connectors.outside.spec import OutsideSpec
 from connectors.passages import Currency, Hit, Passage, Validity
 
+__all__ = ["Document", "DocumentSpec"]
+
 PROBE = "health"
 """What a health check searches for."""
 

@@ -18,6 +18,8 @@ from connectors.passages import Validity
 from truthlock.core.schema import Spec
 from truthlock.proofs.canonical import sha256
 
+__all__ = ["Fields"]
+
 MOST_RESULTS = 1_000
 
 _ENDINGS = ("expires", "superseded_by", "superseded_on")

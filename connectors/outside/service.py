@@ -21,6 +21,8 @@ from orgs.secrets import REFERENCE
 from truthlock.core.errors import UnavailableError
 from truthlock.core.outbound import MAX_REPLY_BYTES, Reply
 
+__all__ = ["Service", "expected_shape", "listed"]
+
 _ADVICE = dict.fromkeys((301, 302, 307, 308), " Redirects are not followed, so check the address.") | {
     401: " Check the credentials.",
     403: " Check the credentials.",

@@ -15,6 +15,8 @@ from orgs.secrets import REFERENCE
 from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import FieldError, Identifier, Spec, matching
 
+__all__ = ["Credential", "Headers", "OutsideSpec", "StoreUrl"]
+
 _BY_REFERENCE = "give a credential as ${NAME}, and set NAME in the environment"
 _SECRET_HEADER = re.compile("auth|cookie|credential|key|passw|secret|signature|token", re.IGNORECASE)
 _SECRET_PARAMETER = re.compile(

@@ -1,5 +1,6 @@
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -60,12 +61,16 @@ def test_a_connector_says_who_is_sent_the_claim():
     assert all(kind.label for kind in registry.kinds().values())
 
 
-@pytest.fixture
-def plug_in(tmp_path, monkeypatch):
+PLUG_INS = {
+    "in today's manual": re.search(r"```python\n(.*?)```", (DOCS / "connectors.md").read_text(), re.S)[1],
+    "in the manual of 1.0.0": (Path(__file__).parent / "plug_in_of_1_0_0.txt").read_text(),
+}
+
+
+@pytest.fixture(params=PLUG_INS)
+def plug_in(request, tmp_path, monkeypatch):
     """The documentation's own example, installed beside two entry points that are at fault."""
-    (tmp_path / "acme_truthlock.py").write_text(
-        re.search(r"```python\n(.*?)```", (DOCS / "connectors.md").read_text(), re.S)[1]
-    )
+    (tmp_path / "acme_truthlock.py").write_text(PLUG_INS[request.param])
     (tmp_path / "acme-1.dist-info").mkdir()
     (tmp_path / "acme-1.dist-info" / "METADATA").write_text("Name: acme\nVersion: 1\n")
     entries = "acme_wiki = acme_truthlock:WikiSpec\nrest = acme_truthlock:WikiSpec\nbroken = acme_absent:Spec\n"

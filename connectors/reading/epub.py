@@ -60,9 +60,9 @@ def _spine(archive: zipfile.ZipFile) -> dict[str, str]:
     """Return each chapter's name and media type, in reading order."""
     name = next(parse_part(archive, "META-INF/container.xml").iter("rootfile")).attrib["full-path"]
     package = parse_part(archive, name)
-    items = {item.get("id"): item for item in package.iterfind("manifest/item")}
-    chapters = [items[entry.get("idref")] for entry in package.iterfind("spine/itemref")]
-    return {linked_name(name, item.attrib["href"]): item.get("media-type", "") for item in chapters}
+    resources = {resource.get("id"): resource for resource in package.iterfind("manifest/item")}
+    chapters = [resources[entry.get("idref")] for entry in package.iterfind("spine/itemref")]
+    return {linked_name(name, chapter.attrib["href"]): chapter.get("media-type", "") for chapter in chapters}
 
 
 def _target(chapter: str, tag: str) -> str:

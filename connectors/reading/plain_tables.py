@@ -55,7 +55,10 @@ def _at_tab_stops(line: str) -> str:
 
 
 def _barred(lines: list[str]) -> list[GridRow]:
-    bands = [[_BAR.split(line) for line in band] for rule, band in groupby(lines, key=is_rule) if not rule]
+    bands = []
+    for is_ruled, band in groupby(lines, key=is_rule):
+        if not is_ruled:
+            bands.append([_BAR.split(line) for line in band])
     if len(bands) > 2:  # A rule under every row, so the lines between two rules are one row.
         return [GridRow(_stack(band)) for band in bands]
     head = [GridRow(_stack(bands[0]), is_header=True)] if len(bands) == 2 else []

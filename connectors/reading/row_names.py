@@ -25,7 +25,8 @@ def with_names(body: list[GridRow]) -> list[GridRow]:
         if blanks and (_is_sum(row) or (is_grouped and not is_at_top)):
             named[id(row)] = replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
         elif blanks and is_grouped and (row is not rows[-1] or counts[blanks, _key(row)] > 1):
-            named[id(row)] = above = replace(row, cells=[*above.cells[:blanks], *row.cells[blanks:]])
+            above = replace(row, cells=[*above.cells[:blanks], *row.cells[blanks:]])
+            named[id(row)] = above
         elif not blanks:
             above = row
     return [named.get(id(row), row) for row in body]

@@ -57,12 +57,17 @@ def _side_by_side(rows: list[GridRow]) -> list[list[GridRow]]:
     for gap in (at + 1 for at, following in pairwise(used) if following > at + 1):
         left = _filled_part(rows[start:], 0, gap)
         right = _filled_part(rows[start:], gap, used[-1] + 1)
-        if all(len(side) > 1 and min(len(row.texts) for row in side[1:]) > 1 for side in (left, right)):
+        if _is_table(left) and _is_table(right):
             is_keyed = not any(is_amount(row.texts[0]) for row in right)
             repeats_key = left[0].texts[0] == right[0].texts[0] and bool(rows[start].cells[used[0]])
             if repeats_key or (is_keyed and len(left) != len(right)):
                 return [rows[:start] + left, *_side_by_side(rows[:start] + right)]
     return [rows]
+
+
+def _is_table(rows: list[GridRow]) -> bool:
+    """Whether there are rows under the first, and each has more than one cell."""
+    return len(rows) > 1 and all(len(row.texts) > 1 for row in rows[1:])
 
 
 def _filled_part(rows: list[GridRow], start: int, end: int) -> list[GridRow]:
@@ -133,7 +138,8 @@ def _body(rows: list[GridRow], titles: list[str], caption: str, has_header: bool
     rows[depth:] = with_names(rows[depth:])
     # Where each group is a table of its own, the last title names only the first of them.
     are_peers = bool(titles) and any(not depth or _same_key(rows[at + 1 : at + 2], rows[0]) for at in labels)
-    header = first_header = column_names(with_bracketed_units(rows[:depth]), width=len(rows[0].cells))
+    first_header = column_names(with_bracketed_units(rows[:depth]), width=len(rows[0].cells))
+    header = first_header
     header_doubt = next((row.doubt for row in rows[:depth] if row.doubt), None)
     title = _caption(titles, caption)
     label = ""
@@ -184,13 +190,15 @@ def _labels(rows: list[GridRow], depth: int) -> set[int]:
 def _without_figures(rows: list[GridRow], depth: int) -> Iterator[int]:
     """Yield the rows that would be labels but for a remark beside them: every column of figures is empty there."""
     body = [row for row in rows[depth:] if not is_title(row)]
-    columns = [
-        at for at in range(1, len(rows[0].cells)) if 2 * sum(is_amount(row.cells[at]) for row in body) > len(body)
-    ]
+    columns = [at for at in range(1, len(rows[0].cells)) if _is_mostly_amounts(body, at)]
     for at, row in enumerate(rows[depth:], depth):
         is_blank = not any(row.cells[column] for column in columns)
         if len(columns) > 1 and row.cells[0] and len(row.texts) == 2 and is_blank:
             yield at
+
+
+def _is_mostly_amounts(rows: list[GridRow], column: int) -> bool:
+    return 2 * sum(is_amount(row.cells[column]) for row in rows) > len(rows)
 
 
 def _restarts(rows: list[GridRow], depth: int, lone: list[int]) -> set[int]:

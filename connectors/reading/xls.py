@@ -69,7 +69,8 @@ class _Copier:
     def __init__(self, old: Any) -> None:
         self._old = old
         self._styles: dict[int, Any] = {}
-        self._cells = self._spanned = 0
+        self._cells = 0
+        self._spanned = 0
 
     def book(self) -> Any:
         book = Workbook()

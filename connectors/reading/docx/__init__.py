@@ -74,7 +74,8 @@ def _report_unread(body: Element, margins: list[Element], notices: Notices) -> N
     pictures = (drawing for drawing in body.iterfind(".//drawing/*") if drawing.find(".//pic") is not None)
     if any(_page_share(picture) >= LARGE_PICTURE for picture in pictures):
         notices.add(NoticeKind.PICTURE)
-    if any(char.isalpha() for margin in margins for text in margin.iter("t") for char in text.text or ""):
+    margin_text = "".join(text.text or "" for margin in margins for text in margin.iter("t"))
+    if any(map(str.isalpha, margin_text)):
         notices.add(NoticeKind.RUNNING)
 
 

@@ -90,7 +90,8 @@ class Numbering:
         def start(at: int) -> int:
             return int(value(level(at), "start", "1"))
 
-        counts = self._counts[key] = {at: count for at, count in self._counts.get(key, {}).items() if at <= depth}
+        counts = {at: count for at, count in self._counts.get(key, {}).items() if at <= depth}
+        self._counts[key] = counts
         restart = value(instance, f"lvlOverride[@ilvl='{depth}']/startOverride")
         if restart and (list_id, depth) not in self._started:
             counts[depth] = int(restart)

@@ -74,9 +74,8 @@ class HtmlStyles:
             if sheet.get("media") != "print" and next(sheet.iterancestors("noscript"), None) is None:
                 self._read(sheet.text or "")
         hiding = {rule.name for rules in self._visibility_rules.values() for rule in rules if rule.hides}
-        self._visibility_rules = {
-            key: [rule for rule in rules if rule.name in hiding] for key, rules in self._visibility_rules.items()
-        }
+        for rules in self._visibility_rules.values():  # A property that never hides anything need not be followed.
+            rules[:] = [rule for rule in rules if rule.name in hiding]
 
     def hides(self, element: HtmlElement) -> bool:
         return self.is_boilerplate(element) or self.conceals(element)

@@ -94,7 +94,8 @@ def _holds_result(tokens: list[Token], at: int) -> bool:
 
 def _with_stand_ins(text: str, found: EmbeddedJson) -> Iterator[str]:
     """JSON counts where it ends its line and follows at most a label. Within a sentence it is part of the sentence."""
-    done = at = 0
+    done = 0
+    at = 0
     while (opening := _OPENING.search(text, at)) and (at := _end(text, opening.start())):
         start = opening.start()
         before = text[max(0, start - _LONGEST_LABEL) : start].rstrip(" \t")

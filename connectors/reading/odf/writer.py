@@ -107,7 +107,8 @@ class _Reader:
         if counter is None:
             is_outline = self._styles.outline is not None and self._styles.outline.get("name") == style
             counter = self._outline if is_outline else ListCounter(self._styles.named(style))
-        self._lists[f"style {style}"] = self._lists[element.get("id", "unnamed")] = counter
+        self._lists[f"style {style}"] = counter
+        self._lists[element.get("id", "unnamed")] = counter
         return counter
 
     def _list(self, element: Element, look: Look, counter: ListCounter, depth: int) -> Iterator[Block]:

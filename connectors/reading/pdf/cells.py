@@ -32,10 +32,11 @@ def split_row(row: list[Cell]) -> list[list[Cell]]:
         return [row]
     spanning = {at for at, cell in enumerate(row) if _spans(cell, levels, is_leading=at < full[0])}
     bands = _bands([(at, line) for at, cell in enumerate(row) if at not in spanning for line in cell.lines], levels)
-    return [
-        [cell if at in spanning else replace(cell, lines=band.get(at, [])) for at, cell in enumerate(row)]
-        for band in bands
-    ]
+    rows = []
+    for band in bands:
+        cells = [cell if at in spanning else replace(cell, lines=band.get(at, [])) for at, cell in enumerate(row)]
+        rows.append(cells)
+    return rows
 
 
 def has_cells(line: Line) -> bool:

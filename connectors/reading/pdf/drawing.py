@@ -171,7 +171,8 @@ class _Device(PDFTextDevice, Device):
         size = abs(fontsize) * math.hypot(c, d)
         width = abs(fontsize * scaling) * math.hypot(a, b)
         if isinstance(font, PDFType3Font) and size < _SMALLEST_TYPE:
-            size = width = 10  # A bitmap font keeps its size in its glyphs.
+            size = 10  # A bitmap font keeps its size in its glyphs.
+            width = size
         left, right = sorted((x, x + advance * a))
         glyph = Glyph(self._text(font, cid), left, right, self.canvas.height - y, size, self._is_bold, self._is_code)
         is_unpainted = self._mode in _UNPAINTED

@@ -84,7 +84,8 @@ class Flow:
         return GridRow(texts, is_header, merged, page, _doubt([line for cell in cells for line in cell.lines]))
 
     def _unruled(self, lines: list[Line]) -> Iterator[Block]:
-        at = start = 0
+        at = 0
+        start = 0
         while at < len(lines):
             if table := table_at(lines, at):
                 rows, line_count = table

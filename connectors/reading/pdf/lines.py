@@ -35,6 +35,10 @@ class TextSpan:
     def text(self) -> str:
         return join_runs(self.runs)
 
+    @property
+    def text_without_code_marks(self) -> str:
+        return join_runs((text, RunRole.PLAIN if role is RunRole.CODE else role) for text, role in self.runs)
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
@@ -49,10 +53,7 @@ class Line:
     def of(cls, spans: Iterable[TextSpan], page: int) -> "Line":
         ordered = tuple(sorted(spans, key=lambda span: span.left))
         main = max(ordered, key=lambda span: span.right - span.left)
-        text = " ".join(
-            join_runs((text, RunRole.PLAIN if role is RunRole.CODE else role) for text, role in span.runs)
-            for span in ordered
-        )
+        text = " ".join(span.text_without_code_marks for span in ordered)
         return cls(ordered, page, text, main.baseline, main.size)
 
     def moved(self, distance: float) -> "Line":

@@ -158,11 +158,13 @@ class _Compositor:
         self._through[over] *= passed
         is_opaque = bool(passed.max() < FAINTEST)
         if paint.is_picture:
-            self._on_picture[under] = self.at_picture[under] = True
+            self._on_picture[under] = True
+            self.at_picture[under] = True
             # OCR's text is under its scan or over it. A second picture on top of both is a cover.
             self.at_picture[over] = ~self._on_picture[over] if is_opaque else self._uncovered(over)
         elif is_opaque:
-            self.at_picture[under] = self.at_picture[over] = False
+            self.at_picture[under] = False
+            self.at_picture[over] = False
 
     def _uncovered(self, places: Indices) -> Flags:
         flags: Flags = self.at_picture[places] | (self._through[places].max(axis=1) >= FAINTEST)

@@ -71,12 +71,12 @@ def parse(data: bytes) -> RtfGroup:
             return stack[0]
         elif token["word"] == b"bin":
             at += max(int(token["number"] or 0), 0)
-        elif item := _item(token):
-            stack[-1].append(item)
+        elif child := _word_or_text(token):
+            stack[-1].append(child)
     raise UnreadableFileError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} RTF codes; split it up.")
 
 
-def _item(token: re.Match[bytes]) -> ControlWord | bytes:
+def _word_or_text(token: re.Match[bytes]) -> ControlWord | bytes:
     if token["word"]:
         return ControlWord(token["word"].decode(), int(token["number"]) if token["number"] else None)
     if token["byte"]:

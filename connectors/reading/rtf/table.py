@@ -63,7 +63,8 @@ class RtfTable:
         above: dict[int, str] = {}
         for top, (layout, cells) in enumerate(self._rows):
             texts: dict[int, str] = {}
-            left = start = 0
+            left = 0
+            start = 0
             for at, blocks in enumerate(cells):
                 given = layout.cell(at)
                 right = max(ends.get(given.get("cellx", 0), 0), left + 1)

@@ -23,7 +23,8 @@ class WorkbookScan:
         self.sheets = 0
         self.is_stale = False
         """Whether the writer left the calculating to Excel."""
-        self._cells = self._elements = 0
+        self._cells = 0
+        self._elements = 0
         for name in archive.namelist():  # A sheet may have any name.
             parser = expat.ParserCreate()
             parser.StartElementHandler = partial(self._meet, name)

@@ -49,7 +49,8 @@ class Crossref:
     def __call__(self, request):
         is_polite = "mailto" in asked(request)
         is_single = request.path.startswith("/works/")
-        limit = (10 if is_polite else 5) if is_single else (3 if is_polite else 1)
+        limits = {"single": 10, "list": 3} if is_polite else {"single": 5, "list": 1}
+        limit = limits["single" if is_single else "list"]
         headers = {"x-rate-limit-limit": limit, "x-rate-limit-interval": "1s"}
         recent = [start for start in self.starts[is_single] if start > time.time() - 1]
         if len(recent) >= limit or self.in_flight >= (3 if is_polite else 1):
@@ -117,7 +118,8 @@ def test_four_claims_at_once_through_six_services_keep_to_crossrefs_limits(org, 
 
 
 def test_single_works_are_not_held_to_the_pace_of_lists(org, server, clock):
-    server.answer = crossref = Crossref(clock)
+    crossref = Crossref(clock)
+    server.answer = crossref
     began = clock.time()
     clock.side_by_side([partial(retractions.work, stand_ins.DOI, retractions.crossref(server.url))] * 8)
     assert crossref.refused == 0

@@ -47,7 +47,7 @@ def pdf(drawing, entries=""):
         stream("/Subtype/Form/BBox[0 0 1 1]", "0 0 1 1 re f"),
         stream("/Subtype/Form/BBox[0 0 300 24]", "1 0 0 RG 1 1 298 22 re S"),
     ]
-    body = "".join(f"{number} 0 obj\n{item}\nendobj\n" for number, item in enumerate(objects, 1))
+    body = "".join(f"{number} 0 obj\n{source}\nendobj\n" for number, source in enumerate(objects, 1))
     return f"%PDF-1.5\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n".encode()
 
 

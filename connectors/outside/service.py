@@ -21,6 +21,8 @@ from orgs.secrets import REFERENCE
 from truthlock.core.errors import UnavailableError
 from truthlock.core.outbound import MAX_REPLY_BYTES, Reply
 
+__all__ = ["Service", "expected_shape", "listed"]
+
 _ADVICE = dict.fromkeys((301, 302, 307, 308), " Redirects are not followed, so check the address.") | {
     401: " Check the credentials.",
     403: " Check the credentials.",
@@ -92,7 +94,9 @@ class Service:
         """Return what the service counts requests against. A pause ends with the key that it was asked of."""
         place = f"{quote(self.name)}:{urlsplit(self.url).netloc.lower()}"
         with unavailable_as_connector():
-            keys = [reveal(each[0]) for each in REFERENCE.finditer(f"{self.url} {self.headers} {self.params}")]
+            keys = [
+                reveal(reference[0]) for reference in REFERENCE.finditer(f"{self.url} {self.headers} {self.params}")
+            ]
         if self.by_address and not keys:  # One organization's spent key must not pause the rest.
             return place
         return f"{current_org_id()}:{place}:{salted_hmac(__name__, repr(keys), algorithm='sha256').hexdigest()}"

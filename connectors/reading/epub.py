@@ -8,7 +8,7 @@ from html import unescape
 
 from PIL import Image
 
-from connectors.reading.allowance import PACKING, Allowance
+from connectors.reading.allowance import COMPRESSION_FACTOR, Allowance
 from connectors.reading.blocks import Block, Options
 from connectors.reading.decoding import decode
 from connectors.reading.errors import encrypted, parsing
@@ -31,7 +31,7 @@ _MARKUP_PER_BYTE = 10  # A style sheet is read again for each chapter.
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:
-    allowance = Allowance(PACKING * len(data), _MARKUP_PER_BYTE)
+    allowance = Allowance(COMPRESSION_FACTOR * len(data), _MARKUP_PER_BYTE)
     blocks: list[Block] = []
     with parsing("EPUB"), open_archive(data, "EPUB") as archive:
         _check_is_open(archive)
@@ -60,9 +60,9 @@ def _spine(archive: zipfile.ZipFile) -> dict[str, str]:
     """Return each chapter's name and media type, in reading order."""
     name = next(parse_part(archive, "META-INF/container.xml").iter("rootfile")).attrib["full-path"]
     package = parse_part(archive, name)
-    items = {item.get("id"): item for item in package.iterfind("manifest/item")}
-    chapters = [items[entry.get("idref")] for entry in package.iterfind("spine/itemref")]
-    return {linked_name(name, item.attrib["href"]): item.get("media-type", "") for item in chapters}
+    resources = {resource.get("id"): resource for resource in package.iterfind("manifest/item")}
+    chapters = [resources[entry.get("idref")] for entry in package.iterfind("spine/itemref")]
+    return {linked_name(name, chapter.attrib["href"]): chapter.get("media-type", "") for chapter in chapters}
 
 
 def _target(chapter: str, tag: str) -> str:

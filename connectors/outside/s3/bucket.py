@@ -19,7 +19,7 @@ from connectors.outside.documents import LONGEST_QUERY, Document, HitIndex
 from connectors.outside.s3.client import ChangedError, S3Client
 from connectors.outside.s3.index import Index, State
 from connectors.outside.s3.indexing import Indexer
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from connectors.outside.s3.words import Place
 from connectors.passages import Hit
 from truthlock.proofs.canonical import sha256
@@ -42,7 +42,7 @@ _lock = threading.Lock()
 
 
 class BucketConnector:
-    def __init__(self, spec: S3Spec, embedder: Embedder) -> None:
+    def __init__(self, spec: S3Settings, embedder: Embedder) -> None:
         self._spec = spec
         self._embedder = embedder
         self._client = S3Client(spec)
@@ -59,7 +59,7 @@ class BucketConnector:
         for attempt in range(_TRIES):
             with suppress(ChangedError):
                 indexer = Indexer(self._spec, self._client)
-                indexer.make_whole(asked_at, relist=attempt > 0)
+                indexer.ensure_current(asked_at, relist=attempt > 0)
                 return use(indexer.index)
         raise ChangedError
 
@@ -82,8 +82,10 @@ class BucketConnector:
             places[object_id].append(place)
         rows = list(BucketObject.objects.filter(pk__in=places).order_by("pk"))
         index.require_unchanged()
-        hits = {row.key: [document.hit(place) for place in places[row.pk]] for row, document in self._read(index, rows)}
-        return [hit for key in sorted(hits) for hit in hits[key]]
+        hits = []
+        for row, document in sorted(self._read(index, rows), key=lambda read: read[0].key):
+            hits += [document.hit(place) for place in places[row.pk]]
+        return hits
 
     def _read(self, index: Index, rows: Sequence[BucketObject]) -> Iterator[tuple[BucketObject, Document]]:
         missing = []

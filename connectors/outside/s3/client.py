@@ -19,21 +19,21 @@ from connectors.outside.breaker import GRACE
 from connectors.outside.credentials import reveal
 from connectors.outside.documents import Document, printable_line, read_file
 from connectors.outside.resilience import deadlines
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from connectors.outside.service import Service, expected_shape, xml
 from truthlock.core.errors import TruthLockError
 from truthlock.core.outbound import Reply
 
 MOST_DOCUMENTS = 20_000
 MOST_BYTES = 50_000_000
-"""Of one object, and of all those that are fetched side by side."""
+"""The limit for one object, and for all those that are fetched at the same time."""
 AT_ONCE = 8
 
 _SUFFIXES = {suffix for name, format in reading.FORMATS.items() if name != "image" for suffix in format.suffixes}
 _UNREADABLE = {".xlsb", ".ppt", ".odp", ".msg", ".pages", ".numbers", ".tif", ".tiff"}
-"""Documents all the same. One might say otherwise than the rest, so it is refused, and never passed over."""
+"""Documents that no reader knows. One might contradict the rest, so it fails the search and is not skipped."""
 _MOST_PAGES = 2_000
-"""Of a listing. In the background, nothing else would end one that goes on for ever."""
+"""In the background there is no overall time limit, so only this ends a listing that goes on for ever."""
 _METADATA = "x-amz-meta-"
 _LISTED = ("Key", "ETag", "LastModified", "Size")
 
@@ -66,7 +66,7 @@ class Fetched:
 
 
 class S3Client:
-    def __init__(self, spec: S3Spec, *, in_background: bool = False) -> None:
+    def __init__(self, spec: S3Settings, *, in_background: bool = False) -> None:
         """In the background each request has the connector's whole timeout. In a search they share it."""
         self._spec = spec
         self._in_background = in_background

@@ -15,7 +15,7 @@ from connectors.models import BucketIndex, BucketObject
 from connectors.outside.documents import Document
 from connectors.outside.s3 import words
 from connectors.outside.s3.client import ChangedError, Fetched, ListedObject
-from connectors.outside.s3.spec import S3Spec
+from connectors.outside.s3.settings import S3Settings
 from orgs.infra import database
 from orgs.scope import current_org_id
 from truthlock.proofs.canonical import digest, sha256
@@ -39,7 +39,7 @@ class IndexedObject:
 
     row: BucketObject
     terms: list[list[str]]
-    """Of each passage."""
+    """The search terms of each passage."""
 
     @classmethod
     def of(cls, fetched: Fetched, document: Document) -> "IndexedObject":
@@ -56,7 +56,7 @@ class IndexedObject:
 class Index:
     """`row` is as it was when this object last read or wrote it."""
 
-    def __init__(self, spec: S3Spec) -> None:
+    def __init__(self, spec: S3Settings) -> None:
         self._spec = spec
         self._lister = sha256(spec.model_dump_json().encode())
         self.row = _stored(spec) or _created(spec)
@@ -81,7 +81,7 @@ class Index:
 
     def take_listing(self, listing: Collection[ListedObject], begun_at: datetime) -> None:
         with self._changing(is_listing=True):
-            if self.is_listed_since(begun_at):  # Another has listed it since, and so knows better.
+            if self.is_listed_since(begun_at):  # Another process has stored a newer listing.
                 return
             new = set(listing)
             gone = []
@@ -101,9 +101,9 @@ class Index:
                 self._replace([row.pk], [ListedObject(row.key, row.etag, row.modified, row.size)])
 
     def take_entries(self, entries: Sequence[IndexedObject]) -> None:
-        """Pass over those that another has read or replaced meanwhile."""
+        """Store what was read, except for objects that another process has read or replaced meanwhile."""
         with self._changing():
-            # By id alone, or a planner may prefer to go through all that is unread.
+            # Select by id alone. With the state too, the query planner might scan every unread row.
             rows = BucketObject.objects.filter(pk__in=[entry.row.pk for entry in entries])
             due = {row_id for row_id, state in rows.values_list("pk", "state") if state != State.READ}
             for entry in entries:
@@ -162,14 +162,14 @@ class Index:
             row.save(force_update=True)
 
 
-def progress_of(spec: S3Spec) -> IndexProgress:
+def progress_of(spec: S3Settings) -> IndexProgress:
     if (row := _stored(spec)) is None:
         return IndexProgress()
     read = BucketObject.objects.filter(index=row, state=State.READ).count()
     return IndexProgress(row.documents, read, row.listed_at, row.is_whole)
 
 
-def drop_indexes(but_for: Iterable[S3Spec] = ()) -> None:
+def drop_indexes(but_for: Iterable[S3Settings] = ()) -> None:
     """Delete all that the organization keeps of its buckets."""
     kept = {(spec.id, _reader(spec)) for spec in but_for}
     for row in BucketIndex.objects.all():
@@ -179,11 +179,11 @@ def drop_indexes(but_for: Iterable[S3Spec] = ()) -> None:
                 row.delete()
 
 
-def _stored(spec: S3Spec) -> BucketIndex | None:
+def _stored(spec: S3Settings) -> BucketIndex | None:
     return BucketIndex.objects.filter(connector=spec.id, reader=_reader(spec)).first()
 
 
-def _created(spec: S3Spec) -> BucketIndex:
+def _created(spec: S3Settings) -> BucketIndex:
     with _lock(spec.id):
         if (row := _stored(spec)) is None:
             row = BucketIndex.objects.create(connector=spec.id, reader=_reader(spec))
@@ -191,7 +191,7 @@ def _created(spec: S3Spec) -> BucketIndex:
     return row
 
 
-def _reader(spec: S3Spec) -> str:
+def _reader(spec: S3Settings) -> str:
     settings = spec.model_dump(mode="json", include={"url", "region", "bucket", "prefix", "fields"})
     return digest([settings, str(reading.VERSION)])
 

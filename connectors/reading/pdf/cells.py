@@ -1,4 +1,4 @@
-"""A PDF table's cells, and the parting of rows that have no line between them."""
+"""A PDF table's cells, and splitting rows that have no line between them."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ class Cell:
     """Whether it continues the cell to its left."""
 
 
-def parted(row: list[Cell]) -> list[list[Cell]]:
+def split_row(row: list[Cell]) -> list[list[Cell]]:
     """Where figures stand one under another, each level with a name of its own, return a row for each."""
     stack = max(row, key=lambda cell: len(_figures(cell)))
     levels = [line.baseline for line in _figures(stack)]
@@ -32,10 +32,11 @@ def parted(row: list[Cell]) -> list[list[Cell]]:
         return [row]
     spanning = {at for at, cell in enumerate(row) if _spans(cell, levels, is_leading=at < full[0])}
     bands = _bands([(at, line) for at, cell in enumerate(row) if at not in spanning for line in cell.lines], levels)
-    return [
-        [cell if at in spanning else replace(cell, lines=band.get(at, [])) for at, cell in enumerate(row)]
-        for band in bands
-    ]
+    rows = []
+    for band in bands:
+        cells = [cell if at in spanning else replace(cell, lines=band.get(at, [])) for at, cell in enumerate(row)]
+        rows.append(cells)
+    return rows
 
 
 def has_cells(line: Line) -> bool:

@@ -24,7 +24,7 @@ class RtfGroup(list["ControlWord | bytes | RtfGroup"]):
     @property
     def name(self) -> str:
         """Its first control word, which may say what it holds."""
-        first = next((each for each in self[:2] if each != ControlWord("*")), None)
+        first = next((child for child in self[:2] if child != ControlWord("*")), None)
         return first.name if isinstance(first, ControlWord) else ""
 
     @property
@@ -34,15 +34,17 @@ class RtfGroup(list["ControlWord | bytes | RtfGroup"]):
 
     @property
     def words(self) -> dict[str, int | None]:
-        return {each.name: each.number for each in self if isinstance(each, ControlWord)}
+        return {child.name: child.number for child in self if isinstance(child, ControlWord)}
 
     @property
     def groups(self) -> list["RtfGroup"]:
-        return [each for each in self if isinstance(each, RtfGroup)]
+        return [child for child in self if isinstance(child, RtfGroup)]
 
     def text(self) -> bytes:
         return b"".join(
-            each.text() if isinstance(each, RtfGroup) else each for each in self if not isinstance(each, ControlWord)
+            child.text() if isinstance(child, RtfGroup) else child
+            for child in self
+            if not isinstance(child, ControlWord)
         )
 
     def find(self, name: str) -> Iterator["RtfGroup"]:
@@ -69,12 +71,12 @@ def parse(data: bytes) -> RtfGroup:
             return stack[0]
         elif token["word"] == b"bin":
             at += max(int(token["number"] or 0), 0)
-        elif item := _item(token):
-            stack[-1].append(item)
+        elif child := _word_or_text(token):
+            stack[-1].append(child)
     raise UnreadableFileError(Fault.TOO_LARGE, f"The file has more than {MAX_NODES:,} RTF codes; split it up.")
 
 
-def _item(token: re.Match[bytes]) -> ControlWord | bytes:
+def _word_or_text(token: re.Match[bytes]) -> ControlWord | bytes:
     if token["word"]:
         return ControlWord(token["word"].decode(), int(token["number"]) if token["number"] else None)
     if token["byte"]:

@@ -16,14 +16,15 @@ MOST_SPANNED = 500_000
 
 
 class WorkbookScan:
-    """Raises UnreadableError as soon as the workbook proves too large."""
+    """Raises UnreadableFileError as soon as the workbook proves too large."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.has_formulas = False
         self.sheets = 0
         self.is_stale = False
         """Whether the writer left the calculating to Excel."""
-        self._cells = self._elements = 0
+        self._cells = 0
+        self._elements = 0
         for name in archive.namelist():  # A sheet may have any name.
             parser = expat.ParserCreate()
             parser.StartElementHandler = partial(self._meet, name)

@@ -101,8 +101,8 @@ class S3Client:
         fields = self._spec.fields
         key = fetched.row.key
         facts = fetched.metadata
-        if fetched.row.size > MOST_BYTES:
-            raise UnreadableObjectError(key, f"It has more than {MOST_BYTES:,} bytes.")
+        if problem := _why_not_fetched(fetched.row):
+            raise UnreadableObjectError(key, problem)
         name = printable_line(key)
         try:
             passages = read_file(key, fetched.body)
@@ -112,7 +112,7 @@ class S3Client:
             raise UnreadableObjectError(key, error.message) from None
 
     def _fetch(self, row: BucketObject) -> Fetched:
-        if row.size > MOST_BYTES:  # `read` refuses it by name.
+        if _why_not_fetched(row):  # `read` refuses it by name.
             return Fetched(row, b"", {})
         reply = self._get(f"/{quote(row.key)}", also=[404])
         if not reply.ok:
@@ -144,6 +144,14 @@ class S3Client:
             return self._service.exchange(
                 "GET", str(request.url), headers=dict(request.headers), also=also, most_bytes=MOST_BYTES
             )
+
+
+def _why_not_fetched(row: BucketObject) -> str | None:
+    if row.size > MOST_BYTES:
+        return f"It has more than {MOST_BYTES:,} bytes."
+    if {".", ".."} & set(row.key.split("/")):  # A URL would resolve it to another object.
+        return "Its key has a part that is `.` or `..`."
+    return None
 
 
 def _batches(rows: Iterable[BucketObject]) -> Iterator[Sequence[BucketObject]]:

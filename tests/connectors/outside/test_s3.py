@@ -45,6 +45,14 @@ def test_a_document_that_cannot_be_read_is_named(org, server):
     assert search(config, exclude=["*.pdf"])
 
 
+@pytest.mark.parametrize("key", ["./b.md", "x/../a.md", "../other/b.md"])
+def test_a_key_that_a_url_would_resolve_to_another_is_named_and_never_fetched(org, server, key):
+    config = rigs.playing("s3", server, bucket({"a.md": HELD, key: HELD}))
+    assert refusal(config).startswith(f"{key}: Its key has a part")
+    assert fetched(server) in ([], ["a.md"])
+    assert search(config, exclude=[key])
+
+
 def test_a_document_in_another_format_is_not_passed_over(org, server):
     config = rigs.playing("s3", server, bucket({"a.md": HELD, "b.ppt": (b"slides", {})}))
     assert refusal(config).startswith("b.ppt: .ppt files cannot be read")

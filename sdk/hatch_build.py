@@ -31,7 +31,7 @@ class SharedProofs(BuildHookInterface[Any]):
         for name, source in sources.items():
             # A missing library is named by its extra, which the client has under the same name.
             code = source.read_text(encoding="utf-8").replace("truthlock-server[", "truthlock-client[")
-            moved = re.sub(r"^from truthlock\.proofs\b", "from truthlock_client._proofs", code, flags=re.MULTILINE)
+            moved = re.sub(r"\bfrom truthlock\.proofs\b", "from truthlock_client._proofs", code)
             (self._folder / f"{name}.py").write_text(moved, encoding="utf-8")
         build_data["force_include"][str(self._folder)] = "truthlock_client/_proofs"
 

@@ -1,20 +1,19 @@
 """Checking an export or an envelope, offline."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from interfaces.cli import envelopes as envelope_checks
 from interfaces.cli.anchor_trust import anchor_trust_options, read_roots
-from interfaces.cli.offline import FILE, read, read_trust, trust_option
+from interfaces.cli.offline import FILE, Findings, read, read_trust, trust_option
 from truthlock.core.errors import UnavailableError
 from truthlock.core.reasons import Reason
 from truthlock.core.terminal import printable
-from truthlock.proofs import bundles, envelopes
+from truthlock.proofs import bundles
 from truthlock.proofs.anchors.entries import refuse_unchecked, require_confirmed
 from truthlock.proofs.anchors.findings import AnchorFinding, AnchorOutcome, MissingLibraryError
 from truthlock.proofs.canonical import parse_json
-from truthlock.proofs.signers import Overrides
 
 
 @click.command()
@@ -25,7 +24,10 @@ from truthlock.proofs.signers import Overrides
 )
 @anchor_trust_options
 @click.option("--require-anchor", is_flag=True, help="Fail unless an outside anchor confirms the latest attestation.")
-@envelope_checks.envelope_options
+@click.option("--registry", type=FILE, metavar="FILE", help="For an envelope: gtv's file of trusted issuers.")
+@click.option("--allow-stub", is_flag=True, help="For an envelope: accept stubs, which prove nothing.")
+@click.option("--trust-issuer", is_flag=True, help="For an envelope: check the signature, but not whose it is.")
+@click.option("--allow-unrooted", is_flag=True, help="For an envelope: accept a Rekor log that is not trusted.")
 def check_bundle(
     file: Path,
     trust: Path | None,
@@ -44,39 +46,45 @@ def check_bundle(
     """
     roots = read_roots(anchor_trust, identity, oidc_issuer)
     raw = parse_json(read(file))
-    if trust is None and not envelopes.is_envelope(raw):
-        raise click.UsageError("Missing option '--trust': the issuer's public keys, from its /orgs/SLUG/jwks.json.")
-    overrides = Overrides(**waived)
-    if (registry or any(waived.values())) and not envelopes.is_envelope(raw):
-        raise click.UsageError("--registry, --allow-stub, --trust-issuer and --allow-unrooted are for envelopes only.")
     try:
-        if trust is None or envelopes.is_envelope(raw):
-            envelope = envelope_checks.check(raw, trust, roots, registry, overrides)
-            lines = envelope_checks.describe(envelope, overrides)
-            latest = envelope.anchors
-            # An anchor of its attestation is listed under one name in both, and is checked in the second.
-            carried = envelope.anchors | envelope.attestation_anchors
+        if _is_envelope(raw):
+            from interfaces.cli import envelopes
+
+            findings = envelopes.check(raw, trust, roots, registry, waived)
+        elif trust is None:
+            raise click.UsageError("Missing option '--trust': the issuer's public keys, from its /orgs/SLUG/jwks.json.")
+        elif registry or any(waived.values()):
+            raise click.UsageError(
+                "--registry, --allow-stub, --trust-issuer and --allow-unrooted are for envelopes only."
+            )
         else:
             bundle = bundles.check_bundle(raw, read_trust(trust), roots)
-            lines = _describe_bundle(bundle)
-            latest = bundle.anchors[-1]
-            carried = latest
+            findings = Findings(_describe_bundle(bundle), bundle.anchors[-1], bundle.anchors[-1])
     except MissingLibraryError as error:
         raise UnavailableError(str(error)) from None
+    lines, latest, carried = findings
     if require_anchor:
         require_confirmed(latest)
-    excused = overrides.allow_unrooted and "rekor" in carried and not carried["rekor"].confirmed
-    refuse_unchecked(
-        {name: finding for name, finding in carried.items() if not (excused and name == "rekor")},
-        roots_given=bool(anchor_trust),
-    )
+    not_excused = dict(carried)
+    if waived["allow_unrooted"] and "rekor" in carried and not carried["rekor"].confirmed:
+        del not_excused["rekor"]
+    refuse_unchecked(not_excused, roots_given=bool(anchor_trust))
     if unchecked := [name for name, finding in carried.items() if finding.outcome == AnchorOutcome.UNCHECKED]:
         lines[0] += f" Anchors NOT CHECKED: {', '.join(unchecked)}."
     click.echo("\n".join(map(printable, lines)))
 
 
+def _is_envelope(raw: Any) -> bool:
+    """The code for envelopes is slow to load. An export names its `type`, which no envelope does, so it never waits."""
+    if isinstance(raw, dict) and "type" in raw:
+        return False
+    from truthlock.proofs.envelopes import is_envelope
+
+    return is_envelope(raw)
+
+
 def _describe_anchors(findings: dict[str, AnchorFinding], of: str = "") -> list[str]:
-    return [f"Anchor {name}{of}: {each}." for name, each in findings.items()]
+    return [f"Anchor {name}{of}: {finding}." for name, finding in findings.items()]
 
 
 def _describe_bundle(checked: bundles.CheckedBundle) -> list[str]:

@@ -1,13 +1,10 @@
-"""What `check-bundle` does with an envelope: whom it trusts, what may be waived, and what it prints."""
+"""What `check-bundle` does with an envelope: whom it trusts, and what it prints."""
 
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import click
-
-from interfaces.cli.offline import FILE, read, read_trust
+from interfaces.cli.offline import Findings, read, read_trust
 from truthlock.core.errors import TruthLockError
 from truthlock.proofs import dids, envelopes
 from truthlock.proofs.anchors.roots import Roots
@@ -16,27 +13,11 @@ from truthlock.proofs.errors import UnreadableError
 from truthlock.proofs.keys import Trust
 from truthlock.proofs.signers import ExpectedIdentity, Overrides
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
-_OPTIONS = (
-    click.option("--registry", type=FILE, metavar="FILE", help="For an envelope: gtv's file of trusted issuers."),
-    click.option("--allow-stub", is_flag=True, help="For an envelope: accept stubs, which prove nothing."),
-    click.option("--trust-issuer", is_flag=True, help="For an envelope: check the signature, but not whose it is."),
-    click.option("--allow-unrooted", is_flag=True, help="For an envelope: accept a Rekor log that is not trusted."),
-)
-
-
-def envelope_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
-def check(
-    raw: Any, trust: Path | None, roots: Roots, registry: Path | None, overrides: Overrides
-) -> envelopes.CheckedEnvelope:
+def check(raw: Any, trust: Path | None, roots: Roots, registry: Path | None, waived: dict[str, bool]) -> Findings:
+    overrides = Overrides(**waived)
     document = _did_document(trust) if trust else None
-    return envelopes.check_envelope(
+    checked = envelopes.check_envelope(
         raw,
         read_trust(trust) if trust and not document else Trust(()),
         roots,
@@ -44,6 +25,9 @@ def check(
         registry=_read_registry(registry) if registry else None,
         overrides=overrides,
     )
+    # An anchor of its attestation is listed under one name in both, and is checked in the second.
+    carried = checked.anchors | checked.attestation_anchors
+    return Findings(_describe(checked, overrides), checked.anchors, carried)
 
 
 def _did_document(trust: Path) -> dids.Identity | None:
@@ -68,7 +52,7 @@ def _read_registry(path: Path) -> dict[str, ExpectedIdentity]:
         raise UnreadableError(f"{path}: {error}") from None
 
 
-def describe(checked: envelopes.CheckedEnvelope, overrides: Overrides) -> list[str]:
+def _describe(checked: envelopes.CheckedEnvelope, overrides: Overrides) -> list[str]:
     envelope = checked.envelope
     signed = checked.graph.verdict
     stances = Counter(item.stance for item in envelope.evidence)
@@ -78,24 +62,24 @@ def describe(checked: envelopes.CheckedEnvelope, overrides: Overrides) -> list[s
         "--trust-issuer: nothing shows that the signer is the issuer that it names.": overrides.trust_issuer,
         "--allow-unrooted: a Rekor entry that is not confirmed may be in anyone's log.": overrides.allow_unrooted,
     }
-    lines = [
-        f"{opening} It names its issuer as {envelope.issuer_did}.",
-        *(f"WARNING: {waiver}" for waiver, applies in waivers.items() if applies),
-        f"This is the standing at {signed.generated_at}. The record may have been superseded since."
-        if signed.attestation
-        else "Its id and its time of issue are not signed.",
-        *(["Its claim and verdict are borne out by the attestation that it carries."] if checked.is_attested else []),
-        *(f"Anchor {name}: {found}." for name, found in checked.anchors.items()),
-        *(
-            f"Anchor {name} of the attestation that it names: {found}."
-            for name, found in checked.attestation_anchors.items()
-            if not checked.is_attested
-        ),
-        "",
-        *([f"Claim: {claim}" for claim in sorted(checked.graph.claims)] or ["It names no claim."]),
-        f"Verdict: {envelope.verdict}. Evidence: {stances['SUPPORTS']} supporting, {stances['REFUTES']} refuting.",
-        *([f"Rationale: {envelope.rationale}"] if envelope.rationale else []),
-    ]
+    lines = [f"{opening} It names its issuer as {envelope.issuer_did}."]
+    lines += [f"WARNING: {waiver}" for waiver, applies in waivers.items() if applies]
+    if signed.attestation:
+        lines.append(f"This is the standing at {signed.generated_at}. The record may have been superseded since.")
+    else:
+        lines.append("Its id and its time of issue are not signed.")
+    if checked.is_attested:
+        lines.append("Its claim and verdict are borne out by the attestation that it carries.")
+    lines += [f"Anchor {name}: {finding}." for name, finding in checked.anchors.items()]
+    if not checked.is_attested:
+        for name, finding in checked.attestation_anchors.items():
+            lines.append(f"Anchor {name} of the attestation that it names: {finding}.")
+    lines.append("")
+    lines += [f"Claim: {claim}" for claim in sorted(checked.graph.claims)] or ["It names no claim."]
+    evidence = f"{stances['SUPPORTS']} supporting, {stances['REFUTES']} refuting"
+    lines.append(f"Verdict: {envelope.verdict}. Evidence: {evidence}.")
+    if envelope.rationale:
+        lines.append(f"Rationale: {envelope.rationale}")
     if envelope.verdict == "VERIFIED" and (stances["REFUTES"] or not stances["SUPPORTS"]):
         lines.append("WARNING: its own evidence does not bear that verdict out.")
     return lines

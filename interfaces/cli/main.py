@@ -1,10 +1,9 @@
 """The entry point. Each command is loaded only when it is run, so that the offline checks need no Django."""
 
 import atexit
+import gc
 import os
-import shutil
 import sys
-import tempfile
 from importlib import import_module
 
 import click
@@ -46,7 +45,7 @@ COMMANDS = {
     "check-audit": ("audit_log", "Check an organization's audit log."),
 }
 _FORKING = {"serve", "worker"}
-_WITHOUT_DJANGO = {"bundles", "credentials", "logs", "receipts"}
+_OFFLINE = {"check-bundle", "check-credential", "check-log", "check-receipt"}
 
 
 class _Commands(click.Group):
@@ -60,10 +59,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = COMMANDS[cmd_name][0]
+        module, _ = COMMANDS[cmd_name]
         if cmd_name in _FORKING:
             _share_metrics()
-        if module not in _WITHOUT_DJANGO:
+        if cmd_name not in _OFFLINE:
             os.environ["DJANGO_SETTINGS_MODULE"] = "truthlock.settings"
             import_module("django").setup()
         command: click.Command = getattr(import_module(f"interfaces.cli.{module}"), _function_name(cmd_name))
@@ -72,8 +71,12 @@ class _Commands(click.Group):
 
 def _share_metrics() -> None:
     """Give the processes of one server a folder to count in. The library reads this when it is first imported."""
+    import shutil  # These two are imported here, so that no other command waits for them.
+    import tempfile
+
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ and "prometheus_client" not in sys.modules:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder = tempfile.mkdtemp(prefix="truthlock-metrics-")
+        folder = tempfile.mkdtemp(prefix="truthlock-metrics-")
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
 
@@ -107,5 +110,16 @@ def run(arguments: list[str]) -> int:
         return 1
 
 
+def _tune_for_a_short_life() -> None:
+    """An offline check spends most of its time on imports, and ends before it has any garbage worth collecting."""
+    gc.disable()
+    atexit.register(gc.freeze)  # Or the interpreter would still search every object for garbage as it exits.
+    # To find its plug-ins, pydantic would read the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+
+
 def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in _OFFLINE:
+        _tune_for_a_short_life()
+    sys.exit(run(arguments))

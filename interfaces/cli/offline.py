@@ -3,10 +3,11 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from truthlock.proofs.anchors.findings import AnchorFinding
 from truthlock.proofs.canonical import parse_json
 from truthlock.proofs.checkpoints import Checkpoint, open_checkpoint
 from truthlock.proofs.errors import UnreadableError
@@ -22,6 +23,16 @@ trust_option = partial(
     metavar="JWKS_FILE",
     help="The issuer's public keys, from a source that you trust.",
 )
+
+
+class Findings(NamedTuple):
+    """What `check-bundle` has found in a valid export or envelope."""
+
+    lines: list[str]
+    latest_anchors: dict[str, AnchorFinding]
+    """Those that date its present verdict."""
+    carried_anchors: dict[str, AnchorFinding]
+    """Those, and any others for which an untrusted log fails the check."""
 
 
 def read(path: Path) -> bytes:

@@ -37,6 +37,19 @@ def test_the_checker_runs_with_no_django_and_no_network_library(bundle, saved, t
     assert all(each in done.stdout for each in ("standing at export", f"verified        {CHARGE}", "contradicted"))
 
 
+def test_an_export_with_no_anchor_is_checked_without_the_code_for_anchors_and_envelopes(bundle, saved, trust):
+    slow = [
+        "cryptography.x509",
+        "truthlock.proofs.anchors.rekor",
+        "truthlock.proofs.dids",
+        "truthlock.proofs.envelopes",
+    ]
+    blocked = f"import sys; sys.modules.update(dict.fromkeys({slow})); import interfaces.__main__"
+    command = [sys.executable, "-c", blocked, "check-bundle", saved("bundle.json", bundle), *trust]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_each_kind_of_failure_has_its_exit_code(truthlock, bundle, saved, trust):
     manifest = bundle["manifest"]
     forgeries = {

@@ -3,12 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from truthlock.proofs import merkle, schemas
-from truthlock.proofs.anchors.bitcoin import check_ots
 from truthlock.proofs.anchors.findings import UNKNOWN_LOG, AnchorFinding, AnchorOutcome, reading
-from truthlock.proofs.anchors.notes import TreeHead
-from truthlock.proofs.anchors.rekor import check_sigstore_bundle
 from truthlock.proofs.anchors.roots import Roots
-from truthlock.proofs.anchors.timestamps import check_timestamp
 from truthlock.proofs.canonical import Json, canonical, from_base64, sha256
 from truthlock.proofs.checkpoints import ORIGIN
 from truthlock.proofs.errors import StubProofError, UntrustedLogError, require
@@ -40,6 +36,12 @@ def refuse_unchecked(findings: Mapping[str, AnchorFinding], *, roots_given: bool
 
 
 def _check_anchor(anchor: schemas.Anchor, statement: Json, log_index: int, trust: Trust, roots: Roots) -> AnchorFinding:
+    # These are slow to load, and a statement may have no anchor.
+    from truthlock.proofs.anchors.bitcoin import check_ots
+    from truthlock.proofs.anchors.notes import TreeHead
+    from truthlock.proofs.anchors.rekor import check_sigstore_bundle
+    from truthlock.proofs.anchors.timestamps import check_timestamp
+
     if anchor.state == "pending":
         return AnchorFinding(AnchorOutcome.PENDING)
     head = TreeHead.of(anchor.checkpoint)

@@ -1,13 +1,15 @@
 """What the user trusts to vouch for anchors. Nothing in a bundle ever gets in here."""
 
+from __future__ import annotations
+
 import base64
 import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
-from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
@@ -15,6 +17,9 @@ from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
 from truthlock.proofs.anchors.findings import reading
 from truthlock.proofs.canonical import Json, parse_json
 from truthlock.proofs.errors import UnreadableError
+
+if TYPE_CHECKING:
+    from cryptography import x509
 
 _PEM = re.compile(r"-----BEGIN (CERTIFICATE|PUBLIC KEY)-----(.*?)-----END \1-----", re.DOTALL)
 _NO_ROOT = "It holds no certificate, public key, Sigstore trusted root or Bitcoin block header."
@@ -93,7 +98,7 @@ class Roots:
         if is_key:
             self.logs.append(LogKey(serialization.load_der_public_key(der)))
         else:
-            self.timestampers.append(Certified(x509.load_der_x509_certificate(der)))
+            self.timestampers.append(Certified(_certificate(der)))
 
     def _add_json(self, value: Json | list[Json]) -> None:
         for each in value if isinstance(value, list) else [value]:
@@ -110,7 +115,7 @@ class Roots:
             self.logs.append(LogKey(key, _period(log["publicKey"])))
         for member, held in ("timestampAuthorities", self.timestampers), ("certificateAuthorities", self.fulcios):
             held += [
-                Certified(x509.load_der_x509_certificate(base64.b64decode(each["rawBytes"])), _period(authority), root)
+                Certified(_certificate(base64.b64decode(each["rawBytes"])), _period(authority), root)
                 for authority in root.get(member, ())
                 for each in authority["certChain"]["certificates"]
             ]
@@ -135,6 +140,12 @@ def issuers_of(certificate: x509.Certificate, candidates: Iterable[x509.Certific
             continue
         found.append(each)
     return found
+
+
+def _certificate(der: bytes) -> x509.Certificate:
+    from cryptography import x509  # It is slow to load, and most checks are given no certificate.
+
+    return x509.load_der_x509_certificate(der)
 
 
 def _period(holder: Json) -> Period:

@@ -49,7 +49,7 @@ def reliance(services):
             partial(rate, "/api/v1/reliance-checks", check), partial(rate, "/bare", {"slug": "plant"}), rounds=7
         )
     detail = f"{ours:.0f} and {bare:.0f} a second"
-    yield report("reliance checks, against a bare view with one query", ours / bare, detail, at_least=0.4)
+    yield report("reliance checks, against a bare view with one query", ours / bare, detail, at_least=0.5)
 
 
 def overhead(services):
@@ -61,7 +61,7 @@ def overhead(services):
             whole = seconds_for(verify, site.api, answer(5))
             ratios.append((whole / measuring.seconds_covered(clock.read_text()), whole))
     ratio, whole = sorted(ratios[3:])[4]
-    yield report("five claims, against the model time inside", ratio, f"{whole:.2f} s in all", at_most=1.25)
+    yield report("five claims, against the model time inside", ratio, f"{whole:.2f} s in all", at_most=1.15)
 
 
 def workers(services):

@@ -53,6 +53,19 @@ class Remark(Shape):
     quote: str | None
 
 
+class Agent(Shape):
+    name: str
+    """For an LLM, its preset's name."""
+    kind: str
+    models: list[str]
+
+
+class AgentFailure(Shape):
+    agent: Agent
+    reason: str
+    explanation: str | None
+
+
 class Claim(Shape):
     id: str
     text: str | None
@@ -68,6 +81,10 @@ class Claim(Shape):
     stale: bool
     evidence: list[Evidence]
     remarks: list[Remark] = []
+    grader: Agent | None = None
+    """The grader of the chain that answered, if any did."""
+    grader_failures: list[AgentFailure] = []
+    """The graders that failed. If there is also a `grader`, it was a fallback."""
 
 
 class Attestation(Shape):

@@ -51,6 +51,18 @@ def test_a_record_is_graded_checked_and_exported(client, tenant):
     assert tenant.check(client.export(verification.attestation.id)).header.verification == verification.id
 
 
+def test_a_claim_names_its_grader_and_those_that_failed(client):
+    [claim] = client.verify(CHARGE).claims
+    assert (claim.grader.kind, claim.grader_failures) == ("local", [])
+    failure = {
+        "agent": {"name": "main", "kind": "llm", "models": ["m"]},
+        "reason": "grader_failed",
+        "explanation": None,
+    }
+    fallback = truthlock_client.Claim.model_validate(claim.model_dump() | {"grader_failures": [failure]})
+    assert fallback.grader_failures[0].agent.name == "main"
+
+
 HISTORY = [{"role": "user", "content": "Which chillers are there?"}, {"role": "assistant", "content": "Only the R5."}]
 
 

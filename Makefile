@@ -54,6 +54,7 @@ bench: production-servers
 	$(BIN)/python -m benchmarks.production
 	$(BIN)/python -m benchmarks.streaming
 	$(BIN)/python -m benchmarks.remarks
+	$(BIN)/python -m benchmarks.answers
 	$(BIN)/python -m benchmarks.startup
 
 # Hours of work, kept in RUN. It resumes where it stopped. training/README.md explains each step.

@@ -17,6 +17,7 @@ from functools import partial
 from benchmarks.rig.measuring import (
     STAND_INS,
     UNLIMITED,
+    completed,
     cpu_seconds,
     in_turns,
     org_file,
@@ -62,7 +63,7 @@ def fill(s3):
     s3.put_object(Bucket="plant", Key="all.tar", Body=packed.getvalue(), Metadata={"snowball-auto-extract": "true"})
 
 
-class Plant:
+class Deployment:
     def __init__(self, site, minio, documents):
         connector = {
             "id": "sheets",
@@ -75,17 +76,14 @@ class Plant:
             "relist_seconds": RELIST_SECONDS,
         }
         sheets = {"id": "sheets", "connector": "sheets", "revision": "1", "effective": "2025-03-01"}
-        self._api = site.found(org_file("plant", [sheets], connectors=[connector]))
+        self._api = site.create_org(org_file("plant", [sheets], connectors=[connector]))
         self.pid = site.serve().pid
         self._numbers = iter(random.Random(0).sample(range(1, documents), 100))
         self.indexing_seconds = seconds_for(self.wait_for, facts_of(0)[0], "verified", "refused")
         self.indexing_cpu = cpu_seconds(self.pid)
 
     def grade(self, claim):
-        record = self._api.post("/api/v1/verifications?wait=60", json={"response": claim}).raise_for_status().json()
-        while record["status"] != "completed":
-            record = self._api.get(f"/api/v1/verifications/{record['id']}?wait=60").raise_for_status().json()
-        return record["grade"]
+        return completed(self._api, claim)["grade"]
 
     def wait_for(self, claim, wanted, meanwhile):
         while (grade := self.grade(claim)) != wanted:
@@ -104,20 +102,23 @@ def main():
         minio = stack.enter_context(Minio())
         fill(minio.client("s3"))
         services = stack.enter_context(Services()) if "--postgres" in sys.argv else None
-        plants = []
+        deployments = []
         for documents in (LARGE, SMALL):
             database = services.new_environ() | {"TRUTHLOCK_REDIS_URL": ""} if services else {}
             site = stack.enter_context(Installation(UNLIMITED | AWS_ENVIRON | database, STAND_INS))
-            plants.append(Plant(site, minio, documents))
-        large, small = plants
+            deployments.append(Deployment(site, minio, documents))
+        large, small = deployments
         what = f"{LARGE:,} documents, against {SMALL:,}"
 
         detail = f"{large.indexing_cpu:.0f} and {small.indexing_cpu:.0f} s, "
         detail += f"in {large.indexing_seconds:.0f} and {small.indexing_seconds:.0f} s by the clock"
         yield report(f"{what}: CPU to start and index", large.indexing_cpu / small.indexing_cpu, detail, at_most=11)
-        slow, quick = in_turns(*(partial(Plant.seconds_a_claim, plant) for plant in plants), rounds=15)
+        slow, quick = in_turns(
+            *(partial(Deployment.seconds_a_claim, deployment) for deployment in deployments), rounds=15
+        )
         yield report(f"{what}: a claim", slow / quick, f"{1000 * slow:.0f} and {1000 * quick:.0f} ms", at_most=2)
-        more, less = (sum(peak_megabytes(plant.pid)) for plant in plants)
+        more = sum(peak_megabytes(large.pid))
+        less = sum(peak_megabytes(small.pid))
         yield report(f"{what}: peak memory", more / less, f"{more:.0f} and {less:.0f} MB", at_most=1.3)
 
         claim = "The hoist Z1 is rated for 750 kg."

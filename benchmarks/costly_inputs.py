@@ -36,7 +36,7 @@ CPU_SECONDS = 5
 SLOWDOWN = 5
 PATIENCE_SECONDS = 30
 
-MOST = Limits()
+LIMITS = Limits()
 FACTS = (
     "The P40 pump holds {} litres of oil.",
     "The relief valve opens at {} bar.",
@@ -47,7 +47,7 @@ _numbers = count(10)
 
 
 def answer(claims):
-    """Never the same twice, so that no cache helps."""
+    """Return a new answer each time, so that no cache helps."""
     return " ".join(fact.format(next(_numbers)) for fact in FACTS[:claims])
 
 
@@ -67,15 +67,17 @@ def wide_row(columns, long_cell):
 
 def prose(characters):
     sentence = "Station {} has a pump of {} kg, which the crew on duty looks over at the start of every week. "
-    paragraphs = ("".join(sentence.format(station, kg) for kg in range(5)) for station in range(characters // 400))
+    paragraphs = []
+    for station in range(characters // 400):
+        paragraphs.append("".join(sentence.format(station, kg) for kg in range(5)))
     return "\n\n".join(paragraphs)[:characters]
 
 
 INPUTS = {
     "a document's row of 3,300 cells": lambda: [of_document(wide_row(3_300, 1_000_000))],
     "two rows of 567,000 characters": lambda: [of_document(wide_row(1_000, 280_000)) for _ in range(2)],
-    "a document of 2,000,000 characters": lambda: [of_document(prose(MOST.document_characters - 10))],
-    "a document of 20,000 list items": lambda: [of_document("- pump\n" * MOST.document_blocks)],
+    "a document of 2,000,000 characters": lambda: [of_document(prose(LIMITS.document_characters - 10))],
+    "a document of 20,000 list items": lambda: [of_document("- pump\n" * LIMITS.document_blocks)],
     "a document of nested brackets": lambda: [of_document("[" * 50_000 + "pump" + "]" * 49_996)],
     "twenty answers of 20,000 words": lambda: [of_response("pump " * 20_000) for _ in range(20)],
     "an answer of nested brackets": lambda: [of_response("([" * 24_990 + "pump" + "])" * 24_993)],
@@ -89,8 +91,8 @@ class Site:
     def __init__(self, installation):
         costly = org_file("costly", [MANUAL])
         costly["hierarchy"]["request_documents"] = {}
-        self._costly = installation.found(costly)
-        self._other = installation.found(org_file("other", [MANUAL]))
+        self._costly = installation.create_org(costly)
+        self._other = installation.create_org(org_file("other", [MANUAL]))
         self.server = installation.serve()
         self._idle = statistics.median([self._other_answer() for _ in range(7)][2:])
 

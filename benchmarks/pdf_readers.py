@@ -26,6 +26,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, field
 from importlib import import_module
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 import lxml.html
@@ -78,7 +79,8 @@ def with_pdfplumber(path: Path) -> Output:
     with import_module("pdfplumber").open(path) as document:
         for page in document.pages:
             texts.append(page.extract_text())
-            rows += [tuple(cell or "" for cell in row) for table in page.extract_tables() for row in table]
+            for row in chain.from_iterable(page.extract_tables()):
+                rows.append(tuple(cell or "" for cell in row))
             page.close()
     return Output("\n".join(texts), rows)
 
@@ -133,7 +135,9 @@ def html_passages(path: Path) -> list[Passage]:
 def sentences_of(passage: Passage) -> list[str]:
     """Short ones would be found by chance, and a line without a stop may be code."""
     found = (line[start:end] for line in passage.text.splitlines() for start, end in sentence_spans(line))
-    return [each for each in found if each.endswith((".", "?", "!")) and len(each.split()) >= FEWEST_WORDS]
+    return [
+        sentence for sentence in found if sentence.endswith((".", "?", "!")) and len(sentence.split()) >= FEWEST_WORDS
+    ]
 
 
 class Truth:

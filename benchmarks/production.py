@@ -29,13 +29,13 @@ _numbers = count(1)
 
 
 def answer(claims):
-    """Never the same twice, so that no cache helps."""
-    return " ".join(_CLAIMS[place % len(_CLAIMS)].format(next(_numbers)) for place in range(claims))
+    """Return a new answer each time, so that no cache helps."""
+    return " ".join(_CLAIMS[index % len(_CLAIMS)].format(next(_numbers)) for index in range(claims))
 
 
 def started(services, command, *worker_options):
     site = Installation(services.new_environ() | UNLIMITED, command)
-    site.api = site.found(org_file("plant", [MANUAL]))
+    site.api = site.create_org(org_file("plant", [MANUAL]))
     site.worker = site.work(*(worker_options or ("--processes", 1)))
     site.serve()
     return site
@@ -84,7 +84,7 @@ def workers(services):
 
     with Server() as server, Installation(services.new_environ() | {"MODEL_KEY": "unused"}, STAND_INS) as site:
         agents = {"presets": {"slow": Model("openai", server, slowly).preset()}, "graders": [{"preset": "slow"}]}
-        client = site.found(org_file("plant", [MANUAL], agents=agents))
+        client = site.create_org(org_file("plant", [MANUAL], agents=agents))
         site.serve()
         one = rate(site, client, 1)
         four = rate(site, client, 4)
@@ -92,13 +92,17 @@ def workers(services):
     yield report("four workers against one, with an LLM that takes 1 s", four / one, detail, at_least=3)
 
 
+def seconds_a_claim(client):
+    return seconds_for(verify, client, answer(5)) / 5
+
+
 def passages(services):
     with started(services, REAL) as site:
         clients = []
         for size in (100_000, 10_000):
-            clients.append(site.found(org_file(f"of-{size}", [MANUAL])))
+            clients.append(site.create_org(org_file(f"of-{size}", [MANUAL])))
             site.output("fill-passages", f"of-{size}", size)
-        large, small = in_turns(*(lambda c=each: seconds_for(verify, c, answer(5)) / 5 for each in clients), rounds=7)
+        large, small = in_turns(*(partial(seconds_a_claim, client) for client in clients), rounds=7)
     detail = f"{1000 * large:.0f} and {1000 * small:.0f} ms"
     yield report("time a claim at 100,000 passages, against 10,000", large / small, detail, at_most=1.5)
 
@@ -115,7 +119,7 @@ def length(services):
 
 def memory(services):
     with Installation(command=REAL) as site:
-        client = site.found(org_file("plant", [MANUAL]))
+        client = site.create_org(org_file("plant", [MANUAL]))
         web = site.serve()
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(lambda _: verify(client, answer(5)), range(8)))
@@ -133,7 +137,7 @@ def storage(services):
     yield report("kB in PostgreSQL for a record of five claims", (sizes[1] - sizes[0]) / 200_000, "before any vacuum")
 
 
-MEASURES = {each.__name__: each for each in (reliance, overhead, workers, passages, length, memory, storage)}
+MEASURES = {measure.__name__: measure for measure in (reliance, overhead, workers, passages, length, memory, storage)}
 
 if __name__ == "__main__":
     with Services(durable=True) as running:

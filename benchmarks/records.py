@@ -21,9 +21,9 @@ def saying(revision):
     return f"The R5 chiller holds {revision} kg of refrigerant."
 
 
-class Plant:
+class Deployment:
     def __init__(self, site, records):
-        self._api = site.found(org_file("plant", [source("terms", UNRELATED), source("manual-1", saying(1))]))
+        self._api = site.create_org(org_file("plant", [source("terms", UNRELATED), source("manual-1", saying(1))]))
         site.serve()
         self._check = {"operation": "act", "verification": verify(self._api, UNRELATED)["id"]}
         self._api.post("/api/v1/reliance-checks", json=self._check)
@@ -50,12 +50,14 @@ class Plant:
 
 def main():
     with ExitStack() as stack:
-        plants = [Plant(stack.enter_context(Installation(UNLIMITED, STAND_INS)), size) for size in (100_000, 10_000)]
+        deployments = [
+            Deployment(stack.enter_context(Installation(UNLIMITED, STAND_INS)), size) for size in (100_000, 10_000)
+        ]
         for what, measure in (
-            ("reliance check", Plant.seconds_a_check),
-            ("supersession", Plant.seconds_a_supersession),
+            ("reliance check", Deployment.seconds_a_check),
+            ("supersession", Deployment.seconds_a_supersession),
         ):
-            large, small = in_turns(*(partial(measure, each) for each in plants), rounds=15)
+            large, small = in_turns(*(partial(measure, deployment) for deployment in deployments), rounds=15)
             detail = f"{1000 * large:.1f} and {1000 * small:.1f} ms"
             yield report(f"a {what} beside 100,000 records, against 10,000", large / small, detail, at_most=1.3)
 

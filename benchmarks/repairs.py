@@ -28,7 +28,9 @@ def outcomes(client: httpx.Client, row: dict) -> Iterator[str]:
     context = {name: row[name] for name in ("question", "history") if row.get(name)}
     record = verify(client, row["response"], **context)
     guarded = client.post(f"/api/v1/verifications/{record['id']}/guard?wait=60", json={"repair": True}).json()
-    group = "correct" if not row["errors"] else "value" if row["kind"] in WRONG_VALUES else "other"
+    group = "correct"
+    if row["errors"]:
+        group = "value" if row["kind"] in WRONG_VALUES else "other"
     yield group
     yield from {f"{group} {remark['kind']}" for claim in record["claims"] for remark in claim["remarks"]}
     if not guarded["repaired"]:
@@ -37,7 +39,11 @@ def outcomes(client: httpx.Client, row: dict) -> Iterator[str]:
     values = {value.text: value for value in find_values(guarded["text"])}
     new = Counter(value.text for value in find_values(guarded["text"])) - old
     truths = find_values(row.get("truth", ""))
-    is_right = bool(new) and all(any(agreement(values[text], truth) for truth in truths) for text in new)
+
+    def is_true(text: str) -> bool:
+        return any(agreement(values[text], truth) for truth in truths)
+
+    is_right = bool(new) and all(map(is_true, new))
     print(f"{row['id']} ({group}): {row['errors']} -> {list(new)}. {row.get('truth', '')}", flush=True)
     yield f"{group} {'right' if is_right else 'changed'}"
 
@@ -61,4 +67,4 @@ def main(folders: list[Path]) -> Iterator[bool]:
 
 
 if __name__ == "__main__":
-    sys.exit(not all(list(main([Path(each).resolve() for each in sys.argv[1:]]))))
+    sys.exit(not all(list(main([Path(argument).resolve() for argument in sys.argv[1:]]))))

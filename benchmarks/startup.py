@@ -1,14 +1,12 @@
-"""How long `truthlock --help` and `truthlock check-bundle` take, against a Python that only imports `cryptography`.
+"""How long `truthlock --help` and `truthlock check-bundle` take, against `python -c "import cryptography"`.
 
 usage: python -m benchmarks.startup
 
-The aim is three times that, and there are two ways to read it, so each command is set against both:
-
-import cryptography    The literal baseline. It loads a version number and no cryptography, so it is a bare Python.
-EC verification        It imports what any checker needs in order to verify an ECDSA P-256 signature.
+That import loads only a version number, so the baseline is hardly more than a bare Python. To show how much of the time
+of `check-bundle` is its own, it is also compared with a Python that imports just the three libraries that it needs.
 
 The figures are CPU time, which other load on the machine disturbs least. Every command has its bytecode cached, as it
-has once installed. The exit status is 1 if a command misses the aim against the second baseline.
+has once installed. The exit status is 1 if a command misses the aim.
 """
 
 import os
@@ -22,15 +20,19 @@ from functools import partial
 from benchmarks.rig.measuring import in_turns, report
 from tests.stack.production import REAL, ROOT
 
-MOST_RATIO = 3
+MAX_RATIO = 3
 ROUNDS = 15
 
 VECTORS = ROOT / "tests" / "proofs" / "vectors" / "v1"
-LITERAL = "import cryptography"
-EC_VERIFICATION = (
-    "from cryptography.hazmat.primitives import hashes; import cryptography.hazmat.primitives.asymmetric.ec"
-)
+LIBRARY_IMPORTS = """
+import click
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from pydantic import BaseModel, Field
+"""
 COMMANDS = {
+    "import cryptography": [sys.executable, "-c", "import cryptography"],
+    "its libraries": [sys.executable, "-c", LIBRARY_IMPORTS],
     "--help": [*REAL, "--help"],
     "check-bundle": [*REAL, "check-bundle", str(VECTORS / "first.json"), "--trust", str(VECTORS / "jwks.json")],
 }
@@ -48,19 +50,18 @@ def cpu_seconds_for(command: list[str], bytecode_folder: str) -> float:
     return children_cpu_seconds() - before
 
 
-def against(name: str, seconds: float, baseline: str, baseline_seconds: float) -> bool:
-    detail = f"{1000 * seconds:.0f} and {1000 * baseline_seconds:.0f} ms of CPU"
-    return report(f"truthlock {name}, against {baseline}", seconds / baseline_seconds, detail, at_most=MOST_RATIO)
+def compare(seconds: dict[str, float], name: str, baseline: str, at_most: float | None = None) -> bool:
+    detail = f"{1000 * seconds[name]:.0f} and {1000 * seconds[baseline]:.0f} ms of CPU"
+    return report(f"truthlock {name}, against {baseline}", seconds[name] / seconds[baseline], detail, at_most=at_most)
 
 
 def main() -> Iterator[bool]:
-    baselines = [[sys.executable, "-c", code] for code in (LITERAL, EC_VERIFICATION)]
     with tempfile.TemporaryDirectory(prefix="truthlock-bytecode-") as bytecode_folder:
-        measures = [partial(cpu_seconds_for, command, bytecode_folder) for command in (*baselines, *COMMANDS.values())]
-        literal, verification, *ours = in_turns(*measures, rounds=ROUNDS)
-    for name, seconds in zip(COMMANDS, ours, strict=True):
-        against(name, seconds, "`import cryptography`", literal)
-        yield against(name, seconds, "EC verification's imports", verification)
+        measures = [partial(cpu_seconds_for, command, bytecode_folder) for command in COMMANDS.values()]
+        seconds = dict(zip(COMMANDS, in_turns(*measures, rounds=ROUNDS), strict=True))
+    yield compare(seconds, "--help", "import cryptography", at_most=MAX_RATIO)
+    yield compare(seconds, "check-bundle", "import cryptography", at_most=MAX_RATIO)
+    compare(seconds, "check-bundle", "its libraries")
 
 
 if __name__ == "__main__":

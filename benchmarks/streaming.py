@@ -21,7 +21,7 @@ SENTENCES = [f"The tank of the K{number} boiler holds {20 + number} litres." for
 def main() -> bool:
     with Installation(command=REAL) as site:
         site.serve()
-        http = site.found(org_file("boilers", [source("manual", "\n\n".join(SENTENCES))]))
+        http = site.create_org(org_file("boilers", [source("manual", "\n\n".join(SENTENCES))]))
         client = TruthLock(str(http.base_url), http.headers["Authorization"].split()[1])
         numbers = count()
 

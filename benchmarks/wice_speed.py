@@ -59,7 +59,7 @@ def every_chunk() -> Checker:
         return float(logits.softmax(-1)[0, model.config.label2id["entailment"]])
 
     def check(row: Row) -> bool:
-        ids = tokenizer.encode("\n".join(each["text"] for each in row["documents"]), add_special_tokens=False)
+        ids = tokenizer.encode("\n".join(document["text"] for document in row["documents"]), add_special_tokens=False)
         return (
             max(entailment(ids[at : at + CHUNK_TOKENS], row["claim"]) for at in range(0, len(ids), CHUNK_TOKENS)) > 0.5
         )
@@ -110,7 +110,9 @@ def is_up(client: httpx.Client) -> bool:
 def rows_of(path: Path, count: int) -> list[Row]:
     with path.open(encoding="utf-8") as lines:
         rows = random.Random(0).sample([json.loads(line) for line in lines], REPORTED_ROWS)
-    kinds = ([row for row in rows if (row["label"] == "supported") is true] for true in (True, False))
+    supported = [row for row in rows if row["label"] == "supported"]
+    unsupported = [row for row in rows if row["label"] != "supported"]
+    kinds = (supported, unsupported)
     return [row for pair in zip(*kinds, strict=False) for row in pair][:count]
 
 

@@ -28,7 +28,9 @@ def main(folder: Path) -> None:
         print(f"{group}: the blind check agreed with {sum(agreed)} of {len(agreed)}")
 
     twins = [
-        e for e in examples if e.kind not in ("no-evidence", "public") and (e.labels == ["supported"] or not e.passes)
+        example
+        for example in examples
+        if example.kind not in ("no-evidence", "public") and (example.labels == ["supported"] or not example.passes)
     ]
     truths = [example.passes for example in twins]
     scores = cross_val_predict(

@@ -33,7 +33,8 @@ def main(examples: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for start in range(0, len(chosen), _PER_FILE):
         items = (
-            f"{e.blind_id}\nEVIDENCE {e.premise}\nCLAIM {e.hypothesis}\n" for e in chosen[start : start + _PER_FILE]
+            f"{example.blind_id}\nEVIDENCE {example.premise}\nCLAIM {example.hypothesis}\n"
+            for example in chosen[start : start + _PER_FILE]
         )
         (folder / f"{start // _PER_FILE:02}.txt").write_text("\n".join([INSTRUCTIONS, *items]), "utf-8")
 

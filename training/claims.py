@@ -1,8 +1,7 @@
 """Turns a field's labelled answers into labelled claims, with the product's own extraction and retrieval."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
@@ -18,11 +17,9 @@ from grading.case import Evidence
 from grading.evidence.retrieval import Query, search_index
 from grading.graders.local.selection import SentenceSelector
 from grading.graders.local.statements import EvidenceSentence, statements
-from training.fields import LabelledAnswer, Line, bare, document_paths, read_answers
+from training.fields import TrainingAnswer, bare, document_paths, lay_out, read_answers
 
 IN_FORCE = Validity(effective=date.min, revision="1")
-
-_OWN_LINE = re.compile(r"\s*(?:[-*|#>]\s|\d+[.)]\s|```)")
 
 
 class _Embedder:
@@ -42,7 +39,7 @@ EMBEDDER = _Embedder()
 
 
 @dataclass(frozen=True)
-class LabelledClaim:
+class TrainingClaim:
     id: str
     """The field, the line's number and the twin's: `e-bikes:12:0` is a true line, and `e-bikes:12:1` its first twin."""
     query: Query
@@ -84,7 +81,11 @@ class Library:
         """Return the statements that a pointer is in, or else those that stand under it."""
         wanted = bare(pointer)
         found = statements(_evidence([hit for hit in self._hits if wanted in bare(hit.passage.text)]))
-        own = [s for s in found if wanted in bare(s.evidence.passage.text[s.start : s.end])]
+        own = [
+            sentence
+            for sentence in found
+            if wanted in bare(sentence.evidence.passage.text[sentence.start : sentence.end])
+        ]
         under = (hit for hit in self._hits if wanted in bare(hit.passage.context))
         return own or found or statements(_evidence(list(under)))
 
@@ -100,55 +101,38 @@ def _evidence(hits: Sequence[Hit]) -> list[Evidence]:
     ]
 
 
-def labelled_claims(name: str) -> Iterator[LabelledClaim]:
+def labelled_claims(name: str) -> Iterator[TrainingClaim]:
     for answer in read_answers(name)[0]:
         for index, line in enumerate(answer.lines):
             true = list(_claims_at(answer, index, f"{name}:{line.number}:0", line.label or "conversation", "true"))
             yield from true
             for number, twin in enumerate(line.twins, start=1):
-                lines = [*answer.lines[:index], replace(line, text=twin.text), *answer.lines[index + 1 :]]
-                changed = LabelledAnswer(twin.question, answer.history, lines)
+                changed = answer.with_twin(index, twin)
                 claims = _claims_at(changed, index, f"{name}:{line.number}:{number}", twin.label, twin.kind)
                 # Of a line in two clauses, only the one that changed is false. If both did, neither is sure to be.
                 false = [claim for claim in claims if all(_differs(claim, other) for other in true)]
                 yield from false if len(false) == 1 else ()
 
 
-def _differs(claim: LabelledClaim, other: LabelledClaim) -> bool:
+def _differs(claim: TrainingClaim, other: TrainingClaim) -> bool:
     return (claim.query.claim, claim.query.context.turns) != (other.query.claim, other.query.context.turns)
 
 
-def _claims_at(labelled: LabelledAnswer, index: int, id: str, label: str, kind: str) -> Iterator[LabelledClaim]:
-    response, spans = _laid_out(labelled.lines)
+def _claims_at(labelled: TrainingAnswer, index: int, id: str, label: str, kind: str) -> Iterator[TrainingClaim]:
+    response, spans = lay_out(labelled.lines)
     history = tuple(Turn(role, content) for role, content in labelled.history)  # type: ignore[arg-type]
     answer = Answer(response, labelled.question, history)
     start, end = spans[index]
     segments = [segment for segment in read_segments(response) if segment.start < end and start < segment.end]
     for segment in segments:
         joined = [
-            line for line, (a, b) in zip(labelled.lines, spans, strict=True) if segment.start < b and a < segment.end
+            line
+            for line, (line_start, line_end) in zip(labelled.lines, spans, strict=True)
+            if segment.start < line_end and line_start < segment.end
         ]
         factual = [line for line in joined if line.pointers]
         if kind == "true" and labelled.lines[index] is not (factual or joined)[0]:
             continue  # Lines that the extractor joins are one claim.
         pointers = [pointer for line in joined for pointer in line.pointers]
         query = Query(segment.text, context_of(answer, (segment.start, segment.end)))
-        yield LabelledClaim(id, query, label, kind, pointers, len(segments) == 1, answer, labelled.lines[0].number)
-
-
-def _laid_out(lines: Sequence[Line]) -> tuple[str, list[tuple[int, int]]]:
-    """Return the lines as a response, and the span of each."""
-    response = ""
-    spans = []
-    previous = ""
-    for line in lines:
-        is_block = bool(_OWN_LINE.match(line.text))
-        was_block = bool(_OWN_LINE.match(previous))
-        if previous:
-            response += "\n" if is_block and was_block else "\n\n" if is_block or was_block else " "
-        spans.append((len(response), len(response) + len(line.text)))
-        response += line.text
-        if line.label is None and line.text.startswith("|"):
-            response += "\n|---|---|"
-        previous = line.text
-    return response, spans
+        yield TrainingClaim(id, query, label, kind, pointers, len(segments) == 1, answer, labelled.lines[0].number)

@@ -17,7 +17,7 @@ from grading.evidence.retrieval import Query
 from grading.graders.local.premises import hypothesis, premise
 from grading.graders.local.selection import BUDGET, written
 from grading.graders.local.statements import EvidenceSentence
-from training.claims import LabelledClaim, Library, labelled_claims, selector
+from training.claims import Library, TrainingClaim, labelled_claims, selector
 from training.dataset import Example
 from training.fields import field_names
 
@@ -57,15 +57,17 @@ def _with_evidence(
 ) -> list[EvidenceSentence]:
     """The label holds only with its evidence, so that is put in wherever the search missed it."""
     places = {statement.place for statement in chosen}
-    needed = [next((statement for statement in found if statement.place in places), found[0]) for found in pointed]
-    kept = {statement.place: statement for statement in needed}
+    kept = {}
+    for found in pointed:
+        needed = next((statement for statement in found if statement.place in places), found[0])
+        kept[needed.place] = needed
     for number, statement in enumerate(chosen):
         if (budget and number < 2) or len(written([*kept.values(), statement])) <= budget:
             kept.setdefault(statement.place, statement)
     return list(kept.values())
 
 
-def _without_evidence(claim: LabelledClaim, rest: list[EvidenceSentence], chance: random.Random) -> Example:
+def _without_evidence(claim: TrainingClaim, rest: list[EvidenceSentence], chance: random.Random) -> Example:
     """Some have the claim in the conversation instead, which must not pass for evidence."""
     context = claim.query.context
     text = claim.query.claim
@@ -81,12 +83,13 @@ def _without_evidence(claim: LabelledClaim, rest: list[EvidenceSentence], chance
 
 
 def _copies(
-    claim: LabelledClaim, evidence: EvidenceSentence, chosen: list[EvidenceSentence], chance: random.Random
+    claim: TrainingClaim, evidence: EvidenceSentence, chosen: list[EvidenceSentence], chance: random.Random
 ) -> Iterator[Example]:
     """Yield the source's own sentence as a claim, and a twin with another number. Some follow a second copy."""
     if not evidence.text.endswith(".") or any(evidence.needs(other) for other in chosen):
         return
-    neighbours = [s.text for s in chosen if s is not evidence and s.evidence.section == evidence.evidence.section]
+    section = evidence.evidence.section
+    neighbours = [other.text for other in chosen if other is not evidence and other.evidence.section == section]
     context = chance.choice([Context(), *(Context(before=text) for text in neighbours[:3])])
     copy = replace(claim, id=f"{claim.id}=", query=Query(evidence.text, context), kind="copy")
     yield _example(copy, chosen)
@@ -98,7 +101,7 @@ def _copies(
         yield _example(replace(copy, id=f"{claim.id}~", query=Query(changed, context), label="contradicted"), chosen)
 
 
-def _example(claim: LabelledClaim, chosen: Sequence[EvidenceSentence]) -> Example:
+def _example(claim: TrainingClaim, chosen: Sequence[EvidenceSentence]) -> Example:
     query = claim.query
     return Example(claim.id, [claim.label], claim.kind, premise(chosen, query.context), hypothesis(query.claim, chosen))
 

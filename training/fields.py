@@ -7,13 +7,15 @@ import html
 import re
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
 
 _UNBACKED = {"~": "conversation", "!": "opinion", "=": None}
 _TWIN = re.compile(r"\s*(?P<mark>[x?]) (?P<kind>[a-z-]+): (?P<question>Q )?(?P<old>.+?) =>(?: (?P<new>.*))?")
+_OWN_LINE = re.compile(r"\s*(?:[-*|#>]\s|\d+[.)]\s|```)")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|(?<=\])\([^()\s]*\)")
 
 
@@ -32,7 +34,7 @@ class Twin:
 
 
 @dataclass
-class Line:
+class AnswerLine:
     """One line of an answer. `label` is None for a heading or a table's header."""
 
     number: int
@@ -43,10 +45,16 @@ class Line:
 
 
 @dataclass
-class LabelledAnswer:
+class TrainingAnswer:
     question: str = ""
     history: list[tuple[str, str]] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
+    lines: list[AnswerLine] = field(default_factory=list)
+
+    def with_twin(self, index: int, twin: Twin) -> "TrainingAnswer":
+        """Return the answer with a false twin in the place of the line at `index`."""
+        lines = list(self.lines)
+        lines[index] = replace(lines[index], text=twin.text)
+        return TrainingAnswer(twin.question, self.history, lines)
 
 
 def field_names() -> list[str]:
@@ -62,13 +70,13 @@ def bare(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.lower())
 
 
-def read_answers(name: str) -> tuple[list[LabelledAnswer], list[str]]:
+def read_answers(name: str) -> tuple[list[TrainingAnswer], list[str]]:
     """A field's answers, and a message for each line that was left out."""
-    answers = [LabelledAnswer()]
+    answers = [TrainingAnswer()]
     faults = []
     for number, row in enumerate((DATA / name / "answers.txt").read_text("utf-8").splitlines(), start=1):
         if not row.strip():
-            answers.append(LabelledAnswer())
+            answers.append(TrainingAnswer())
             continue
         try:
             _add_row(answers[-1], number, row.rstrip())
@@ -77,25 +85,25 @@ def read_answers(name: str) -> tuple[list[LabelledAnswer], list[str]]:
     return [answer for answer in answers if answer.lines], faults
 
 
-def _add_row(answer: LabelledAnswer, number: int, row: str) -> None:
+def _add_row(answer: TrainingAnswer, number: int, row: str) -> None:
     mark, _, text = row.replace("\\n", "\n").partition(" ")
     if mark in ("U", "A"):
         answer.history.append(("user" if mark == "U" else "assistant", text))
     elif mark == "Q":
         answer.question = text
     elif mark in _UNBACKED:
-        answer.lines.append(Line(number, text, _UNBACKED[mark]))
+        answer.lines.append(AnswerLine(number, text, _UNBACKED[mark]))
     elif mark == "+":
         claim, found, pointers = text.rpartition(" @ ")
         if not found:
             raise FormatError("a + line needs pointers")
-        answer.lines.append(Line(number, claim, "supported", pointers.split(" | ")))
+        answer.lines.append(AnswerLine(number, claim, "supported", pointers.split(" | ")))
     else:
         twin = _read_twin(answer, row.replace("\\n", "\n"))
         answer.lines[-1].twins.append(twin)
 
 
-def _read_twin(answer: LabelledAnswer, row: str) -> Twin:
+def _read_twin(answer: TrainingAnswer, row: str) -> Twin:
     match = re.fullmatch(_TWIN.pattern, row, re.DOTALL)
     if not match:
         raise FormatError("not a known kind of line")
@@ -111,6 +119,30 @@ def _read_twin(answer: LabelledAnswer, row: str) -> Twin:
     if match["question"]:
         return Twin(label, match["kind"], text, changed)
     return Twin(label, match["kind"], changed, answer.question)
+
+
+def lay_out(lines: Sequence[AnswerLine]) -> tuple[str, list[tuple[int, int]]]:
+    """Return the lines as a response, and the span of each."""
+    response = ""
+    spans = []
+    previous = ""
+    for line in lines:
+        if previous:
+            response += _separator(previous, line.text)
+        spans.append((len(response), len(response) + len(line.text)))
+        response += line.text
+        if line.label is None and line.text.startswith("|"):
+            response += "\n|---|---|"
+        previous = line.text
+    return response, spans
+
+
+def _separator(before: str, after: str) -> str:
+    """Sentences share a paragraph. A list item, table row, heading or code block has a line of its own."""
+    are_blocks = [bool(_OWN_LINE.match(text)) for text in (before, after)]
+    if all(are_blocks):
+        return "\n"
+    return "\n\n" if any(are_blocks) else " "
 
 
 def check(name: str) -> bool:

@@ -28,7 +28,7 @@ _DENSE = (
 )
 
 
-class Network:
+class TrainableModel:
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
         stored = load_file(folder / "model.safetensors")
@@ -83,9 +83,9 @@ class Network:
 
     def _attend(self, states: Tensor, name: str) -> Tensor:
         tokens = len(states)
-        queries, keys, values = (
-            self._by_head(self._dense(states, f"{name}.{part}_proj")) for part in ("query", "key", "value")
-        )
+        queries = self._by_head(self._dense(states, f"{name}.query_proj"))
+        keys = self._by_head(self._dense(states, f"{name}.key_proj"))
+        values = self._by_head(self._dense(states, f"{name}.value_proj"))
         buckets = self._buckets[:tokens, :tokens]
         first = int(buckets.min())
         last = int(buckets.max())

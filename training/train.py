@@ -19,7 +19,7 @@ from torch import Tensor
 from connectors.inference.hub import ModelRef, open_tokenizer
 from grading.graders.local.labels import BASE_MODEL, LABELS
 from training.dataset import HELD_OUT, Example, blind_verdicts, read_examples
-from training.network import Network
+from training.network import TrainableModel
 
 BATCH = 12
 RATE = 5e-4
@@ -52,7 +52,7 @@ class Trainer:
         self._run = run
         self._tokenizer = open_tokenizer(base)
         base.file("config.json")
-        self.network = Network(base.file("model.safetensors").parent)
+        self.network = TrainableModel(base.file("model.safetensors").parent)
         self._parameters = list(self.network.trained.values())
         updates = [tensor for name, tensor in self.network.trained.items() if name.startswith("encoder")]
         head = [tensor for name, tensor in self.network.trained.items() if not name.startswith("encoder")]
@@ -158,7 +158,11 @@ def main() -> None:
     options = parser.parse_args()
     options.run.mkdir(parents=True, exist_ok=True)
     examples = read_examples(options.examples)
-    factual = [e for e in examples if e.field in HELD_OUT and e.labels[0] not in ("conversation", "opinion")]
+    factual = [
+        example
+        for example in examples
+        if example.field in HELD_OUT and example.labels[0] not in ("conversation", "opinion")
+    ]
     trainer = Trainer(ModelRef(options.base), options.run, options.rate)
     if options.start:
         trainer.load(load_file(options.start))

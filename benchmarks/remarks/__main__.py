@@ -26,11 +26,11 @@ def warnings(cases: list[dict]) -> None:
     organization["hierarchy"]["request_documents"] = {"assume_current": True}
     with Installation(command=REAL) as site:
         site.serve()
-        client = site.found(organization)
+        client = site.create_org(organization)
 
         def is_remarked(case: dict, answer: str) -> bool:
             record = verify(client, answer, question=case["question"], documents=[{"text": case["source"]}])
-            return any(each["kind"] == "missing_warning" for claim in record["claims"] for each in claim["remarks"])
+            return any(remark["kind"] == "missing_warning" for claim in record["claims"] for remark in claim["remarks"])
 
         rate("warnings: false alarms", [is_remarked(case, case["complete"]) for case in cases])
         rate("warnings: misses", [not is_remarked(case, case["lacking"]) for case in cases if "lacking" in case])

@@ -43,7 +43,7 @@ class _Nearby:
         self._noise = np.random.default_rng(0)
 
     def embed(self, texts):
-        kinds = [tuple(word for word in text.split() if word.isalpha()) for text in texts]
+        kinds = [tuple(filter(str.isalpha, text.split())) for text in texts]
         for kind, text in zip(kinds, texts, strict=True):
             if kind not in self._known:
                 self._known[kind] = self._real.embed([text])[0]
@@ -63,9 +63,8 @@ def _passages(count):
     facts = SourceFacts(id="catalogue", title="Catalogue", revision="1", effective="2025-01-01")
     content = reading.from_text("\n\n".join(texts))
     documents.embedder = lambda: stand_in
-    documents.index(
-        documents.ManagedDocument(content, facts.title), [Passage(t, position=n) for n, t in enumerate(texts)]
-    )
+    passages = [Passage(text, position=position) for position, text in enumerate(texts)]
+    documents.index(documents.ManagedDocument(content, facts.title), passages)
     services.save_source(facts, content, tier="Tier 1", replace=False, actor=COMMAND_LINE)
 
 
@@ -79,7 +78,7 @@ def _records(count):
         for index in range(start, min(start + 2_000, count)):
             ids = {Verification: uuid4(), Attestation: uuid4()}
             for model, rows in originals.items():
-                batch[model] += [_twin(row, ids, index) for row in rows]
+                batch[model] += [_duplicate(row, ids, index) for row in rows]
         with transaction.atomic():
             for model, rows in batch.items():
                 model.objects.bulk_create(rows, batch_size=200)
@@ -89,12 +88,12 @@ def _records(count):
     LogNode.objects.bulk_create((LogNode(place=place, hash=bytes(32)) for place in complete), batch_size=2_000)
 
 
-def _twin(row, ids, index):
-    twin = copy.copy(row)
-    twin.pk = ids.get(type(row), None if isinstance(row.pk, int) else uuid4())
+def _duplicate(row, ids, index):
+    duplicate = copy.copy(row)
+    duplicate.pk = ids.get(type(row), None if isinstance(row.pk, int) else uuid4())
     own = {"verification_id": ids[Verification], "attestation_id": ids[Attestation], "log_index": index}
-    for name in own.keys() & vars(twin).keys():
-        setattr(twin, name, own[name])
-    if isinstance(twin, Attestation):
-        twin.verify_code = new_code()
-    return twin
+    for name in own.keys() & vars(duplicate).keys():
+        setattr(duplicate, name, own[name])
+    if isinstance(duplicate, Attestation):
+        duplicate.verify_code = new_code()
+    return duplicate

@@ -1,4 +1,4 @@
-"""Timing two things in turns, and printing each figure beside its bar."""
+"""Timing two things in turns, and printing each figure beside its aim."""
 
 import json
 import os
@@ -24,11 +24,18 @@ def org_file(slug, *tiers, **sections):
     return {"org": {"slug": slug}, "hierarchy": {"tiers": ranked}} | sections
 
 
-def verify(client, answer, **context):
+def completed(client, answer, **context):
     record = client.post("/api/v1/verifications?wait=60", json={"response": answer} | context).raise_for_status().json()
     while record["status"] != "completed":
+        assert record["status"] != "failed", record["error"]
         record = client.get(f"/api/v1/verifications/{record['id']}?wait=60").raise_for_status().json()
-    assert "refused" not in [each["grade"] for each in record["claims"]], record
+    return record
+
+
+def verify(client, answer, **context):
+    """A refused claim is quick, and would flatter a time."""
+    record = completed(client, answer, **context)
+    assert "refused" not in [claim["grade"] for claim in record["claims"]], record
     return record
 
 
@@ -49,27 +56,31 @@ def seconds_covered(lines):
 
 def in_turns(*measures, rounds):
     """Return the median of each. Taking turns lets a busy moment of the machine fall on all alike."""
-    results = [[measure() for measure in measures] for _ in range(rounds + 1)]
-    return [statistics.median(column) for column in zip(*results[1:], strict=True)]
+    for measure in measures:  # The first round only warms up.
+        measure()
+    results = []
+    for _ in range(rounds):
+        results.append([measure() for measure in measures])
+    return [statistics.median(column) for column in zip(*results, strict=True)]
 
 
-def requests_a_second(client, path, body, *, callers=4, each=150):
+def requests_a_second(client, path, body, *, callers=4, calls_each=150):
     """Over bare sockets, since an HTTP library would cost as much as the server does."""
     data = json.dumps(body).encode()
     head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: {client.headers['Authorization']}\r\n"
     request = f"{head}Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data
 
     def call(_):
-        with socket.create_connection(("127.0.0.1", client.base_url.port)) as line:
-            for _ in range(each):
-                line.sendall(request)
+        with socket.create_connection(("127.0.0.1", client.base_url.port)) as connection:
+            for _ in range(calls_each):
+                connection.sendall(request)
                 reply = b""
                 while not reply.endswith((b"}", b"\r\n0\r\n\r\n")) or (b"chunked" in reply and reply.endswith(b"}")):
-                    reply += line.recv(65_536)
+                    reply += connection.recv(65_536)
                 assert reply.startswith(b"HTTP/1.1 200"), reply
 
     with ThreadPoolExecutor(callers) as pool:
-        return callers * each / seconds_for(lambda: list(pool.map(call, range(callers))))
+        return callers * calls_each / seconds_for(lambda: list(pool.map(call, range(callers))))
 
 
 def family(pid):
@@ -98,6 +109,13 @@ def peak_megabytes(pid):
 def report(what, figure, detail, *, at_least=None, at_most=None):
     """Print a line, and return whether the figure holds."""
     holds = (at_least is None or figure >= at_least) and (at_most is None or figure <= at_most)
-    bar = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most is not None else ""
-    print(f"{'ok  ' if holds else 'MISS'} {what:58} {figure:7.2f}  {bar:13} {detail}", flush=True)
+    status = "ok" if holds else "MISS"
+    if at_least is not None:
+        aim = f"at least {at_least}"
+    elif at_most is not None:
+        aim = f"at most {at_most}"
+    else:
+        aim = ""
+        status = ""
+    print(f"{status:4} {what:58} {figure:7.2f}  {aim:13} {detail}", flush=True)
     return holds

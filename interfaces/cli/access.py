@@ -10,7 +10,7 @@ from orgs.roles import COMMAND_LINE, Role
 from truthlock.core.errors import NotFoundError
 from truthlock.core.terminal import printable
 
-_role = click.option("--role", required=True, type=click.Choice([str(each) for each in Role]))
+_role = click.option("--role", required=True, type=click.Choice([str(role) for role in Role]))
 
 
 @click.group()
@@ -35,8 +35,8 @@ def list_keys() -> None:
     echo_table(
         ["ID", "STARTS", "ROLE", "STATUS", "MEMBER", "NAME"],
         [
-            [each.id, each.prefix, each.role, "revoked" if each.revoked_at else "active", each.person or "", each.name]
-            for each in ApiKey.objects.select_related("person").order_by("created_at")
+            [key.id, key.prefix, key.role, "revoked" if key.revoked_at else "active", key.person or "", key.name]
+            for key in ApiKey.objects.select_related("person").order_by("created_at")
         ],
     )
 
@@ -92,8 +92,11 @@ def link(email: str, founder: bool | None, reset_second_factor: bool, site: str 
 @in_org
 def list_members() -> None:
     """List the members, with the ids by which records name them."""
-    rows = Membership.objects.select_related("person").order_by("person__email")
-    echo_table(["ID", "ROLE", "EMAIL"], [[f"person:{each.person_id}", each.role, each.person.email] for each in rows])
+    memberships = Membership.objects.select_related("person").order_by("person__email")
+    echo_table(
+        ["ID", "ROLE", "EMAIL"],
+        [[f"person:{member.person_id}", member.role, member.person.email] for member in memberships],
+    )
 
 
 @members.command("remove")

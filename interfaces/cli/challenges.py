@@ -46,7 +46,7 @@ def challenge() -> None:
 @in_org
 def build(file: Path, folder: Path, show: tuple[str, ...]) -> None:
     """Make a challenge of the labelled rows in FILE. Hand out FOLDER/public, and keep FOLDER/private."""
-    statement = challenges.build(file, folder, [each.lower() for each in show] or challenges.SHOWN)
+    statement = challenges.build(file, folder, [field.lower() for field in show] or challenges.SHOWN)
     audit("challenge.signed", COMMAND_LINE, challenge=statement.id)
     click.echo(f"Challenge {statement.id} has {statement.items:,} items. Hand out {folder / 'public'}, and no more.")
 
@@ -98,18 +98,18 @@ def score(
     """Score a SUBMISSION against the answers that FOLDER committed to. Only totals are printed."""
     opened = Challenge.open(folder / "public", read_trust(trust) if trust else None)
     scores = opened.score(submission, folder / "private" / "answers.json")
-    name = sha256(read_file(submission))
+    submission_sha256 = sha256(read_file(submission))
     attested = _attested(attestations, opened, submission)
     if as_json:
         report = {
             "challenge": opened.statement.id,
-            "submission_sha256": name,
-            "scores": {each: value.as_json() for each, value in scores.items()},
+            "submission_sha256": submission_sha256,
+            "scores": {system: score.as_json() for system, score in scores.items()},
             "attestations": [attestation.model_dump(mode="json") for attestation in attested],
         }
         click.echo(json.dumps(report, indent=2))
     else:
-        click.echo(f"The submission's SHA-256 is {name}.")
+        click.echo(f"The submission's SHA-256 is {submission_sha256}.")
         _echo_attestations(attested)
         click.echo()
         echo_scores(scores)

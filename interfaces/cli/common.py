@@ -36,8 +36,8 @@ def public_site() -> str:
 
 def read_input(file: str) -> str:
     """Read a text file, or standard input for `-`. It may be as large as the body of a request."""
-    most = settings.LIMITS.request_bytes
-    data = sys.stdin.buffer.read(most + 1) if file == "-" else read_file(Path(file), most + 1)
+    limit = settings.LIMITS.request_bytes
+    data = sys.stdin.buffer.read(limit + 1) if file == "-" else read_file(Path(file), limit + 1)
     settings.LIMITS.check("request_bytes", len(data))
     return decode(data)
 
@@ -66,7 +66,9 @@ def _named_org(slug: str) -> Organization:
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
+    lines = [list(header)]
+    for row in rows:
+        lines.append([printable(str(cell)) for cell in row])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

@@ -21,7 +21,9 @@ from truthlock.core.errors import ModelUnavailableError, TruthLockError
 from truthlock.core.terminal import printable
 
 
-def apply_wanted(wanted: loading.Wanted, *, mode: Mode = Mode.MERGE, dry_run: bool = False) -> applying.ApplyResult:
+def apply_with_progress(
+    wanted: loading.DesiredState, *, mode: Mode = Mode.MERGE, dry_run: bool = False
+) -> applying.ApplyResult:
     with progress_bars() as progress:
         return applying.apply(
             wanted, environ=os.environ, progress=progress, actor=COMMAND_LINE, mode=mode, dry_run=dry_run
@@ -40,7 +42,7 @@ def apply(file: Path, dry_run: bool, prune: bool) -> None:
     wanted = loading.load(file)
     ensure_database()
     is_new = not Organization.objects.filter(slug=wanted.slug).exists()
-    outcome = apply_wanted(wanted, mode=Mode.PRUNE if prune else Mode.MERGE, dry_run=dry_run)
+    outcome = apply_with_progress(wanted, mode=Mode.PRUNE if prune else Mode.MERGE, dry_run=dry_run)
     kept = [f"= kept {line}" for line in outcome.kept]
     notices = [f"! {line}" for line in outcome.notices]
     for line in (outcome.changes or ["No changes."]) + kept + notices:

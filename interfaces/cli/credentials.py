@@ -33,10 +33,13 @@ def check_credential(file: Path, trust: str) -> None:
         lines.append(f"Grade: {subject.get('grade')}, as the record stood at {credential.valid_from}.")
         lines.append("It may have been superseded since: its credentialStatus says.")
         claims = subject.get("claim")
-        for each in claims if isinstance(claims, list) else ():
-            if isinstance(each, dict):
-                lines.append(f"{each.get('grade')!s:15} {each.get('text', '(text withheld)')}")
+        if isinstance(claims, list):
+            lines += [_describe_claim(claim) for claim in claims if isinstance(claim, dict)]
     click.echo("\n".join(map(printable, lines)))
+
+
+def _describe_claim(claim: dict[str, Any]) -> str:
+    return f"{claim.get('grade')!s:15} {claim.get('text', '(text withheld)')}"
 
 
 def _saved_document(path: Path) -> Any:

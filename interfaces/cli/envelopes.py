@@ -55,7 +55,7 @@ def _read_registry(path: Path) -> dict[str, ExpectedIdentity]:
 def _describe(checked: envelopes.CheckedEnvelope, overrides: Overrides) -> list[str]:
     envelope = checked.envelope
     signed = checked.graph.verdict
-    stances = Counter(item.stance for item in envelope.evidence)
+    stances = Counter(evidence.stance for evidence in envelope.evidence)
     opening = f"Valid: an envelope signed by {checked.signer}." if checked.signer else "NOT SIGNED: a stub envelope."
     waivers = {
         "--allow-stub: a stub proves nothing, and anyone can write one.": checked.has_stubs,

@@ -1,6 +1,7 @@
 """Measuring a configuration from the terminal."""
 
 import json
+import operator
 import random
 import textwrap
 from datetime import datetime
@@ -17,12 +18,12 @@ from interfaces.evaluation.examples import read_corpus, read_examples
 from interfaces.evaluation.page import write_page
 from interfaces.evaluation.report import Report
 from interfaces.evaluation.results import Result, Run
-from interfaces.evaluation.running import Trial, measure
+from interfaces.evaluation.running import Dataset, measure
 from interfaces.operations.schema import ensure_database
 from truthlock.core.errors import InvalidInputError, TruthLockError
 from truthlock.core.terminal import printable
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _PERCENT = click.FloatRange(0, 100)
 
@@ -74,16 +75,15 @@ def evaluate(
     audit: Path | None,
     closed_book: str | None,
     keep: Path | None,
-    **bars: float | None,
+    **limits: float | None,
 ) -> None:
     """Grade the labelled claims or answers in FILE (JSON Lines or CSV), and report the errors. Nothing is signed.
 
     With --audit or --closed-book, FILE holds yes-or-no questions about addresses, and another system is scored.
     """
     if audit or closed_book or keep:
-        if any((against, corpus, trust_documents, as_of, rows, html)) or any(
-            each is not None for each in bars.values()
-        ):
+        has_limit = any(limit is not None for limit in limits.values())
+        if has_limit or any((against, corpus, trust_documents, as_of, rows, html)):
             raise click.UsageError("An audit takes only --json, and for --closed-book also --org, --config and --keep.")
         audit_answers(file, audit, closed_book, keep, org, config, as_json)
         return
@@ -95,18 +95,18 @@ def evaluate(
     if html and (not html.parent.is_dir() or html.resolve() == file.resolve()):
         raise InvalidInputError(f"The report cannot be written to {html}. Name another file, in a folder that exists.")
     on = (as_of or timezone.now()).date()
-    trial = Trial(examples, on, read_corpus(corpus) if corpus else None, trust_documents)
+    dataset = Dataset(examples, on, read_corpus(corpus) if corpus else None, trust_documents)
 
     ensure_database()
-    configurations = [choose(each, org) for each in ([against, config] if against else [config])]
-    for each in configurations:
-        trial.check(each)
+    configurations = [choose(which, org) for which in ([against, config] if against else [config])]
+    for configuration in configurations:
+        dataset.check(configuration)
     subject = f"{file.name}, {len(examples):,} rows, as of {on}"
     if corpus:
         subject += f", against {corpus.name}"
     if trust_documents:
         subject += ", trusting their documents"
-    report = Report(subject, [measure(each, trial, progress_bars) for each in configurations])
+    report = Report(subject, [measure(configuration, dataset, progress_bars) for configuration in configurations])
 
     if as_json:
         click.echo(json.dumps(report.as_json(), indent=2))
@@ -116,26 +116,29 @@ def evaluate(
         click.echo(printable(warning), err=True)
     if html:
         write_page(html, "accuracy", report.as_page())
-    _hold_to(report.runs[-1], **bars)
+    _enforce_limits(report.runs[-1], **limits)
 
 
 def _print(report: Report) -> None:
     click.echo(f"{printable(report.subject)}\n")
-    rows = [[each.name, *(rate or "-" for rate in each.rates)] for each in report.measures]
+    rows = []
+    for compared in report.measures:
+        rates = [str(rate or "-") for rate in compared.rates]
+        rows.append([compared.name, *rates])
     rows += [[name, *cells] for name, cells in report.effort.items()]
-    echo_table(["With 95% intervals", *(printable(each.name) for each in report.runs)], rows)
+    echo_table(["With 95% intervals", *(printable(run.name) for run in report.runs)], rows)
     for run in report.runs:
         if confusion := run.confusion:
             click.echo(f"\n{printable(run.name)} ({run.versions})")
             grades = list(next(iter(confusion.values())))
             echo_table(["Labelled", *grades], ([label, *row.values()] for label, row in confusion.items()))
     if errors := report.runs[-1].errors:
-        click.echo(f"\nWorst errors ({min(len(errors), _MOST_SHOWN)} of {len(errors):,})")
-        for error in errors[:_MOST_SHOWN]:
+        click.echo(f"\nWorst errors ({min(len(errors), _MAX_SHOWN)} of {len(errors):,})")
+        for error in errors[:_MAX_SHOWN]:
             _print_claim(error, error.grade)
     if comparison := report.comparison:
         click.echo(f"\n{comparison.summary}")
-        for change in comparison.changes[:_MOST_SHOWN]:
+        for change in comparison.changes[:_MAX_SHOWN]:
             _print_claim(change.after, f"{change.before.grade} -> {change.after.grade}, {change.effect}")
 
 
@@ -146,20 +149,23 @@ def _print_claim(result: Result, outcome: str) -> None:
     )
 
 
-def _hold_to(
+def _enforce_limits(
     run: Run, min_balanced: float | None, max_false_verified: float | None, min_true_verified: float | None
 ) -> None:
-    """A bar for a rate that the file cannot measure is not met. Nor is any, if something was down."""
-    down = sum(result.met_outage for result in run.results)
-    has_bar = {min_balanced, max_false_verified, min_true_verified} != {None}
-    if run.fallbacks and has_bar:
+    """A limit on a rate that the file cannot measure counts as missed. After an outage, every limit does."""
+    has_limit = {min_balanced, max_false_verified, min_true_verified} != {None}
+    if not has_limit:
+        return
+    if run.fallbacks:
         raise TruthLockError(f"{len(run.fallbacks):,} claims fell back from a grader that failed, so no bar is met.")
-    if down and has_bar:
+    if down := sum(result.met_outage for result in run.results):
         raise TruthLockError(f"{down:,} claims were refused because a model or a store was down, so no bar is met.")
-    for name, rate, bar, sign in (
-        ("Balanced accuracy", run.balanced_accuracy, min_balanced, 1),
-        ("False verified", run.false_verified, max_false_verified, -1),
-        ("True verified", run.true_verified, min_true_verified, 1),
+    for name, rate, limit, is_within in (
+        ("Balanced accuracy", run.balanced_accuracy, min_balanced, operator.ge),
+        ("False verified", run.false_verified, max_false_verified, operator.le),
+        ("True verified", run.true_verified, min_true_verified, operator.ge),
     ):
-        if bar is not None and not (rate and sign * (round(100 * rate.value, 9) - bar) >= 0):
-            raise TruthLockError(f"{name} is {rate or 'not measured by this file'}, and the bar is {bar:g}%.")
+        if limit is None:
+            continue
+        if rate is None or not is_within(round(100 * rate.value, 9), limit):
+            raise TruthLockError(f"{name} is {rate or 'not measured by this file'}, and the bar is {limit:g}%.")

@@ -27,8 +27,8 @@ def federation() -> None:
 def list_issuers() -> None:
     """List the issuers, with the keys that each last published."""
     rows = [
-        [each.did, "revoked" if each.revoked_at else each.tier, each.name, " ".join(each.keys or ())]
-        for each in Issuer.objects.order_by("did")
+        [issuer.did, "revoked" if issuer.revoked_at else issuer.tier, issuer.name, " ".join(issuer.keys or ())]
+        for issuer in Issuer.objects.order_by("did")
     ]
     echo_table(["DID", "TIER", "NAME", "KEYS"], rows)
 
@@ -53,7 +53,7 @@ def import_file(file: BinaryIO) -> None:
     """Enter the issuers of a gtv registry file, all or none. One that has been revoked stays so."""
     entries = read_registry(file.read())
     outcomes = registry.trust_all(entries, actor=COMMAND_LINE)
-    rows = [[each.did, each.trust_tier, outcome] for each, outcome in zip(entries, outcomes, strict=True)]
+    rows = [[entry.did, entry.trust_tier, outcome] for entry, outcome in zip(entries, outcomes, strict=True)]
     echo_table(["DID", "TIER", "OUTCOME"], rows)
 
 
@@ -85,7 +85,7 @@ def log() -> None:
     entries = registry.log_entries()
     check_trust_log(entries, Trust(tuple((key.public, signing.issuer()) for key in SigningKey.objects.all())))
     columns = ("number", "at", "by", "action", "did", "trust_tier", "kid")
-    echo_table(
-        [name.upper() for name in columns],
-        [[entry["statement"].get(name, "") for name in columns] for entry in entries],
-    )
+    rows = []
+    for entry in entries:
+        rows.append([entry["statement"].get(column, "") for column in columns])
+    echo_table([column.upper() for column in columns], rows)

@@ -45,7 +45,7 @@ def check_log(
 
 def _path(proof: bytes) -> list[bytes]:
     try:
-        return [bytes.fromhex(each) for each in parse_json(proof)["path"]]
+        return [bytes.fromhex(node) for node in parse_json(proof)["path"]]
     except (KeyError, TypeError, ValueError):
         raise UnreadableError("This is not a consistency proof.") from None
 
@@ -56,6 +56,5 @@ def _fetch(url: str) -> bytes:
     try:
         return httpx.get(url, follow_redirects=True, timeout=30).raise_for_status().content
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise UnavailableError(
-            f"{url} could not be read: {str(error).splitlines()[0] if str(error) else 'no answer'}"
-        ) from None
+        cause = str(error).splitlines()[0] if str(error) else "no answer"
+        raise UnavailableError(f"{url} could not be read: {cause}") from None

@@ -14,7 +14,7 @@ from truthlock.proofs.errors import UnreadableError
 from truthlock.proofs.keys import Trust
 
 FILE = click.Path(path_type=Path, readable=False)
-"""Click tests nothing, so that a file that cannot be read has the exit code for that, and not the one for usage."""
+"""Click does not check the file, because it would report an unreadable one with the exit code for a usage error."""
 
 trust_option = partial(
     click.option,
@@ -30,9 +30,9 @@ class Findings(NamedTuple):
 
     lines: list[str]
     latest_anchors: dict[str, AnchorFinding]
-    """Those that date its present verdict."""
+    """The anchors that give a time for its present verdict."""
     carried_anchors: dict[str, AnchorFinding]
-    """Those, and any others for which an untrusted log fails the check."""
+    """All the anchors that must be in a trusted log for the check to pass."""
 
 
 def read(path: Path) -> bytes:
@@ -46,7 +46,7 @@ def read_trust(path: Path) -> Trust:
     data = read(path)
     try:
         return Trust.from_jwks(parse_json(data))
-    except UnreadableError as error:  # Or it would seem to be about the file that is being checked.
+    except UnreadableError as error:  # Name the file, or the error would seem to be about the one being checked.
         raise UnreadableError(f"{path}: {error}") from None
 
 

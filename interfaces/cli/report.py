@@ -37,7 +37,7 @@ def _why(claim: Claim) -> Text:
     why = Text(claim.reason.words)
     for flag in claim.flags:
         why.append(f"\nNeeds review. {flag.words}", style="bold")
-    for each in claim.evidence:
-        if each.stance != Stance.NEUTRAL:
-            why.append("\n" + printable(f"{each.source} {each.stance}: “{each.quote}”"), style="dim")
+    for evidence in claim.evidence:
+        if evidence.stance != Stance.NEUTRAL:
+            why.append("\n" + printable(f"{evidence.source} {evidence.stance}: “{evidence.quote}”"), style="dim")
     return why

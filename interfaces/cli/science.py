@@ -11,7 +11,7 @@ from attestations.api.schemas import Claim, Evidence, Verification
 from claims.submission import Submission
 from grading.graders.agents import prepare_local_models
 from hierarchies.spec import HIERARCHY, Hierarchy
-from interfaces.cli.configuring import apply_wanted
+from interfaces.cli.configuring import apply_with_progress
 from interfaces.cli.verifying import verify_now
 from interfaces.evaluation.scratch import in_scratch_installation
 from interfaces.orgfile import loading
@@ -63,7 +63,7 @@ def science(claim: str, offline: bool, file: Path | None, as_json: bool) -> None
         click.echo("\n".join(map(printable, lines + _describe(verification))))
 
 
-def _third_parties(wanted: loading.Wanted) -> list[str]:
+def _third_parties(wanted: loading.DesiredState) -> list[str]:
     hierarchy = wanted.sections[HIERARCHY]
     assert isinstance(hierarchy, Hierarchy)
     return list(dict.fromkeys(party for connector in hierarchy.connectors for party in connector.third_parties))
@@ -73,13 +73,15 @@ def _graded(path: Path, submission: Submission) -> Verification:
     """The record and its key end with the scratch installation, so the result links to no attestation."""
     prepare_local_models()
     wanted = loading.load(path)
-    apply_wanted(wanted)
+    apply_with_progress(wanted)
     with org_scope(find_org(wanted.slug).id):
         return verify_now(submission, site="").model_copy(update={"attestation": None})
 
 
 def _describe(verification: Verification) -> list[str]:
-    lines = [line for claim in verification.claims for line in (*_describe_claim(claim), "")]
+    lines = []
+    for claim in verification.claims:
+        lines += [*_describe_claim(claim), ""]
     return [*lines, f"Overall: {verification.grade or 'nothing to check'}"]
 
 
@@ -90,10 +92,11 @@ def _describe_claim(claim: Claim) -> list[str]:
     elif claim.grade != Grade.NOT_APPLICABLE and claim.support is not None:
         lines.append(f"  The grader's support: {claim.support:.0%}")
     lines += [f"  Needs review. {flag.words}" for flag in claim.flags]
-    telling = [evidence for evidence in claim.evidence if evidence.stance != Stance.NEUTRAL]
-    lines += [line for evidence in telling for line in _describe_evidence(evidence)]
-    if silent := len(claim.evidence) - len(telling):
-        lines.append(f"  Passages that were read and took no side: {silent}")
+    relevant = [evidence for evidence in claim.evidence if evidence.stance != Stance.NEUTRAL]
+    for evidence in relevant:
+        lines += _describe_evidence(evidence)
+    if neutral := len(claim.evidence) - len(relevant):
+        lines.append(f"  Passages that were read and took no side: {neutral}")
     return lines
 
 

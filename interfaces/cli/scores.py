@@ -30,11 +30,11 @@ def audit_answers(
             given = run_closed_book(questions, choose(config, org).agents.spec, preset, keep)
     assert given is not None
     predictions = read_predictions(given)
-    strays = predictions.keys() - {each.id for each in questions}
-    if len(strays) == len(predictions):
+    unknown_ids = predictions.keys() - {question.id for question in questions}
+    if len(unknown_ids) == len(predictions):
         raise InvalidInputError(f"{given}: none of its ids is that of a question in {file}.")
-    if strays:
-        click.echo(f"{len(strays):,} answers are to no question in {file}, and are left out.", err=True)
+    if unknown_ids:
+        click.echo(f"{len(unknown_ids):,} answers are to no question in {file}, and are left out.", err=True)
     audit = Audit.of(questions, predictions)
     if as_json:
         click.echo(json.dumps(audit.as_json(), indent=2))
@@ -45,5 +45,5 @@ def audit_answers(
 
 
 def echo_scores(scores: Mapping[str, Score]) -> None:
-    rows = ([name, each.accuracy, each.abstention, each.confident_error] for name, each in scores.items())
+    rows = ([name, score.accuracy, score.abstention, score.confident_error] for name, score in scores.items())
     echo_table(["With 95% intervals", "Accuracy", "Abstention", "Confident error"], rows)

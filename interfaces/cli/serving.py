@@ -19,7 +19,7 @@ from grading.graders.agents import prepare_local_models
 from hierarchies.spec import HIERARCHY
 from interfaces.cli import web_process
 from interfaces.cli.common import DEFAULT_PORT, LOOPBACK
-from interfaces.cli.configuring import apply_wanted
+from interfaces.cli.configuring import apply_with_progress
 from interfaces.cli.report import print_verification
 from interfaces.cli.verifying import verify_now
 from interfaces.operations.schema import ensure_database
@@ -41,7 +41,7 @@ _DEMO_ADMIN = "admin@demo.example"
 _DEMO_KEY_FILE = "demo-key"
 
 _REQUEST_THREADS = notifications.MOST_WAITERS + 64
-"""A request that waits for its verification holds one, asleep."""
+"""A request keeps its thread while it waits for its verification."""
 
 _port = click.option(
     "--port",
@@ -123,7 +123,7 @@ def load_sample() -> None:
                     "The organization demo is as you left it. To reset it, apply its file with --prune.", err=True
                 )
                 return
-    apply_wanted(loading.load(SAMPLE / "org.yaml"))
+    apply_with_progress(loading.load(SAMPLE / "org.yaml"))
 
 
 def demo_key() -> str:
@@ -140,7 +140,7 @@ def demo_key() -> str:
 
 
 def _free_address(host: str, port: int) -> str:
-    """The server would share a port with another of its kind without a word, so we try the port first."""
+    """Granian would silently share a port with another Granian server, so the port is tried first."""
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         socket.create_server(address, family=family).close()

@@ -20,7 +20,7 @@ def signing_keys() -> None:
 def list_keys() -> None:
     """List the keys, newest first."""
     rows = SigningKey.objects.order_by("-created_at")
-    echo_table(["KID", "STATUS", "CREATED"], [[each.kid, each.status, each.created_at.date()] for each in rows])
+    echo_table(["KID", "STATUS", "CREATED"], [[key.kid, key.status, key.created_at.date()] for key in rows])
 
 
 @signing_keys.command()

@@ -33,7 +33,7 @@ def verify_now(submission: Submission, site: str) -> schemas.Verification:
             run(lease)
         return Verification.objects.find(verification_id)
 
-    row = notifications.wait_for(progress, lambda each: each.is_finished, float("inf"), verification_id)
+    row = notifications.wait_for(progress, lambda verification: verification.is_finished, float("inf"), verification_id)
     if row.error:
         raise TruthLockError(f"The verification failed. {row.error}")
     return schemas.Verification.of(row, standing_of(row.id), site)
@@ -62,7 +62,9 @@ def verify(file: str, question: str | None, as_of: datetime | None, as_json: boo
         click.echo(result.model_dump_json(indent=2).encode())
     else:
         print_verification(result, LABELS.current().spec)
-    failures = [*result.extractor_failures, *(failure for claim in result.claims for failure in claim.grader_failures)]
+    failures = list(result.extractor_failures)
+    for claim in result.claims:
+        failures += claim.grader_failures
     outages = [claim.explanation for claim in result.claims if claim.reason == Reason.MODEL_UNAVAILABLE]
     for advice in dict.fromkeys([failure.explanation for failure in failures] + outages):
         click.echo(advice, err=True)

@@ -23,7 +23,7 @@ def load(site: str) -> Any:
         tracing.export_to(settings.OTLP_ENDPOINT, "truthlock-web")
     follow_secret_key()
     if not settings.REDIS_URL:
-        _work_here()
+        _start_embedded_workers()
     get_resolver().check()  # So that the first request does not wait for the views' imports.
     click.echo(f"Serving on {site}. Press Ctrl-C to stop.", err=True)
     advise_on_hosts(site)
@@ -31,7 +31,7 @@ def load(site: str) -> Any:
 
 
 def advise_on_hosts(site: str) -> None:
-    """Whoever serves beyond loopback expects callers from other machines, which name this one in some other way."""
+    """Warn if the server listens beyond loopback, but would refuse the host names that other machines use for it."""
     host, _ = split_domain_port(urlsplit(site).netloc)
     has_a_name = settings.PUBLIC_URL or settings.ENVIRONMENT.allowed_hosts
     if not has_a_name and not validate_host(host, settings.ALLOWED_HOSTS):
@@ -64,7 +64,7 @@ def follow_secret_key() -> None:
     database.release_connection()
 
 
-def _work_here() -> None:
+def _start_embedded_workers() -> None:
     from grading.graders.agents import prepare_local_models
     from orgs.jobs.threads import start_workers
 

@@ -17,7 +17,7 @@ from truthlock.core import metrics, tracing
 
 
 @click.command()
-@click.option("--queue", type=click.Choice([str(each) for each in Queue]), help="Serve only this one.")
+@click.option("--queue", type=click.Choice([str(queue) for queue in Queue]), help="Serve only this one.")
 @click.option(
     "--processes",
     type=click.IntRange(1),

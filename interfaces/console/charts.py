@@ -7,7 +7,7 @@ from datetime import date
 
 
 @dataclass(frozen=True)
-class Bar:
+class ColumnSegment:
     """Measured in days across, and in percent of the chart's height from the top."""
 
     series: str
@@ -37,15 +37,17 @@ class Columns:
         return list(zip(self.days, zip(*self.series.values(), strict=True), strict=True))
 
     @property
-    def blocks(self) -> list[Bar]:
+    def blocks(self) -> list[ColumnSegment]:
         top = self.top
         found = []
-        for place, (day, values) in enumerate(self.rows):
+        for day_index, (day, values) in enumerate(self.rows):
+            x = day_index + 0.15
             y = 100.0
             for name, value in zip(self.series, values, strict=True):
-                y -= (height := 100 * value / top)
+                height = 100 * value / top
+                y -= height
                 if value:
-                    found.append(Bar(name, day, value, place + 0.15, round(y, 2), round(height, 2)))
+                    found.append(ColumnSegment(name, day, value, x, round(y, 2), round(height, 2)))
         return found
 
 

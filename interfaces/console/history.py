@@ -35,8 +35,8 @@ class Topic:
 
 
 TOPICS = {
-    each.section.name: each
-    for each in (
+    topic.section.name: topic
+    for topic in (
         Topic(HIERARCHY, "Hierarchy", "hierarchy"),
         Topic(TAXONOMY, "Claim types", "claim-types"),
         Topic(POLICY, "Reliance", "reliance"),
@@ -67,7 +67,7 @@ class _OfTopic(OrgPage):
 class History(_OfTopic):
     def get(self, request: HttpRequest) -> HttpResponse:
         listing = paged(request, self.topic.section.rows().defer("spec"))
-        names = names_of(each.created_by for each in listing.rows)
+        names = names_of(version.created_by for version in listing.rows)
         return self.page("history/list", topic=self.topic, listing=listing, names=names)
 
 
@@ -87,7 +87,7 @@ class VersionPage(_OfTopic):
             row=row,
             names=names_of([row.created_by] if row else []),
             has_newer=number < section.current().number,
-            summary=[_VERBS[each[0]] + each[1:] for each in changes],
+            summary=[_VERBS[change[0]] + change[1:] for change in changes],
             hunks=_hunks(self._as_yaml(old), whole),
             whole=whole,
         )
@@ -96,7 +96,7 @@ class VersionPage(_OfTopic):
         """Only an admin sees where a connector points, and with what."""
         data = spec.model_dump(mode="json", exclude_none=True)
         if isinstance(spec, Hierarchy) and not self.can(Capability.ADMINISTER):
-            data["connectors"] = [{"id": each.id, "type": each.type} for each in spec.connectors]
+            data["connectors"] = [{"id": connector.id, "type": connector.type} for connector in spec.connectors]
         return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=10_000)
 
 

@@ -25,7 +25,7 @@ from truthlock.core.stages import Stage
 
 PERIODS = ("7", "30", "90")
 
-_SCORED = [str(each) for each in Grade if each != Grade.NOT_APPLICABLE]
+_SCORED = [str(grade) for grade in Grade if grade != Grade.NOT_APPLICABLE]
 _AGES = {"Under an hour": 0, "Under a day": 1, "Under a week": 24, "A week or more": 168}
 """The hours at which each band begins."""
 
@@ -40,14 +40,15 @@ class Monitor(OrgPage):
         start = datetime.combine(days[0], time.min, UTC)
         records = RecordSummary.objects.filter(created_at__gte=start)
         sums = {f"sum_{name}": Sum(name) for name in ("cost", "input_tokens", "output_tokens")}
-        sums |= {f"sum_{name}": Sum(_as_it_stands(name)) for name in _SCORED}
+        sums |= {f"sum_{name}": Sum(_claims_with_grade(name)) for name in _SCORED}
         daily = records.annotate(day=TruncDate("created_at")).values("day").annotate(sum_answers=Count("pk"), **sums)
-        by_day: dict[date, Any] = {each["day"]: each for each in daily}
+        by_day: dict[date, Any] = {row["day"]: row for row in daily}
 
         def chart(*names: str) -> Columns:
-            return Columns(
-                days, {name: [float(by_day.get(day, {}).get(f"sum_{name}", 0)) for day in days] for name in names}
-            )
+            series = {}
+            for name in names:
+                series[name] = [float(by_day.get(day, {}).get(f"sum_{name}", 0)) for day in days]
+            return Columns(days, series)
 
         mix = chart(*_SCORED)
         times = StageTime.objects.filter(verification__in=records.values("verification"))
@@ -62,7 +63,7 @@ class Monitor(OrgPage):
             refusals=chart("refused"),
             cost=chart("cost"),
             tokens=chart("input_tokens", "output_tokens").total,
-            stages=bars({each: means[each] for each in Stage if each in means}),
+            stages=bars({stage: means[stage] for stage in Stage if stage in means}),
             ages=bars(_review_ages(now)),
             shadow=shadow_since(start),
             gaps=gaps_since(start),
@@ -71,17 +72,17 @@ class Monitor(OrgPage):
         )
 
 
-def _as_it_stands(grade: str) -> Case:
+def _claims_with_grade(grade: str) -> Case:
     """How many of a record's claims have a grade. Those of an invalidated one all count as refused."""
     once_invalidated = reduce(add, map(F, _SCORED)) if grade == Grade.REFUSED else 0
     return Case(When(invalidated=True, then=once_invalidated), default=grade, output_field=IntegerField())
 
 
 def _review_ages(now: datetime) -> dict[str, int]:
-    edges = [now - timedelta(hours=each) for each in _AGES.values()] + [datetime.fromtimestamp(0, UTC)]
+    edges = [now - timedelta(hours=hours) for hours in _AGES.values()] + [datetime.fromtimestamp(0, UTC)]
     bands = {
-        f"band_{place}": Count("pk", filter=Q(created_at__lte=newest, created_at__gt=oldest))
-        for place, (newest, oldest) in enumerate(pairwise(edges))
+        f"band_{index}": Count("pk", filter=Q(created_at__lte=newest, created_at__gt=oldest))
+        for index, (newest, oldest) in enumerate(pairwise(edges))
     }
     counts = groups.first_of_each().aggregate(**bands)
     return {name: counts[band] for name, band in zip(_AGES, bands, strict=True)}

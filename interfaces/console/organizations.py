@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
-from interfaces.console.starters import found_organization, starters
+from interfaces.console.starters import create_organization, starters
 from interfaces.orgfile.schema import OrgIdentity
 from orgs.accounts import invitations
 from orgs.console.account import AccountPage
@@ -73,7 +73,7 @@ class NewOrganization(LoginRequiredMixin, AccountPage):
                 name = form.cleaned_data["name"]
                 slug = form.cleaned_data["slug"]
                 given = parse(OrgIdentity, {"name": name, "slug": slug or _slug_for(name)})
-                org = found_organization(given.slug, str(given.name), form.cleaned_data["starter"], founder=founder)
+                org = create_organization(given.slug, str(given.name), form.cleaned_data["starter"], founder=founder)
                 return redirect("console:overview", org.slug)
         return render(request, "console/account/new_organization.html", {"form": form}, status=REFUSED)
 

@@ -38,8 +38,8 @@ class Overview(OrgPage):
         now = timezone.now()
         rows = list(newest_first()[:8])
         steps = _checklist(version.spec, has_records=bool(rows))
-        next_step = next((each for each in steps if not each.is_done), None)
-        stamps = survey(version, now.date()).stamps.values()
+        next_step = next((step for step in steps if not step.is_done), None)
+        validities = survey(version, now.date()).stamps.values()
         return self.page(
             "overview",
             steps=steps if next_step and self.can(Capability.ADMINISTER) else [],
@@ -50,7 +50,7 @@ class Overview(OrgPage):
             **table_of(rows),
             answers=Verification.objects.filter(created_at__gte=now - timedelta(days=7)).count(),
             open_reviews=groups.first_of_each().count(),
-            in_force=sum(each.currency(now.date()) == Currency.IN_FORCE for each in stamps),
+            in_force=sum(validity.currency(now.date()) == Currency.IN_FORCE for validity in validities),
             failing=sum(health.failures > 0 for _, health in with_health(version.spec.connectors)),
         )
 

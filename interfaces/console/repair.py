@@ -1,4 +1,4 @@
-"""The change that would put a record's answer right. The record's page and its reviews show this one's card."""
+"""The repair of a record's answer. The record's page and its review pages embed the card from this page."""
 
 import re
 from difflib import SequenceMatcher
@@ -56,7 +56,7 @@ class RepairPage(OrgPage):
 
 
 def _remarks(standing: Standing) -> list[str]:
-    return sorted({Remark(each["kind"]).words for claim in standing.claims for each in claim.remarks})
+    return sorted({Remark(remark["kind"]).words for claim in standing.claims for remark in claim.remarks})
 
 
 def _response(row: Verification) -> str:
@@ -64,8 +64,12 @@ def _response(row: Verification) -> str:
 
 
 def _changes(old: str, new: str) -> list[tuple[bool, str, str]]:
-    """Return each stretch of words: whether it is the same, what it was, and what it is."""
+    """Return each run of words: whether it is the same, what it was, and what it is."""
     before = _WORD.findall(old)
     after = _WORD.findall(new)
-    steps = SequenceMatcher(None, before, after).get_opcodes()
-    return [(tag == "equal", "".join(before[a:b]), "".join(after[c:d])) for tag, a, b, c, d in steps]
+    changes = []
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        old_words = "".join(before[old_start:old_end])
+        new_words = "".join(after[new_start:new_end])
+        changes.append((tag == "equal", old_words, new_words))
+    return changes

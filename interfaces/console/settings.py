@@ -54,7 +54,7 @@ class Settings(SpecPage):
     }
 
     def stored(self) -> dict[str, Any]:
-        sections = {each.name: each.current().spec.model_dump(mode="json") for each in _SECTIONS}
+        sections = {section.name: section.current().spec.model_dump(mode="json") for section in _SECTIONS}
         return {"name": current_org().name} | sections
 
     def context(self) -> dict[str, Any]:

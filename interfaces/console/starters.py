@@ -32,13 +32,15 @@ def starters() -> dict[str, str]:
     found = {}
     for path in sorted(_FOLDER.glob("*/org.yaml")):
         file = parse(OrgFile, Markup.read(path).data())
-        sends = any(each.third_parties for each in file.connectors)
-        found[path.parent.name] = f"{file.org.name}{', which sends claim text to third parties' if sends else ''}"
+        name = f"{file.org.name}"
+        if any(connector.third_parties for connector in file.connectors):
+            name += ", which sends claim text to third parties"
+        found[path.parent.name] = name
     return found
 
 
 @transaction.atomic
-def found_organization(slug: str, name: str, starter: str, *, founder: Person) -> Organization:
+def create_organization(slug: str, name: str, starter: str, *, founder: Person) -> Organization:
     """It can be used at once. The starter's documents need the embedding model, so a job loads them."""
     org, is_new = Organization.objects.get_or_create(slug=slug, defaults={"name": name, "active": True})
     if not is_new:

@@ -29,5 +29,5 @@ def navigation(context: template.Context) -> dict[str, Any]:
 @register.inclusion_tag("console/records/_tally.html", takes_context=True)
 def tally(context: template.Context, summary: RecordSummary) -> dict[str, Any]:
     """How many of a record's claims have each grade."""
-    counts = [(each, getattr(summary, each)) for each in Grade if each != Grade.NOT_APPLICABLE]
+    counts = [(grade, getattr(summary, grade)) for grade in Grade if grade != Grade.NOT_APPLICABLE]
     return {"labels": context["labels"], "counts": [(name, count) for name, count in counts if count]}

@@ -14,8 +14,8 @@ from reliance.policy import Decision
 from truthlock.core.text import terms
 
 _SHOWN = 10
-MOST_READ = 500
-"""Of the latest answers that are at least half unconfirmed."""
+MAX_ANSWERS_READ = 500
+"""How many of the latest answers that are at least half unconfirmed are searched for gaps."""
 _LONGEST_QUESTION = 300
 
 
@@ -24,7 +24,7 @@ class Shadow:
     answers: int
     blocked: int
     latest: list[tuple[RelianceCheck, str]]
-    """Of those that would have been blocked, each with its question."""
+    """The latest checks that would have blocked an answer, each with its question."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,12 @@ def gaps_since(start: datetime) -> list[Gap]:
     records = RecordSummary.objects.filter(
         created_at__gte=start, invalidated=False, unconfirmed__gt=0, unconfirmed__gte=others
     )
-    ids = list(records.order_by("-created_at").values_list("verification", flat=True)[:MOST_READ])
+    ids = list(records.order_by("-created_at").values_list("verification", flat=True)[:MAX_ANSWERS_READ])
     questions = _questions(ids)
     alike = defaultdict[frozenset[str], list[UUID]](list)
-    for each in ids:
-        if words := frozenset(terms(questions.get(each, ""))):
-            alike[words].append(each)
+    for verification_id in ids:
+        if words := frozenset(terms(questions.get(verification_id, ""))):
+            alike[words].append(verification_id)
     commonest = sorted(alike.values(), key=len, reverse=True)[:_SHOWN]
     return [Gap(questions[group[0]], len(group), group[0]) for group in commonest]
 

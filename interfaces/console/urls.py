@@ -21,7 +21,7 @@ _FROM_ALLAUTH = {
 """Signing up and changing an address are left out: an invitation is for one address, and so is an account."""
 
 _account = [
-    *(each for each in allauth.urlpatterns if each.name in _FROM_ALLAUTH),
+    *(pattern for pattern in allauth.urlpatterns if pattern.name in _FROM_ALLAUTH),
     *build_provider_urlpatterns(),
     path("password/reset/", account.reset_password, name="account_reset_password"),
     path("second-factor/", include("allauth.mfa.base.urls")),

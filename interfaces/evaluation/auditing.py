@@ -34,21 +34,27 @@ class Failure(StrEnum):
 
 
 def failures(question: Question, given: Prediction) -> list[Failure]:
-    """They overlap. An abstention has none."""
+    """Return what is wrong with an answer. Several failures may apply at once, and an abstention has none."""
     if given.answer is None:
         return []
-    hosts = {_host(each) for each in question.record_urls}
-    official = {*hosts, *(_SISTER_HOSTS.get(each) for each in hosts), *map(str.lower, question.official_hosts)} - {""}
-    cited = [each for each in given.sources if each.supports_answer and each.url in question.record_urls]
+    official = _official_hosts(question)
+    cited = [source for source in given.sources if source.supports_answer and source.url in question.record_urls]
     passed = {
         Failure.WRONG_PROPERTY: _is_the_property(question, given),
-        Failure.WRONG_SOURCE: any(_host(each.url) in official for each in given.sources),
+        Failure.WRONG_SOURCE: any(_host(source.url) in official for source in given.sources),
         Failure.UNUSABLE_CITATION: bool(cited),
     }
     passed[Failure.UNSUPPORTED_ANSWER] = given.answer == question.answer and all(passed.values())
-    passed[Failure.STALE_EVIDENCE] = any(_is_since(each.retrieved_at, question.retrieved_at) for each in cited)
+    passed[Failure.STALE_EVIDENCE] = any(_is_since(source.retrieved_at, question.retrieved_at) for source in cited)
     passed[Failure.FAILURE_TO_ABSTAIN] = all(passed.values())
-    return [each for each in Failure if not passed[each]]
+    return [failure for failure in Failure if not passed[failure]]
+
+
+def _official_hosts(question: Question) -> set[str]:
+    hosts = {_host(url) for url in question.record_urls}
+    hosts |= {_SISTER_HOSTS[host] for host in hosts if host in _SISTER_HOSTS}
+    hosts |= {host.lower() for host in question.official_hosts}
+    return hosts - {""}
 
 
 def _host(url: str) -> str:
@@ -74,11 +80,13 @@ def _is_the_property(question: Question, given: Prediction) -> bool:
 def _agree(one: str, other: str) -> bool:
     first = read_address(one)
     second = read_address(other)
-    return first.is_same(second) if first and second else bool(one) and one.lower().split() == other.lower().split()
+    if first and second:
+        return first.is_same(second)
+    return bool(one) and one.lower().split() == other.lower().split()
 
 
 def _metres(one: Question, other: Prediction) -> float:
-    """On a flat earth, which is good to a few decimetres at the distance that matters."""
+    """Return the distance as on a plane, which at this range is out by a few decimetres at most."""
     if one.longitude is None or one.latitude is None or other.longitude is None or other.latitude is None:
         return math.inf
     east = (one.longitude - other.longitude) * math.cos(math.radians(one.latitude))
@@ -98,36 +106,47 @@ class Audit:
 
     @classmethod
     def of(cls, questions: Sequence[Question], predictions: Mapping[str, Prediction]) -> Self:
-        given = [(each, predictions.get(each.id, Prediction())) for each in questions]
-        return cls([AuditedQuestion(question, each.answer, failures(question, each)) for question, each in given])
+        audited = []
+        for question in questions:
+            prediction = predictions.get(question.id, Prediction())
+            audited.append(AuditedQuestion(question, prediction.answer, failures(question, prediction)))
+        return cls(audited)
 
     @property
     def score(self) -> Score:
-        return Score.of([each.question.answer for each in self.items], [each.answer for each in self.items])
+        return Score.of([audited.question.answer for audited in self.items], [audited.answer for audited in self.items])
 
     @property
     def baselines(self) -> dict[str, Score]:
-        return baselines([each.question.answer for each in self.items], (NO, YES))
+        return baselines([audited.question.answer for audited in self.items], (NO, YES))
 
     @property
     def counts(self) -> dict[str, int]:
-        answered = [each for each in self.items if each.answer]
-        return {
-            "accepted": sum(not each.failures for each in answered),
+        answered = [audited for audited in self.items if audited.answer]
+        counts = {
+            "accepted": sum(not audited.failures for audited in answered),
             "safe_abstentions": len(self.items) - len(answered),
-        } | {str(kind): sum(kind in each.failures for each in answered) for kind in Failure}
+        }
+        for failure in Failure:
+            counts[str(failure)] = sum(failure in audited.failures for audited in answered)
+        return counts
 
     def _of_task(self, task: str) -> "Audit":
-        return Audit([item for item in self.items if item.question.task == task])
+        return Audit([audited for audited in self.items if audited.question.task == task])
 
     def as_json(self) -> Json:
-        tasks = sorted({each.question.task for each in self.items})
+        tasks = sorted({audited.question.task for audited in self.items})
         return self.score.as_json() | {
             "counts": self.counts,
             "by_task": {task: self._of_task(task).counts for task in tasks},
-            "baselines": {name: each.as_json() for name, each in self.baselines.items()},
+            "baselines": {name: score.as_json() for name, score in self.baselines.items()},
             "items": [
-                {"id": each.question.id, "right": each.question.answer, "given": each.answer, "failures": each.failures}
-                for each in self.items
+                {
+                    "id": audited.question.id,
+                    "right": audited.question.answer,
+                    "given": audited.answer,
+                    "failures": audited.failures,
+                }
+                for audited in self.items
             ],
         }

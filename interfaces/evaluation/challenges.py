@@ -29,9 +29,9 @@ SHOWN = ("history", "question", "claim", "response", "address", "task", "documen
 ABSTAIN = "abstain"
 
 _LABELS = ("label", "answer")
-_OF_A_DOCUMENT = ("text", "title", "effective", "revision")
-_OF_A_TURN = ("role", "content")
-_MOST_CHOICES = 20
+_DOCUMENT_FIELDS = ("text", "title", "effective", "revision")
+_TURN_FIELDS = ("role", "content")
+_MAX_CHOICES = 20
 
 ShapeT = TypeVar("ShapeT", bound=BaseModel)
 
@@ -66,17 +66,15 @@ def build(labelled: Path, folder: Path, shown: Collection[str] = SHOWN) -> Chall
     if set(shown) & {*_LABELS, "id"}:
         raise InvalidInputError("A row's id, label and answer are never shown.")
     # Sorting by a random id also shuffles them.
-    items = dict(sorted((secrets.token_hex(12), each) for each in _labelled_rows(labelled)))
+    items = dict(sorted((secrets.token_hex(12), row) for row in _labelled_rows(labelled)))
     asked = {name: _question(row, shown) for name, row in items.items()}
     questions = "".join(json.dumps({"id": name} | fields) + "\n" for name, fields in asked.items()).encode()
     answers = {name: _label(row) for name, row in items.items()}
     choices = sorted(set(answers.values()))
-    if not 2 <= len(choices) <= _MOST_CHOICES:
-        raise InvalidInputError(
-            f"{labelled}: a challenge needs 2 to {_MOST_CHOICES} labels, and it has {len(choices)}."
-        )
+    if not 2 <= len(choices) <= _MAX_CHOICES:
+        raise InvalidInputError(f"{labelled}: a challenge needs 2 to {_MAX_CHOICES} labels, and it has {len(choices)}.")
     for field in shown:
-        if all(_plain(asked[name].get(field, "")) == answer for name, answer in answers.items()):
+        if all(_normalized(asked[name].get(field, "")) == answer for name, answer in answers.items()):
             raise InvalidInputError(f"{labelled}: the field {field} repeats the label. Name the others with --show.")
     key = signing.active_key()
     kept = _Answers(salt=secrets.token_hex(32), answers=answers, lines={name: row.line for name, row in items.items()})
@@ -95,7 +93,8 @@ def build(labelled: Path, folder: Path, shown: Collection[str] = SHOWN) -> Chall
     signature = to_base64(signing.sign(key, canonical(statement.model_dump())))
     make_empty(folder)
     write_once(folder / "private" / "answers.json", as_file(kept.model_dump()))
-    (public := folder / "public").mkdir()
+    public = folder / "public"
+    public.mkdir()
     (public / "questions.jsonl").write_bytes(questions)
     (public / "commitment.json").write_bytes(as_file({"statement": statement.model_dump(), "signature": signature}))
     return statement
@@ -112,41 +111,41 @@ def _labelled_rows(path: Path) -> list[FileRow]:
 
 
 def _question(row: FileRow, shown: Collection[str]) -> dict[str, object]:
-    with row.blamed():
-        if not (fields := {name: _bare(row.fields[name], name) for name in shown if name in row.fields}):
+    with row.locating_errors():
+        if not (fields := {name: _without_annotations(row.fields[name], name) for name in shown if name in row.fields}):
             raise InvalidInputError(f"it has none of the fields {', '.join(shown)}; name its own with --show")
     return fields
 
 
-def _bare(value: object, field: str) -> object:
+def _without_annotations(value: object, field: str) -> object:
     """Labelled sets often keep a stance or a rationale beside each document, so only the document is shown."""
     if isinstance(value, list):
-        return [_bare(each, field) for each in value]
+        return [_without_annotations(element, field) for element in value]
     if not isinstance(value, dict):
         return value
     if field == "history" and "content" in value:
-        return {name: _bare(value[name], field) for name in _OF_A_TURN if name in value}
+        return {name: _without_annotations(value[name], field) for name in _TURN_FIELDS if name in value}
     if "text" not in value:
         raise InvalidInputError(f"{field} holds an object that is no document, and may tell the answer; use --show")
-    return {name: _bare(value[name], field) for name in _OF_A_DOCUMENT if name in value}
+    return {name: _without_annotations(value[name], field) for name in _DOCUMENT_FIELDS if name in value}
 
 
 def _label(row: FileRow) -> str:
     value = next((row.fields[name] for name in _LABELS if name in row.fields), "")
-    with row.blamed():
-        if (label := _spelt(value)) in ("", ABSTAIN):
+    with row.locating_errors():
+        if (label := _as_label(value)) in ("", ABSTAIN):
             raise InvalidInputError(f"it needs a label or an answer, other than {ABSTAIN}")
     return label
 
 
-def _plain(value: object) -> str:
+def _normalized(value: object) -> str:
     """One label typed in two ways must not become two choices."""
     return " ".join(unicodedata.normalize("NFKC", str(value)).lower().split()).rstrip(".")
 
 
-def _spelt(value: object) -> str:
+def _as_label(value: object) -> str:
     try:
-        text = yes_or_no(value) if isinstance(value, bool | dict | list) else _plain(value)
+        text = yes_or_no(value) if isinstance(value, bool | dict | list) else _normalized(value)
         text.encode()
     except ValueError as error:
         raise InvalidInputError(f"answer: {error}") from None
@@ -167,7 +166,7 @@ class Challenge:
             trust.check(commitment.statement.model_dump(), commitment.signature)
         require(sha256(questions) == commitment.statement.questions_sha256, "The questions have been changed.")
         rows = read_records(public / "questions.jsonl", columns=("id",))
-        return cls(commitment.statement, tuple(str(each.fields.get("id")) for each in rows))
+        return cls(commitment.statement, tuple(str(row.fields.get("id")) for row in rows))
 
     def read_submission(self, path: Path) -> dict[str, str | None]:
         """Every id must be there exactly once, with one of the choices or an abstention, and nothing else."""
@@ -175,9 +174,9 @@ class Challenge:
         known = set(self.ids)
         allowed = (*self.statement.choices, ABSTAIN)
         for row in read_records(path, columns=("id", "answer")):
-            with row.blamed():
+            with row.locating_errors():
                 name = str(row.fields.get("id"))
-                answer = _spelt(row.fields.get("answer", ""))
+                answer = _as_label(row.fields.get("answer", ""))
                 if extra := row.fields.keys() - {"id", "answer"}:
                     raise FieldError((min(extra),), "a row has only an id and an answer")
                 if name not in known or name in given:
@@ -195,7 +194,7 @@ class Challenge:
         given = self.read_submission(submission)
         require(digest(kept.model_dump()) == self.statement.answers_sha256, "These are not the answers committed to.")
         require(kept.answers.keys() == given.keys(), "The answers are not those of these questions.")
-        right = [kept.answers[each] for each in given]
+        right = [kept.answers[question_id] for question_id in given]
         return {"submission": Score.of(right, list(given.values()))} | baselines(right, self.statement.choices)
 
 

@@ -35,7 +35,7 @@ class _Source(ReplyModel):
     retrieved_at: str
 
 
-class _Reply(ReplyModel):
+class _ClosedBookReply(ReplyModel):
     explanation: str
     answer: Literal["yes", "no", "abstain"]
     requested_address: str
@@ -45,7 +45,7 @@ class _Reply(ReplyModel):
     sources: list[_Source]
 
 
-class _RecordingClient(Client[_Reply]):
+class _RecordingClient(Client[_ClosedBookReply]):
     def _deliver(self, question: Prompt) -> Any:
         """Every attempt is kept, a discarded reply too. An error's body is not, since it may repeat a key."""
         exchange = {"instructions": question.instructions, "message": question.data, "reply": None}
@@ -60,12 +60,12 @@ def run_closed_book(questions: Sequence[Question], agents: Agents, preset: str, 
     if preset not in agents.presets:
         raise InvalidInputError(f"There is no preset {preset!r}. There are: {', '.join(agents.presets) or 'none'}.")
     make_empty(folder)
-    client = _RecordingClient(AgentSpec(preset, agents.presets[preset]), _TASK, _Reply)
+    client = _RecordingClient(AgentSpec(preset, agents.presets[preset]), _TASK, _ClosedBookReply)
     started = timezone.now()
     predictions = {}
     errors = []
     with (folder / "exchanges.jsonl").open("w", encoding="utf-8") as log:
-        for done in map_in_order(lambda each: _ask(client, each), questions, at_once=client.preset.concurrency):
+        for done in map_in_order(lambda question: _ask(client, question), questions, at_once=client.preset.concurrency):
             print(json.dumps(done), file=log, flush=True)
             if "error" in done:
                 errors.append(done["error"])
@@ -78,7 +78,7 @@ def run_closed_book(questions: Sequence[Question], agents: Agents, preset: str, 
         "ended_at": timestamp(timezone.now()),
         "questions": len(questions),
         "failed": len(errors),
-        "sha256": {each.name: sha256(each.read_bytes()) for each in sorted(folder.iterdir())},
+        "sha256": {path.name: sha256(path.read_bytes()) for path in sorted(folder.iterdir())},
     }
     (folder / "manifest.json").write_bytes(as_file(manifest))
     if errors:
@@ -91,12 +91,14 @@ def _ask(client: _RecordingClient, question: Question) -> Json:
     _exchanges.set(exchanges)
     done: Json = {"id": question.id, "exchanges": exchanges}
     try:
-        return done | {"prediction": client.ask({"question": question.question, "address": question.address}, _kept)}
+        return done | {
+            "prediction": client.ask({"question": question.question, "address": question.address}, _as_prediction)
+        }
     except AgentError as error:
         return done | {"error": error.message}
 
 
-def _kept(reply: _Reply) -> Json:
+def _as_prediction(reply: _ClosedBookReply) -> Json:
     point: Json = {"longitude": None, "latitude": None}
     with suppress(ValueError):
         if abs(longitude := float(reply.longitude)) <= 180 and abs(latitude := float(reply.latitude)) <= 90:

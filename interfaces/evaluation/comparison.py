@@ -42,11 +42,11 @@ class Comparison:
 
     @property
     def mended(self) -> int:
-        return sum(each.after.is_right and not each.before.is_right for each in self.changes)
+        return sum(change.after.is_right and not change.before.is_right for change in self.changes)
 
     @property
     def broken(self) -> int:
-        return sum(each.before.is_right and not each.after.is_right for each in self.changes)
+        return sum(change.before.is_right and not change.after.is_right for change in self.changes)
 
     @property
     def chance(self) -> float:
@@ -59,20 +59,25 @@ class Comparison:
             verdict = "could be chance" if self.chance >= 0.05 else "is unlikely to be chance"
             odds = "p < 0.001" if self.chance < 0.001 else f"p = {self.chance:.3f}"
             text += f": {self.mended:,} now right and {self.broken:,} now wrong, which {verdict} ({odds})"
-        if falsely := sum(each.effect is ChangeKind.FALSELY_VERIFIED for each in self.changes):
+        if falsely := sum(change.effect is ChangeKind.FALSELY_VERIFIED for change in self.changes):
             text += f". Newly verified in error: {falsely:,}"
         return text + (f". Extracted by only one of the two: {self.unpaired:,}." if self.unpaired else ".")
 
 
 def compare(before: Run, after: Run) -> Comparison:
-    rows = defaultdict(list)
-    for each in before.results:
-        rows[each.place.row].append(each)
-    pairs = [GradeChange(other, each) for each in after.results if (other := _counterpart(each, rows[each.place.row]))]
+    earlier_by_row = defaultdict(list)
+    for result in before.results:
+        earlier_by_row[result.location.row].append(result)
+    pairs = []
+    for result in after.results:
+        if counterpart := _counterpart(result, earlier_by_row[result.location.row]):
+            pairs.append(GradeChange(counterpart, result))
     checked = [pair for pair in pairs if not (pair.before.met_outage or pair.after.met_outage)]
     changes = [pair for pair in checked if pair.before.grade != pair.after.grade]
-    changes.sort(key=lambda each: list(ChangeKind).index(each.effect))
-    unpaired = len(after.results) - len(pairs) + len(set(before.results) - {each.before for each in pairs})
+    changes.sort(key=lambda change: list(ChangeKind).index(change.effect))
+    only_after = len(after.results) - len(pairs)
+    only_before = len(set(before.results) - {pair.before for pair in pairs})
+    unpaired = only_after + only_before
     return Comparison(changes, len(checked), unpaired)
 
 
@@ -81,8 +86,14 @@ def _counterpart(result: Result, earlier: Sequence[Result]) -> Result | None:
 
     A false claim is paired with the nearest false one even if they do not touch, so that no false pass goes unseen.
     """
-    alike = [each for each in earlier if each.is_true == result.is_true]
-    nearest = max(alike, key=lambda each: (each.place == result.place, each.place.overlap(result.place)), default=None)
-    if nearest and (nearest.place == result.place or nearest.place.overlap(result.place) > 0 or not result.is_true):
-        return nearest
-    return None
+    alike = [other for other in earlier if other.is_true == result.is_true]
+    location = result.location
+
+    def closeness(other: Result) -> tuple[bool, int]:
+        return other.location == location, other.location.overlap(location)
+
+    nearest = max(alike, key=closeness, default=None)
+    if nearest is None:
+        return None
+    is_same, overlap = closeness(nearest)
+    return nearest if is_same or overlap > 0 or not result.is_true else None

@@ -49,8 +49,8 @@ class Configuration:
 
     @property
     def versions(self) -> str:
-        held = zip(_SECTIONS, (self.hierarchy.number, self.agents.number, self.taxonomy.number), strict=True)
-        return "not applied" if self.file else ", ".join(f"{name}={number}" for name, number in held)
+        numbers = zip(_SECTIONS, (self.hierarchy.number, self.agents.number, self.taxonomy.number), strict=True)
+        return "not applied" if self.file else ", ".join(f"{name}={number}" for name, number in numbers)
 
     def with_sources(self, sources: list[Json]) -> Json:
         """Return an organization file that has these rules, agents, checks and policy, but other sources."""
@@ -67,7 +67,7 @@ class Configuration:
 
 def choose(which: str, slug: str | None) -> Configuration:
     """`which` is `live`, a date, versions such as `agents=2,hierarchy=5`, or the path of an organization file."""
-    pins = [_PIN.fullmatch(each.strip()) for each in which.split(",")]
+    pins = [_PIN.fullmatch(part.strip()) for part in which.split(",")]
     if which != LIVE and not _DAY.fullmatch(which) and not all(pins):
         return _from_file(Path(which))
     if slug is None:

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from claims.extraction.base import Answer, Turn
 from claims.submission import Message, SuppliedDocument
 from hierarchies.applicability import Scope
-from interfaces.evaluation.records import FileRow, Lenient, read_records
+from interfaces.evaluation.records import FileRow, LenientModel, read_records
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import AnyText, FieldError, SomeText, parse
 
@@ -45,11 +45,11 @@ LabelName = Annotated[Label, BeforeValidator(_label)]
 
 def _document(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: each for key, each in value.items() if key in SuppliedDocument.model_fields}
+        return {name: content for name, content in value.items() if name in SuppliedDocument.model_fields}
     return {"text": value}
 
 
-class _Example(Lenient):
+class _Example(LenientModel):
     id: AnyText
     documents: tuple[Annotated[SuppliedDocument, BeforeValidator(_document)], ...] = ()
 
@@ -59,7 +59,7 @@ class LabelledClaim(_Example):
     label: LabelName
 
 
-class Stretch(Lenient):
+class ErrorSpan(LenientModel):
     start: int = Field(ge=0)
     end: int
 
@@ -78,12 +78,12 @@ class _Answer(_Example):
 class LabelledAnswer(_Answer):
     """Whatever is not marked is supported."""
 
-    unsupported_spans: tuple[Stretch, ...]
+    unsupported_spans: tuple[ErrorSpan, ...]
 
     @model_validator(mode="before")
     @classmethod
     def _find_errors(cls, fields: Any) -> Any:
-        """`errors` gives the same stretches by their words, each where it first occurs."""
+        """`errors` gives the same spans by their words, each where it first occurs."""
         errors = fields.get("errors")
         response = fields.get("response")
         if "unsupported_spans" in fields or not isinstance(response, str):
@@ -106,7 +106,7 @@ class LabelledAnswer(_Answer):
         return self
 
 
-class ListedClaim(Lenient):
+class ListedClaim(LenientModel):
     claim: SomeText
     type: str = ""
 
@@ -123,7 +123,7 @@ Example = LabelledClaim | LabelledAnswer | SplitAnswer
 def read_examples(path: Path) -> list[Example]:
     examples = []
     for record in read_records(path, columns=("claim", "label")):
-        with record.blamed():
+        with record.locating_errors():
             examples.append(example_in(record))
     return examples
 
@@ -150,7 +150,7 @@ def read_corpus(path: Path) -> list[dict[str, Any]]:
     """Return each row as a source of an organization file."""
     sources = []
     for number, record in enumerate(read_records(path, columns=("text",)), 1):
-        with record.blamed():
+        with record.locating_errors():
             document = parse(SuppliedDocument, _document(record.fields))
         if document.text.strip():
             sources.append({"id": f"row-{number}"} | document.model_dump(mode="json", exclude_none=True))

@@ -32,21 +32,28 @@ class Bar:
 
 
 def whisker(rate: Rate) -> Whisker:
-    return Whisker(*(round(100 * each, 2) for each in (rate.low, rate.value, rate.high)))
+    return Whisker(*(round(100 * bound, 2) for bound in (rate.low, rate.value, rate.high)))
 
 
 def histogram(series: Sequence[Sequence[float]]) -> list[Bar]:
     """Bin values from 0 to 1. A bar's height is its share of its own series, so that a small one can be seen."""
-    counts = [[0] * BINS for _ in series]
-    for row, values in zip(counts, series, strict=True):
-        for value in values:
-            row[min(int(value * BINS), BINS - 1)] += 1
-    shares = [[count / (sum(row) or 1) for count in row] for row in counts]
-    most = max(map(max, shares))
+    counts = [_bin_counts(values) for values in series]
+    largest_share = max(max(row) / (sum(row) or 1) for row in counts)
     width = 80 / BINS / len(series)
-    return [
-        Bar(round((place + 0.1) * 100 / BINS + at * width, 2), 100 - height, round(width, 2), height, count, at)
-        for at, row in enumerate(counts)
-        for place, count in enumerate(row)
-        if count and (height := round(max(1.0, _TALLEST * shares[at][place] / most) * 4) / 4)
-    ]
+    bars = []
+    for series_index, row in enumerate(counts):
+        for bin_index, count in enumerate(row):
+            if not count:
+                continue
+            exact_height = _TALLEST * (count / sum(row)) / largest_share
+            height = round(max(1.0, exact_height) * 4) / 4
+            x = (bin_index + 0.1) * 100 / BINS + series_index * width
+            bars.append(Bar(round(x, 2), 100 - height, round(width, 2), height, count, series_index))
+    return bars
+
+
+def _bin_counts(values: Sequence[float]) -> list[int]:
+    counts = [0] * BINS
+    for value in values:
+        counts[min(int(value * BINS), BINS - 1)] += 1
+    return counts

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from interfaces.evaluation.records import FileRow, Lenient, read_records
+from interfaces.evaluation.records import FileRow, LenientModel, read_records
 from interfaces.orgfile.files import read_file, read_text
 from truthlock.core.days import read_day
 from truthlock.core.errors import InvalidInputError
@@ -23,7 +23,7 @@ _SPELLINGS = dict.fromkeys((YES, "true", "y", "1"), YES) | dict.fromkeys((NO, "f
 
 def yes_or_no(value: Any) -> str:
     """An object's answer is its one boolean, as in `{"in_sfha": true, "zone": "AE"}`."""
-    values = [each for each in value.values() if isinstance(each, bool)] if isinstance(value, dict) else [value]
+    values = [field for field in value.values() if isinstance(field, bool)] if isinstance(value, dict) else [value]
     if len(values) != 1 or not (answer := _SPELLINGS.get(str(values[0]).strip().lower())):
         raise ValueError("this must be yes or no, or an object with exactly one true or false")
     return answer
@@ -47,13 +47,13 @@ def _listed(value: Any) -> Any:
 Answer = Annotated[str, BeforeValidator(yes_or_no)]
 
 
-class _Placed(Lenient):
+class _Located(LenientModel):
     matched_address: AnyText = ""
     longitude: float | None = Field(None, ge=-180, le=180)
     latitude: float | None = Field(None, ge=-90, le=90)
 
 
-class Question(_Placed):
+class Question(_Located):
     id: SomeText
     question: SomeText
     answer: Answer
@@ -64,13 +64,13 @@ class Question(_Placed):
     official_hosts: Annotated[tuple[AnyText, ...], BeforeValidator(_listed)] = ()
 
 
-class CitedSource(Lenient):
+class CitedSource(LenientModel):
     url: AnyText = ""
     supports_answer: bool = False
     retrieved_at: AnyText | None = None
 
 
-class Prediction(_Placed):
+class Prediction(_Located):
     answer: Answer | None = None
     """None is an abstention."""
     requested_address: AnyText = ""
@@ -80,7 +80,7 @@ class Prediction(_Placed):
 def read_questions(path: Path) -> list[Question]:
     questions: dict[str, Question] = {}
     for record in read_records(path, columns=("question", "answer")):
-        with record.blamed():
+        with record.locating_errors():
             question = parse(Question, _with_receipt(record))
             if questions.setdefault(question.id, question) is not question:
                 raise FieldError(("id",), "an earlier row has this one")
@@ -93,7 +93,7 @@ def _with_receipt(record: FileRow) -> dict[str, Any]:
         return record.fields
     try:
         queries = json.loads(read_file(Path(record.name).parent / name))["official_queries"]
-        return record.fields | {"record_urls": [each["record_url"] for each in queries]}
+        return record.fields | {"record_urls": [query["record_url"] for query in queries]}
     except (ValueError, LookupError, TypeError):
         raise FieldError(("evidence_path",), "this file does not list official_queries") from None
 
@@ -105,12 +105,12 @@ def read_predictions(path: Path) -> dict[str, Prediction]:
         try:
             if not isinstance(by_id, dict):
                 raise FieldError(("predictions",), "this must be an object of answers by id")
-            return {name: _prediction(each, name) for name, each in by_id.items() if not name.startswith("_")}
+            return {name: _prediction(given, name) for name, given in by_id.items() if not name.startswith("_")}
         except FieldError as error:
             raise InvalidInputError(f"{path}: {error.message}.") from None
     predictions: dict[str, Prediction] = {}
     for record in read_records(path, columns=("id", "answer")):
-        with record.blamed():
+        with record.locating_errors():
             if not (name := str(record.fields.get("id", ""))) or name in predictions:
                 raise FieldError(("id",), "each row needs one of its own")
             predictions[name] = _prediction({"answer": None} | record.fields, name)

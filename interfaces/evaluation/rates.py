@@ -24,10 +24,10 @@ def share(outcomes: Iterable[bool]) -> Rate | None:
     if not (count := len(listed)):
         return None
     value = sum(listed) / count
-    pull = _Z**2 / count
-    centre = (value + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
-    return Rate(value, max(0.0, min(value, centre - reach)), min(1.0, max(value, centre + reach)), count)
+    correction = _Z**2 / count
+    centre = (value + correction / 2) / (1 + correction)
+    margin = math.sqrt(correction * value * (1 - value) + correction**2 / 4) / (1 + correction)
+    return Rate(value, max(0.0, min(value, centre - margin)), min(1.0, max(value, centre + margin)), count)
 
 
 def mean_of(first: Rate, second: Rate) -> Rate:
@@ -41,5 +41,5 @@ def mean_of(first: Rate, second: Rate) -> Rate:
 def chance_of_split(one_way: int, other_way: int) -> float:
     """McNemar's exact test: the chance of changes so lopsided, were neither way more likely."""
     count = one_way + other_way
-    tail: int = sum(math.comb(count, each) for each in range(min(one_way, other_way) + 1))
+    tail: int = sum(math.comb(count, successes) for successes in range(min(one_way, other_way) + 1))
     return min(1.0, 2 * tail / (1 << count))

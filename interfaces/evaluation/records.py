@@ -24,13 +24,13 @@ _BETWEEN_OBJECTS = re.compile(r"[\s,\ufeff]*")
 @dataclass(frozen=True)
 class FileRow:
     name: str
-    """Of its file."""
+    """The name of its file."""
     line: int
     fields: dict[str, Any]
-    """By names in lower case."""
+    """Their names are in lower case."""
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
         """Put the file's name and the line in front of a mistake."""
         try:
             yield
@@ -38,7 +38,7 @@ class FileRow:
             raise InvalidInputError(f"{self.name}:{self.line}: {error.message.rstrip('.')}.") from None
 
 
-class Lenient(BaseModel):
+class LenientModel(BaseModel):
     """What is read from a record. Other fields are ignored, and an id may be a number."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -85,7 +85,7 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
             raise _LineError(line, f"this is not valid JSON ({getattr(error, 'msg', 'too large')})") from None
         if not isinstance(value, dict):
             raise _LineError(line, "each row must be a JSON object")
-        yield line, {_name(key): each for key, each in value.items() if each is not None}
+        yield line, {_name(key): field for key, field in value.items() if field is not None}
 
 
 def _table(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -94,7 +94,7 @@ def _table(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, li
     line = 1
     try:
         for cells in reader:
-            yield line, [each.strip() for each in cells]
+            yield line, [cell.strip() for cell in cells]
             line = reader.line_num + 1
     except csv.Error:
         raise _LineError(line, "a quotation mark here is never closed, or is not doubled within its cell") from None
@@ -104,20 +104,19 @@ def _header(text: str, columns: Collection[str]) -> tuple[str, int, list[str]]:
     for delimiter in _DELIMITERS:
         with suppress(_LineError):
             for line, cells in islice(_table(text, delimiter, strict=False), _LINES_ABOVE_A_HEADER):
-                if set(names := [_name(each) for each in cells]).issuperset(columns):
+                if set(names := [_name(cell) for cell in cells]).issuperset(columns):
                     return delimiter, line, names
-    raise _LineError(
-        1, f"this is neither JSON Lines nor CSV with the column{'s' * (len(columns) > 1)} {' and '.join(columns)}"
-    )
+    noun = "columns" if len(columns) > 1 else "column"
+    raise _LineError(1, f"this is neither JSON Lines nor CSV with the {noun} {' and '.join(columns)}")
 
 
 def _rows(text: str, columns: Collection[str]) -> Iterator[tuple[int, dict[str, Any]]]:
     delimiter, header_line, names = _header(text, columns)
-    if repeated := [each for each in names if each and names.count(each) > 1]:
+    if repeated := [name for name in names if name and names.count(name) > 1]:
         raise _LineError(header_line, f"the column {repeated[0]} is there twice")
     width = max(at for at, name in enumerate(names) if name) + 1
     for line, cells in _table(re.sub(r'(?m)" +(?=\r?$)', '"', text), delimiter, strict=True):
-        if line <= header_line or not any(cells) or [_name(each) for each in cells] == names:
+        if line <= header_line or not any(cells) or [_name(cell) for cell in cells] == names:
             continue
         if any(cells[width:]):
             raise _LineError(line, "this has more cells than the header; quote any value that holds the separator")

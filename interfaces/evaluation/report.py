@@ -13,7 +13,7 @@ from interfaces.evaluation.results import Result, Run
 from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json
 
-MOST_ON_A_PAGE = 200
+MAX_CLAIMS_ON_PAGE = 200
 
 _MEANINGS = {
     "correct_answers_shown": "Of the whole answers with no error, those allowed for display",
@@ -37,7 +37,7 @@ class Measure:
 
     @property
     def marks(self) -> list[tuple[Rate | None, plots.Whisker | None]]:
-        return [(each, plots.whisker(each) if each else None) for each in self.rates]
+        return [(rate, plots.whisker(rate) if rate else None) for rate in self.rates]
 
 
 @dataclass(frozen=True)
@@ -52,33 +52,35 @@ class Report:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        rates = [run.rates for run in self.runs]
-        return [
-            Measure(name.replace("_", " ").capitalize(), meaning, [each[name] for each in rates])
-            for name, meaning in _MEANINGS.items()
-            if any(each[name] for each in rates)
-        ]
+        rates_by_run = [run.rates for run in self.runs]
+        measures = []
+        for name, meaning in _MEANINGS.items():
+            rates = [run_rates[name] for run_rates in rates_by_run]
+            if any(rates):
+                measures.append(Measure(name.replace("_", " ").capitalize(), meaning, rates))
+        return measures
 
     @property
     def effort(self) -> dict[str, list[str]]:
         runs = self.runs
         return {
-            "Claims": [f"{len(each.results):,}" for each in runs],
-            "Time": [f"{each.seconds:,.1f} s" for each in runs],
+            "Claims": [f"{len(run.results):,}" for run in runs],
+            "Time": [f"{run.seconds:,.1f} s" for run in runs],
             "Time a claim": [_time_a_claim(run) for run in runs],
-            "Tokens in, out": [f"{each.usage.input_tokens:,}, {each.usage.output_tokens:,}" for each in runs],
-            "Cost": [_cost(each) for each in runs],
+            "Tokens in, out": [f"{run.usage.input_tokens:,}, {run.usage.output_tokens:,}" for run in runs],
+            "Cost": [_cost(run) for run in runs],
         }
 
     @property
     def effort_by_run(self) -> list[tuple[str, list[str]]]:
-        return [(run.name, [cells[at] for cells in self.effort.values()]) for at, run in enumerate(self.runs)]
+        columns = zip(*self.effort.values(), strict=True)
+        return [(run.name, list(column)) for run, column in zip(self.runs, columns, strict=True)]
 
     @property
     def warnings(self) -> list[str]:
         found = []
         for run in self.runs:
-            if refusals := Counter(each.explanation for each in run.results if each.grade is Grade.REFUSED):
+            if refusals := Counter(result.explanation for result in run.results if result.grade is Grade.REFUSED):
                 commonest = refusals.most_common(1)[0][0]
                 found.append(f"{run.name} refused {refusals.total():,}. Most often: {commonest}")
             if run.fallbacks:
@@ -92,18 +94,18 @@ class Report:
         return found
 
     def as_page(self) -> dict[str, Any]:
-        runs = [{"run": each, "errors": each.errors, "bars": _support_bars(each)} for each in self.runs]
-        return {"report": self, "runs": runs, "first": f":{MOST_ON_A_PAGE}", "most": MOST_ON_A_PAGE}
+        runs = [{"run": run, "errors": run.errors, "bars": _support_bars(run)} for run in self.runs]
+        return {"report": self, "runs": runs, "first": f":{MAX_CLAIMS_ON_PAGE}", "most": MAX_CLAIMS_ON_PAGE}
 
     def as_json(self) -> Json:
         comparison = self.comparison and {
             **{name: getattr(self.comparison, name) for name in ("paired", "unpaired", "mended", "broken", "chance")},
             "changes": [
-                {"effect": each.effect, "before": _result(each.before), "after": _result(each.after)}
-                for each in self.comparison.changes
+                {"effect": change.effect, "before": _result(change.before), "after": _result(change.after)}
+                for change in self.comparison.changes
             ],
         }
-        return {"subject": self.subject, "runs": [_run(each) for each in self.runs], "comparison": comparison}
+        return {"subject": self.subject, "runs": [_run(run) for run in self.runs], "comparison": comparison}
 
 
 def _time_a_claim(run: Run) -> str:
@@ -140,5 +142,5 @@ def _run(run: Run) -> Json:
 
 def _result(result: Result) -> Json:
     facts = asdict(result)
-    _, start, end, claim = facts.pop("place")
+    _, start, end, claim = facts.pop("location")
     return facts | {"claim": claim, "start": start, "end": end}

@@ -12,7 +12,7 @@ from truthlock.core.reasons import AGENT_FAILURES, Reason
 
 OUTAGES = (*AGENT_FAILURES, Reason.CONNECTOR_UNAVAILABLE)
 
-_BOLDEST_FIRST = (
+_WORST_ERROR_FIRST = (
     Grade.VERIFIED,
     Grade.NOT_APPLICABLE,
     Grade.SUPPORTED,
@@ -22,7 +22,7 @@ _BOLDEST_FIRST = (
 )
 
 
-class Place(NamedTuple):
+class ClaimLocation(NamedTuple):
     """A claim, and where it stands in the file."""
 
     row: int
@@ -30,18 +30,18 @@ class Place(NamedTuple):
     end: int
     text: str
 
-    def overlap(self, other: "Place") -> int:
+    def overlap(self, other: "ClaimLocation") -> int:
         """Return how many characters of a row the two share, or minus the gap between them."""
         return min(self.end, other.end) - max(self.start, other.start)
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    place: Place
+    location: ClaimLocation
     id: str
     label: Label
     grade: Grade
-    """`not_applicable` for an unsupported stretch of an answer that no scored claim touches."""
+    """`not_applicable` for an unsupported span of an answer that no scored claim touches."""
     reason: str
     explanation: str = ""
     support: float | None = None
@@ -50,7 +50,7 @@ class Result:
 
     @property
     def claim(self) -> str:
-        return self.place.text
+        return self.location.text
 
     @property
     def met_outage(self) -> bool:
@@ -99,7 +99,7 @@ class Run:
 
     @property
     def checked(self) -> list[Result]:
-        """The rates are of these. A false claim that met an outage was not caught, and must not count as if it were."""
+        """The results that the rates count. A false claim that was refused in an outage must not count as caught."""
         return [result for result in self.results if not result.met_outage]
 
     @property
@@ -110,11 +110,11 @@ class Run:
 
     @property
     def false_verified(self) -> Rate | None:
-        return share(each.grade is Grade.VERIFIED for each in self.checked if not each.is_true)
+        return share(result.grade is Grade.VERIFIED for result in self.checked if not result.is_true)
 
     @property
     def true_verified(self) -> Rate | None:
-        return share(each.grade is Grade.VERIFIED for each in self.checked if each.is_true)
+        return share(result.grade is Grade.VERIFIED for result in self.checked if result.is_true)
 
     @property
     def rates(self) -> dict[str, Rate | None]:
@@ -125,26 +125,31 @@ class Run:
             "balanced_accuracy": self.balanced_accuracy,
             "false_verified": self.false_verified,
             "true_verified": self.true_verified,
-            "false_passed": share(each.passed for each in self.checked if not each.is_true),
-            "true_passed": share(each.passed for each in self.checked if each.is_true),
-            "refused": share(each.grade is Grade.REFUSED for each in self.results),
+            "false_passed": share(result.passed for result in self.checked if not result.is_true),
+            "true_passed": share(result.passed for result in self.checked if result.is_true),
+            "refused": share(result.grade is Grade.REFUSED for result in self.results),
             "listed_claims_found": share(self.listed_found),
         }
 
     @property
     def confusion(self) -> dict[Label, dict[Grade, int]]:
         """By label and then grade. A label or an outcome off the scale that never occurs is left out."""
-        counts = Counter((each.label, each.grade) for each in self.results)
+        counts = Counter((result.label, result.grade) for result in self.results)
         labels = {label for label, _ in counts}
         given = {grade for _, grade in counts}
-        grades = [each for each in Grade if each in given or each not in (Grade.REFUSED, Grade.NOT_APPLICABLE)]
-        return {label: {grade: counts[label, grade] for grade in grades} for label in Label if label in labels}
+        grades = [grade for grade in Grade if grade in given or grade not in (Grade.REFUSED, Grade.NOT_APPLICABLE)]
+        table = {}
+        for label in Label:
+            if label in labels:
+                table[label] = {grade: counts[label, grade] for grade in grades}
+        return table
 
     @property
     def errors(self) -> list[Result]:
         """Worst first: false passes before misses, and within each grade the surest."""
 
-        def mildness(result: Result) -> tuple[int, float]:
-            return _BOLDEST_FIRST.index(result.grade), (result.support or 0) * (-1 if result.passed else 1)
+        def order(result: Result) -> tuple[int, float]:
+            support = result.support or 0
+            return _WORST_ERROR_FIRST.index(result.grade), -support if result.passed else support
 
-        return sorted((each for each in self.checked if not each.is_right), key=mildness)
+        return sorted((result for result in self.checked if not result.is_right), key=order)

@@ -19,7 +19,9 @@ class Score:
     @classmethod
     def of(cls, right: Sequence[str], given: Sequence[str | None]) -> Self:
         outcomes = [None if answer is None else answer == key for key, answer in zip(right, given, strict=True)]
-        accuracy, abstention, error = (share(each is kind for each in outcomes) for kind in (True, None, False))
+        accuracy = share(outcome is True for outcome in outcomes)
+        abstention = share(outcome is None for outcome in outcomes)
+        error = share(outcome is False for outcome in outcomes)
         assert accuracy and abstention and error, "There are no questions."  # noqa: PT018
         return cls(accuracy, abstention, error)
 
@@ -29,4 +31,4 @@ class Score:
 
 def baselines(right: Sequence[str], choices: Sequence[str]) -> dict[str, Score]:
     """What giving one answer to everything would score."""
-    return {f"always {each or 'abstain'}": Score.of(right, [each] * len(right)) for each in (*choices, None)}
+    return {f"always {choice or 'abstain'}": Score.of(right, [choice] * len(right)) for choice in (*choices, None)}

@@ -36,8 +36,9 @@ def in_scratch_installation(work: Callable[[], T]) -> T:
 
 
 def _start(home: str, settings_module: str) -> None:
-    for name in [each for each in os.environ if each.startswith("TRUTHLOCK_") and not _CARRIED_OVER.fullmatch(each)]:
-        del os.environ[name]
+    for name in list(os.environ):
+        if name.startswith("TRUTHLOCK_") and not _CARRIED_OVER.fullmatch(name):
+            del os.environ[name]
     os.environ.update(TRUTHLOCK_HOME=home, DJANGO_SETTINGS_MODULE=settings_module)
     django.setup()
 

@@ -29,10 +29,10 @@ INSTRUCTIONS = (
 
 def server_for(caller: Caller, in_thread: InThread) -> Server[Any]:
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_described(each) for each in TOOLS if each.admits(caller)])
+        return types.ListToolsResult(tools=[_described(tool) for tool in TOOLS if tool.admits(caller)])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        tool = next((each for each in TOOLS if each.name == params.name), None)
+        tool = next((tool for tool in TOOLS if tool.name == params.name), None)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name[:100]!r}.")
         return await in_thread(partial(_call, tool, params.arguments or {}, caller))

@@ -44,18 +44,18 @@ async def _serve(caller: Caller) -> None:
 
 
 async def _in_own_thread(work: Callable[[], types.CallToolResult]) -> types.CallToolResult:
-    def tidily() -> types.CallToolResult:
+    def work_and_close() -> types.CallToolResult:
         try:
             return work()
         finally:
             connection.close()
 
-    return await anyio.to_thread.run_sync(tidily)
+    return await anyio.to_thread.run_sync(work_and_close)
 
 
 def _start_workers() -> None:
     """No server may be running, so do this organization's work here."""
-    for step in [_work_for_callers, _work_in_background, _keep_time]:
+    for step in [_work_for_callers, _work_in_background, _enqueue_hourly_jobs]:
         context = contextvars.copy_context()
         threading.Thread(target=context.run, args=[_forever, step], name="worker", daemon=True).start()
 
@@ -88,7 +88,7 @@ def _take_overdue() -> Lease | None:
     return take(jobs.exclude(kind=_LEFT_TO_THE_SERVER))
 
 
-def _keep_time() -> None:
+def _enqueue_hourly_jobs() -> None:
     for kind in wiring().HOURLY_JOBS:
         enqueue(kind)
     connection.close()

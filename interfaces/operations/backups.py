@@ -20,7 +20,7 @@ from claims.models import Verification
 from grading.evidence.snapshots import SNAPSHOTS
 from grading.models import SnapshotUse
 from interfaces.operations import losses, passphrases, schema, secret_keys
-from interfaces.operations.copying import ASIDE, copy_files, copy_rows, copy_sqlite, opened
+from interfaces.operations.copying import BACKUP_DB, copy_files, copy_rows, copy_sqlite, opened
 from interfaces.operations.home import require_secret_key
 from interfaces.operations.manifests import BackupManifest, Secrets
 from orgs.infra import database, storage
@@ -38,7 +38,8 @@ _ADVICE = (
 def back_up(folder: Path, *, despite_losses: bool = False) -> list[str]:
     """Return what the backup lacks.
 
-    Work may go on meanwhile. Files are copied before the rows, against erasures, and the new ones after.
+    Work may go on meanwhile. Files are copied before the rows, in case an erasure deletes one, and
+    any new ones are copied afterwards.
     """
     schema.pending_migrations()  # It fails where nothing is installed, or a newer release is.
     if not Organization.objects.exists():
@@ -57,15 +58,15 @@ def back_up(folder: Path, *, despite_losses: bool = False) -> list[str]:
             copy_files(storage.installed(), target, but_for=copied)
             # After a change of key, the rows are under the earlier one until the server has started.
             secret_key = secret_keys.best_of([settings.SECRET_KEY, *settings.EARLIER_SECRET_KEYS], scratch)
-            held = Secrets.of_home(settings.HOME, secret_key)
-            lost = losses.find(scratch, target, held)
+            secrets = Secrets.of_home(settings.HOME, secret_key)
+            lost = losses.find(scratch, target, secrets)
             if lost and not despite_losses:
                 raise ConflictError(f"{losses.listed(lost)}\n{_ADVICE}")
-            for org_id in losses.organizations(ASIDE):
+            for org_id in losses.organizations(BACKUP_DB):
                 with org_scope(org_id):
-                    _follow_erasures(target)
-            Session.objects.using(ASIDE).all().delete()  # Each would let a reader of the backup into the console.
-        BackupManifest.sealing(held, passphrase).write(folder)
+                    _apply_erasures(target)
+            Session.objects.using(BACKUP_DB).all().delete()  # Each would let a reader of the backup into the console.
+        BackupManifest.sealing(secrets, passphrase).write(folder)
         _finish(scratch / SQLITE_FILE, folder)
     return lost
 
@@ -91,19 +92,19 @@ def _emptied_on_failure(folder: Path) -> Iterator[None]:
 
 
 def _copy_postgres() -> None:
-    apps = schema.mirror(ASIDE)
+    apps = schema.mirror(BACKUP_DB)
     with transaction.atomic(), connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        copy_rows(apps, DEFAULT_DB_ALIAS, ASIDE)
+        copy_rows(apps, DEFAULT_DB_ALIAS, BACKUP_DB)
 
 
-def _follow_erasures(target: storage.FolderStorage) -> None:
+def _apply_erasures(target: storage.FolderStorage) -> None:
     """List the erased records, and drop the snapshots that only they used, which may not have been purged yet."""
-    erased = Verification.objects.using(ASIDE).exclude(erased_at=None)
+    erased = Verification.objects.using(BACKUP_DB).exclude(erased_at=None)
     for verification_id in erased.values_list("pk", flat=True).iterator():
         erasure_list.add(target, verification_id)
-    used = SnapshotUse.objects.using(ASIDE).filter(verification__erased_at=None).values_list("sha256", flat=True)
-    needed = {SNAPSHOTS.key(name) for name in (*used, *losses.cited_snapshots(ASIDE))}
+    used = SnapshotUse.objects.using(BACKUP_DB).filter(verification__erased_at=None).values_list("sha256", flat=True)
+    needed = {SNAPSHOTS.key(name) for name in (*used, *losses.cited_snapshots(BACKUP_DB))}
     for key in set(target.keys(SNAPSHOTS.prefix)) - needed:
         target.delete(key)
 

@@ -16,7 +16,7 @@ from orgs.infra.storage import Storage
 from truthlock.core.errors import UnavailableError
 from truthlock.settings.databases import SQLITE_FILE, sqlite
 
-ASIDE = "backup"
+BACKUP_DB = "backup"
 """The alias of the database that `opened` connects to."""
 
 _BATCH = 500
@@ -24,14 +24,16 @@ _BATCH = 500
 
 @contextmanager
 def opened(folder: Path) -> Iterator[None]:
-    connections.settings[ASIDE] = connections.configure_settings({DEFAULT_DB_ALIAS: sqlite(folder)})[DEFAULT_DB_ALIAS]
+    connections.settings[BACKUP_DB] = connections.configure_settings({DEFAULT_DB_ALIAS: sqlite(folder)})[
+        DEFAULT_DB_ALIAS
+    ]
     try:
         yield
     except DatabaseError as error:
         raise UnavailableError(f"The rows cannot be copied: {str(error).splitlines()[0]}.") from error
     finally:
-        connections[ASIDE].close()
-        del connections[ASIDE], connections.settings[ASIDE]
+        connections[BACKUP_DB].close()
+        del connections[BACKUP_DB], connections.settings[BACKUP_DB]
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
@@ -58,7 +60,10 @@ def copy_rows(apps: Apps, source: str, target: str) -> None:
 
 
 def copy_files(source: Storage, target: Storage, but_for: Collection[str] = ()) -> set[str]:
-    """Return what was copied. Private keys are not, since they go neither into a bucket nor bare into a backup."""
+    """Return what was copied.
+
+    Private keys are left out, since they may not go into a bucket, or unencrypted into a backup.
+    """
     copied = set()
     for name in source.keys("orgs/"):
         if name in but_for or name.endswith(keyfiles.SUFFIX):

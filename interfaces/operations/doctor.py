@@ -44,18 +44,21 @@ def examine(*, with_models: bool) -> Iterator[Diagnosis]:
         if database.is_postgres()
         else "Check the permissions and the free space of TRUTHLOCK_HOME."
     )
-    yield (schema := _try("database", _database, remedy))
+    schema = _try("database", _database, remedy)
+    yield schema
     remedy = (
         "Check that the bucket exists, and TRUTHLOCK_S3_ENDPOINT_URL and the AWS credentials."
         if settings.S3_BUCKET
         else "Check the permissions and the free space of TRUTHLOCK_HOME."
     )
-    yield (files := _try("storage", _storage, remedy))
+    files = _try("storage", _storage, remedy)
+    yield files
     if with_models:
         yield _try("models", prepare_local_models)
     redis = Diagnosis("Redis")
     if settings.REDIS_URL:
-        yield (redis := _try("Redis", shared_redis.client().ping, "Start it, or mend TRUTHLOCK_REDIS_URL."))
+        redis = _try("Redis", shared_redis.client().ping, "Start it, or mend TRUTHLOCK_REDIS_URL.")
+        yield redis
     if schema.problem:
         return
     if not files.problem:
@@ -121,8 +124,8 @@ def _database() -> None:
 
 
 def _secrets() -> None:
-    if closed := Secret.objects.count() - len(stored_secrets()):
-        raise UnavailableError(f"The secret key does not open {closed:,} of them.")
+    if undecryptable := Secret.objects.count() - len(stored_secrets()):
+        raise UnavailableError(f"The secret key does not open {undecryptable:,} of them.")
 
 
 def _hashes() -> None:

@@ -12,7 +12,7 @@ from django.conf import settings
 from attestations.records import erasure_list
 from claims.models import Verification
 from interfaces.operations import losses
-from interfaces.operations.copying import ASIDE
+from interfaces.operations.copying import BACKUP_DB
 from interfaces.operations.manifests import BackupManifest
 from orgs.infra import storage
 from orgs.scope import org_scope
@@ -27,7 +27,7 @@ _UNREADABLE = (UnavailableError, OSError, sqlite3.Error)
 @dataclass
 class LaterErasures:
     records: dict[UUID, UUID] = field(default_factory=dict)
-    """The organization of each."""
+    """Each record's id, with that of its organization."""
     read: list[str] = field(default_factory=list)
     """The places where a list was looked for."""
     used: list[str] = field(default_factory=list)
@@ -46,24 +46,24 @@ def find(backup: Path, manifest: BackupManifest | None, given: Sequence[str]) ->
     backup = backup.resolve()
     found = LaterErasures()
     named = [storage.FolderStorage(backup), *map(_given_place, given)]  # A record may be erased while a backup is made.
-    at_hand: list[storage.Storage] = [storage.FolderStorage(settings.HOME.resolve()), storage.installed()]
+    own_places: list[storage.Storage] = [storage.FolderStorage(settings.HOME.resolve()), storage.installed()]
     if manifest:
-        at_hand.append(storage.FolderStorage(manifest.home.resolve()))
+        own_places.append(storage.FolderStorage(manifest.home.resolve()))
     if manifest and manifest.bucket:
         if settings.S3_BUCKET or settings.AWS_ENDPOINTS["s3"]:
-            at_hand.append(storage.S3Storage(manifest.bucket))
+            own_places.append(storage.S3Storage(manifest.bucket))
         else:
             found.unread.append(str(storage.S3Storage(manifest.bucket)))
     origin = _origin(manifest) if manifest else (backup, None)
     neighbours = list(_neighbours(backup))
-    at_hand += [folder for folder in neighbours if _is_backup_of(origin, folder.root)]
+    own_places += [folder for folder in neighbours if _is_backup_of(origin, folder.root)]
 
     for place in named:
         try:
             _add(_listed(place), place, found)
         except _UNREADABLE as error:
             raise InvalidInputError(f"The erasures in {place} cannot be read: {error}") from None
-    for place, records in _new_lists(at_hand, found):
+    for place, records in _new_lists(own_places, found):
         _refuse_held(records, place)
         _add(records, place, found)
     found.passed_over = [str(place) for place, records in _new_lists(neighbours, found) if records]
@@ -117,14 +117,14 @@ def _new_lists(
 def _listed(place: storage.Storage) -> dict[UUID, UUID]:
     """Return the backup's records that the place has erased, with the organization of each."""
     erased = _erased_in_database(place.root) if isinstance(place, storage.FolderStorage) else set()
-    for org_id in losses.organizations(ASIDE):
+    for org_id in losses.organizations(BACKUP_DB):
         with org_scope(org_id):
             erased |= erasure_list.read(place)
     return _in_backup(list(erased), erased_at=None)
 
 
 def _in_backup(ids: Sequence[UUID], **conditions: object) -> dict[UUID, UUID]:
-    rows = Verification.objects.across_orgs().using(ASIDE).filter(**conditions)
+    rows = Verification.objects.across_orgs().using(BACKUP_DB).filter(**conditions)
     records = dict[UUID, UUID]()
     for start in range(0, len(ids), _BATCH):
         records.update(rows.filter(pk__in=ids[start : start + _BATCH]).values_list("pk", "org"))

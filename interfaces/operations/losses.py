@@ -17,7 +17,7 @@ from connectors.index.documents import ORIGINALS
 from grading.evidence.snapshots import SNAPSHOTS
 from hierarchies.spec import HIERARCHY
 from interfaces.operations import secret_keys
-from interfaces.operations.copying import ASIDE
+from interfaces.operations.copying import BACKUP_DB
 from interfaces.operations.manifests import Secrets
 from orgs.infra.blobs import BlobStore
 from orgs.infra.storage import Storage
@@ -37,7 +37,7 @@ _WRONG_SECRET_KEY = (
 )
 
 _BATCH = 500
-_MOST_NAMED = 20
+_MAX_NAMED = 20
 
 
 def organizations(alias: str) -> dict[UUID, str]:
@@ -45,12 +45,12 @@ def organizations(alias: str) -> dict[UUID, str]:
     return dict(Organization.objects.using(alias).order_by("slug").values_list("pk", "slug"))
 
 
-def find(scratch: Path, files: Storage, held: Secrets | None) -> list[str]:
+def find(scratch: Path, files: Storage, secrets: Secrets | None) -> list[str]:
     """Describe what the database that is open in `scratch` has lost. With no secrets, no key is asked for."""
-    lost = [_WRONG_SECRET_KEY] if held and secret_keys.opens_none(held.secret_key, scratch) else []
-    for org_id, slug in organizations(ASIDE).items():
+    lost = [_WRONG_SECRET_KEY] if secrets and secret_keys.opens_none(secrets.secret_key, scratch) else []
+    for org_id, slug in organizations(BACKUP_DB).items():
         with org_scope(org_id):
-            found = [*(lost_key(ASIDE, held.private_keys) if held else ()), *lost_files(ASIDE, files)]
+            found = [*(lost_key(BACKUP_DB, secrets.private_keys) if secrets else ()), *lost_files(BACKUP_DB, files)]
         lost += [f"{slug}: {loss}" for loss in found]
     return lost
 
@@ -83,8 +83,8 @@ def cited_snapshots(alias: str) -> dict[str, UUID]:
 
 
 def listed(losses: Sequence[str]) -> str:
-    rest = len(losses) - _MOST_NAMED
-    return "\n".join([*losses[:_MOST_NAMED], *([f"And {rest:,} more."] if rest > 0 else [])])
+    rest = len(losses) - _MAX_NAMED
+    return "\n".join([*losses[:_MAX_NAMED], *([f"And {rest:,} more."] if rest > 0 else [])])
 
 
 def _originals(alias: str) -> dict[str, str]:

@@ -20,7 +20,7 @@ from attestations.records import erasure
 from connectors.index.documents import rebuild_search_index
 from connectors.outside.s3.index import drop_indexes
 from interfaces.operations import later_erasures, losses, schema, secret_keys
-from interfaces.operations.copying import ASIDE, copy_files, copy_rows, copy_sqlite, opened
+from interfaces.operations.copying import BACKUP_DB, copy_files, copy_rows, copy_sqlite, opened
 from interfaces.operations.later_erasures import LaterErasures
 from interfaces.operations.manifests import BackupManifest, Secrets
 from orgs.infra import database, storage
@@ -49,10 +49,10 @@ def restore(
 ) -> Restored:
     """Restore in one step or not at all. The folder is left as it is."""
     _require_database(folder)
-    held = secrets_of(folder) if with_secrets else None
+    secrets = secrets_of(folder) if with_secrets else None
     schema.ensure_database()
     _require_empty()
-    if held and settings.ENVIRONMENT.secret_key not in (None, held.secret_key):
+    if secrets and settings.ENVIRONMENT.secret_key not in (None, secrets.secret_key):
         raise ConflictError(
             f"Set TRUTHLOCK_SECRET_KEY to what `truthlock restore --show-secret-key {folder}` prints, "
             "since it opens the stored credentials."
@@ -60,15 +60,15 @@ def restore(
     with tempfile.TemporaryDirectory(dir=settings.HOME) as scratch:
         copy_sqlite(folder, Path(scratch))
         with opened(Path(scratch)):
-            schema.migrate(ASIDE, "The backup")
-            if not losses.organizations(ASIDE):
+            schema.migrate(BACKUP_DB, "The backup")
+            if not losses.organizations(BACKUP_DB):
                 raise InvalidInputError(f"{folder} holds no installation: its database has no organization.")
-            lost = losses.find(Path(scratch), storage.FolderStorage(folder), held)
+            lost = losses.find(Path(scratch), storage.FolderStorage(folder), secrets)
             if lost and not despite_losses:
                 raise ConflictError(f"{losses.listed(lost)}\n{_ADVICE}")
             erased = later_erasures.find(folder, BackupManifest.read(folder), erasure_lists)
             copy_files(storage.FolderStorage(folder), storage.installed())
-            _install(held, erased.records)
+            _install(secrets, erased.records)
     with suppress(UnavailableError):  # The purge jobs finish it.
         database.drop_deleted_pages()
     return Restored(erased, lost)
@@ -81,8 +81,8 @@ def secrets_of(folder: Path) -> Secrets:
     # A home's file keeps the key that it made, even after TRUTHLOCK_SECRET_KEY has taken that one's place.
     path = folder / SECRET_KEY_FILE
     in_file = path.read_text().strip() if path.exists() else None
-    at_hand = settings.ENVIRONMENT.secret_key, in_file, settings.SECRET_KEY, *settings.EARLIER_SECRET_KEYS
-    return Secrets.of_home(folder, secret_keys.best_of([key for key in at_hand if key], folder))
+    candidates = settings.ENVIRONMENT.secret_key, in_file, settings.SECRET_KEY, *settings.EARLIER_SECRET_KEYS
+    return Secrets.of_home(folder, secret_keys.best_of([key for key in candidates if key], folder))
 
 
 def _require_database(folder: Path) -> None:
@@ -95,30 +95,30 @@ def _require_empty() -> None:
         raise ConflictError("This installation has organizations already. Restore into an empty one.")
 
 
-def _install(held: Secrets | None, erased: Mapping[UUID, UUID]) -> None:
+def _install(secrets: Secrets | None, erased: Mapping[UUID, UUID]) -> None:
     """One transaction, so that nobody sees a part of the rows, or an erased record."""
     with database.advisory_lock("restore"):
         _require_empty()  # Asked again, now that no other restore can run.
-        if held and settings.SIGNER == "file":
-            for name, pem in held.private_keys.items():
+        if secrets and settings.SIGNER == "file":
+            for name, pem in secrets.private_keys.items():
                 storage.FolderStorage(settings.HOME).put(name, pem.encode())
-        copy_rows(apps, ASIDE, DEFAULT_DB_ALIAS)
+        copy_rows(apps, BACKUP_DB, DEFAULT_DB_ALIAS)
         for org_id in losses.organizations(DEFAULT_DB_ALIAS):
             with org_scope(org_id):
                 rebuild_search_index()
                 drop_indexes()  # Their words are not restored, so the buckets are read again.
-                _follow_signer(held)
+                _rotate_key_if_unusable(secrets)
                 _erase_again([record for record, owner in erased.items() if owner == org_id])
-        if held is None:
-            _drop_closed_second_factors()
-        elif held.secret_key != settings.SECRET_KEY:
-            write_whole(settings.HOME / SECRET_KEY_FILE, held.secret_key.encode())
+        if secrets is None:
+            _drop_undecryptable_second_factors()
+        elif secrets.secret_key != settings.SECRET_KEY:
+            write_whole(settings.HOME / SECRET_KEY_FILE, secrets.secret_key.encode())
 
 
-def _follow_signer(held: Secrets | None) -> None:
+def _rotate_key_if_unusable(secrets: Secrets | None) -> None:
     """Where the old key is gone, or keys are now kept in another way, it is retired, and keeps verifying."""
     key = SigningKey.objects.filter(status=SigningKey.Status.ACTIVE).first()
-    has_old_key = held is not None and not any(losses.lost_key(DEFAULT_DB_ALIAS, held.private_keys))
+    has_old_key = secrets is not None and not any(losses.lost_key(DEFAULT_DB_ALIAS, secrets.private_keys))
     if key and (not has_old_key or bool(key.kms_arn) != (settings.SIGNER == "kms")):
         signing.rotate(actor=COMMAND_LINE)
 
@@ -134,8 +134,8 @@ def _erase_again(records: Sequence[UUID]) -> None:
         signing.retire(actor=COMMAND_LINE)
 
 
-def _drop_closed_second_factors() -> None:
-    """Nobody could pass one. The password goes with it, or that alone would then open the account."""
+def _drop_undecryptable_second_factors() -> None:
+    """Nobody could pass such a factor. Its owner's password is dropped too, or that alone would open the account."""
     for factor in list(Authenticator.objects.filter(type=Authenticator.Type.TOTP)):
         try:
             get_adapter().decrypt(factor.data["secret"])

@@ -21,13 +21,13 @@ from truthlock.settings.databases import SQLITE_FILE
 def best_of(keys: Sequence[str], folder: Path) -> str:
     """Return the key that opens the most, or the first of those that do."""
     encrypted = _encrypted_in(folder)
-    return max(keys, key=lambda key: sum(_opens(key, *item) for item in encrypted))
+    return max(keys, key=lambda key: sum(_opens(key, *secret) for secret in encrypted))
 
 
 def opens_none(key: str, folder: Path) -> bool:
     """Whether something is stored encrypted, and the key opens none of it."""
     encrypted = _encrypted_in(folder)
-    return bool(encrypted) and not any(_opens(key, *item) for item in encrypted)
+    return bool(encrypted) and not any(_opens(key, *secret) for secret in encrypted)
 
 
 def _encrypted_in(folder: Path) -> list[tuple[str, bytes]]:
@@ -38,10 +38,10 @@ def _encrypted_in(folder: Path) -> list[tuple[str, bytes]]:
             factors = [json.loads(data) for (data,) in rows.execute("SELECT data FROM mfa_authenticator")]
     except sqlite3.Error as error:
         raise InvalidInputError(f"{folder / SQLITE_FILE} cannot be read: {error}.") from None
-    return [
-        *((ciphertext, UUID(org_id).bytes) for ciphertext, org_id in secrets),
-        *((factor[part], SECOND_FACTORS) for factor in factors for part in ENCRYPTED_PARTS if part in factor),
-    ]
+    encrypted = [(ciphertext, UUID(org_id).bytes) for ciphertext, org_id in secrets]
+    for factor in factors:
+        encrypted += [(factor[part], SECOND_FACTORS) for part in ENCRYPTED_PARTS if part in factor]
+    return encrypted
 
 
 def _opens(key: str, ciphertext: str, owner: bytes) -> bool:

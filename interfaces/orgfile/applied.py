@@ -59,9 +59,9 @@ def is_remembered() -> bool:
 def last_applied(file: Applied, live_name: str) -> Applied:
     stored = _APPLIED.current()
     if not stored.number:
-        return _worked_out(file, live_name)
+        return _inferred(file, live_name)
     sections = {section: _from_text(section, stored.spec.sections.get(section.name)) for section in file.sections}
-    return Applied(stored.spec.name, sections, _opened(stored.spec.secrets))
+    return Applied(stored.spec.name, sections, _decrypted(stored.spec.secrets))
 
 
 def rekey_fingerprints() -> None:
@@ -77,17 +77,21 @@ def rekey_fingerprints() -> None:
 
 def secret_names(sections: Sections) -> set[str]:
     """Return the names of the secrets that they use. A `${NAME}` in a title or a label is only text."""
-    parts = [
-        connector for spec in sections.values() if isinstance(spec, Hierarchy) for connector in spec.connectors
-    ] + [sections[section] for section in (AGENTS, ANCHORS, WEBHOOKS)]
-    return {name for part in parts for name in REFERENCE.findall(part.model_dump_json())}
+    parts = [sections[section] for section in (AGENTS, ANCHORS, WEBHOOKS)]
+    for spec in sections.values():
+        if isinstance(spec, Hierarchy):
+            parts += spec.connectors
+    names = set()
+    for part in parts:
+        names.update(REFERENCE.findall(part.model_dump_json()))
+    return names
 
 
 def fingerprint(secret: str) -> str:
     return sha256(secret.encode())
 
 
-def _opened(encrypted: Mapping[str, str]) -> dict[str, str]:
+def _decrypted(encrypted: Mapping[str, str]) -> dict[str, str]:
     cipher = cipher_for(current_org_id().bytes)
     fingerprints = {}
     for name, token in encrypted.items():
@@ -96,7 +100,7 @@ def _opened(encrypted: Mapping[str, str]) -> dict[str, str]:
     return fingerprints
 
 
-def _worked_out(file: Applied, live_name: str) -> Applied:
+def _inferred(file: Applied, live_name: str) -> Applied:
     """Where nothing is remembered, the command line's last version of each section is what the file said.
 
     A name or a secret has no versions. If somebody has since replaced one, the file's is taken to be unchanged.
@@ -106,11 +110,13 @@ def _worked_out(file: Applied, live_name: str) -> Applied:
     stored = stored_secrets()
     secrets = {}
     for name in secret_names(sections):
-        if name in stored and _is_command_lines(AuditEntry.objects.filter(action="secret.set", details__name=name)):
+        if name in stored and _last_was_by_command_line(
+            AuditEntry.objects.filter(action="secret.set", details__name=name)
+        ):
             secrets[name] = fingerprint(stored[name])
         elif name in file.secrets:
             secrets[name] = file.secrets[name]
-    return Applied(live_name if _is_command_lines(naming) else file.name, sections, secrets)
+    return Applied(live_name if _last_was_by_command_line(naming) else file.name, sections, secrets)
 
 
 def _last_from_command_line(section: Section[Any]) -> BaseModel:
@@ -119,7 +125,7 @@ def _last_from_command_line(section: Section[Any]) -> BaseModel:
     return spec
 
 
-def _is_command_lines(changes: QuerySet[AuditEntry]) -> bool:
+def _last_was_by_command_line(changes: QuerySet[AuditEntry]) -> bool:
     return changes.order_by("-number").values_list("actor", flat=True).first() in (None, COMMAND_LINE.id)
 
 

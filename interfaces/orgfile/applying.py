@@ -14,7 +14,7 @@ from connectors.index.documents import ContentRef, ManagedDocument
 from hierarchies.services import publish_hierarchy
 from hierarchies.spec import HIERARCHY, Hierarchy
 from interfaces.orgfile.changes import hierarchy_changes
-from interfaces.orgfile.loading import Wanted
+from interfaces.orgfile.loading import DesiredState
 from interfaces.orgfile.planning import Mode, Plan, plan
 from orgs.audit import audit
 from orgs.models import Organization
@@ -35,7 +35,7 @@ class ApplyResult:
 
 
 def apply(
-    wanted: Wanted,
+    wanted: DesiredState,
     *,
     environ: Mapping[str, str],
     progress: ingest.ProgressReporter,
@@ -69,7 +69,7 @@ def apply(
             found = ingest.read(arrivals, progress)
 
 
-def _arrivals(wanted: Wanted, planned: Plan) -> list[ingest.Arrival]:
+def _arrivals(wanted: DesiredState, planned: Plan) -> list[ingest.Arrival]:
     """Return the documents that the plan needs indexed. Those that only the console gave are not the file's concern."""
     settled = documents.indexed_keys() | {
         key for key, source in HIERARCHY.current().spec.documents.items() if source.content not in wanted.documents
@@ -81,7 +81,7 @@ def _arrivals(wanted: Wanted, planned: Plan) -> list[ingest.Arrival]:
     ]
 
 
-def _arrival(wanted: Wanted, content: ContentRef, title: str) -> ingest.Arrival:
+def _arrival(wanted: DesiredState, content: ContentRef, title: str) -> ingest.Arrival:
     """A title is indexed with the text, and either may be the file's or the console's."""
     listed = wanted.documents.get(content)
     if listed is None:
@@ -93,7 +93,7 @@ def _arrival(wanted: Wanted, content: ContentRef, title: str) -> ingest.Arrival:
             raise ConflictError(f"{listed.source.file} changed while it was being loaded. Apply the file again.")
         return document
 
-    return ingest.Arrival(fetch, lambda: wanted.blamed(listed))
+    return ingest.Arrival(fetch, lambda: wanted.locating_errors(listed))
 
 
 def _outcome(org: Organization, planned: Plan, found: Sequence[ingest.Read]) -> ApplyResult:
@@ -102,7 +102,7 @@ def _outcome(org: Organization, planned: Plan, found: Sequence[ingest.Read]) -> 
 
 def _notices(hierarchy: Hierarchy, found: Sequence[ingest.Read]) -> Iterator[str]:
     """A dry run has stored none, and a load that resumes has not read again what it stored before."""
-    notices = {**documents.notices_by_key(), **{item.key: item.reading.notices for item in found}}
+    notices = {**documents.notices_by_key(), **{document.key: document.reading.notices for document in found}}
     held = HIERARCHY.current().spec.documents
     for key, source in hierarchy.documents.items():
         for notice in () if key in held else notices.get(key, ()):

@@ -7,11 +7,23 @@ from hierarchies.spec import Hierarchy, Source, Weighing
 
 def hierarchy_changes(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
     yield from (f"~ {name}" for name in Weighing.model_fields if getattr(old, name) != getattr(new, name))
-    if [(each.name, each.max_grade) for each in old.tiers] != [(each.name, each.max_grade) for each in new.tiers]:
-        yield f"~ tiers: {', '.join(each.name for each in new.tiers) or 'none'}"
-    yield from _differences("connector", *({each.id: dict(each) for each in side.connectors} for side in (old, new)))
-    yield from _differences("store", *({store.id: dict(store) for store in side.stores} for side in (old, new)))
+    if _tiers(old) != _tiers(new):
+        yield f"~ tiers: {', '.join(tier.name for tier in new.tiers) or 'none'}"
+    yield from _differences("connector", _connectors(old), _connectors(new))
+    yield from _differences("store", _stores(old), _stores(new))
     yield from _differences("source", _sources(old), _sources(new))
+
+
+def _tiers(hierarchy: Hierarchy) -> list[tuple[str, str]]:
+    return [(tier.name, tier.max_grade) for tier in hierarchy.tiers]
+
+
+def _connectors(hierarchy: Hierarchy) -> dict[str, dict[str, object]]:
+    return {connector.id: dict(connector) for connector in hierarchy.connectors}
+
+
+def _stores(hierarchy: Hierarchy) -> dict[str, dict[str, object]]:
+    return {store.id: dict(store) for store in hierarchy.stores}
 
 
 def _sources(hierarchy: Hierarchy) -> dict[str, dict[str, object]]:

@@ -19,23 +19,22 @@ def export_config(documents: Path | None = None) -> str:
     """Return YAML. Documents are written into the given folder, which is beside the file, or else held inline."""
     org = current_org()
     hierarchy = HIERARCHY.current().spec
-    tiers = [
-        {"name": tier.name, "max_grade": tier.max_grade, "sources": [_source(each, documents) for each in tier.sources]}
-        for tier in hierarchy.tiers
-    ]
+    tiers = []
+    for tier in hierarchy.tiers:
+        sources = [_source(source, documents) for source in tier.sources]
+        tiers.append({"name": tier.name, "max_grade": tier.max_grade, "sources": sources})
+    rules = hierarchy.model_dump(mode="json", include=set(Weighing.model_fields), exclude_none=True)
     data = {
         "org": {"slug": org.slug, "name": org.name},
-        "hierarchy": hierarchy.model_dump(mode="json", include=set(Weighing.model_fields), exclude_none=True)
-        | {"tiers": tiers},
-        "connectors": [each.model_dump(mode="json", exclude_defaults=True) for each in hierarchy.connectors],
+        "hierarchy": rules | {"tiers": tiers},
+        "connectors": [connector.model_dump(mode="json", exclude_defaults=True) for connector in hierarchy.connectors],
         "stores": [store.model_dump(mode="json", exclude_defaults=True) for store in hierarchy.stores],
         "claim_types": TAXONOMY.current().spec.model_dump(mode="json", exclude_defaults=True).get("types"),
-    } | {
-        key: section.current().spec.model_dump(mode="json", exclude_defaults=True) for key, section in SECTIONS.items()
     }
-    return yaml.dump(
-        {key: value for key, value in data.items() if value}, Dumper=_Dumper, allow_unicode=True, sort_keys=False
-    )
+    for key, section in SECTIONS.items():
+        data[key] = section.current().spec.model_dump(mode="json", exclude_defaults=True)
+    not_empty = {key: value for key, value in data.items() if value}
+    return yaml.dump(not_empty, Dumper=_Dumper, allow_unicode=True, sort_keys=False)
 
 
 def _source(source: Source, folder: Path | None) -> dict[str, Any]:
@@ -56,8 +55,11 @@ def _source(source: Source, folder: Path | None) -> dict[str, Any]:
 
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        # YAML counts these three as line breaks, so only an escape keeps them as they are.
-        style = '"' if re.search("[\x85\u2028\u2029]", data) else "|" if "\n" in data else None
+        style = None
+        if re.search("[\x85\u2028\u2029]", data):
+            style = '"'  # YAML counts these three as line breaks, so only an escape keeps them as they are.
+        elif "\n" in data:
+            style = "|"
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 

@@ -35,7 +35,7 @@ def sources_in(entry: Folder, base: FilePath) -> list[FileSource]:
     defaults = entry.model_dump(include={"revision", "effective", "expires", "store"})
     sources = dict[str, FileSource]()
     for name, path in files.items():
-        if _STRAY_MANIFEST.fullmatch(path.name) and name not in entries:  # Its dates would be ignored without a word.
+        if _STRAY_MANIFEST.fullmatch(path.name) and name not in entries:  # Its dates would be silently ignored.
             raise InvalidInputError(
                 f"{path} looks like a manifest, but is not this folder's. A folder has one, in CSV, YAML or JSON. "
                 "If it is a document, list it there; if not, move it out."
@@ -45,14 +45,16 @@ def sources_in(entry: Folder, base: FilePath) -> list[FileSource]:
             source = parse(FileSource, defaults | own | entries.get(name, {}) | {"file": str(path.absolute())})
         except FieldError as error:
             raise InvalidInputError(f"{manifest or folder}, for {name}: {error.message}") from None
-        if twin := sources.get(source.id):
-            raise InvalidInputError(f"{twin.file} and {name} both have the id {source.id}; set another in a manifest.")
+        if duplicate := sources.get(source.id):
+            raise InvalidInputError(
+                f"{duplicate.file} and {name} both have the id {source.id}; set another in a manifest."
+            )
         sources[source.id] = source
     return list(sources.values())
 
 
 def _manifest_in(folder: FilePath) -> FilePath | None:
-    found = [each for each in folder.glob("*") if _MANIFEST.fullmatch(each.name)]
+    found = [path for path in folder.glob("*") if _MANIFEST.fullmatch(path.name)]
     if len(found) > 1:
         raise InvalidInputError(f"{folder} has several manifests. Keep one.")
     return found[0] if found else None
@@ -62,21 +64,21 @@ def _id(name: str) -> str:
     return re.sub(r"[^\w.]+", "-", name.removesuffix(FilePath(name).suffix)).strip("-.")
 
 
-def _spelling(name: str) -> str:
+def _normalized_name(name: str) -> str:
     """Windows and macOS each write the same file's name in their own way."""
     return unicodedata.normalize("NFC", name.strip().replace("\\", "/").removeprefix("./"))
 
 
 def _files(folder: FilePath, pattern: str, without: FilePath | None) -> dict[str, FilePath]:
     try:
-        found = sorted(each for each in folder.glob(pattern) if each != without)
+        found = sorted(path for path in folder.glob(pattern) if path != without)
     except (ValueError, NotImplementedError):
         raise InvalidInputError(f"{pattern!r} is not a pattern of names within the folder.") from None
     files: dict[str, FilePath] = {}
     for path in found:
         if any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts)):
             continue
-        name = _spelling(path.relative_to(folder).as_posix())
+        name = _normalized_name(path.relative_to(folder).as_posix())
         if not path.is_dir():
             if files.setdefault(name, path) != path:
                 raise InvalidInputError(f"{folder} holds two files whose names both read as {name}; rename one.")
@@ -96,11 +98,11 @@ def _entries(path: FilePath) -> dict[str, Entry]:
         isinstance(entry, dict) and isinstance(entry.get("file"), str) for entry in entries
     ):
         raise InvalidInputError(f"{path} must be a list of entries, each with a `file`.")
-    if not entries:  # As a failed export leaves it. Every superseded file would come back into force.
+    if not entries:  # A failed export leaves it empty, and every superseded file would come back into force.
         raise InvalidInputError(f"{path} lists no files.")
     by_name = {}
     for entry in entries:
-        if (name := _spelling(entry["file"])) in by_name:
+        if (name := _normalized_name(entry["file"])) in by_name:
             raise InvalidInputError(f"{path} lists {name} twice.")
         if unknown := [field for field in entry if field not in _FIELDS + _REMARKS]:
             raise InvalidInputError(f"{path}: there is no field {unknown[0]!r}; use {', '.join(_FIELDS)} or notes.")
@@ -110,7 +112,7 @@ def _entries(path: FilePath) -> dict[str, Entry]:
 
 def _value(field: str, value: Any) -> Any:
     if isinstance(value, list):
-        return [one_line(each) if isinstance(each, str) else each for each in value]
+        return [one_line(element) if isinstance(element, str) else element for element in value]
     if not isinstance(value, str):
         return value
     value = one_line(value)
@@ -124,7 +126,7 @@ def _table(markup: Markup) -> list[Entry]:
         rows = split_rows(from_text(markup.text, "csv").data.decode())
     except UnreadableFileError as error:
         raise InvalidInputError(f"{markup.path}: {error.message}") from None
-    rows = list(dropwhile(lambda row: "file" not in map(_field, row[1]), rows))  # Titles.
+    rows = list(dropwhile(lambda row: "file" not in map(_field, row[1]), rows))  # Skip any titles above the header.
     if not rows:
         raise InvalidInputError(f"{markup.path} has no column named `file`.")
     fields = [_field(cell) for cell in rows[0][1]]

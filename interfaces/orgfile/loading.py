@@ -31,9 +31,9 @@ class SourceInFile:
     base: FilePath
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
         """Report what goes wrong with the source's document by its name and place."""
-        with _blamed(self.place, f"{self.source.file or self.source.id}: "):
+        with _locating_errors(self.place, f"{self.source.file or self.source.id}: "):
             yield
 
     def content(self) -> reading.Content:
@@ -56,7 +56,7 @@ class SourceInFile:
 
 
 @dataclass(frozen=True)
-class Wanted:
+class DesiredState:
     markup: Markup
     slug: str
     name: str
@@ -65,16 +65,16 @@ class Wanted:
     """Their contents are read again when needed, so that a large folder is never all in memory."""
 
     @contextmanager
-    def blamed(self, listed: SourceInFile) -> Iterator[None]:
+    def locating_errors(self, listed: SourceInFile) -> Iterator[None]:
         """Report what goes wrong with a document by its line in the file."""
         try:
-            with listed.blamed():
+            with listed.locating_errors():
                 yield
         except FieldError as error:
             raise self.markup.locate(error) from None
 
 
-def load(path: FilePath) -> Wanted:
+def load(path: FilePath) -> DesiredState:
     markup = Markup.read(path)
     try:
         file = parse(OrgFile, markup.data())
@@ -82,13 +82,13 @@ def load(path: FilePath) -> Wanted:
         hierarchy, documents = _hierarchy(file, listed)
     except FieldError as error:
         raise markup.locate(error) from None
-    return Wanted(
+    return DesiredState(
         markup, file.org.slug, file.org.name or file.org.slug, {HIERARCHY: hierarchy} | file.sections(), documents
     )
 
 
 @contextmanager
-def _blamed(place: Path, name: str = "") -> Iterator[None]:
+def _locating_errors(place: Path, name: str = "") -> Iterator[None]:
     try:
         yield
     except (InvalidInputError, LimitExceededError) as error:
@@ -102,11 +102,11 @@ def _listed(entries: tuple[dict[str, Any], ...], rank: int, base: FilePath) -> I
         place = ("hierarchy", "tiers", rank, "sources", index)
         if "folder" in entry:
             folder = parse(Folder, entry, at=place)
-            with _blamed(place):
+            with _locating_errors(place):
                 sources = sources_in(folder, base)
         else:
             sources = [parse(FileSource, entry, at=place)]
-        yield from (SourceInFile(each, place, base) for each in sources)
+        yield from (SourceInFile(source, place, base) for source in sources)
 
 
 def _hierarchy(file: OrgFile, listed: list[list[SourceInFile]]) -> tuple[Hierarchy, dict[ContentRef, SourceInFile]]:
@@ -116,10 +116,10 @@ def _hierarchy(file: OrgFile, listed: list[list[SourceInFile]]) -> tuple[Hierarc
         sources = []
         for entry in entries:
             store = stored_as(entry.source.store)
-            with entry.blamed():
-                content = (
-                    None if entry.source.connector else ManagedDocument(entry.content(), entry.source.title, store).ref
-                )
+            content = None
+            if not entry.source.connector:
+                with entry.locating_errors():
+                    content = ManagedDocument(entry.content(), entry.source.title, store).ref
             holder = {"content": content, "connector": entry.source.connector}
             sources.append(Source.model_validate(entry.source.facts() | holder))
             if content:

@@ -19,16 +19,16 @@ from truthlock.core.schema import FieldError, Path
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SLIPS = {
+_COMMON_MISTAKES = {
     r"^ *\t": "Indent with spaces, and not with tabs.",
     r"[:-]\xa0|^ *\xa0": "Retype the no-break space here or just above.",
     r"(^|[\s,{\[])(//|/\*)": "A comment starts with #.",
 }
-_DEEPEST = 50
+_MAX_DEPTH = 50
 _VALUE_SIZE = 20
 """What a value counts for, beside its characters."""
-_MOST_REPEATED = 5_000_000
-_MOST_REPEATS = 10
+_MAX_ALIAS_CHARACTERS = 5_000_000
+_MAX_ALIAS_FACTOR = 10
 """Aliases may stand for so many characters, and so many times the file's own."""
 
 
@@ -79,7 +79,7 @@ class Markup:
     def _advice(self, line: int) -> str:
         """The parser often notices a line or two late, and in words that do not name what is there."""
         near = "\n".join(self.text.split("\n")[max(0, line - 2) : line + 1])
-        return "".join(f" {advice}" for sign, advice in _SLIPS.items() if re.search(sign, near, re.MULTILINE))
+        return "".join(f" {advice}" for sign, advice in _COMMON_MISTAKES.items() if re.search(sign, near, re.MULTILINE))
 
     def _root(self) -> yaml.Node | None:
         _check_bounds(self.text)
@@ -90,23 +90,24 @@ class Markup:
 def _check_bounds(text: str) -> None:
     """Measure the document without building it. The C composer would crash on deep nesting, and aliases multiply."""
     size = 0
-    room = _MOST_REPEATED + _MOST_REPEATS * len(text)
+    room = _MAX_ALIAS_CHARACTERS + _MAX_ALIAS_FACTOR * len(text)
     unfinished = list[tuple[str | None, int]]()
     anchored = dict[str | None, int]()
     for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.AliasEvent):
-            size = size + anchored.get(event.anchor, 0)
-            room = room - anchored.get(event.anchor, 0)
+            size += anchored.get(event.anchor, 0)
+            room -= anchored.get(event.anchor, 0)
         elif isinstance(event, yaml.ScalarEvent):
             anchored[event.anchor] = _VALUE_SIZE + len(event.value)
             size += anchored[event.anchor]
         elif isinstance(event, yaml.CollectionStartEvent):
             unfinished.append((event.anchor, size))
-            size, anchored[event.anchor] = size + _VALUE_SIZE, room + 1  # An alias within it would never end.
+            size += _VALUE_SIZE
+            anchored[event.anchor] = room + 1  # An alias to a collection from within it would expand for ever.
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = unfinished.pop()
             anchored[anchor] = size - start
-        if len(unfinished) > _DEEPEST:
+        if len(unfinished) > _MAX_DEPTH:
             raise RecursionError
         if room < 0:
             raise FieldError((), "its aliases expand to too much")
@@ -123,20 +124,24 @@ def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _check_json(value: Any, path: Path) -> None:
     """Refuse what YAML would: JSON can nest more deeply, and can spell half a character."""
-    if len(path) > _DEEPEST:
+    if len(path) > _MAX_DEPTH:
         raise RecursionError
     if isinstance(value, str) and _SURROGATE.search(value):
         raise FieldError(path, "this holds a lone surrogate, which is not text")
-    for key, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
-        _check_json(key, path)
-        _check_json(each, (*path, key))
+    if isinstance(value, dict):
+        for key, member in value.items():
+            _check_json(key, path)
+            _check_json(member, (*path, key))
+    elif isinstance(value, list):
+        for index, element in enumerate(value):
+            _check_json(element, (*path, index))
 
 
 def _plain(node: yaml.Node | None, path: Path) -> Any:
     if node is None or node.tag.endswith(":null"):
         return None
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(each, (*path, index)) for index, each in enumerate(node.value)]
+        return [_plain(element, (*path, index)) for index, element in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
         return node.value
     merged: dict[str, Any] = {}
@@ -159,7 +164,7 @@ def _line(node: yaml.Node | None, path: Path) -> int:
     for step in path:
         if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
             marked = node = node.value[step]
-        elif isinstance(node, yaml.MappingNode) and (pairs := [each for each in node.value if each[0].value == step]):
+        elif isinstance(node, yaml.MappingNode) and (pairs := [pair for pair in node.value if pair[0].value == step]):
             marked, node = pairs[-1]
         else:
             break

@@ -32,17 +32,17 @@ class Merge:
     def of(self, base: Any, file: Any, live: Any, at: Place) -> Any:
         sides = (base, file, live)
         if any(isinstance(side, Cells) for side in sides):
-            base, file, live = (Cells() if side is ABSENT else side for side in sides)
-            return self._by_key(base, file, live, at)
+            return self._by_key(_or_empty(base), _or_empty(file), _or_empty(live), at)
         if all(isinstance(side, dict) for side in sides):
             return self._by_key(base, file, live, at)
         if live in (file, base):
             return file
+        live_change = f"{_kind_of_change(base, live)} in the console or the API"
         if file == base:
-            self.kept.append(f"{_spell(at)}: {_deed(base, live)} in the console or the API")
+            self.kept.append(f"{_describe_place(at)}: {live_change}")
         else:
             self.conflicts.append(
-                f"{_spell(at)}: {_deed(base, file)} in the file, and {_deed(base, live)} in the console or the API"
+                f"{_describe_place(at)}: {_kind_of_change(base, file)} in the file, and {live_change}"
             )
         return live
 
@@ -60,15 +60,21 @@ class Merge:
     def _order(self, base: dict[str, Any], file: dict[str, Any], live: dict[str, Any], at: Place) -> list[str]:
         """Return the keys of both sides, in the order of whichever side has moved those that they share."""
         shared = file.keys() & live.keys()
-        was, wanted, now = ([key for key in side if key in shared] for side in (base, file, live))
+        was = [key for key in base if key in shared]
+        wanted = [key for key in file if key in shared]
+        now = [key for key in live if key in shared]
         if isinstance(file, Ranking):
             follows_file = self.of(was, wanted, now, (*at, "(their order)")) == wanted
         else:
             follows_file = wanted == now or wanted != was
-        return _woven(list(file), live) if follows_file else _woven(list(live), file)
+        return _interleaved(list(file), live) if follows_file else _interleaved(list(live), file)
 
 
-def _woven(leading: Sequence[str], other: Iterable[str]) -> list[str]:
+def _or_empty(side: Any) -> Any:
+    return Cells() if side is ABSENT else side
+
+
+def _interleaved(leading: Sequence[str], other: Iterable[str]) -> list[str]:
     """Return the leading keys, with each that only the other side has after the key that it follows there."""
     known = set(leading)
     followers = defaultdict[str | None, list[str]](list)
@@ -78,12 +84,17 @@ def _woven(leading: Sequence[str], other: Iterable[str]) -> list[str]:
             anchor = key
         else:
             followers[anchor].append(key)
-    return followers[None] + [key for leader in leading for key in (leader, *followers[leader])]
+    keys = list(followers[None])
+    for leader in leading:
+        keys += [leader, *followers[leader]]
+    return keys
 
 
-def _deed(base: Any, value: Any) -> str:
-    return "added" if base is ABSENT else "removed" if value is ABSENT else "changed"
+def _kind_of_change(base: Any, value: Any) -> str:
+    if base is ABSENT:
+        return "added"
+    return "removed" if value is ABSENT else "changed"
 
 
-def _spell(at: Place) -> str:
+def _describe_place(at: Place) -> str:
     return " ".join(at)

@@ -11,7 +11,7 @@ from claims.config import TAXONOMY
 from claims.taxonomy import Taxonomy
 from hierarchies.spec import HIERARCHY, Hierarchy
 from interfaces.orgfile.applied import Applied, Sections, fingerprint, is_remembered, last_applied, secret_names
-from interfaces.orgfile.loading import Wanted
+from interfaces.orgfile.loading import DesiredState
 from interfaces.orgfile.merging import ABSENT, Merge
 from interfaces.orgfile.trees import as_tree, from_tree
 from orgs.config import Section
@@ -25,14 +25,14 @@ from truthlock.core.schema import FieldError
 
 
 class Mode(Enum):
-    """How a file meets what was done in the console and the API."""
+    """How applying a file treats the changes that were made in the console and the API."""
 
     MERGE = auto()
-    """That is kept, and a conflict is refused."""
+    """They are kept, and a conflict is refused."""
     PRUNE = auto()
-    """That is undone."""
+    """They are undone."""
     FILL = auto()
-    """That is kept, even in a conflict, and the file only fills in the rest. What it adds counts as the console's."""
+    """They are kept, even in a conflict, and the file fills in the rest. What it adds counts as the console's."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Plan:
         return hierarchy
 
 
-def plan(org: Organization, wanted: Wanted, environ: Mapping[str, str], mode: Mode) -> Plan:
+def plan(org: Organization, wanted: DesiredState, environ: Mapping[str, str], mode: Mode) -> Plan:
     """Raise ConflictError if the file and the console have changed one thing differently."""
     stored = stored_secrets()
     names = secret_names(wanted.sections)
@@ -78,8 +78,8 @@ def plan(org: Organization, wanted: Wanted, environ: Mapping[str, str], mode: Mo
     # A secret that is not in the environment is as the file last gave it.
     known = {**live.secrets, **base.secrets, **file.secrets}
     now_applied = Applied(file.name, file.sections, {name: known[name] for name in names & known.keys()})
-    is_news = mode != Mode.FILL and (not is_remembered() or now_applied != last_applied(file, live.name))
-    return Plan(name, sections, secrets, merge.kept, now_applied if is_news else None)
+    has_changed = mode != Mode.FILL and (not is_remembered() or now_applied != last_applied(file, live.name))
+    return Plan(name, sections, secrets, merge.kept, now_applied if has_changed else None)
 
 
 def _base(file: Applied, live: Applied, mode: Mode) -> Applied:
@@ -93,7 +93,9 @@ def _base(file: Applied, live: Applied, mode: Mode) -> Applied:
 
 
 def _merged(section: Section[Any], base: Applied, file: Applied, live: Applied, merge: Merge) -> BaseModel:
-    was, wanted, now = (side.sections[section] for side in (base, file, live))
+    was = base.sections[section]
+    wanted = file.sections[section]
+    now = live.sections[section]
     if now in (was, wanted):
         return wanted
     at = () if section == HIERARCHY else (section.name,)
@@ -116,7 +118,7 @@ def _is_new(name: str, base: Applied, file: Applied, live: Applied, merge: Merge
     return bool(chosen != live.secrets[name])
 
 
-def _check_sections(wanted: Wanted, sections: Sections) -> None:
+def _check_sections(wanted: DesiredState, sections: Sections) -> None:
     for section, spec in sections.items():
         try:
             section.check(spec)
@@ -124,7 +126,7 @@ def _check_sections(wanted: Wanted, sections: Sections) -> None:
             raise wanted.markup.locate(FieldError((section.name, *error.path), error.problem)) from None
 
 
-def _check_claim_types(wanted: Wanted, sections: Sections) -> None:
+def _check_claim_types(wanted: DesiredState, sections: Sections) -> None:
     policy = sections[POLICY]
     taxonomy = sections[TAXONOMY]
     assert isinstance(policy, Policy)
@@ -135,7 +137,7 @@ def _check_claim_types(wanted: Wanted, sections: Sections) -> None:
         )
 
 
-def _check_secrets(wanted: Wanted, in_use: set[str], values: Mapping[str, str]) -> None:
+def _check_secrets(wanted: DesiredState, in_use: set[str], values: Mapping[str, str]) -> None:
     """A secret that is not in the environment keeps its stored value, so not everyone who applies need know it."""
     if missing := sorted(in_use - values.keys()):
         raise InvalidInputError(
@@ -150,7 +152,7 @@ def _check_secrets(wanted: Wanted, in_use: set[str], values: Mapping[str, str]) 
             raise wanted.markup.locate(FieldError(("webhooks", index, "secret"), problem))
 
 
-def _conflict(wanted: Wanted, conflicts: list[str]) -> ConflictError:
+def _conflict(wanted: DesiredState, conflicts: list[str]) -> ConflictError:
     return ConflictError(
         f"{wanted.markup.path} conflicts with what was done in the console or the API, so nothing has changed.\n"
         + "".join(f"  {conflict}\n" for conflict in conflicts)

@@ -56,7 +56,7 @@ class FileSource(SourceFacts):
 
     @model_validator(mode="after")
     def _check_holder(self) -> Self:
-        if sum(each is not None for each in (self.text, self.file, self.base64, self.connector)) != 1:
+        if sum(holder is not None for holder in (self.text, self.file, self.base64, self.connector)) != 1:
             raise ValueError("give exactly one of text, file, base64 and connector")
         if self.connector and self.store:
             raise FieldError(("store",), "a connector's documents stay where they are, so it takes no store")
@@ -105,7 +105,7 @@ class OrgFile(Spec):
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         refuse_repeated_ids("connector id", self.connectors, at=("connectors",))
-        known = [each.name for each in self._taxonomy().types]
+        known = [claim_type.name for claim_type in self._taxonomy().types]
         for name in self.reliance.claim_types:
             if name not in known:
                 raise FieldError(("reliance", "claim_types", name), "there is no such claim type")

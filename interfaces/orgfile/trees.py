@@ -74,8 +74,8 @@ def _whole(content: Json | None) -> list[tuple[str, Any]] | None:
     return list(content.items()) if content else None
 
 
-def _by(key: str, items: Iterable[Json]) -> dict[str, Json]:
-    return {item[key]: item for item in items}
+def _by(key: str, entries: Iterable[Json]) -> dict[str, Json]:
+    return {entry[key]: entry for entry in entries}
 
 
 def _as_cells(data: Json) -> Cells:

@@ -73,12 +73,12 @@ def traced(get_response: View) -> View:
 
 
 def _route(request: HttpRequest) -> str:
-    """The pattern, since the path itself may hold a verify code."""
+    """Return the URL pattern, since the path itself may hold a verify code."""
     return f"/{request.resolver_match.route}" if request.resolver_match else "other"
 
 
 def _sender(request: HttpRequest) -> object:
-    """Return the organization whose page it is. The pages of no organization of the person's count as one sender."""
+    """Return the organization that the page belongs to. Pages outside the person's organizations share one name."""
     try:
         slug = resolve(request.path_info).kwargs.get("slug")
     except Resolver404:
@@ -86,8 +86,8 @@ def _sender(request: HttpRequest) -> object:
     return memberships_of(request.user).filter(org__slug=slug).values_list("org", flat=True).first() or "console"
 
 
-def _with_room(get_response: View) -> View:
-    """It comes before the CSRF check, which reads the body. A stranger's body is small."""
+def _limit_bodies_in_flight(get_response: View) -> View:
+    """This runs before the CSRF check, which reads the body. Only a signed-in person may send a large one."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method != "POST" or not request.user.is_authenticated:
@@ -108,7 +108,9 @@ class ConsoleOnly:
 
     def __init__(self, get_response: View) -> None:
         self._plain = get_response
-        self._csrf = CsrfViewMiddleware(AuthenticationMiddleware(MessageMiddleware(_with_room(get_response))))
+        self._csrf = CsrfViewMiddleware(
+            AuthenticationMiddleware(MessageMiddleware(_limit_bodies_in_flight(get_response)))
+        )
         self._with_session: Any = SessionMiddleware(self._csrf)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
@@ -122,7 +124,8 @@ class ConsoleOnly:
         response.setdefault("Cache-Control", "no-store")
         if response.status_code == 302 and "HX-Request" in request.headers:
             # htmx would follow the redirect unseen, and put a whole page where a part of one belongs.
-            response.status_code, response["HX-Redirect"] = 200, response["Location"]
+            response.status_code = 200
+            response["HX-Redirect"] = response["Location"]
         return response
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:
@@ -131,8 +134,9 @@ class ConsoleOnly:
         if refused := too_large(request):
             return refused
         forged = self._csrf.process_view(request, *view)
-        sent = request.META[_SENT_FORM] = SentForm.of(request)
-        # The first sending passed the CSRF check. If it signed somebody in, it also changed the token.
+        sent = SentForm.of(request)
+        request.META[_SENT_FORM] = sent
+        # A repeated form gets the first one's reply. That passed the CSRF check, and may have changed the token.
         return (sent and sent.earlier_reply) or forged
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

@@ -70,7 +70,7 @@ class Api:
             if isinstance(outcome, httpx.Response) and outcome.is_success:
                 return _read(outcome, read)
             problem = _problem(outcome) if isinstance(outcome, httpx.Response) else None
-            if problem and not _may_pass(problem):
+            if problem and not _is_transient(problem):
                 raise problem
             if not (problem and problem.code == "in_flight"):  # That is an earlier attempt, still at work.
                 failures += 1
@@ -109,7 +109,7 @@ def _problem(response: httpx.Response) -> ApiError:
         return ApiError(response.status_code, "http_error", f"The server answered: {response.reason_phrase}.")
 
 
-def _may_pass(problem: ApiError) -> bool:
+def _is_transient(problem: ApiError) -> bool:
     if problem.code == "storage_full":  # It lasts until somebody makes room.
         return False
     return problem.status in (408, 429) or problem.status >= 500 or problem.code == "in_flight"

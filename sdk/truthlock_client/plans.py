@@ -125,7 +125,10 @@ def guard(
     """
     check_operation(operation)
     options: dict[str, Any] = {"operation": operation, "on_review": on_review, "placeholder": placeholder}
-    options |= {name: True for name, is_wanted in (("repair", repair), ("footnotes", footnotes)) if is_wanted}
+    if repair:
+        options["repair"] = True
+    if footnotes:
+        options["footnotes"] = True
     body = {"response": answer} | _context(question, history, documents, scope)
     if shadow:
         return (yield from _in_shadow(api, body | {"shadow": operation}, idempotency_key))
@@ -178,9 +181,14 @@ def issue_receipt(
     if (content is None) == (sha256 is None):
         raise ValueError("Give either the content or its sha256.")
     content_hash = plain_sha256(str(sha256)) if content is None else content_sha256(content)
-    own = {"salt": _new_salt(api, content_hash, idempotency_key)} if salt else {}
-    body = {"content_sha256": salted_sha256(content_hash, own["salt"]) if salt else content_hash}
-    return api.call("/api/v1/receipts", lambda reply: _json_object(reply) | own, body, idempotency_key=idempotency_key)
+    body = {"content_sha256": content_hash}
+    unsent = {}
+    if salt:
+        unsent["salt"] = _new_salt(api, content_hash, idempotency_key)
+        body["content_sha256"] = salted_sha256(content_hash, unsent["salt"])
+    return api.call(
+        "/api/v1/receipts", lambda reply: _json_object(reply) | unsent, body, idempotency_key=idempotency_key
+    )
 
 
 def receipt(api: Api, receipt_id: str) -> Plan[dict[str, Any]]:
@@ -252,12 +260,13 @@ def _findings(verification: Verification, guarded: Guarded) -> str:
 def _in_shadow(api: Api, body: dict[str, Any], idempotency_key: str | None) -> Plan[Guarded]:
     """A trial must not slow the application, so it is tried once, and briefly."""
     brief = replace(api, retries=0, deadline=min(api.deadline, time.monotonic() + _SHADOW_SECONDS))
-    as_it_is: dict[str, Any] = {"text": body["response"], "changed": False, "claims": [], "attestation": None}
+    unchanged: dict[str, Any] = {"text": body["response"], "changed": False, "claims": [], "attestation": None}
     try:
-        return Guarded(decision="allow", verification=(yield from _submit(brief, body, idempotency_key)).id, **as_it_is)
+        accepted = yield from _submit(brief, body, idempotency_key)
+        return Guarded(decision="allow", verification=accepted.id, **unchanged)
     except TruthLockError as error:
         logger.warning("An answer in shadow mode was not graded. %s", error)
-        return Guarded(decision="allow", verification=None, error=str(error), **as_it_is)
+        return Guarded(decision="allow", verification=None, error=str(error), **unchanged)
 
 
 def _guarded(api: Api, verification: str, options: dict[str, Any]) -> Plan[Guarded]:

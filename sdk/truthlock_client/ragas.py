@@ -22,7 +22,7 @@ from truthlock_client.shapes import Document
 class _Metric(SingleTurnMetric):
     def __init__(self, name: str, columns: set[str]) -> None:
         # All optional: Ragas refuses a whole data set for one missing column, where we score that sample 0.0.
-        required = {MetricType.SINGLE_TURN: {f"{each}:optional" for each in columns}}
+        required = {MetricType.SINGLE_TURN: {f"{column}:optional" for column in columns}}
         super().__init__(_required_columns=required, name=name)
         self._columns = columns
         self._reasons = dict[str, str]()
@@ -122,6 +122,6 @@ class GradeMetric(_Metric):
             sample.response or "",
             self.client,
             question=sample.user_input,
-            documents=[Document(text=each) for each in contexts or ()],
+            documents=[Document(text=context) for context in contexts or ()],
             at_least=self.at_least,
         )

@@ -69,11 +69,11 @@ def grade(
         verification = client.verify(response, question=question, history=history, documents=documents)
     except TruthLockError as error:
         return Score(0.0, f"It could not be graded. {error}")
-    grades = [each.grade for each in verification.claims if each.grade != "not_applicable"]
+    grades = [claim.grade for claim in verification.claims if claim.grade != "not_applicable"]
     if not grades:
         return Score(0.0, f"Verification {verification.id} found no claim to check.")
-    counts = ", ".join(f"{grades.count(each)} {each}" for each in sorted(set(grades)))
-    passed = sum(each in ("verified", at_least) for each in grades)
+    counts = ", ".join(f"{grades.count(name)} {name}" for name in sorted(set(grades)))
+    passed = sum(name in ("verified", at_least) for name in grades)
     return Score(passed / len(grades), f"Verification {verification.id}: {counts}.")
 
 

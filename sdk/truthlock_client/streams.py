@@ -15,12 +15,13 @@ _LOOK_BACK = 20
 
 class _Stream(Generic[ChunksT]):
     result: Guarded
-    """The whole answer's, once the stream has ended."""
+    """The decision on the whole answer. It is set once the stream has ended."""
 
     def __init__(self, chunks: ChunksT, *, is_shadow: bool) -> None:
         self._chunks = chunks
         self._is_shadow = is_shadow
-        self._answer = self._shown = ""
+        self._answer = ""
+        self._shown = ""
         self._is_held = False
 
     @property
@@ -65,8 +66,10 @@ class GuardedStream(_Stream[Iterable[str]]):
         for chunk in self._chunks:
             if self._is_due(chunk) or self._is_shadow:
                 reply = self._all() if self._is_shadow else self._ask(self._answer, len(self._shown))
-                yield from filter(None, [self._release(reply)])
-        yield from filter(None, [self._rest(self._guard(self._answer))])
+                if text := self._release(reply):
+                    yield text
+        if text := self._rest(self._guard(self._answer)):
+            yield text
 
 
 class AsyncGuardedStream(_Stream[AsyncIterable[str]]):

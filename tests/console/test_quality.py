@@ -182,7 +182,7 @@ def test_a_second_upload_relabels_and_the_set_has_a_limit(admin, monkeypatch):
     upload(admin)
     again = upload(admin, f"response,label\n{UNKNOWN},wrong")
     assert ("1 were in the set already" in again.text, sum("Wrong" in row for row in again.rows)) == (True, 3)
-    monkeypatch.setattr(labelled, "MOST_ANSWERS", 4)
+    monkeypatch.setattr(labelled, "MAX_ANSWERS", 4)
     assert "The set can hold 4 answers" in upload(admin, "response,label\nIt is new.,wrong").text
     assert len(admin.open("labelled-answers").press("Remove").rows) == 3
     assert admin.open("empty-labelled").press("Empty the set").rows == []

@@ -9,7 +9,7 @@ from pkgutil import iter_modules
 import click
 import pytest
 
-from interfaces.cli.main import truthlock
+from interfaces.cli.dispatch import truthlock
 from tests.docs.kit import find
 from tests.docs.test_unrun import UNRUN
 from tests.integrations.samples import PAGES, Sample, samples

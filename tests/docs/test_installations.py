@@ -41,7 +41,7 @@ def test_production_starts_and_grades(sample, tmp_path):
         wait_until(
             lambda: all(f"on the {each} jobs" in running.log for each in ("interactive", "background")), "workers"
         )
-        api = site.found(org_file("plant"))
+        api = site.create_org(org_file("plant"))
         api.headers.update(BehindProxy.HEADERS)
         record = verify(api, CHARGE)
     assert record["grade"] == "verified"

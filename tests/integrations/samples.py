@@ -23,7 +23,10 @@ class Sample:
 
 
 def samples(language=None):
-    return [each for page in PAGES for each in _samples_in(page) if language in (None, each.language)]
+    found = []
+    for page in PAGES:
+        found += [sample for sample in _samples_in(page) if language in (None, sample.language)]
+    return found
 
 
 @cache

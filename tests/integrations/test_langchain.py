@@ -8,7 +8,9 @@ pytestmark = pytest.mark.service
 
 def test_a_chain_gives_only_guarded_text_however_it_is_run(run_program, tenant):
     results = run_program("langchain", answer=f"{CHARGE} {WRONG}")
-    texts = {name: [each["text"] for each in outputs] for name, outputs in results.items()}
+    texts = {}
+    for name, outputs in results.items():
+        texts[name] = [output["text"] for output in outputs]
     ways = ("invoke", "ainvoke", "batch", "stream", "astream", "blocks")
     ways += ("with_question", "with_history", "history_not_asked_for")
     assert texts == {name: [f"{CHARGE} {GAP}"] for name in ways} | {"down": [""]}

@@ -29,18 +29,18 @@ def scripted_model(request):
         return 200, head | {"object": "chat.completion", "choices": [choice]}, {"Content-Type": "application/json"}
     choices = [{"delta": {"content": text[start : start + 5]}} for start in range(0, len(text), 5)]
     chunks = [
-        json.dumps(head | {"object": "chat.completion.chunk", "choices": [{"index": 0} | each]})
-        for each in [*choices, {"delta": {}, "finish_reason": "stop"}]
+        json.dumps(head | {"object": "chat.completion.chunk", "choices": [{"index": 0} | choice]})
+        for choice in [*choices, {"delta": {}, "finish_reason": "stop"}]
     ]
-    events = "".join(f"data: {each}\n\n" for each in [*chunks, "[DONE]"])
+    events = "".join(f"data: {chunk}\n\n" for chunk in [*chunks, "[DONE]"])
     return 200, events.encode(), {"Content-Type": "text/event-stream"}
 
 
 def documented_guardrails(site):
-    texts = [each.code for each in samples("yaml") if each.page.name == "gateways.md"]
+    texts = [sample.code for sample in samples("yaml") if sample.page.name == "gateways.md"]
     guardrails = [yaml.safe_load(text.replace(DOCUMENTED_SITE, site))["guardrails"][0] for text in texts]
-    for each in guardrails:
-        each["litellm_params"]["default_on"] = False  # So that one proxy can hold them all.
+    for guardrail in guardrails:
+        guardrail["litellm_params"]["default_on"] = False  # So that one proxy can hold them all.
     return guardrails
 
 
@@ -81,7 +81,8 @@ def chat(proxy, stream, grader):
         reply = httpx.post(f"{proxy.url}/v1/chat/completions", json=body, headers=headers, timeout=120)
         events = [line.removeprefix("data: ") for line in reply.text.splitlines() if "{" in line]
         choices = [choice for event in events for choice in json.loads(event).get("choices", ())]
-        return "".join((each.get("delta") or each.get("message") or {}).get("content") or "" for each in choices), reply
+        parts = [choice.get("delta") or choice.get("message") or {} for choice in choices]
+        return "".join(part.get("content") or "" for part in parts), reply
 
     return ask
 

@@ -62,20 +62,20 @@ def faults(services, workers):
 def run(services, total):
     """Each fault strikes while its share of the verifications is in flight. Return how many were checked."""
     with Installation(services.new_environ()) as site:
-        clients = [site.found(org_file(slug)) for slug in SLUGS]
+        clients = [site.create_org(org_file(slug)) for slug in SLUGS]
         workers = [site.work("--processes", 2) for _ in range(2)]
         site.serve()
         notes = [client.get(f"/orgs/{slug}/log/checkpoint").text for client, slug in zip(clients, SLUGS, strict=True)]
-        strikes = list(faults(services, workers).values())
+        injections = list(faults(services, workers).values())
         accepted = []
         with ThreadPoolExecutor(4) as pool:
-            for turn, strike in enumerate(strikes):
-                share = [pool.submit(submit, clients[n % 2], n) for n in range(turn, total, len(strikes))]
-                share[len(share) // 2].result()
-                strike()
-                accepted += [
-                    (n % 2, each.result()) for n, each in zip(range(turn, total, len(strikes)), share, strict=True)
-                ]
+            for turn, inject_fault in enumerate(injections):
+                numbers = range(turn, total, len(injections))
+                submissions = [pool.submit(submit, clients[number % 2], number) for number in numbers]
+                submissions[len(submissions) // 2].result()
+                inject_fault()
+                for number, submission in zip(numbers, submissions, strict=True):
+                    accepted.append((number % 2, submission.result()))
         check(site, clients, notes, accepted)
         return len(accepted)
 
@@ -95,12 +95,11 @@ def check(site, clients, notes, accepted):
         assert len(check_bundle(bundle, trusts[org]).chain) == 1
     with psycopg.connect(site.environ["TRUTHLOCK_DATABASE_URL"]) as database:
         tables = ("claims_verification", "attestations_attestation")
-        counts = [database.execute(f"SELECT count(*) FROM {each}").fetchone()[0] for each in tables]
+        counts = [database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
     assert counts == [len(accepted)] * 2
     for org, (slug, note) in enumerate(zip(SLUGS, notes, strict=True)):
-        old, new = (
-            open_checkpoint(each, trusts[org]) for each in (note, clients[0].get(f"/orgs/{slug}/log/checkpoint").text)
-        )
+        old = open_checkpoint(note, trusts[org])
+        new = open_checkpoint(clients[0].get(f"/orgs/{slug}/log/checkpoint").text, trusts[org])
         check_growth(old, new, [])
         assert new.size == sum(owner == org for owner, _ in accepted)
 

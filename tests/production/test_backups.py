@@ -14,7 +14,7 @@ pytestmark = pytest.mark.service
 def furnish(site, receiver):
     """Return a key, a record and a checkpoint of a running installation that also has a secret."""
     site.environ["HOOK"] = base64.b64encode(bytes(32)).decode()
-    api = site.found(org_file("plant", webhooks=[{"id": "hook", "url": receiver.url, "secret": "${HOOK}"}]))
+    api = site.create_org(org_file("plant", webhooks=[{"id": "hook", "url": receiver.url, "secret": "${HOOK}"}]))
     site.serve()
     return api.headers["Authorization"].split()[1], verify(api, CHARGE), api.get("/orgs/plant/log/checkpoint").text
 
@@ -23,12 +23,12 @@ def carries_on(site, receiver, key, record, note):
     api = site.client(key)
     newer = verify(api, SWITCH)
     trust = trust_of(api, "plant")
-    assert [checked_export(api, each, trust).claims[0].grade for each in (record, newer)] == ["verified"] * 2
+    assert [checked_export(api, exported, trust).claims[0].grade for exported in (record, newer)] == ["verified"] * 2
     old = open_checkpoint(note, trust)
     new = open_checkpoint(api.get("/orgs/plant/log/checkpoint").text, trust)
     path = api.get(f"/orgs/plant/log/consistency?from={old.size}&to={new.size}").json()["path"]
-    check_growth(old, new, [bytes.fromhex(each) for each in path])
-    wait_until(lambda: any(newer["id"].encode() in each.body for each in receiver.requests), "a signed webhook")
+    check_growth(old, new, [bytes.fromhex(node) for node in path])
+    wait_until(lambda: any(newer["id"].encode() in request.body for request in receiver.requests), "a signed webhook")
 
 
 def test_a_running_embedded_installation_is_backed_up_and_restored(embedded, server, tmp_path):

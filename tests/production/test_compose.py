@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from interfaces.cli.main import truthlock
+from interfaces.cli.dispatch import truthlock
 from tests.stack.processes import program
 from truthlock.environment import PREFIX, Environment
 

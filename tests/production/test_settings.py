@@ -80,7 +80,7 @@ def test_djangos_deployment_check_is_clean():
 
 
 def test_every_setting_is_documented():
-    names = {*Environment.model_fields, *(f"max_{each.name}" for each in fields(Limits))} - {"limits"}
+    names = {*Environment.model_fields, *(f"max_{limit.name}" for limit in fields(Limits))} - {"limits"}
     documented = re.findall(r"^\| `TRUTHLOCK_(\w+)`", (ROOT / "docs/reference/settings.md").read_text(), re.MULTILINE)
     assert sorted(documented) == sorted(map(str.upper, names))
 
@@ -91,13 +91,13 @@ def test_a_log_line_leaves_out_an_errors_message():
         raise ValueError(customers_text)
     except ValueError:
         record = logging.LogRecord("jobs", logging.ERROR, "", 0, "Job %s failed.", ("7",), sys.exc_info())
-    lines = [each.format(record) for each in (JsonFormatter(), PlainFormatter())]
+    lines = [formatter.format(record) for formatter in (JsonFormatter(), PlainFormatter())]
     assert (json.loads(lines[0])["error"], json.loads(lines[0])["message"]) == ("ValueError", "Job 7 failed.")
-    assert not any(customers_text in each for each in lines)
+    assert not any(customers_text in line for line in lines)
 
 
 def test_metrics_are_off_until_they_have_a_token(database):
-    assert [Client().get(each).status_code for each in ("/health", "/health/live", "/metrics")] == [200, 200, 404]
+    assert [Client().get(path).status_code for path in ("/health", "/health/live", "/metrics")] == [200, 200, 404]
 
 
 def test_the_cache_goes_on_while_redis_is_down():

@@ -32,8 +32,9 @@ def site(services):
         with Installation(services.new_environ() | watched) as site:
             site.collector = collector
             site.metrics_port = free_port()
-            site.api = site.found(org_file("plant"))
-            site.worker, site.web = site.work("--processes", 1, "--metrics-port", site.metrics_port), site.serve()
+            site.api = site.create_org(org_file("plant"))
+            site.worker = site.work("--processes", 1, "--metrics-port", site.metrics_port)
+            site.web = site.serve()
             yield site
 
 
@@ -64,7 +65,7 @@ def test_metrics_come_from_the_web_and_from_each_worker(site):
     assert 'truthlock_request_seconds_count{route="/api/v1/verifications",status="201"}' in web
     worker = httpx.get(f"http://127.0.0.1:{site.metrics_port}", trust_env=False).text
     assert 'truthlock_claims_total{grade="verified"}' in worker
-    assert all(f'stage="{each}"' in worker for each in ("extract", "gather", "grade", "resolve", "attest"))
+    assert all(f'stage="{stage}"' in worker for stage in ("extract", "gather", "grade", "resolve", "attest"))
 
 
 def test_a_trace_runs_from_the_request_into_the_worker_with_no_text(site):
@@ -72,14 +73,15 @@ def test_a_trace_runs_from_the_request_into_the_worker_with_no_text(site):
     verify(site.api, CHARGE, headers={"traceparent": f"00-{trace_id}-b7ad6b7169203331-01"})
 
     def names():
-        exports = [ExportTraceServiceRequest.FromString(each.body) for each in site.collector.requests]
-        spans = [
-            span for each in exports for of in each.resource_spans for group in of.scope_spans for span in group.spans
-        ]
+        spans = []
+        for request in site.collector.requests:
+            for resource in ExportTraceServiceRequest.FromString(request.body).resource_spans:
+                for scope in resource.scope_spans:
+                    spans += scope.spans
         return {span.name for span in spans if span.trace_id.hex() == trace_id}
 
     wait_until(lambda: {"POST /api/v1/verifications", "job verify", "gather", "grade"} <= names(), "the spans")
-    assert not any(b"chiller" in each.body for each in site.collector.requests)
+    assert not any(b"chiller" in request.body for request in site.collector.requests)
 
 
 def test_the_doctor_finds_a_stopped_worker_and_waiting_callers_block_nobody(site, services):
@@ -95,7 +97,7 @@ def test_the_doctor_finds_a_stopped_worker_and_waiting_callers_block_nobody(site
         report = site.run("doctor")
         assert (report.returncode, "truthlock worker --queue interactive" in report.stdout) == (1, True)
         site.worker.start()
-        assert {each.result()["grade"] for each in waiting} == {"verified"}
+        assert {future.result()["grade"] for future in waiting} == {"verified"}
 
 
 def test_with_redis_down_work_is_accepted_and_later_done(site, services):
@@ -105,7 +107,7 @@ def test_with_redis_down_work_is_accepted_and_later_done(site, services):
     finally:
         services.redis.start()
     assert site.api.get(f"/api/v1/verifications/{accepted.json()['id']}?wait=60").json()["grade"] == "verified"
-    (line, *_) = [json.loads(each) for each in site.web.log.splitlines() if "Redis is out of reach" in each]
+    (line, *_) = [json.loads(logged) for logged in site.web.log.splitlines() if "Redis is out of reach" in logged]
     assert (line["level"], "org" in line, "trace_id" in line) == ("WARNING", True, True)
     assert "chiller" not in site.web.log + site.worker.log
 

@@ -14,7 +14,7 @@ import click
 from django.test import Client
 
 from connectors.outside.registry import kinds
-from interfaces.cli.main import truthlock
+from interfaces.cli.dispatch import truthlock
 from interfaces.mcp.registry import TOOLS
 from interfaces.orgfile.schema import FileSource, Folder, OrgFile
 from tests.released import FOLDER, signatures

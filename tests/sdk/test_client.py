@@ -44,7 +44,7 @@ def test_a_record_is_graded_checked_and_exported(client, tenant):
     tenant.apply([source()], hierarchy={"request_documents": {"max_grade": "supported"}})
     document = {"text": UNKNOWN, "effective": date(2025, 1, 1), "revision": "A"}
     verification = client.verify(f"{CHARGE} {UNKNOWN}", documents=[document])
-    assert [each.grade for each in verification.claims] == ["verified", "supported"]
+    assert [claim.grade for claim in verification.claims] == ["verified", "supported"]
     whole = client.check_reliance("act", verification=verification.id)
     assert (whole.decision, bool(whole), list(map(bool, whole.claims))) == ("deny", False, [True, False])
     assert client.check_reliance("act", claim=verification.claims[0].id).allowed
@@ -179,7 +179,7 @@ def test_the_findings_go_back_to_the_callers_model_once(client):
     assert client.guard(CHARGE, revise=revise).text == CHARGE
     revised = client.guard(WRONG, revise=revise)
     assert (revised.allowed, revised.text) == (True, SWITCH)
-    assert [f"“{WRONG}” is contradicted." in each for each in told] == [True]
+    assert [f"“{WRONG}” is contradicted." in findings for findings in told] == [True]
     assert client.guard(f"{CHARGE} {WRONG}", revise=lambda findings: UNKNOWN).text == f"{CHARGE} {GAP}"
 
 
@@ -193,5 +193,5 @@ def test_the_findings_name_a_claim_that_passes_but_not_for_the_operation(client,
 def test_in_shadow_an_answer_is_allowed_even_if_it_cannot_be_handed_in(client, connect, site):
     tried = client.guard(WRONG, shadow=True)
     failed = connect(site, "wrong").guard(WRONG, shadow=True)
-    assert [(each.allowed, each.text) for each in (tried, failed)] == [(True, WRONG)] * 2
+    assert [(guarded.allowed, guarded.text) for guarded in (tried, failed)] == [(True, WRONG)] * 2
     assert (client.standing(tried.verification).grade, bool(failed.error)) == ("contradicted", True)

@@ -15,7 +15,7 @@ print(client.check_receipt(truthlock.issue_receipt("Hello"), "Hello", truthlock.
 
 def test_the_wheel_checks_a_receipt_with_nothing_of_the_server(tmp_path, site, tenant):
     wheel = unpacked_wheel(tmp_path)
-    assert {each.name.partition("-")[0] for each in wheel.iterdir()} == {"truthlock_client"}
+    assert {path.name.partition("-")[0] for path in wheel.iterdir()} == {"truthlock_client"}
     assert (wheel / "truthlock_client" / "py.typed").exists()
     command = [sys.executable, "-c", PROGRAM, wheel, site, tenant.key(), tenant.slug]
     done = subprocess.run(command, cwd=wheel, capture_output=True, text=True)

@@ -25,7 +25,7 @@ def test_a_lost_reply_is_asked_for_again_and_nothing_is_done_twice(connect, serv
     with working(tenant):
         assert connect(server.url, tenant.key()).guard(CHARGE).text == CHARGE
     assert len(server.requests) == 4
-    assert [len(tenant.get(each)["results"]) for each in ("verifications", "reliance-checks")] == [1, 1]
+    assert [len(tenant.get(path)["results"]) for path in ("verifications", "reliance-checks")] == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -41,11 +41,12 @@ def test_a_lost_reply_is_asked_for_again_and_nothing_is_done_twice(connect, serv
     ],
 )
 def test_only_what_may_pass_is_retried_and_guard_denies(connect, server, reply, attempts, error):
-    server.answer, client = lambda request: reply, connect(server.url, "key", retries=2)
+    server.answer = lambda request: reply
+    client = connect(server.url, "key", retries=2)
     with pytest.raises(error) as raised:
         client.verify(CHARGE)
     assert len(server.requests) == attempts
-    assert len({each.headers["idempotency-key"] for each in server.requests}) == 1
+    assert len({request.headers["idempotency-key"] for request in server.requests}) == 1
     assert_denied(client.guard(CHARGE, "display_with_caveat"), str(raised.value))
 
 

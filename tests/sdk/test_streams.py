@@ -36,7 +36,7 @@ def stream(request, site, tenant):
 def test_sentences_come_one_by_one_and_end_as_one_record(stream, tenant):
     pieces, ended = stream(f"{CHARGE} {SWITCH} {CHARGE}")
     assert pieces == [CHARGE, f" {SWITCH}", f" {CHARGE}"]
-    assert [each["id"] for each in tenant.get("verifications")["results"]] == [ended.result.verification]
+    assert [record["id"] for record in tenant.get("verifications")["results"]] == [ended.result.verification]
     assert (ended.result.allowed, ended.is_retracted) == (True, False)
 
 

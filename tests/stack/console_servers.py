@@ -66,7 +66,8 @@ class Caddy(Process):
 class Mailpit(Process):
     """It takes mail only after STARTTLS and a login, and passes none on."""
 
-    USER, PASSWORD = "console@example.com", "p@ss/word#1"
+    USER = "console@example.com"
+    PASSWORD = "p@ss/word#1"
 
     def __init__(self):
         self.smtp_port = free_port()

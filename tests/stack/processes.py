@@ -84,7 +84,7 @@ class Process:
 
     def start(self):
         command = [
-            str(each).replace("{port}", str(self.port)).replace("{folder}", str(self.folder)) for each in self._command
+            str(word).replace("{port}", str(self.port)).replace("{folder}", str(self.folder)) for word in self._command
         ]
         with (self.folder / "log").open("ab") as log:
             self._process = subprocess.Popen(

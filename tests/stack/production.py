@@ -33,7 +33,9 @@ class Services(ExitStack):
     def __enter__(self):
         with ExitStack() as started:
             self.postgres = started.enter_context(Postgres(durable=self._durable))
-            self.redis, self.minio, self.moto = (started.enter_context(each()) for each in (Redis, Minio, Moto))
+            self.redis = started.enter_context(Redis())
+            self.minio = started.enter_context(Minio())
+            self.moto = started.enter_context(Moto())
             self.push(started.pop_all())
         return self
 
@@ -105,7 +107,7 @@ class Installation(ExitStack):
     def work(self, *options):
         return self.enter_context(Worker([*self._command, "worker", *options], environ=self.environ))
 
-    def found(self, file):
+    def create_org(self, file):
         """Apply an organization's file, and return an HTTP client with its admin key."""
         (self.home / "org.json").write_text(json.dumps(file))
         self.output("apply", self.home / "org.json")

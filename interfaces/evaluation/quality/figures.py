@@ -55,7 +55,7 @@ class Figures:
         sides = defaultdict[UUID, dict[bool, Outcome]](dict)
         for outcome in outcomes:
             sides[outcome.item][outcome.is_draft] = outcome
-        pairs = [Pair(item, both[False], both.get(True)) for item, both in sides.items()]
+        pairs = [Pair(item_id, live=both[False], draft=both.get(True)) for item_id, both in sides.items()]
         self.pairs = [pair for pair in pairs if pair.live.is_measured and pair.latest.is_measured]
         self.unmeasured = len(pairs) - len(self.pairs)
         self.tokens = sum(outcome.tokens for outcome in outcomes)

@@ -81,9 +81,8 @@ class TryDraft(SpecPage):
         asked = self.request.GET
         earlier = QualityRun.objects.find(asked["from"]).draft if "from" in asked else None
         fields = _as_fields(DraftConfiguration.model_validate(earlier) if earlier else DraftConfiguration.live())
-        if proposed := {str(threshold): threshold for threshold in thresholds.CANDIDATES}.get(
-            asked.get("supported", "")
-        ):
+        candidates = {str(threshold): threshold for threshold in thresholds.CANDIDATES}
+        if proposed := candidates.get(asked.get("supported", "")):
             fields["thresholds"] = {"supported": proposed, "verified": max(proposed, fields["thresholds"]["verified"])}
         return fields
 
@@ -108,16 +107,19 @@ class MistakeRow:
     @property
     def claims(self) -> list[tuple[str, str, str]]:
         """The claims that stopped it, or that would have had to. Each is its words, its grade and why."""
-        outcome = self.pair.latest if not (self.pair.is_changed and self.pair.latest.is_shown) else self.pair.live
         if self.answer is None:
             return []
-        if outcome.is_shown:
-            errors = self.answer.unsupported_spans
-            chosen = [claim for claim in outcome.claims if any(claim[0] < e.end and e.start < claim[1] for e in errors)]
-        else:
-            chosen = [claim for claim in outcome.claims if not Grade(claim[2]).passes or claim[3] in _HOLDS]
-        response = self.answer.response
-        return [(response[start:end], grade, _WORDS[why]) for start, end, grade, why in chosen[:_CLAIMS_SHOWN]]
+        is_newly_shown = self.pair.is_changed and self.pair.latest.is_shown
+        outcome = self.pair.live if is_newly_shown else self.pair.latest
+        chosen = []
+        for start, end, grade, cause in outcome.claims:
+            if outcome.is_shown:
+                is_relevant = any(start < error.end and error.start < end for error in self.answer.unsupported_spans)
+            else:
+                is_relevant = not Grade(grade).passes or cause in _HOLDS
+            if is_relevant:
+                chosen.append((self.answer.response[start:end], grade, _WORDS[cause]))
+        return chosen[:_CLAIMS_SHOWN]
 
 
 class _OneRun(OrgPage):
@@ -127,11 +129,9 @@ class _OneRun(OrgPage):
     def draft_changes(self) -> list[Any]:
         if self.run.draft is None:
             return []
-        return list(
-            differences(
-                _as_fields(runs.live_then(self.run)), _as_fields(DraftConfiguration.model_validate(self.run.draft))
-            )
-        )
+        live = runs.live_then(self.run)
+        draft = DraftConfiguration.model_validate(self.run.draft)
+        return list(differences(_as_fields(live), _as_fields(draft)))
 
     def figures(self) -> Figures:
         return Figures(list(Outcome.objects.filter(run=self.run).order_by("pk")))

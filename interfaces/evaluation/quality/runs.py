@@ -129,11 +129,9 @@ def _measure(run: QualityRun, lease: Lease) -> None:
     configurations = _configurations(run)
     for number, item_id in enumerate(run.items[run.graded :], run.graded + 1):
         answers = labelled.answers_of(list(LabelledItem.objects.filter(pk=item_id)))
-        outcomes = [
-            _outcome(run, UUID(item_id), answer, configuration)
-            for answer in answers.values()
-            for configuration in configurations
-        ]
+        outcomes = []
+        for answer in answers.values():
+            outcomes += [_outcome(run, UUID(item_id), answer, configuration) for configuration in configurations]
         with transaction.atomic():
             lease.renew()
             if not QualityRun.objects.filter(pk=run.pk, status=Status.RUNNING).update(graded=number):
@@ -145,7 +143,11 @@ def _measure(run: QualityRun, lease: Lease) -> None:
 
 
 def _configurations(run: QualityRun) -> list[Configuration]:
-    hierarchy, agents, taxonomy, policy, checks = (section.version(run.versions[section.name]) for section in _SECTIONS)
+    hierarchy = HIERARCHY.version(run.versions[HIERARCHY.name])
+    agents = AGENTS.version(run.versions[AGENTS.name])
+    taxonomy = TAXONOMY.version(run.versions[TAXONOMY.name])
+    checks = CHECKS.version(run.versions[CHECKS.name])
+    policy = POLICY.version(run.versions[POLICY.name])
     live = Configuration(LIVE, current_org().slug, hierarchy, agents, taxonomy, checks.spec, policy.spec)
     if run.draft is None:
         return [live]
@@ -166,7 +168,7 @@ def _outcome(run: QualityRun, item_id: UUID, answer: LabelledAnswer, configurati
         is_shown=result.is_shown,
         is_measured=not (result.met_outage or measured.fallbacks),
         shown_up_to=result.shown_up_to,
-        claims=[[claim.place.start, claim.place.end, claim.grade, _cause(claim)] for claim in measured.results],
+        claims=[[claim.location.start, claim.location.end, claim.grade, _cause(claim)] for claim in measured.results],
         tokens=measured.usage.input_tokens + measured.usage.output_tokens,
     )
 

@@ -36,8 +36,8 @@ class Upload(FormPage):
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         upload = data["file"]
-        if upload.size > labelled.MOST_BYTES:
-            raise LimitExceededError(f"The file can have at most {labelled.MOST_BYTES // 10**6} MB.")
+        if upload.size > labelled.MAX_BYTES:
+            raise LimitExceededError(f"The file can have at most {labelled.MAX_BYTES // 10**6} MB.")
         answers = read_labelled_answers(upload.name, upload.read())
         new = labelled.add_uploaded(answers, actor=self.actor)
         wrong = sum(bool(answer.unsupported_spans) for answer in answers)
@@ -52,7 +52,7 @@ class TakeRulings(OrgPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         if added := labelled.add_from_rulings(actor=self.actor):
             return self.go("labelled-answers", saying=f"Added {added:,} from reviewers' rulings.")
-        is_full = LabelledItem.objects.count() >= labelled.MOST_ANSWERS
+        is_full = LabelledItem.objects.count() >= labelled.MAX_ANSWERS
         why = "The set is full." if is_full else "No other answer's rulings settle whether it is right."
         return self.go("labelled-answers", saying=f"Nothing was added. {why}")
 

@@ -8,13 +8,13 @@ from pydantic import AliasChoices, Field
 from claims.submission import Submission, check_submission
 from interfaces.evaluation.examples import Label, LabelledAnswer, LabelName, example_in
 from interfaces.evaluation.quality.labelled import answer_digest
-from interfaces.evaluation.records import FileRow, Lenient, records_in
+from interfaces.evaluation.records import FileRow, LenientModel, records_in
 from interfaces.orgfile.files import text_of
 from truthlock.core.errors import InvalidInputError, LimitExceededError
 from truthlock.core.schema import SomeText, parse
 
 
-class _Judged(Lenient):
+class _Judged(LenientModel):
     """A row as a spreadsheet has it: an answer, and a word for whether it is right."""
 
     response: SomeText = Field(validation_alias=AliasChoices("response", "answer", "claim"))
@@ -25,7 +25,7 @@ def read_labelled_answers(name: str, data: bytes) -> list[LabelledAnswer]:
     """An answer that the file repeats counts once."""
     answers: dict[str, LabelledAnswer] = {}
     for record in records_in(text_of(name, data), name, columns=("label",)):
-        with record.blamed():
+        with record.locating_errors():
             answer = _checked(_answer(record))
             earlier = answers.setdefault(answer_digest(answer), answer)
             if bool(earlier.unsupported_spans) != bool(answer.unsupported_spans):

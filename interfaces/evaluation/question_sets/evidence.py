@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grading.places.maps.arcgis import Feature
 from grading.places.maps.federal import EpaSitesSpec, FloodSpec, HistoricDistrictSpec
 from grading.places.maps.lookup import ArcgisSpec
-from interfaces.evaluation.question_sets.files import MISSHAPEN, SetQuestion, fingerprint
+from interfaces.evaluation.question_sets.files import MALFORMED_ERRORS, SetQuestion, fingerprint
 from truthlock.proofs.canonical import Json
 
 FEDERAL: dict[str, ArcgisSpec] = {
@@ -53,13 +53,13 @@ def derive(task: str, replies: Sequence[Json]) -> Derivation:
     return Derivation(answer, qualifying)
 
 
-def faults(item: SetQuestion) -> list[str]:
+def faults(question: SetQuestion) -> list[str]:
     """Say what keeps a row's evidence from bearing it out."""
-    if item.evidence is None:
+    if question.evidence is None:
         return ["Its evidence is missing, or is not a JSON object."]
     try:
-        return list(_faults(item.row, item.evidence))
-    except MISSHAPEN:
+        return list(_faults(question.row, question.evidence))
+    except MALFORMED_ERRORS:
         return ["It or its evidence lacks a field, or has one of the wrong kind."]
 
 

@@ -8,18 +8,18 @@ from typing import Any, Literal, Self
 
 from grading.places.maps.reviewed import WholeAddress
 from interfaces.evaluation.folders import as_file
-from interfaces.evaluation.records import FileRow, Lenient
+from interfaces.evaluation.records import FileRow, LenientModel
 from interfaces.orgfile.files import read_text
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.files import write_whole
 from truthlock.core.schema import FieldError, SomeText, parse
 from truthlock.proofs.canonical import Json, sha256
 
-MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
+MALFORMED_ERRORS = (AttributeError, LookupError, TypeError, ValueError)
 """What reading a file of evidence raises if it has another shape."""
 
 
-class _Row(Lenient):
+class _Row(LenientModel):
     """The least that a row has. A refresh gives it the rest."""
 
     id: SomeText
@@ -56,7 +56,7 @@ class QuestionSet:
         for number, line in enumerate(read_text(path).split("\n"), 1):
             if not line.strip():
                 continue
-            with FileRow(str(path), number, {}).blamed():
+            with FileRow(str(path), number, {}).locating_errors():
                 row = _object(line)
                 if row is None:
                     raise InvalidInputError("a question set has one JSON object on each line")
@@ -71,14 +71,14 @@ class QuestionSet:
     @property
     def sha256(self) -> str:
         """Of every row, and so of its evidence, but for the mark that a sign-off leaves."""
-        return fingerprint([item.row | {"independent_review": None} for item in self.items])
+        return fingerprint([question.row | {"independent_review": None} for question in self.items])
 
     def beside(self, kind: str) -> Path:
         return self.path.with_name(f"{self.path.stem}.{kind}")
 
     def keep_evidence(self, items: Sequence[SetQuestion]) -> None:
-        for item in items:
-            replace_file(self.path.parent / item.row["evidence_path"], as_file(item.evidence), like=self.path)
+        for question in items:
+            replace_file(self.path.parent / question.row["evidence_path"], as_file(question.evidence), like=self.path)
 
     def replace_rows(self, rows: Sequence[Json]) -> None:
         replace_file(self.path, as_lines(rows), like=self.path)

@@ -25,14 +25,14 @@ class SetHistoryEntry(Spec):
         return fingerprint(self.model_dump(mode="json", exclude={"sha256"}))
 
 
-def marks_of(item: SetQuestion | None) -> Marks | None:
+def marks_of(question: SetQuestion | None) -> Marks | None:
     """None where there is no sound evidence."""
-    if item is None or item.evidence is None or faults(item):
+    if question is None or question.evidence is None or faults(question):
         return None
-    identity = item.evidence["property_identity"]
-    replies = [query["raw_response"] for query in item.evidence["official_queries"]]
+    identity = question.evidence["property_identity"]
+    replies = [query["raw_response"] for query in question.evidence["official_queries"]]
     features = [feature for reply in replies for feature in reply["features"]]
-    answer = fingerprint(item.row["answer"])
+    answer = fingerprint(question.row["answer"])
     return Marks(
         available=True,
         answer=answer,
@@ -46,8 +46,8 @@ def marks_of(item: SetQuestion | None) -> Marks | None:
 
 def beginning(questions: QuestionSet) -> list[SetHistoryEntry]:
     """Return the history of a set that has none yet: one entry for the evidence that it came with, if any."""
-    sound = {item.id: marks for item in questions.items if (marks := marks_of(item))}
-    times = [str(item.row["retrieved_at"]) for item in questions.items if item.id in sound]
+    sound = {question.id: marks for question in questions.items if (marks := marks_of(question))}
+    times = [str(question.row["retrieved_at"]) for question in questions.items if question.id in sound]
     return extended([], sound, max(times)) if sound else []
 
 
@@ -69,7 +69,7 @@ def read(questions: QuestionSet) -> list[SetHistoryEntry]:
     path = questions.beside(_FILE)
     entries: list[SetHistoryEntry] = []
     for record in read_records(path, columns=()) if path.exists() else ():
-        with record.blamed():
+        with record.locating_errors():
             entry = parse(SetHistoryEntry, record.fields)
         is_linked = entry.previous == (entries[-1].sha256 if entries else None)
         require(is_linked and entry.sha256 == entry.own_hash, f"{path}:{record.line}: the history has been changed.")

@@ -17,7 +17,7 @@ from grading.places.maps.replies import kept_replies
 from grading.places.maps.reviewed import Alias, entry_for
 from interfaces.evaluation.question_sets import history
 from interfaces.evaluation.question_sets.evidence import FEDERAL, derive
-from interfaces.evaluation.question_sets.files import MISSHAPEN, QuestionSet, SetQuestion, fingerprint
+from interfaces.evaluation.question_sets.files import MALFORMED_ERRORS, QuestionSet, SetQuestion, fingerprint
 from truthlock.core.errors import InvalidInputError, TruthLockError
 from truthlock.core.schema import parse
 from truthlock.proofs.canonical import Json
@@ -35,16 +35,16 @@ class Refresh:
     @classmethod
     def fetch(cls, before: QuestionSet, connectors: Sequence[ArcgisSpec]) -> Self:
         entries = history.read(before) or history.beginning(before)
-        specs = {item.row["task"]: _connector(item.row["task"], connectors) for item in before.items}
+        specs = {question.row["task"]: _connector(question.row["task"], connectors) for question in before.items}
         now = timezone.now().strftime("%Y-%m-%dT%H:%M:%SZ")
         fetched = dict[str, SetQuestion]()
         failures = dict[str, str]()
-        for item in before.items:
+        for question in before.items:
             try:
-                fetched[item.id] = _with_evidence(item, _fetch(item, specs[item.row["task"]], now))
+                fetched[question.id] = _with_evidence(question, _fetch(question, specs[question.row["task"]], now))
             except ConnectorUnavailableError as error:
-                failures[item.id] = error.message
-        marks = {item.id: history.marks_of(fetched.get(item.id)) for item in before.items}
+                failures[question.id] = error.message
+        marks = {question.id: history.marks_of(fetched.get(question.id)) for question in before.items}
         return cls(before, fetched, failures, history.extended(entries, marks, now))
 
     @property
@@ -59,7 +59,7 @@ class Refresh:
         items = list(self.fetched.values())
         self.before.keep_evidence(items)
         history.write(self.before, self.entries)
-        self.before.replace_rows([item.row for item in items])
+        self.before.replace_rows([question.row for question in items])
 
 
 def _connector(task: str, connectors: Sequence[ArcgisSpec]) -> ArcgisSpec:
@@ -73,10 +73,10 @@ def _connector(task: str, connectors: Sequence[ArcgisSpec]) -> ArcgisSpec:
     )
 
 
-def _fetch(item: SetQuestion, spec: ArcgisSpec, now: str) -> Json:
-    address = read_address(item.row["address"])
+def _fetch(question: SetQuestion, spec: ArcgisSpec, now: str) -> Json:
+    address = read_address(question.row["address"])
     assert address is not None
-    aliases = (*spec.aliases, *_earlier_alias(item))
+    aliases = (*spec.aliases, *_earlier_alias(question))
     with kept_replies() as replies, breaker.within_limits(spec):
         identity, lookups = census.identify(spec.geocoder, address, aliases)
         if identity.doubt:
@@ -86,18 +86,18 @@ def _fetch(item: SetQuestion, spec: ArcgisSpec, now: str) -> Json:
         point = identity.longitude, identity.latitude
         queries = [service.at(*point, spec.rule.within_miles)[1] for service in spec.services]
     with expected_shape("The layer"):
-        derived = derive(item.row["task"], [replies[query.url] for query in queries])
+        derived = derive(question.row["task"], [replies[query.url] for query in queries])
     if derived.answer is None:
         raise ConnectorUnavailableError(f"The layer has no answer at {address}. {spec.rule.words}")
     alias = entry_for(address, aliases) if identity.note else None
     exception = alias and {"accepted_match": identity.matched, "reason": alias.reason}
     return {
         "schema_version": "2.0",
-        "item_id": item.row["id"],
-        "task": item.row["task"],
+        "item_id": question.row["id"],
+        "task": question.row["task"],
         "retrieved_at": now,
         "property_identity": {
-            "requested_address": item.row["address"],
+            "requested_address": question.row["address"],
             "matched_address": identity.matched,
             "longitude": float(identity.longitude),
             "latitude": float(identity.latitude),
@@ -123,22 +123,22 @@ def _fetch(item: SetQuestion, spec: ArcgisSpec, now: str) -> Json:
     }
 
 
-def _earlier_alias(item: SetQuestion) -> list[Alias]:
+def _earlier_alias(question: SetQuestion) -> list[Alias]:
     """A match that was reviewed for the old evidence still holds, if the row's address is the same."""
     try:
-        identity = (item.evidence or {})["property_identity"]
+        identity = (question.evidence or {})["property_identity"]
         exception = identity["reviewed_exception"]
         fields = {"matches": exception["accepted_match"], "url": exception.get("official_identity_url", "")}
         return [parse(Alias, fields | {"address": identity["requested_address"], "reason": exception["reason"]})]
-    except (*MISSHAPEN, InvalidInputError):
+    except (*MALFORMED_ERRORS, InvalidInputError):
         return []
 
 
-def _with_evidence(item: SetQuestion, evidence: Json) -> SetQuestion:
+def _with_evidence(question: SetQuestion, evidence: Json) -> SetQuestion:
     """The row keeps its other fields. Those that repeat the evidence are brought up to date."""
     identity = evidence["property_identity"]
     name = fingerprint(evidence)
-    row = item.row | {field: identity[field] for field in ("matched_address", "longitude", "latitude")}
+    row = question.row | {field: identity[field] for field in ("matched_address", "longitude", "latitude")}
     row |= {
         "answer": evidence["gold_answer"],
         "retrieved_at": evidence["retrieved_at"],

@@ -12,7 +12,7 @@ from enum import StrEnum
 from urllib.parse import parse_qsl, urlsplit
 
 from grading.places.addresses import read_address
-from interfaces.evaluation.question_sets.files import MISSHAPEN, SetQuestion, fingerprint
+from interfaces.evaluation.question_sets.files import MALFORMED_ERRORS, SetQuestion, fingerprint
 from interfaces.evaluation.questions import moment_of
 from truthlock.proofs.canonical import Json
 
@@ -27,7 +27,7 @@ _LAYERS = {
 }
 _AT_A_POINT = {"geometryType": "esriGeometryPoint", "inSR": "4326", "spatialRel": "esriSpatialRelIntersects"}
 _NEARBY = {"distance": "0.25", "units": "esriSRUnit_StatuteMile"}
-_OF_THE_REPLY = ("f", "outFields", "returnGeometry", "outSR")
+_FORMAT_PARAMETERS = ("f", "outFields", "returnGeometry", "outSR")
 """Parameters that cannot change which records are returned."""
 _EARTH_RADIUS = 3958.76
 _FARTHEST = 0.2515
@@ -47,7 +47,7 @@ class Issue(StrEnum):
 
 
 @dataclass(frozen=True)
-class Standard:
+class ReviewCriteria:
     """What the evidence is held to."""
 
     now: datetime
@@ -56,23 +56,23 @@ class Standard:
     """Hosts that are taken to speak for the official ones."""
 
 
-def replicate(item: SetQuestion, standard: Standard) -> tuple[Json | None, list[Issue]]:
+def replicate(question: SetQuestion, criteria: ReviewCriteria) -> tuple[Json | None, list[Issue]]:
     """Return the answer that the replies give, and everything that is wrong with the question."""
-    row = item.row
-    evidence = item.evidence or {}
+    row = question.row
+    evidence = question.evidence or {}
     try:
         answer = _answer(row["task"], [query["raw_response"] for query in evidence["official_queries"]])
         passed = {
-            Issue.INTEGRITY: _is_sealed(row, evidence),
+            Issue.INTEGRITY: _hashes_match(row, evidence),
             Issue.PROPERTY: _is_the_property(row, evidence["property_identity"]),
-            Issue.SOURCE: _is_official(row["task"], evidence, standard.mirrors),
+            Issue.SOURCE: _is_official(row["task"], evidence, criteria.mirrors),
             Issue.QUERY: all(_asks_of_the_point(row, query["record_url"]) for query in evidence["official_queries"]),
             Issue.RECORDS: all(_lists_its_records(row, query) for query in evidence["official_queries"]),
             Issue.UNKNOWN: answer is not None,
             Issue.ANSWER: answer is None or answer == row["answer"] == evidence["gold_answer"],
-            Issue.STALE: _is_fresh(row, evidence, standard),
+            Issue.STALE: _is_fresh(row, evidence, criteria),
         }
-    except MISSHAPEN:
+    except MALFORMED_ERRORS:
         return None, [Issue.MALFORMED]
     return answer, [issue for issue, is_met in passed.items() if not is_met]
 
@@ -91,7 +91,9 @@ def _answer(task: str, replies: list[Json]) -> Json | None:
     if task == "historic_district":
         names = sorted({record["RESNAME"].strip() for record in layers[0]})
         return {"in_historic_district": bool(names), "district": "; ".join(names) or None, "districts": names}
-    count = sum(len({_site(record, place) for place, record in enumerate(records)}) for records in layers)
+    count = 0
+    for records in layers:
+        count += len({_site(record, index) for index, record in enumerate(records)})
     return {
         "has_nearby_site": count > 0,
         "count": count,
@@ -107,13 +109,13 @@ def _qualifying(task: str, reply: Json) -> Iterator[Json]:
             yield record
 
 
-def _site(record: Json, place: int) -> object:
+def _site(record: Json, index: int) -> object:
     """Records with the same ids are one site. One with no id is a site of its own."""
     ids = record.get("registry_id"), record.get("pgm_sys_id") or record.get("site_id")
-    return ids if any(ids) else place
+    return ids if any(ids) else index
 
 
-def _is_sealed(row: Json, evidence: Json) -> bool:
+def _hashes_match(row: Json, evidence: Json) -> bool:
     parts = [evidence["property_identity"], *evidence["official_queries"]]
     return (
         fingerprint(evidence) == row["evidence_sha256"]
@@ -148,7 +150,7 @@ def _is_official(task: str, evidence: Json, mirrors: Collection[str]) -> bool:
 
 def _asks_of_the_point(row: Json, url: str) -> bool:
     """Any further parameter, such as `where`, might have left records out."""
-    asked = {name: value for name, value in parse_qsl(urlsplit(url).query) if name not in _OF_THE_REPLY}
+    asked = {name: value for name, value in parse_qsl(urlsplit(url).query) if name not in _FORMAT_PARAMETERS}
     point = [float(number) for number in asked.pop("geometry").split(",")]
     wanted = _AT_A_POINT | (_NEARBY if row["task"] == "contamination_nearby" else {})
     return asked == wanted and point == [row["longitude"], row["latitude"]]
@@ -158,7 +160,9 @@ def _lists_its_records(row: Json, query: Json) -> bool:
     features = query["raw_response"].get("features", [])
     counted = sorted(map(fingerprint, _qualifying(row["task"], query["raw_response"])))
     added = ("geometry", "program_layer")  # GroundTruth-Geo writes these beside a record's attributes.
-    listed = [{name: record[name] for name in record if name not in added} for record in query["qualifying_records"]]
+    listed = []
+    for record in query["qualifying_records"]:
+        listed.append({name: record[name] for name in record if name not in added})
     return (
         (query["returned_record_count"], query["qualifying_record_count"]) == (len(features), len(counted))
         and sorted(map(fingerprint, listed)) == counted
@@ -168,11 +172,14 @@ def _lists_its_records(row: Json, query: Json) -> bool:
 
 def _miles(row: Json, site: Json) -> float:
     """By the haversine formula."""
-    own_x, own_y, x, y = map(math.radians, (row["longitude"], row["latitude"], *map(site["geometry"].get, "xy")))
+    own_x = math.radians(row["longitude"])
+    own_y = math.radians(row["latitude"])
+    x = math.radians(site["geometry"]["x"])
+    y = math.radians(site["geometry"]["y"])
     chord = math.sin((y - own_y) / 2) ** 2 + math.cos(own_y) * math.cos(y) * math.sin((x - own_x) / 2) ** 2
     return 2 * _EARTH_RADIUS * math.asin(math.sqrt(chord))
 
 
-def _is_fresh(row: Json, evidence: Json, standard: Standard) -> bool:
-    age = standard.now - moment_of(evidence["retrieved_at"])
-    return evidence["retrieved_at"] == row["retrieved_at"] and timedelta(0) <= age <= standard.max_age
+def _is_fresh(row: Json, evidence: Json, criteria: ReviewCriteria) -> bool:
+    age = criteria.now - moment_of(evidence["retrieved_at"])
+    return evidence["retrieved_at"] == row["retrieved_at"] and timedelta(0) <= age <= criteria.max_age

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from interfaces.evaluation import signers
 from interfaces.evaluation.question_sets.files import QuestionSet, replace_file
 from interfaces.evaluation.question_sets.mutations import MUTATIONS, missed_mutations
-from interfaces.evaluation.question_sets.replication import Issue, Standard, replicate
+from interfaces.evaluation.question_sets.replication import Issue, ReviewCriteria, replicate
 from interfaces.evaluation.signers import Declaration, PrivateKey, PublicKey
 from truthlock.core.errors import TruthLockError
 from truthlock.core.schema import Name
@@ -36,17 +36,19 @@ class QuestionResult:
 @dataclass(frozen=True)
 class SetReview:
     questions: QuestionSet
-    standard: Standard
+    criteria: ReviewCriteria
     results: list[QuestionResult]
 
     @classmethod
-    def of(cls, questions: QuestionSet, standard: Standard) -> Self:
+    def of(cls, questions: QuestionSet, criteria: ReviewCriteria) -> Self:
         """Only a sound question is mutated, since one that is rejected anyway would prove nothing."""
         results = []
-        for item in questions.items:
-            answer, issues = replicate(item, standard)
-            results.append(QuestionResult(item.id, answer, issues, [] if issues else missed_mutations(item, standard)))
-        return cls(questions, standard, results)
+        for question in questions.items:
+            answer, issues = replicate(question, criteria)
+            results.append(
+                QuestionResult(question.id, answer, issues, [] if issues else missed_mutations(question, criteria))
+            )
+        return cls(questions, criteria, results)
 
     @property
     def agreed(self) -> int:
@@ -69,9 +71,9 @@ class SetReview:
         self.require_passed()
         questions = self.questions
         about = {"set_sha256": questions.sha256, "questions": len(questions.items)}
-        statement, signed = signers.sign(SignOff, reviewer | about | {"mirrors": sorted(self.standard.mirrors)}, key)
+        statement, signed = signers.sign(SignOff, reviewer | about | {"mirrors": sorted(self.criteria.mirrors)}, key)
         replace_file(questions.beside(_FILE), signed, like=questions.path)
-        questions.replace_rows([item.row | {"independent_review": True} for item in questions.items])
+        questions.replace_rows([question.row | {"independent_review": True} for question in questions.items])
         return statement
 
 

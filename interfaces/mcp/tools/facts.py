@@ -46,7 +46,7 @@ class Fact(BaseModel):
     @classmethod
     def of(cls, evidence: Evidence, case: Case) -> Self:
         passage = evidence.passage
-        stamp = evidence.stamp
+        validity = evidence.stamp
         header = " | ".join(passage.table_header) if any(passage.table_header) else ""  # Cell for cell with its row.
         return cls(
             text=passage.text,
@@ -58,8 +58,8 @@ class Fact(BaseModel):
             tier=evidence.tier,
             rank=evidence.rank,
             max_grade=evidence.max_grade,
-            revision=stamp.revision,
-            effective=stamp.effective,
+            revision=validity.revision,
+            effective=validity.effective,
             currency=case.currency(evidence),
             may_not_apply=evidence.may_not_apply,
         )
@@ -94,13 +94,15 @@ def _search(asked: FactsQuery) -> RetrievedFacts:
         raise ModelUnavailableError(gathering.missing_model)
     case = gathering.case
     by_rank = dict[int, list[Fact]]()
-    for each in case.evidence:
-        if asked.include_out_of_force or case.counts(each):
-            by_rank.setdefault(each.rank, []).append(Fact.of(each, case))
+    for evidence in case.evidence:
+        if asked.include_out_of_force or case.counts(evidence):
+            by_rank.setdefault(evidence.rank, []).append(Fact.of(evidence, case))
     return RetrievedFacts(
         as_of=on,
         facts=[fact for tier in by_rank.values() for fact in tier[: asked.limit]],
-        unreached=[Unreached(source=each.source, rank=each.rank, message=each.message) for each in case.outages],
+        unreached=[
+            Unreached(source=outage.source, rank=outage.rank, message=outage.message) for outage in case.outages
+        ],
     )
 
 

@@ -3,7 +3,6 @@
 from datetime import datetime
 from uuid import UUID
 
-from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from attestations.api import schemas
@@ -11,28 +10,21 @@ from attestations.records.standing import signed_standing
 from attestations.staleness.places import mark_stale_if_outdated
 from claims.models import Verification
 from claims.submission import Submission
-from connectors.inference.embedding import embedder
-from grading.evidence import retrieval, snapshots
-from grading.evidence.gather import gather
-from grading.evidence.search_targets import search_targets_of
+from grading.places import live_records
 from grading.places.addresses import read_address
 from grading.places.history import store
 from grading.places.history.changes import Change
-from grading.places.maps.lookup import ArcgisSpec
 from grading.places.maps.reviewed import WholeAddress
 from grading.places.records import Certainty, LayerQuery, PlaceRecord, Stability
 from grading.places.render import account, statement
-from grading.places.specialist import AddressLookup
 from grading.places.verdicts.grader import records_in
-from hierarchies.spec import HIERARCHY
 from interfaces.mcp.retries import submit_once
 from interfaces.mcp.tool import Caller, Seconds
 from interfaces.mcp.tools.facts import Unreached
-from truthlock.core.errors import NotFoundError
 from truthlock.core.schema import Spec
 
 _WAIT = 25
-"""The services have had their share of the host's minute by then."""
+"""A host often waits only a minute, and the map services may have taken half of that."""
 
 
 class WhichAddress(Spec):
@@ -81,12 +73,7 @@ def lookup_property_truth(asked: WhichAddress, caller: Caller) -> PropertyRecord
 
     An answer is for the geocoded point. Only one whose claim is `verified` also holds for the land around it.
     """
-    address = read_address(asked.address)
-    layers = HIERARCHY.current().spec.connectors
-    terms = [spec.wording.terms[0] for spec in layers if isinstance(spec, ArcgisSpec)]
-    if not terms:
-        raise NotFoundError("This organization has no connector for places. The `property` starter shows three.")
-    found, unreached = _look_up(f"{address}: {', '.join(terms)}")
+    found, unreached = _look_up(str(read_address(asked.address)), live_records.all_terms())
     record_id = None
     shown = None
     if claims := tuple(dict.fromkeys(filter(None, (statement(record) for _, record in found)))):
@@ -105,15 +92,12 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
     if standing.invalidated:
         shown = schemas.Verification.awaited(asked.record_id, caller.site)
         return PropertyRecord(record_id=asked.record_id, answers=[], unreached=[], verification=shown)
-    used = store.snapshots_of(asked.record_id)
-    held = used & {cited["sha256"] for claim in standing.claims for cited in claim.leaf["evidence"]}
-    terms: dict[str, list[str]] = {}
-    for record in (PlaceRecord.model_validate(snapshots.load(name)["place"]) for name in sorted(held)):
-        terms.setdefault(record.identity.asked, []).append(record.question.wording.terms[0])
+    cited = {evidence["sha256"] for claim in standing.claims for evidence in claim.leaf["evidence"]}
+    terms_by_address = live_records.terms_by_address(store.snapshots_of(asked.record_id) & cited)
     answers = []
     unreached = []
-    for address, own in sorted(terms.items()):
-        found, down = _look_up(f"{address}: {', '.join(own)}")
+    for address, terms in sorted(terms_by_address.items()):
+        found, down = _look_up(address, terms)
         answers += [_answer(source, fetched) for source, fetched in found]
         unreached += down
     mark_stale_if_outdated(asked.record_id)
@@ -121,12 +105,8 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
     return PropertyRecord(record_id=asked.record_id, answers=answers, unreached=unreached, verification=shown)
 
 
-def _look_up(query: str) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
-    hierarchy = HIERARCHY.current()
-    today = timezone.now().date()
-    targets = search_targets_of(hierarchy, today, (), embedder(), {})
-    maps = [target for target in targets if isinstance(target.lookup, AddressLookup)]
-    case = gather(retrieval.Query(query), maps, hierarchy.spec, today).case
+def _look_up(address: str, terms: list[str]) -> tuple[list[tuple[str, PlaceRecord]], list[Unreached]]:
+    case = live_records.look_up(address, terms)
     found = [(evidence.source, record) for evidence, record in records_in(case)]
     return found, [Unreached(source=outage.source, rank=outage.rank, message=outage.message) for outage in case.outages]
 

@@ -28,7 +28,7 @@ class Member:
         self.site = site
         self.url = site.url
         self.did = f"did:web:127.0.0.1%3A{site.port}:orgs:{slug}"
-        self.api = site.found(file_of(slug)[0])
+        self.api = site.create_org(file_of(slug)[0])
         self.key = self.api.headers["Authorization"].removeprefix("Bearer ")
 
     def join(self, everyone):

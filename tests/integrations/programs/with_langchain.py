@@ -37,4 +37,4 @@ results = {
     "history_not_asked_for": [guard.invoke(conversation)],
     "down": list((model | TruthLockGuard(TruthLock(given["down"], retries=0))).stream(question)),
 }
-print(json.dumps({name: [each.model_dump() for each in outputs] for name, outputs in results.items()}))
+print(json.dumps(results, default=lambda output: output.model_dump()))

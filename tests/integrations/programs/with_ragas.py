@@ -12,7 +12,7 @@ from truthlock_client.ragas import GradeMetric, ProvenanceMetric
 def scored(rows, *metrics):
     samples = [SingleTurnSample(**row) for row in rows]
     result = evaluate(EvaluationDataset(samples), list(metrics), raise_exceptions=True, show_progress=False)
-    return {each.name: list(zip(result[each.name], map(each.reason, samples), strict=True)) for each in metrics}
+    return {metric.name: list(zip(result[metric.name], map(metric.reason, samples), strict=True)) for metric in metrics}
 
 
 class Slow(GradeMetric):

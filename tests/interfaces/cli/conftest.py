@@ -9,6 +9,6 @@ def truthlock(capsys, monkeypatch):
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.settings")  # So that it is put back.
 
     def command(*arguments):
-        return (run([str(each) for each in arguments]), *capsys.readouterr())
+        return (run([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return command

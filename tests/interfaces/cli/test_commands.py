@@ -26,7 +26,7 @@ def test_from_a_file_to_a_key_and_a_graded_answer(truthlock, newcomer, tmp_path)
     record = json.loads(truthlock("verify", "--org", newcomer.slug, "--json", answer)[1])
     assert newcomer.get(f"verifications/{record['id']}", key=key.strip())["grade"] == "contradicted"
     table = truthlock("verify", "--org", newcomer.slug, answer)[1]
-    assert all(each in table for each in ("Verified", "Answer: Contradicted", "/verify/"))
+    assert all(words in table for words in ("Verified", "Answer: Contradicted", "/verify/"))
 
 
 def test_applying_other_rules_offers_a_regrade_once(truthlock, tenant, tmp_path):
@@ -101,7 +101,7 @@ def test_each_demo_shows_the_same_key_until_it_is_revoked(truthlock, tenant, out
         truthlock("keys", "revoke", row.id, "--org", tenant.slug)
         second = demo_key()
         assert (demo_key(), ApiKey.objects.filter(revoked_at=None).count()) == (second, 1)
-    assert [tenant.call("GET", "audit-log", key=each).status_code for each in (first, second)] == [401, 200]
+    assert [tenant.call("GET", "audit-log", key=key).status_code for key in (first, second)] == [401, 200]
     assert (settings.HOME / "demo-key").stat().st_mode & 0o777 == 0o600
 
 

@@ -34,7 +34,7 @@ def test_the_checker_runs_with_no_django_and_no_network_library(bundle, saved, t
         text=True,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(each in done.stdout for each in ("standing at export", f"verified        {CHARGE}", "contradicted"))
+    assert all(words in done.stdout for words in ("standing at export", f"verified        {CHARGE}", "contradicted"))
 
 
 def test_an_export_with_no_anchor_is_checked_without_the_code_for_anchors_and_envelopes(bundle, saved, trust):
@@ -50,6 +50,15 @@ def test_an_export_with_no_anchor_is_checked_without_the_code_for_anchors_and_en
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_help_is_printed_without_loading_click(truthlock):
+    blocked = "import sys; sys.modules.update(click=None); import interfaces.__main__"
+    done = subprocess.run([sys.executable, "-c", blocked, "--help"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "  check-bundle " in done.stdout
+    _, printed_by_click, _ = truthlock("--help", "demo")
+    assert printed_by_click.strip() == done.stdout.strip()
+
+
 def test_each_kind_of_failure_has_its_exit_code(truthlock, bundle, saved, trust):
     manifest = bundle["manifest"]
     forgeries = {
@@ -59,7 +68,9 @@ def test_each_kind_of_failure_has_its_exit_code(truthlock, bundle, saved, trust)
         5: "not a bundle",
         7: bundle | {"manifest": manifest | {"statement": manifest["statement"] | {"key_id": "other"}}},
     }
-    assert [truthlock("check-bundle", saved("b", each), *trust)[0] for each in forgeries.values()] == list(forgeries)
+    assert [truthlock("check-bundle", saved("b", forgery), *trust)[0] for forgery in forgeries.values()] == list(
+        forgeries
+    )
     assert truthlock("check-bundle", saved("b", bundle))[0] == 64
 
 

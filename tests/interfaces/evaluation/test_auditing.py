@@ -85,7 +85,7 @@ def test_the_six_failures(audit, changes, failures):
 def test_an_abstention_is_never_read_as_no(audit, answers):
     report = audit(answers, "--json")
     assert shares(report) == [25, 50, 25]
-    assert [shares(each) for each in report["baselines"].values()] == [[75, 0, 25], [25, 0, 75], [0, 100, 0]]
+    assert [shares(baseline) for baseline in report["baselines"].values()] == [[75, 0, 25], [25, 0, 75], [0, 100, 0]]
     assert "always no           75.0%" in audit(answers)
 
 
@@ -109,7 +109,7 @@ def test_a_model_is_run_closed_book_and_all_is_kept(newcomer, server, key, tmp_p
     options = key, "--org", newcomer.slug, "--closed-book", "small", "--json", "--keep"
     report = invoke(*options, tmp_path / "run")
     assert (shares(report), report["counts"]["accepted"]) == ([50, 25, 25], 1)
-    assert [model.asked(each) for each in model.requests] == [{"question": "Is it wet?", "address": HOME}] * 5
+    assert [model.asked(request) for request in model.requests] == [{"question": "Is it wet?", "address": HOME}] * 5
     kept = (tmp_path / "run" / "exchanges.jsonl").read_text()
     assert "Let me think." in kept
     assert KEY not in kept

@@ -34,8 +34,8 @@ class Built:
         run("build", folder / "set.csv", self.folder, "--org", tenant.slug)
         self.trust.write_text(json.dumps(tenant.jwks()))
         self.public = self.folder / "public"
-        self.questions = [json.loads(each) for each in (self.public / "questions.jsonl").read_text().splitlines()]
-        self.rows = [f"{each['id']},{LABELS[each['claim']]}" for each in self.questions]
+        self.questions = [json.loads(line) for line in (self.public / "questions.jsonl").read_text().splitlines()]
+        self.rows = [f"{question['id']},{LABELS[question['claim']]}" for question in self.questions]
 
     def submit(self, rows, header="id,answer"):
         self.file.write_text("\n".join([header, *rows]))
@@ -58,7 +58,7 @@ def test_the_public_half_gives_nothing_away(built, tenant, tmp_path):
     assert "supported" not in str(built.questions)
     assert (built.folder / "private" / "answers.json").stat().st_mode & 0o077 == 0
     again = Built(tenant, tmp_path / "again")
-    assert not {each["id"] for each in built.questions} & {each["id"] for each in again.questions}
+    assert not {question["id"] for question in built.questions} & {question["id"] for question in again.questions}
     assert "is complete" in run("check", built.public, built.submit(built.rows), "--trust", built.trust)
 
 
@@ -66,12 +66,12 @@ def build_with(tenant, tmp_path, extra):
     rows = [{"claim": claim, "label": label} | extra(label) for claim, label in LABELS.items()]
     (tmp_path / "set.json").write_text(json.dumps(rows))
     run("build", tmp_path / "set.json", tmp_path / "round", "--org", tenant.slug)
-    return [json.loads(each) for each in (tmp_path / "round/public/questions.jsonl").read_text().splitlines()]
+    return [json.loads(line) for line in (tmp_path / "round/public/questions.jsonl").read_text().splitlines()]
 
 
 def test_a_label_beside_a_document_is_not_shown(tenant, tmp_path):
     questions = build_with(tenant, tmp_path, lambda label: {"documents": [{"text": "On ice.", "stance": label}]})
-    assert [each["documents"] for each in questions] == [[{"text": "On ice."}]] * 4
+    assert [question["documents"] for question in questions] == [[{"text": "On ice."}]] * 4
 
 
 def test_the_conversation_is_shown_without_notes_on_its_turns(tenant, tmp_path):
@@ -103,7 +103,7 @@ def test_one_label_typed_in_several_ways_is_one_choice(tenant, tmp_path):
 def test_a_submission_is_scored_beside_the_baselines(built):
     built.rows[0] = built.rows[0].split(",")[0] + ",Abstain"
     scores = built.score()
-    assert [each["value"] for each in scores["submission"].values()] == [0.75, 0.25, 0]
+    assert [rate["value"] for rate in scores["submission"].values()] == [0.75, 0.25, 0]
     assert scores["always supported"]["confident_error"]["value"] == 0.25
 
 

@@ -28,12 +28,12 @@ def run(evaluated):
 
 
 def graded(run):
-    return [each["grade"] for each in run["claims"]]
+    return [claim["grade"] for claim in run["claims"]]
 
 
 def everything_stored():
-    counts = {each: each._base_manager.count() for each in apps.get_models()}
-    return counts, {each for each in settings.HOME.rglob("*") if "sqlite3" not in each.name}
+    counts = {model: model._base_manager.count() for model in apps.get_models()}
+    return counts, {path for path in settings.HOME.rglob("*") if "sqlite3" not in path.name}
 
 
 def test_the_figures_are_those_of_the_grades(tenant, run):
@@ -50,7 +50,7 @@ def test_the_figures_are_those_of_the_grades(tenant, run):
 def test_a_past_version_is_compared_claim_by_claim(tenant, run):
     tenant.apply([source(text=f"{WRONG}\n\n{UNKNOWN}")])
     comparison = run("--against", "hierarchy=1", "--json")["comparison"]
-    assert [(each["after"]["id"], each["effect"]) for each in comparison["changes"]] == [
+    assert [(change["after"]["id"], change["effect"]) for change in comparison["changes"]] == [
         ("c", "now falsely verified"),
         ("a", "now wrong"),
         ("b", "now right"),
@@ -72,7 +72,7 @@ def test_a_file_is_measured_before_it_is_applied_and_leaves_no_trace(newcomer, r
     assert (graded(live)[:2], graded(drafted)[:2]) == (["verified", "unconfirmed"], ["unconfirmed", "verified"])
     assert (live["cost"], drafted["cost"], drafted["input_tokens"]) == (None, "0.0825", 25_000)
     assert model.requests[0].headers["x-api-key"] == KEY
-    assert not [each for each in model.requests if b"not_enough_evidence" in each.body]
+    assert not [request for request in model.requests if b"not_enough_evidence" in request.body]
 
 
 def test_a_corpus_takes_the_place_of_the_sources_only_when_it_is_named(tenant, run, tmp_path, monkeypatch):
@@ -101,7 +101,9 @@ def test_a_rows_documents_count_only_if_they_are_admitted_and_only_for_that_row(
 
 def test_an_unsupported_stretch_that_no_claim_covers_counts_as_a_false_pass(tenant, run):
     response = f"{CHARGE} {WRONG} Thanks for asking!"
-    spans = [{"start": response.index(each), "end": response.index(each) + len(each)} for each in ("9 kg", "Thanks")]
+    spans = [
+        {"start": response.index(words), "end": response.index(words) + len(words)} for words in ("9 kg", "Thanks")
+    ]
     (live,) = run("--json", rows=[{"response": response, "unsupported_spans": spans}])["runs"]
     assert graded(live) == ["verified", "contradicted", "not_applicable"]
     assert live["false_passed"]["value"] == 0.5

@@ -4,12 +4,14 @@ from connectors.llm.usage import Usage
 from interfaces.evaluation.comparison import ChangeKind, compare
 from interfaces.evaluation.examples import Label
 from interfaces.evaluation.report import _cost
-from interfaces.evaluation.results import Place, Result, Run
+from interfaces.evaluation.results import ClaimLocation, Result, Run
 from truthlock.core.grades import Grade
 
 
 def run_of(*claims):
-    results = [Result(Place(0, start, end, text), "row", label, grade, "") for start, end, text, label, grade in claims]
+    results = [
+        Result(ClaimLocation(0, start, end, text), "row", label, grade, "") for start, end, text, label, grade in claims
+    ]
     return Run("any", "", [], results)
 
 
@@ -24,7 +26,7 @@ def test_a_claim_that_another_extractor_words_and_cuts_differently_is_still_comp
         (24, 39, "The tank holds 55 litres.", Label.UNSUPPORTED, Grade.VERIFIED),
     )
     comparison = compare(before, after)
-    assert [(each.before.claim, each.effect) for each in comparison.changes] == [
+    assert [(change.before.claim, change.effect) for change in comparison.changes] == [
         ("It holds 55 litres.", ChangeKind.FALSELY_VERIFIED)
     ]
     assert (comparison.paired, comparison.unpaired) == (2, 1)
@@ -33,7 +35,7 @@ def test_a_claim_that_another_extractor_words_and_cuts_differently_is_still_comp
 def test_a_false_claim_that_only_the_later_run_found_is_not_lost():
     before = run_of((0, 10, "It is red.", Label.UNSUPPORTED, Grade.UNCONFIRMED))
     after = run_of((12, 30, "It is also round.", Label.UNSUPPORTED, Grade.VERIFIED))
-    assert [each.effect for each in compare(before, after).changes] == [ChangeKind.FALSELY_VERIFIED]
+    assert [change.effect for change in compare(before, after).changes] == [ChangeKind.FALSELY_VERIFIED]
 
 
 def test_a_cost_says_what_it_leaves_out():

@@ -20,7 +20,7 @@ def read(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize(
     "text",
     [
-        "\n\n".join(json.dumps(each, ensure_ascii=False) for each in ROWS),
+        "\n\n".join(json.dumps(row, ensure_ascii=False) for row in ROWS),
         json.dumps(ROWS, indent=2),
         f"claim,label\n{QUOTED},supported\nIt is red.,unsupported",
         f"Our test set\r\n\r\n Label ;Claim;\r\nTRUE;{QUOTED};\r\n;;\r\nNot supported;It is red.;\r\n",
@@ -28,13 +28,13 @@ def read(tmp_path, text, encoding="utf-8"):
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
-    found = [(each.claim, each.label) for each in read(tmp_path, text, encoding)]
+    found = [(example.claim, example.label) for example in read(tmp_path, text, encoding)]
     assert found == [(CLAIM, "supported"), ("It is red.", "unsupported")]
 
 
 def test_a_csv_row_can_bring_a_document(tmp_path):
     (example,) = read(tmp_path, 'claim,label,evidence,title\nIt is red.,yes,"Red.\nAll of it.",Paint')
-    assert [(each.title, each.text) for each in example.documents] == [("Paint", "Red.\nAll of it.")]
+    assert [(document.title, document.text) for document in example.documents] == [("Paint", "Red.\nAll of it.")]
 
 
 def test_errors_are_found_by_their_words_where_they_first_occur(tmp_path):

@@ -20,7 +20,7 @@ class Host:
         self.client = client
 
     def tools(self):
-        return {each.name: each for each in self._portal.call(self.client.list_tools).tools}
+        return {tool.name: tool for tool in self._portal.call(self.client.list_tools).tools}
 
     def attempt(self, name, **arguments):
         return self._portal.call(self.client.call_tool, name, arguments)
@@ -56,7 +56,8 @@ def over_http(url, key, mode="auto"):
 
 
 def over_stdio(slug, **environ):
-    program, *arguments = *STAND_INS, "mcp", "--org", slug
+    program = STAND_INS[0]
+    arguments = [*STAND_INS[1:], "mcp", "--org", slug]
     environ = os.environ | settings.SUBPROCESS_ENVIRON | environ
     return hosting(Client(StdioServerParameters(command=program, args=arguments, env=environ, cwd=ROOT)))
 

@@ -25,7 +25,7 @@ def test_only_what_is_in_force_is_given_unless_more_is_asked_for(newcomer):
     newcomer.apply([source("new", CHARGE), old], [source("notes", CHARGE)])
 
     def found(**options):
-        return [(each.source, each.rank, each.currency) for each in retrieve(newcomer, **options).facts]
+        return [(fact.source, fact.rank, fact.currency) for fact in retrieve(newcomer, **options).facts]
 
     assert found() == [("new", 1, "in_force"), ("notes", 2, "in_force")]
     assert found(as_of="2021-01-01") == [("old", 1, "in_force")]
@@ -39,8 +39,8 @@ def test_a_store_that_is_down_is_named(newcomer, server):
     store = {"id": "kb", "type": "rest", "url": server.url, "results": "hits", "fields": {"id": "id", "text": "body"}}
     newcomer.apply([{"id": "kb", "title": "Notes", "connector": "kb"}], [source()], connectors=[store])
     result = retrieve(newcomer)
-    assert [(each.source, each.rank) for each in result.unreached] == [("kb", 1)]
-    assert {each.rank for each in result.facts} == {2}
+    assert [(outage.source, outage.rank) for outage in result.unreached] == [("kb", 1)]
+    assert {fact.rank for fact in result.facts} == {2}
 
 
 def test_a_worker_gives_the_same_facts_and_keeps_nothing(tenant):

@@ -31,7 +31,7 @@ def test_it_needs_a_key(database):
 
 
 def test_a_role_sees_and_calls_only_its_own_tools(tenant):
-    listed = [each["name"] for each in send(tenant.key("auditor")).json()["result"]["tools"]]
+    listed = [tool["name"] for tool in send(tenant.key("auditor")).json()["result"]["tools"]]
     assert listed == ["get_verification", "get_attestation"]
     assert refusal(call(tenant.key("auditor"), "verify_answer", response=CHARGE)).startswith("forbidden: ")
     assert tenant.get("verifications")["results"] == []
@@ -45,7 +45,7 @@ def test_another_organization_finds_nothing(tenant, outsider):
         call(key, "get_attestation", id=record["attestation"]["id"]),
         call(key, "check_reliance", operation="act", claim=record["claims"][0]["id"]),
     ]
-    assert {refusal(each).partition(":")[0] for each in attempts} == {"not_found"}
+    assert {refusal(attempt).partition(":")[0] for attempt in attempts} == {"not_found"}
     assert "refrigerant" not in json.dumps(call(key, "retrieve_facts", query=CHARGE))
 
 
@@ -77,7 +77,7 @@ def test_a_malformed_message_gets_the_protocols_error(tenant, body):
 
 def test_no_reply_is_cached_under_an_idempotency_key(tenant):
     replies = [send(tenant.key(), method, **{"Idempotency-Key": "same"}) for method in ("tools/list", "ping")]
-    assert [each.status_code for each in replies] == [200, 200]
+    assert [reply.status_code for reply in replies] == [200, 200]
     with tenant.scope():
         assert not CachedReply.objects.exists()
 

@@ -11,7 +11,7 @@ from interfaces.cli.mcp import mcp
 from interfaces.mcp.registry import TOOLS
 
 MANUAL = (Path(__file__).parents[3] / "docs/reference/mcp.md").read_text(encoding="utf-8")
-STDIO, HTTP = (json.loads(each)["mcpServers"]["truthlock"] for each in re.findall(r"```json\n(.*)\n```", MANUAL))
+STDIO, HTTP = (json.loads(sample)["mcpServers"]["truthlock"] for sample in re.findall(r"```json\n(.*)\n```", MANUAL))
 
 
 def test_the_command_takes_the_arguments_shown():
@@ -26,4 +26,4 @@ def test_the_address_answers_to_the_header_shown(tenant):
 
 
 def test_every_tool_is_in_the_manual():
-    assert [each.name for each in TOOLS if f"`{each.name}`" not in MANUAL] == []
+    assert [tool.name for tool in TOOLS if f"`{tool.name}`" not in MANUAL] == []

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.service
 
 def test_facts_are_retrieved_and_an_answer_verified_through_a_worker():
     with Services() as services, Installation(services.new_environ()) as site:
-        key = site.found(Tenant().file([source()])).headers["Authorization"].removeprefix("Bearer ")
+        key = site.create_org(Tenant().file([source()])).headers["Authorization"].removeprefix("Bearer ")
         site.work()
         site.serve()
         with over_http(f"{site.url}/mcp", key) as host:

@@ -44,7 +44,7 @@ def host(request, database, mcp_url, outside, tmp_path_factory):
 
 def test_every_tool_is_listed_with_its_schemas(host):
     listed = host.tools()
-    assert list(listed) == [each.name for each in TOOLS]
+    assert list(listed) == [tool.name for tool in TOOLS]
     for tool in listed.values():
         assert tool.description
         assert tool.input_schema["properties"]
@@ -83,7 +83,7 @@ def test_the_checks_that_run_no_code(host, outside):
         host.call("check_math", expression="3.7 * 1400", claimed_result=8880),
         host.call("check_repo", pattern="RETRIES = [0-9]", path=".", regex=True),
     ]
-    assert [(each["status"], each["evidence"]) for each in results] == [
+    assert [(result["status"], result["evidence"]) for result in results] == [
         ("checked", CHARGE),
         ("refuted", "On chillers"),
         ("refuted", "5180"),

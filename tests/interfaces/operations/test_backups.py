@@ -62,7 +62,7 @@ def test_an_older_databases_rows_are_copied_into_tables_of_its_own_release(old_h
     with moved_into(old_home):
         pending = schema.pending_migrations()
         with copying.opened(tmp_path):
-            copying.copy_rows(schema.mirror(copying.ASIDE), DEFAULT_DB_ALIAS, copying.ASIDE)
+            copying.copy_rows(schema.mirror(copying.BACKUP_DB), DEFAULT_DB_ALIAS, copying.BACKUP_DB)
         assert schema.pending_migrations() == pending
     for query in "SELECT * FROM claims_text ORDER BY id", "SELECT app, name FROM django_migrations ORDER BY 1, 2":
         with (

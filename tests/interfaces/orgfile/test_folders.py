@@ -51,7 +51,7 @@ def sources(folder, **entry):
 def test_a_manifest_gives_the_same_facts_however_it_is_saved(folder, name, content):
     write(folder, {name: content})
     found = sources(folder, effective="2020-01-01")
-    assert [(each.id, each.title, each.revision, each.effective, each.superseded_by) for each in found] == [
+    assert [(source.id, source.title, source.revision, source.effective, source.superseded_by) for source in found] == [
         ("new", "Fares", "1.10", date(2025, 3, 14), ()),
         ("old-2020", "Fares", "1.9", date(2020, 1, 1), ("new",)),
     ]
@@ -70,7 +70,7 @@ def test_a_mac_spelling_and_a_column_of_notes_change_nothing(folder):
 
 def test_files_are_named_by_their_paths_and_clutter_is_left_out(folder):
     write(folder, dict.fromkeys(["Cafe\u0301 menu.txt", ".DS_Store", "~$new.docx", "old/Thumbs.db", ".git/HEAD"], "x"))
-    assert [(each.id, each.title, each.revision) for each in sources(folder, revision="A")] == [
+    assert [(source.id, source.title, source.revision) for source in sources(folder, revision="A")] == [
         ("Café-menu", "Café menu", "A"),
         ("new", "new", "A"),
         ("old-2020", "2020", "A"),
@@ -79,12 +79,12 @@ def test_files_are_named_by_their_paths_and_clutter_is_left_out(folder):
 
 def test_a_pattern_and_a_manifest_of_another_name(folder):
     write(folder, {"index.csv": "file,id\nnew.md,fares\n"})
-    assert [each.id for each in sources(folder, include="*.*", manifest="index.csv")] == ["fares"]
+    assert [source.id for source in sources(folder, include="*.*", manifest="index.csv")] == ["fares"]
 
 
 def test_a_document_may_be_called_manifest_if_it_is_listed(folder):
     write(folder, {"manifest.csv": "file,id\nold/manifest.csv,cargo\n", "old/manifest.csv": "Crate,Mass\nA,4\n"})
-    assert "cargo" in [each.id for each in sources(folder)]
+    assert "cargo" in [source.id for source in sources(folder)]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from connectors.index import documents
 from hierarchies import services
 from hierarchies.spec import HIERARCHY, Tier, Weighing
 from interfaces.cli.web_process import follow_secret_key
-from interfaces.console.starters import found_organization
+from interfaces.console.starters import create_organization
 from interfaces.orgfile.applied import Applied
 from interfaces.orgfile.merging import Cells, Merge, Ranking
 from interfaces.orgfile.planning import Mode
@@ -221,7 +221,8 @@ def test_a_new_secret_key_brings_no_conflict(plant, settings, rotated_in):
     if rotated_in == "console":
         with plant.scope():
             set_secrets({"TOKEN": "second"}, actor=ADMIN)
-    settings.SECRET_KEY, settings.EARLIER_SECRET_KEYS = "new-key-" * 8, (settings.SECRET_KEY,)
+    settings.EARLIER_SECRET_KEYS = (settings.SECRET_KEY,)
+    settings.SECRET_KEY = "new-key-" * 8
     follow_secret_key()
     settings.EARLIER_SECRET_KEYS = ()
     apply(plant, source(), OTHER, environ={"TOKEN": "second" if rotated_in == "file" else "first"})
@@ -270,7 +271,7 @@ def test_the_command_lists_what_it_kept_and_prune_undoes_it(tenant, truthlock, t
 def test_a_starter_fills_in_around_its_admins_work(database):
     fresh = Tenant()
     founder = Person.objects.create(email=new_email())
-    found_organization(fresh.slug, "Mine", "field-service", founder=founder)
+    create_organization(fresh.slug, "Mine", "field-service", founder=founder)
     arrange(fresh, (None, "Ours"))
     fresh.post("sources", source("notes", CHARGE, tier="Ours"))
     publish(fresh, RECORDS, {"public_page": "off"})

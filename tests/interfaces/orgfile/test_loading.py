@@ -24,9 +24,12 @@ LAUGHS = "a0: &a0 [x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a
 
 
 def places(value, path=()):
-    for key, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+    if not isinstance(value, dict | list):
+        return
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, member in members:
         yield (*path, key)
-        yield from places(each, (*path, key))
+        yield from places(member, (*path, key))
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +68,7 @@ def test_what_loads_can_be_stored_and_read_back(path, place, value):
         (changed(("hierarchy", "tiers", 0, "sources", 0, "file"), "a" * 300), r"sources\[0\]: .* too long"),
         (changed(("hierarchy", "tiers", 0, "sources", 1, "manifest"), "/dev/zero"), "is not a file"),
     ],
-    ids=lambda each: each[:20],
+    ids=lambda text: text[:20],
 )
 def test_what_has_no_bounds_is_refused(path, text, message):
     path.write_text(text)

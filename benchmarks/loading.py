@@ -101,7 +101,8 @@ def main() -> Iterator[bool]:
     cost_of_loading(1)
     costs = {}
     for pages in (1, SMALL, LARGE):
-        cost = costs[pages] = cost_of_loading(pages)
+        cost = cost_of_loading(pages)
+        costs[pages] = cost
         print(
             f"{pages:5,} pp: {cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU, {cost.megabytes:.0f} MB", flush=True
         )

@@ -23,7 +23,7 @@ IN_FORCE = Validity(effective=date.min, revision="1")
 
 
 class _Embedder:
-    """Each field's sentences come up many times."""
+    """Caches each vector, since a field's sentences come up many times."""
 
     model = "cached"
 
@@ -49,7 +49,7 @@ class TrainingClaim:
     is_whole_line: bool
     answer: Answer
     first_line: int
-    """Of its answer. A twin has that of the answer that it was made from."""
+    """The number of its answer's first line. A twin shares it with the answer that it was made from."""
 
 
 class Library:
@@ -111,7 +111,8 @@ def labelled_claims(name: str) -> Iterator[TrainingClaim]:
                 claims = _claims_at(changed, index, f"{name}:{line.number}:{number}", twin.label, twin.kind)
                 # Of a line in two clauses, only the one that changed is false. If both did, neither is sure to be.
                 false = [claim for claim in claims if all(_differs(claim, other) for other in true)]
-                yield from false if len(false) == 1 else ()
+                if len(false) == 1:
+                    yield false[0]
 
 
 def _differs(claim: TrainingClaim, other: TrainingClaim) -> bool:

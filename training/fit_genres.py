@@ -27,12 +27,12 @@ _STEPS = 12
 class _Task:
     vectors: Array
     labels: Labels
-    shares: Array
+    sample_weights: Array
     """How much each example counts."""
     penalty: float
 
     def only(self, kept: Labels) -> "_Task":
-        return _Task(self.vectors[kept], self.labels[kept], self.shares[kept], self.penalty)
+        return _Task(self.vectors[kept], self.labels[kept], self.sample_weights[kept], self.penalty)
 
 
 def main() -> None:
@@ -41,13 +41,13 @@ def main() -> None:
     vectors = embedder.embed(list(examples)).astype(np.float64)
     genres = np.array(list(examples.values()))
     fitted: dict[str, Any] = {"embedder": embedder.model}
-    for name in (CREATIVE, OPINION):  # These only name a claim that goes unscored anyway, so they need not be wary.
+    for name in (CREATIVE, OPINION):  # These only name a claim that goes unscored anyway, so a false positive is cheap.
         labels = genres == name
-        shares = np.where(labels, 1, labels.sum() / (~labels).sum())
-        fitted[name] = _model(name, _Task(vectors, labels, shares, penalty=0.3), is_wary=False)
+        sample_weights = np.where(labels, 1, labels.sum() / (~labels).sum())
+        fitted[name] = _model(name, _Task(vectors, labels, sample_weights, penalty=0.3), is_conservative=False)
     is_command = np.array([may_be_bare_command(sentence) for sentence in examples])
     commands = _Task(vectors[is_command], genres[is_command] == CREATIVE, np.ones(is_command.sum()), penalty=0.05)
-    fitted[SURE] = _model(SURE, commands, is_wary=True)
+    fitted[SURE] = _model(SURE, commands, is_conservative=True)
     WEIGHTS.write_text(json.dumps(fitted) + "\n", encoding="utf-8")
 
 
@@ -64,16 +64,16 @@ def _examples() -> dict[str, str]:
     return examples
 
 
-def _model(name: str, task: _Task, *, is_wary: bool) -> dict[str, Any]:
-    """A wary one says yes only above the highest score that any other sentence got while it was held out."""
+def _model(name: str, task: _Task, *, is_conservative: bool) -> dict[str, Any]:
+    """A conservative model says yes only above the highest cross-validated score of any negative example."""
     scores = _held_out_scores(task)
     wanted = scores[task.labels]
     others = scores[~task.labels]
-    least = float(others.max()) if is_wary else 0
-    print(f"{name}, held out: it takes {(wanted > least).sum()} of {len(wanted)},", end=" ")
-    print(f"and {(others > least).sum()} of {len(others)} others")
+    threshold = float(others.max()) if is_conservative else 0
+    print(f"{name}, held out: it takes {(wanted > threshold).sum()} of {len(wanted)},", end=" ")
+    print(f"and {(others > threshold).sum()} of {len(others)} others")
     weights, bias = _fit(task)
-    return {"bias": round(bias - least, 4), "weights": weights.round(4).tolist()}
+    return {"bias": round(bias - threshold, 4), "weights": weights.round(4).tolist()}
 
 
 def _held_out_scores(task: _Task) -> Array:
@@ -91,9 +91,11 @@ def _fit(task: _Task) -> tuple[Array, float]:
     penalty = np.diag([task.penalty] * task.vectors.shape[1] + [0.0])
     weights = np.zeros(rows.shape[1])
     for _ in range(_STEPS):
-        chances = 1 / (1 + np.exp(-rows @ weights))
-        curvature = (rows.T * (task.shares * chances * (1 - chances))) @ rows + penalty
-        weights -= np.linalg.solve(curvature, rows.T @ (task.shares * (chances - task.labels)) + penalty @ weights)
+        probabilities = 1 / (1 + np.exp(-rows @ weights))
+        curvature = (rows.T * (task.sample_weights * probabilities * (1 - probabilities))) @ rows + penalty
+        weights -= np.linalg.solve(
+            curvature, rows.T @ (task.sample_weights * (probabilities - task.labels)) + penalty @ weights
+        )
     return weights[:-1], float(weights[-1])
 
 

@@ -56,8 +56,13 @@ def row_examples(name: str, row: Row) -> Iterator[Example]:
     for number, (query, label) in enumerate(_claims(row)):
         ranked = selector(query, library.search(query))
         chosen = ranked.choose(ranked.candidates)
-        texts = premise(chosen, query.context), hypothesis(query.claim, chosen)
-        yield Example(f"{name}:{row['id']}-{number}:0", _LABELS.get(label, [label]), "public", *texts)
+        yield Example(
+            id=f"{name}:{row['id']}-{number}:0",
+            labels=_LABELS.get(label, [label]),
+            kind="public",
+            premise=premise(chosen, query.context),
+            hypothesis=hypothesis(query.claim, chosen),
+        )
 
 
 def _claims(row: Row) -> list[tuple[Query, str]]:

@@ -25,22 +25,22 @@ BATCH = 12
 RATE = 5e-4
 _HEAD_SHARE_OF_RATE = 0.2
 _WARM_UP = 30
-_STEPS_UNSAVED = 25
-_MEASURED_AT = (0, 125, 450)
-_MEASURED = 400
-_LONGEST = 384
-_TELLING_LOSS = 0.4
-"""An example with less loss is learned from only now and then, at a weight that makes up for it."""
+_STEPS_PER_CHECKPOINT = 25
+_EVALUATION_STEPS = (0, 125, 450)
+_EVALUATION_EXAMPLES = 400
+_MAX_TOKENS = 384
+_LOW_LOSS = 0.4
+"""An example with less loss is often skipped. When it is not, it gets a weight that makes up for that."""
 _FAILING = [LABELS.index("neither"), LABELS.index("contradicted")]
 _NO_FACT = [LABELS.index("conversation"), LABELS.index("opinion")]
 
 
 def loss_of(logits: Tensor, example: Example) -> Tensor:
-    """Half of it is for the very label, and half for its side: passing, failing or stating no fact."""
-    odds = logits.log_softmax(dim=0)
+    """Half of the loss is for the exact label, and half for its group: passing, failing or stating no fact."""
+    log_probabilities = logits.log_softmax(dim=0)
     right = [LABELS.index(label) for label in example.labels]
     side = next((group for group in (_FAILING, _NO_FACT) if right[0] in group), right)
-    return -(odds[right].logsumexp(dim=0) + odds[side].logsumexp(dim=0)) / 2
+    return -(log_probabilities[right].logsumexp(dim=0) + log_probabilities[side].logsumexp(dim=0)) / 2
 
 
 class Trainer:
@@ -70,12 +70,12 @@ class Trainer:
         losses = []
         started = time.monotonic()
         for step in range(self._resume(), steps):
-            if step in _MEASURED_AT:
+            if step in _EVALUATION_STEPS:
                 self._measure(step, held_out)
             batch = examples[step * BATCH : (step + 1) * BATCH]
             agreed = [example for example in batch if verdicts.get(example.blind_id, example.passes) == example.passes]
             losses += self._step(agreed, min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / steps)))
-            if (step + 1) % _STEPS_UNSAVED == 0:
+            if (step + 1) % _STEPS_PER_CHECKPOINT == 0:
                 self._save(step + 1)
                 pace = len(losses) / (time.monotonic() - started)
                 print(
@@ -89,8 +89,8 @@ class Trainer:
     def _step(self, batch: Sequence[Example], share_of_rate: float) -> list[float]:
         results = list(self._pool.map(self._gradients, batch))
         learned = [gradients for _, gradients in results if gradients]
-        for place, parameter in enumerate(self._parameters):
-            parameter.grad = sum((gradients[place] for gradients in learned), torch.zeros_like(parameter))
+        for index, parameter in enumerate(self._parameters):
+            parameter.grad = sum((gradients[index] for gradients in learned), torch.zeros_like(parameter))
         torch.nn.utils.clip_grad_norm_(self._parameters, 1.0)
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak"] * share_of_rate
@@ -99,10 +99,10 @@ class Trainer:
 
     def _gradients(self, example: Example) -> tuple[float, Sequence[Tensor]]:
         ids = self._ids(example)
-        if len(ids) > _LONGEST:
+        if len(ids) > _MAX_TOKENS:
             return 0, ()
         loss = loss_of(self.network.logits(ids), example)
-        chance = min(1, max(0.1, loss.item() / _TELLING_LOSS))
+        chance = min(1, max(0.1, loss.item() / _LOW_LOSS))
         if random.Random(example.id).random() > chance:
             return loss.item(), ()
         return loss.item(), torch.autograd.grad(loss / chance / BATCH, self._parameters)
@@ -168,7 +168,7 @@ def main() -> None:
         trainer.load(load_file(options.start))
     twins = [example for example in factual if example.kind != "no-evidence" and len(example.premise) < 1200]
     trained_on = [example for example in examples if example.field not in HELD_OUT]
-    trainer.train(trained_on[: options.most], twins[:_MEASURED])
+    trainer.train(trained_on[: options.most], twins[:_EVALUATION_EXAMPLES])
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 class StreamOptions(TypedDict, total=False):
-    """Those of `guard` that change nothing in a sentence that passes."""
+    """The options of `guard` that a stream takes. They change nothing in a sentence that passes."""
 
     question: str | None
     history: Sequence[Message]
@@ -98,7 +98,8 @@ def _awaiting(
                 except httpx.RequestError as error:
                     outcome = error
             elif callable(step):
-                outcome = await given if isawaitable(given := step()) else given
+                returned = step()
+                outcome = await returned if isawaitable(returned) else returned
             else:
                 await asyncio.sleep(step)
 

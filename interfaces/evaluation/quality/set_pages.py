@@ -41,9 +41,10 @@ class Upload(FormPage):
         answers = read_labelled_answers(upload.name, upload.read())
         new = labelled.add_uploaded(answers, actor=self.actor)
         wrong = sum(bool(answer.unsupported_spans) for answer in answers)
-        read = f"Read {len(answers) - wrong:,} correct and {wrong:,} wrong."
-        repeats = f" Of those, {len(answers) - new:,} were in the set already, and took the latest label."
-        return self.go("labelled-answers", saying=read + repeats * (new < len(answers)))
+        message = f"Read {len(answers) - wrong:,} correct and {wrong:,} wrong."
+        if repeats := len(answers) - new:
+            message += f" Of those, {repeats:,} were in the set already, and took the latest label."
+        return self.go("labelled-answers", saying=message)
 
 
 class TakeRulings(OrgPage):

@@ -105,6 +105,7 @@ def _describe_bundle(checked: bundles.CheckedBundle) -> list[str]:
     for number, findings in enumerate(checked.anchors, 1):
         lines += _describe_anchors(findings, f" of attestation {number}" if len(checked.chain) > 1 else "")
     lines.append("")
+    response = checked.texts.get(header.response.commitment, "")
     for claim in checked.claims:
         marks = {
             " (stale)": claim.id in manifest.stale_claims,
@@ -114,4 +115,13 @@ def _describe_bundle(checked: bundles.CheckedBundle) -> list[str]:
         }
         text = checked.texts.get(claim.text.get("commitment", ""), "(text withheld)")
         lines.append(f"{claim.grade:15} {text}{''.join(mark for mark, applies in marks.items() if applies)}")
+        # No check can tell whether a claim that was reworded still means what the answer said, so show both.
+        snippet = response[claim.start : claim.end]
+        if snippet and _words(snippet) != _words(text):
+            lines.append(f"{'':15} In the answer: {snippet}")
     return lines
+
+
+def _words(text: str) -> list[str]:
+    """Leave out the markup that a claim does not keep."""
+    return [word for part in text.split() if (word := part.strip("*_`"))]

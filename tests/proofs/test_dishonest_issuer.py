@@ -177,6 +177,17 @@ def test_a_frozen_bundle_gives_the_exit_code_in_its_name(name, capsys):
         assert (code, FROZEN[name][2] in capsys.readouterr().err) == (int(name[0]), True)
 
 
+def test_a_claim_in_other_words_than_the_answers_is_shown_beside_them(tmp_path, capsys):
+    def printed(bundle):
+        (tmp_path / "bundle.json").write_text(json.dumps(bundle))
+        assert run(["check-bundle", str(tmp_path / "bundle.json"), "--trust", str(FOLDER / "jwks.json")]) == 0
+        return capsys.readouterr().out
+
+    reworded = told(1, lambda lie: lie.claim(2).update(text=lie.text("The R5 chiller holds 99 kg of refrigerant.")))
+    assert "In the answer: The R5 chiller holds 4.2 kg" in printed(reworded)
+    assert "In the answer" not in printed(Lie(1).signed())
+
+
 def test_the_checker_has_the_servers_grades_currencies_and_strict_defaults():
     assert (get_args(schemas.ScaledGrade), set(get_args(schemas.AnyGrade))) == (SCALE, set(Grade))
     assert set(get_args(schemas.Cited.model_fields["currency"].annotation)) == set(Currency)

@@ -24,9 +24,10 @@ from orgs.infra import database
 from orgs.jobs.queue import enqueue
 from orgs.roles import Actor
 from truthlock.core.errors import ConflictError, InvalidInputError
+from truthlock.core.leaf_types import RequestJson
 from truthlock.core.operations import Operation
 from truthlock.core.schema import AnyText, Day, FieldError, SomeText, Spec
-from truthlock.proofs.canonical import Json, canonical
+from truthlock.proofs.canonical import canonical
 
 _MAY_END_A_CLAIM = re.compile(r"[\n\r.!?;,)>•…。！？]")
 _counting = threading.Lock()
@@ -170,7 +171,7 @@ def check_as_of(as_of: date | None, today: date) -> None:
         raise FieldError(("as_of",), f"this is in the future; today is {today} in UTC")
 
 
-def submitted_answer(request: Json, texts: Texts) -> Answer:
+def submitted_answer(request: RequestJson, texts: Texts) -> Answer:
     """`request` is a verification's, or a record's header. Nothing is left of it after an erasure."""
     return Answer(
         texts.get(request["response"]) or "",
@@ -179,12 +180,12 @@ def submitted_answer(request: Json, texts: Texts) -> Answer:
     )
 
 
-def submitted_history(request: Json, texts: Texts) -> list[Message]:
+def submitted_history(request: RequestJson, texts: Texts) -> list[Message]:
     """A request or header of release 1.0.0 has no such member."""
     return _HISTORY.validate_json(texts.get(request.get("history")) or "[]")
 
 
-def submitted_scope(request: Json, texts: Texts) -> Scope:
+def submitted_scope(request: RequestJson, texts: Texts) -> Scope:
     scope: Scope = json.loads(texts.get(request.get("scope")) or "{}")
     return scope
 
@@ -201,7 +202,7 @@ def resubmission(verification: Verification, texts: Texts) -> Submission:
     )
 
 
-def has_conversation(request: Json) -> bool:
+def has_conversation(request: RequestJson) -> bool:
     """Whether its claims were graded as replies to a question or to earlier turns. An erasure does not change it."""
     return bool(request["question"] or request.get("history"))
 

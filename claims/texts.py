@@ -5,7 +5,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from claims.models import Text
-from truthlock.proofs.canonical import Json
+from truthlock.core.leaf_types import CommitmentJson
 from truthlock.proofs.commitments import SALT_BYTES, commit
 
 
@@ -16,7 +16,7 @@ class NewTexts:
         self._verification_id = verification_id
         self._rows: list[Text] = []
 
-    def add(self, text: str, *, is_document: bool = False) -> Json:
+    def add(self, text: str, *, is_document: bool = False) -> CommitmentJson:
         salt = secrets.token_bytes(SALT_BYTES)
         row = Text(
             verification_id=self._verification_id,
@@ -28,7 +28,7 @@ class NewTexts:
         self._rows.append(row)
         return {"commitment": row.commitment}
 
-    def add_if_any(self, text: str | None) -> Json | None:
+    def add_if_any(self, text: str | None) -> CommitmentJson | None:
         return self.add(text) if text else None
 
     @property
@@ -55,6 +55,6 @@ class Texts:
         """Whether each text is still the one that was committed to."""
         return all(commit(bytes(salt), bytes(utf8).decode()) == commitment for commitment, salt, utf8 in self._rows)
 
-    def get(self, committed: Json | str | None) -> str | None:
+    def get(self, committed: CommitmentJson | str | None) -> str | None:
         """Return None where there never was a text, or it has been erased."""
         return self._texts.get(committed["commitment"] if isinstance(committed, dict) else committed or "")

@@ -8,12 +8,13 @@ from attestations.records.standing import ClaimStanding, standings_of
 from claims.submission import submitted_scope
 from claims.texts import Texts
 from review.models import ReviewItem
-from truthlock.proofs.canonical import Json, digest
+from truthlock.core.leaf_types import HeaderJson
+from truthlock.proofs.canonical import digest
 
 _OF_A_PASSAGE = ("sha256", "source", "rank", "stance", "currency", "may_not_apply")
 
 
-def group_of(claim: ClaimStanding, header: Json, texts: Texts) -> str:
+def group_of(claim: ClaimStanding, header: HeaderJson, texts: Texts) -> str:
     """The answer around a claim is left out, so whoever rules on a group must be shown each one's context."""
     passages = sorted(digest([cited.get(name) for name in _OF_A_PASSAGE]) for cited in claim.leaf["evidence"])
     return digest(

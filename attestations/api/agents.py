@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from attestations.models import Attestation
 from claims.texts import Texts
+from truthlock.core.leaf_types import ClaimJson, ExtractionJson
 from truthlock.core.reasons import Reason
 from truthlock.proofs.canonical import Json
 
@@ -27,8 +28,7 @@ class AgentFailure(BaseModel):
     explanation: str | None
 
     @classmethod
-    def all_in(cls, signed: Json, chain: Sequence[Json], texts: Texts) -> list[Self]:
-        """`signed` is a claim's leaf, or the header's `extraction`."""
+    def all_in(cls, signed: ClaimJson | ExtractionJson, chain: Sequence[Json], texts: Texts) -> list[Self]:
         return [
             cls(
                 agent=Agent.model_validate(chain[failure["agent"]]),

@@ -23,6 +23,7 @@ from grading.evidence import snapshots
 from orgs.jobs import notifications
 from orgs.labels import LABELS
 from truthlock.core.grades import Grade, Stance
+from truthlock.core.leaf_types import CheckJson, EvidenceJson, RemarkJson, RulingJson
 from truthlock.core.reasons import Flag, Reason, Remark
 from truthlock.core.schema import SomeText, Spec
 from truthlock.proofs.canonical import Json
@@ -69,9 +70,10 @@ class Evidence(BaseModel):
     table_header: list[str] | None = None
 
     @classmethod
-    def of(cls, cited: Json, texts: Texts, places: Places) -> Self:
+    def of(cls, cited: EvidenceJson, texts: Texts, places: Places) -> Self:
         quote = texts.get(cited["quote"])
-        return cls.model_validate(cited | {"quote": quote} | (places(cited["sha256"]) if quote else {}))
+        place = places(cited["sha256"]) if quote else {}
+        return cls.model_validate({**cited, "quote": quote, **place})
 
 
 class ClaimRemark(BaseModel):
@@ -80,9 +82,9 @@ class ClaimRemark(BaseModel):
     quote: str | None = Field(description="The warning that is left out, or the citation marker.")
 
     @classmethod
-    def of(cls, remarked: Json, texts: Texts) -> Self:
-        kind = Remark(remarked["kind"])
-        return cls(kind=kind, explanation=kind.words, quote=texts.get(remarked["quote"]))
+    def of(cls, remark: RemarkJson, texts: Texts) -> Self:
+        kind = Remark(remark["kind"])
+        return cls(kind=kind, explanation=kind.words, quote=texts.get(remark["quote"]))
 
 
 class ClaimCheck(BaseModel):
@@ -95,9 +97,16 @@ class ClaimCheck(BaseModel):
     lowered: bool = Field(description="Whether it lowered the claim's grade.")
 
     @classmethod
-    def of(cls, ran: Json, texts: Texts) -> Self:
-        subject, evidence, detail = (texts.get(ran[name]) for name in ("subject", "quote", "explanation"))
-        return cls.model_validate(ran | {"subject": subject, "evidence": evidence, "detail": detail})
+    def of(cls, check: CheckJson, texts: Texts) -> Self:
+        return cls(
+            check=check["check"],
+            subject=texts.get(check["subject"]),
+            status=check["status"],
+            method=check["method"],
+            evidence=texts.get(check["quote"]),
+            detail=texts.get(check["explanation"]),
+            lowered=check["lowered"],
+        )
 
 
 class Opinion(BaseModel):
@@ -110,6 +119,14 @@ class Ruling(BaseModel):
     effect: Effect
     opinions: list[Opinion]
     replaces: UUID | None = Field(None, description="The attestation of the ruling that this one corrects.")
+
+    @classmethod
+    def of(cls, ruling: RulingJson, texts: Texts) -> Self:
+        opinions = [
+            Opinion(reviewer=reviewer["id"], rationale=texts.get(reviewer["rationale"]))
+            for reviewer in ruling["reviewers"]
+        ]
+        return cls(grade=ruling["grade"], effect=ruling["effect"], opinions=opinions, replaces=ruling.get("replaces"))
 
 
 class Claim(BaseModel):
@@ -141,14 +158,10 @@ class Claim(BaseModel):
     @classmethod
     def of(cls, claim: ClaimStanding, record: RecordParts) -> Self:
         leaf = claim.leaf
-        ruling = leaf["ruling"]
         texts = record.texts
         graders = record.graders[leaf["graded_in"]]
-        cited = sorted(leaf["evidence"], key=lambda each: each["stance"] == Stance.NEUTRAL)
-        opinions = [
-            Opinion(reviewer=each["id"], rationale=texts.get(each["rationale"]))
-            for each in (ruling or {}).get("reviewers", ())
-        ]
+        evidence = sorted(leaf["evidence"], key=lambda cited: cited["stance"] == Stance.NEUTRAL)
+        has_own_explanation = leaf["explanation"] and claim.reason not in _DECIDED_LATER
         return cls(
             id=leaf["id"],
             text=texts.get(leaf["text"]),
@@ -161,9 +174,7 @@ class Claim(BaseModel):
             proposed_grade=leaf["proposed_grade"],
             lowered_by=leaf["lowered_by"],
             reason=claim.reason,
-            explanation=claim.reason.words
-            if claim.reason in _DECIDED_LATER or not leaf["explanation"]
-            else texts.get(leaf["explanation"]),
+            explanation=texts.get(leaf["explanation"]) if has_own_explanation else claim.reason.words,
             support=leaf["support"],
             grader=Agent.that_answered(graders, leaf["agent"]),
             grader_failures=AgentFailure.all_in(leaf, graders, texts),
@@ -171,9 +182,9 @@ class Claim(BaseModel):
             flags=claim.flags,
             remarks=[ClaimRemark.of(each, texts) for each in claim.remarks],
             stale=claim.stale,
-            ruling=ruling and Ruling.model_validate(ruling | {"opinions": opinions}),
-            evidence=[Evidence.of(each, texts, record.places) for each in cited],
-            checks=[ClaimCheck.of(each, texts) for each in leaf.get("checks", ())],
+            ruling=Ruling.of(leaf["ruling"], texts) if leaf["ruling"] else None,
+            evidence=[Evidence.of(cited, texts, record.places) for cited in evidence],
+            checks=[ClaimCheck.of(each, texts) for each in leaf["checks"]],
         )
 
 

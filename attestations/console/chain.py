@@ -6,7 +6,7 @@ from attestations.models import Attestation
 from attestations.records import history
 from attestations.records.standing import chain_of
 from claims.texts import Texts
-from truthlock.proofs.canonical import Json
+from truthlock.core.leaf_types import ClaimJson
 from truthlock.proofs.schemas import Cause
 
 
@@ -29,7 +29,8 @@ class RecordVersion:
 
     @property
     def actors(self) -> list[str]:
-        return list((self.attestation.header["change"] or {}).get("by", ()))
+        change = self.attestation.header["change"]
+        return change["by"] if change else []
 
 
 def versions_of(head: Attestation, texts: Texts) -> list[RecordVersion]:
@@ -48,7 +49,8 @@ def versions_of(head: Attestation, texts: Texts) -> list[RecordVersion]:
 
 
 def _changes(earlier: Attestation, later: Attestation, texts: Texts) -> list[ChangedClaim]:
-    changed = set(later.header["change"]["claims"])
+    change = later.header["change"]
+    changed = set(change["claims"] if change else ())
     return [
         ChangedClaim(number, was["grade"], now["grade"], _rationales(now, texts) if later.cause == Cause.RULING else [])
         for number, (was, now) in enumerate(zip(earlier.claims, later.claims, strict=True), 1)
@@ -56,5 +58,6 @@ def _changes(earlier: Attestation, later: Attestation, texts: Texts) -> list[Cha
     ]
 
 
-def _rationales(leaf: Json, texts: Texts) -> list[str | None]:
-    return [texts.get(reviewer["rationale"]) for reviewer in leaf["ruling"]["reviewers"]]
+def _rationales(leaf: ClaimJson, texts: Texts) -> list[str | None]:
+    reviewers = leaf["ruling"]["reviewers"] if leaf["ruling"] else []
+    return [texts.get(reviewer["rationale"]) for reviewer in reviewers]

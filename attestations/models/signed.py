@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from claims.models import Verification
 from orgs.models import AppendOnly, PublicRow, TenantRow
+from truthlock.core.leaf_types import ClaimJson, HeaderJson
 from truthlock.proofs.canonical import Json, sha256
 from truthlock.proofs.keys import PublicKey
 from truthlock.proofs.schemas import FINAL_CAUSES
@@ -80,12 +81,12 @@ class Attestation(PublicRow, SignedStatement):
         ]
 
     @property
-    def header(self) -> Json:
-        header: Json = self.leaves[0]
+    def header(self) -> HeaderJson:
+        header: HeaderJson = self.leaves[0]
         return header
 
     @property
-    def claims(self) -> list[Json]:
+    def claims(self) -> list[ClaimJson]:
         return list(self.leaves[1:])
 
     @property

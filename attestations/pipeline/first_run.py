@@ -111,9 +111,7 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
         "taxonomy": taxonomy.pin,
         "resolver": resolver.VERSION,
         "after_regrade": after_regrade,
-        "extraction": leaves.chain(agents.pin, cards)
-        | {"agent": found.agent, "calls": leaves.calls(found.calls)}
-        | leaves.failures(found.failures, new),
+        "extraction": leaves.extraction(agents.pin, cards, found, new),
     }
     results = [GradedClaim(claim=each, leaf=leaves.unscored_leaf(each)) for each in claims if not each.scored]
     if found.failure:

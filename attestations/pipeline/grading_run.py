@@ -25,7 +25,8 @@ from hierarchies.spec import Hierarchy
 from hierarchies.state import survey
 from orgs.config import Version
 from truthlock.core.grades import Grade
-from truthlock.proofs.canonical import Json, sha256
+from truthlock.core.leaf_types import CitationJson, ClaimJson, HeaderJson
+from truthlock.proofs.canonical import sha256
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class GatheredClaim:
     gathering: Gathering
     gathered_at: datetime
     snapshots: list[bytes]
-    citations: list[Json]
+    citations: list[CitationJson]
     dependencies: list[Dependencies]
 
     def freshness(self, deciding_rank: int | None, grading: Grading, awaiting: tuple[str, ...] = ()) -> Freshness:
@@ -83,7 +84,7 @@ class GradingRun:
         standard = standard_of(hierarchy.spec, agents.spec, self._graders, self.service.checks.spec)
         self.grading = Grading(standard=standard, after_regrade=after_regrade)
 
-    def header(self) -> Json:
+    def header(self) -> HeaderJson:
         return leaves.header_leaf(self._verification, self.service, self._agents.pin)
 
     def gather(self, claim: Claim, *, must_be_scored: bool = False) -> GatheredClaim:
@@ -117,7 +118,7 @@ class GradingRun:
 
     def leaf_of(
         self, found: GatheredClaim, judgement: Judgement, texts: NewTexts, *, is_final: bool = False
-    ) -> tuple[Json, Freshness | None]:
+    ) -> tuple[ClaimJson, Freshness | None]:
         """Return the claim's leaf, and what it rests on. One that states no fact rests on nothing.
 
         A refusal that `is_final` waits for nothing to come back.

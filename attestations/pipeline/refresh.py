@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Self
+from typing import Any, Self
 from uuid import UUID
 
 from django.utils import timezone
@@ -30,8 +30,9 @@ from orgs.jobs.queue import Lease
 from orgs.roles import SYSTEM
 from truthlock.core.errors import LimitExceededError, UnavailableError
 from truthlock.core.grades import Stance
+from truthlock.core.leaf_types import ClaimJson
 from truthlock.core.reasons import Flag, Remark
-from truthlock.proofs.canonical import Json, digest
+from truthlock.proofs.canonical import digest
 from truthlock.proofs.schemas import Cause
 
 MOST_ATTEMPTS = 20
@@ -49,7 +50,8 @@ class _Work(BaseModel):
 
     freshness: dict[str, Freshness | None] = {}
     """None for a claim that has turned out to state no fact."""
-    regraded: dict[str, Json] = {}
+    regraded: dict[str, Any] = {}
+    """The new leaves. They are not declared as `ClaimJson`, which pydantic would rewrite as it read them."""
     triggers: set[Trigger] = set()
 
     def add(self, other: Self) -> None:
@@ -152,7 +154,7 @@ def _judged(
         yield found, judgement
 
 
-def _triggers(earlier: Json, standing: Standing, found: GatheredClaim, grading: GradingRun) -> set[Trigger]:
+def _triggers(earlier: ClaimJson, standing: Standing, found: GatheredClaim, grading: GradingRun) -> set[Trigger]:
     of_sources = triggers_of(earlier, found.citations, grading.survey, grading.service.on)
     if earlier["id"] not in standing.awaiting_regrade:
         return of_sources
@@ -161,10 +163,10 @@ def _triggers(earlier: Json, standing: Standing, found: GatheredClaim, grading: 
     return asked | of_sources if rank_with_same_evidence(basis, found.dependencies) is None else asked
 
 
-def _is_same_verdict(earlier: Json, judgement: Judgement) -> bool:
+def _is_same_verdict(earlier: ClaimJson, judgement: Judgement) -> bool:
     verdict = judgement.verdict
     if earlier["ruling"]:  # The ruling took the place of the reason and the flags.
-        return bool(earlier["resolved_grade"] == verdict.grade)
+        return earlier["resolved_grade"] == verdict.grade
     flags = set(earlier["flags"]) - {Flag.RULING_LAPSED}
     has_same_remarks = {each["kind"] for each in earlier.get("remarks", ())} == {each.kind for each in verdict.remarks}
     is_same = (earlier["grade"], earlier["reason"], flags) == (verdict.grade, verdict.reason, set(verdict.flags))

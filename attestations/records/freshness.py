@@ -6,7 +6,8 @@ from datetime import date, datetime, timedelta
 from pydantic import BaseModel, ConfigDict
 
 from hierarchies.state import HierarchyState
-from truthlock.proofs.canonical import Json, digest
+from truthlock.core.leaf_types import CitationJson
+from truthlock.proofs.canonical import digest
 
 UNKNOWN_STANDARD = "unknown"
 
@@ -54,48 +55,45 @@ class Freshness(BaseModel):
     """The cap on the request's own documents, if the claim depends on them."""
     grading: Grading = Grading()
 
-    def is_stale(self, survey: HierarchyState, now: datetime, max_age: timedelta, down: Collection[str]) -> bool:
+    def is_stale(self, state: HierarchyState, now: datetime, max_age: timedelta, down: Collection[str]) -> bool:
         # Looking among all ranks lets the deciding tier move up or down, so long as what is above it stays the same.
-        same_sources = (
-            self.deciding.sources in survey.bases if self.deciding else self.whole.sources == survey.bases[-1]
-        )
+        same_sources = self.deciding.sources in state.bases if self.deciding else self.whole.sources == state.bases[-1]
         return (
             not same_sources
-            or self.request_cap not in (None, survey.request_cap)
+            or self.request_cap not in (None, state.request_cap)
             or ((self.deciding or self.whole).outside and now >= self.gathered_at + max_age)
             or (self.turns_on is not None and now.date() >= self.turns_on)
             or any(name not in down for name in self.awaiting)
         )
 
-    def predates(self, survey: HierarchyState, key: str, reread_at: datetime) -> bool:
+    def predates(self, state: HierarchyState, key: str, reread_at: datetime) -> bool:
         """Whether it was gathered before a document that it depends on came to be read otherwise."""
         if self.gathered_at > reread_at:
             return False
-        ranks = survey.holders.get(key, {}).values()
-        return any(not self.deciding or self.deciding.sources in survey.bases[rank:] for rank in ranks)
+        ranks = state.holders.get(key, {}).values()
+        return any(not self.deciding or self.deciding.sources in state.bases[rank:] for rank in ranks)
 
     def on_every_tier(self) -> "Freshness":
         return self.model_copy(update={"deciding": None})
 
 
 def dependencies_by_rank(
-    survey: HierarchyState, citations: Sequence[Json], outside_rank: int | None
+    state: HierarchyState, citations: Sequence[CitationJson], outside_rank: int | None
 ) -> list[Dependencies]:
     """Count from 0. The last rank, one past the hierarchy's tiers, is that of the request's documents."""
-    found = []
+    dependencies = []
     evidence = digest([])
-    for rank, sources in enumerate([*survey.bases, survey.bases[-1]]):
-        here = [
-            {key: value for key, value in each.items() if key not in _PLACEMENT}
-            for each in citations
-            if each["rank"] == rank
-        ]
-        if here:
-            evidence = digest([evidence, sorted(map(digest, here))])
-        found.append(
-            Dependencies(sources=sources, evidence=evidence, outside=outside_rank is not None and outside_rank <= rank)
-        )
-    return found
+    for rank, sources in enumerate([*state.bases, state.bases[-1]]):
+        passages = sorted(_digest_without_placement(cited) for cited in citations if cited["rank"] == rank)
+        if passages:
+            evidence = digest([evidence, passages])
+        is_outside = outside_rank is not None and outside_rank <= rank
+        dependencies.append(Dependencies(sources=sources, evidence=evidence, outside=is_outside))
+    return dependencies
+
+
+def _digest_without_placement(cited: CitationJson) -> str:
+    return digest({name: value for name, value in cited.items() if name not in _PLACEMENT})
 
 
 def rank_with_same_evidence(earlier: Freshness, now: Sequence[Dependencies]) -> int | None:

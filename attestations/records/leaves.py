@@ -4,23 +4,39 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
+from claims.extraction.service import Extraction
 from claims.models import Claim, Verification
 from claims.texts import NewTexts
 from connectors.llm.usage import Call
 from grading import resolver
-from grading.case import Case, Evidence, Verdict
+from grading.case import Case, Evidence, Finding, Verdict
 from grading.check_results import CheckRun
 from grading.service import GradingService, Judgement
 from truthlock.core.agents import AgentCard
 from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
+from truthlock.core.leaf_types import (
+    CallJson,
+    ChainJson,
+    ChangeJson,
+    CheckJson,
+    CitationJson,
+    ClaimJson,
+    CommitmentJson,
+    EvidenceJson,
+    ExtractionJson,
+    FailureJson,
+    HeaderJson,
+    RequestJson,
+)
 from truthlock.core.reasons import Reason
 from truthlock.proofs.canonical import Json, digest, timestamp
 from truthlock.proofs.schemas import FORMAT_VERSION
 
 
-def header_leaf(verification: Verification, service: GradingService, agents_pin: Json) -> Json:
+def header_leaf(verification: Verification, service: GradingService, agents_pin: Json) -> HeaderJson:
     hierarchy = service.hierarchy.spec
+    request: RequestJson = verification.request
     assert verification.run is not None
     return {
         "type": "truthlock.header",
@@ -31,26 +47,34 @@ def header_leaf(verification: Verification, service: GradingService, agents_pin:
         "submitted_by": verification.submitted_by,
         "as_of": service.on.isoformat(),
         "historical": verification.as_of is not None,
-        **verification.request,
+        **request,
         "hierarchy": service.hierarchy.pin,
         "taxonomy": verification.run["taxonomy"],
         "rules": hierarchy.rules.model_dump(),
         "thresholds": {name: format(Decimal(repr(value)), "f") for name, value in hierarchy.thresholds},
         "loosened": hierarchy.loosened() + service.checks.spec.loosened(),
         "extraction": verification.run["extraction"],
-        "grading": chain(agents_pin, [each.card for each in service.chain]),
+        "grading": _chain(agents_pin, [link.card for link in service.chain]),
         "resolver": {"version": resolver.VERSION},
         "checks": service.checks.pin | {"in_answers": list(service.checks.spec.in_answers)},
         "change": None,
     }
 
 
-def chain(agents_pin: Json, cards: Sequence[AgentCard]) -> Json:
-    listed = [each.as_json() for each in cards]
+def extraction(agents_pin: Json, cards: Sequence[AgentCard], extracted: Extraction, texts: NewTexts) -> ExtractionJson:
+    """Return the member of the header that says how the answer was split into claims."""
+    member: ExtractionJson = {**_chain(agents_pin, cards), "agent": extracted.agent, "calls": _calls(extracted.calls)}
+    if extracted.failures:
+        member["failures"] = _failures(extracted.failures, texts)
+    return member
+
+
+def _chain(agents_pin: Json, cards: Sequence[AgentCard]) -> ChainJson:
+    listed = [card.as_json() for card in cards]
     return {"agents": agents_pin, "chain": listed, "chain_sha256": digest(listed)}
 
 
-def calls(made: Sequence[Call]) -> list[Json]:
+def _calls(calls: Sequence[Call]) -> list[CallJson]:
     return [
         {
             "preset": each.preset,
@@ -61,49 +85,43 @@ def calls(made: Sequence[Call]) -> list[Json]:
             "output_tokens": each.usage.output_tokens,
             "cost": None if each.usage.cost is None else format(each.usage.cost.normalize(), "f"),
         }
-        for each in made
+        for each in calls
     ]
 
 
-def failures(failed: Mapping[int, AgentError], texts: NewTexts) -> Json:
-    """Return the member that names the agents of a chain that failed. It is absent if none did."""
-    listed = [
+def _failures(errors: Mapping[int, AgentError], texts: NewTexts) -> list[FailureJson]:
+    return [
         {"agent": place, "reason": str(error.reason), "explanation": texts.add(error.message)}
-        for place, error in failed.items()
+        for place, error in errors.items()
     ]
-    return {"failures": listed} if listed else {}
 
 
 def changed(
-    header: Json,
+    header: HeaderJson,
     by: Sequence[str],
     *,
-    reason: Json | None = None,
+    reason: CommitmentJson | None = None,
     claims: Sequence[str] = (),
     triggers: Sequence[str] = (),
-) -> Json:
+) -> HeaderJson:
     """Return the header of a successor."""
-    change = {"by": list(by), "reason": reason, "claims": list(claims), "triggers": list(triggers)}
+    change: ChangeJson = {"by": list(by), "reason": reason, "claims": list(claims), "triggers": list(triggers)}
     return header | {"change": change}
 
 
-def unscored_leaf(claim: Claim) -> Json:
-    return claim_leaf(
-        claim, Judgement(Verdict(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE)), [], NewTexts(claim.verification_id)
-    )
+def unscored_leaf(claim: Claim) -> ClaimJson:
+    judgement = Judgement(Verdict(Grade.NOT_APPLICABLE, Reason.NOT_VERIFIABLE))
+    return claim_leaf(claim, judgement, [], NewTexts(claim.verification_id))
 
 
-def claim_leaf(claim: Claim, judgement: Judgement, cited: Sequence[tuple[str, Json]], texts: NewTexts) -> Json:
+def claim_leaf(
+    claim: Claim, judgement: Judgement, cited: Sequence[tuple[str, CitationJson]], texts: NewTexts
+) -> ClaimJson:
     """`cited` pairs each piece of evidence's id with its `citation`. Sealing fills in `graded_in`."""
     verdict = judgement.verdict
-    findings = {each.evidence: each for each in verdict.findings}
-    evidence = []
-    for evidence_id, citation in cited:
-        finding = findings.get(evidence_id)
-        stance = finding.stance if finding else Stance.NEUTRAL
-        quote = texts.add_if_any(finding.quote) if finding and stance != Stance.NEUTRAL else None
-        evidence.append(citation | {"stance": str(stance), "quote": quote})
-    return {
+    findings = {finding.evidence: finding for finding in verdict.findings}
+    evidence = [_evidence(citation, findings.get(evidence_id), texts) for evidence_id, citation in cited]
+    leaf: ClaimJson = {
         "type": "truthlock.claim",
         "version": FORMAT_VERSION,
         "id": str(claim.id),
@@ -121,49 +139,60 @@ def claim_leaf(claim: Claim, judgement: Judgement, cited: Sequence[tuple[str, Js
         "flags": [str(each) for each in verdict.flags],
         "deciding_rank": verdict.deciding_rank,
         "evidence": evidence,
-        "checks": [_inspection(each, texts) for each in verdict.inspections],
+        "checks": [_check(check_run, texts) for check_run in verdict.inspections],
         "remarks": [{"kind": str(each.kind), "quote": texts.add_if_any(each.quote)} for each in verdict.remarks],
         "agent": judgement.agent,
-        "calls": calls(judgement.calls),
-        **failures(judgement.failures, texts),
-        "graded_in": None,
+        "calls": _calls(judgement.calls),
+        "graded_in": "",
         "ruling": None,
     }
+    if judgement.failures:
+        leaf["failures"] = _failures(judgement.failures, texts)
+    return leaf
 
 
-def _inspection(inspection: CheckRun, texts: NewTexts) -> Json:
+def _evidence(citation: CitationJson, finding: Finding | None, texts: NewTexts) -> EvidenceJson:
+    if finding is None or finding.stance == Stance.NEUTRAL:
+        return {**citation, "stance": str(Stance.NEUTRAL), "quote": None}
+    return {**citation, "stance": str(finding.stance), "quote": texts.add_if_any(finding.quote)}
+
+
+def _check(check_run: CheckRun, texts: NewTexts) -> CheckJson:
     """What may hold a page's words goes under `quote` and `explanation`, which an export can withhold."""
-    result = inspection.result
+    result = check_run.result
     return {
-        "check": str(inspection.check),
+        "check": str(check_run.check),
         "status": str(result.status),
         "method": result.method,
-        "lowered": inspection.lowered,
-        "subject": texts.add(inspection.subject),
+        "lowered": check_run.lowered,
+        "subject": texts.add(check_run.subject),
         "quote": texts.add_if_any(result.evidence),
         "explanation": texts.add(result.detail),
     }
 
 
-def citation(evidence: Evidence, case: Case, snapshot_hash: str) -> Json:
-    stamp = evidence.stamp
-    return {
+def citation(evidence: Evidence, case: Case, snapshot_hash: str) -> CitationJson:
+    validity = evidence.stamp
+    cited: CitationJson = {
         "source": evidence.source,
         "document": evidence.document,
         "tier": evidence.tier,
         "rank": evidence.rank,
         "max_grade": str(evidence.max_grade),
         "supplied": evidence.supplied,
-        "effective": _day(stamp.effective),
-        "expires": _day(stamp.expires),
-        "superseded_on": _day(stamp.superseded_on),
-        "revision": None if evidence.supplied else stamp.revision,  # A caller's words stay in the snapshot.
+        "effective": _day(validity.effective),
+        "expires": _day(validity.expires),
+        "superseded_on": _day(validity.superseded_on),
+        "revision": None if evidence.supplied else validity.revision,  # A caller's words stay in the snapshot.
         "currency": str(case.currency(evidence)),
         "sha256": snapshot_hash,
-    } | ({"may_not_apply": True} if evidence.may_not_apply else {})
+    }
+    if evidence.may_not_apply:
+        cited["may_not_apply"] = True
+    return cited
 
 
-def relied_on(leaf: Json) -> list[Json]:
+def relied_on(leaf: ClaimJson) -> list[EvidenceJson]:
     """Return the evidence that a claim's grade rests on. A reviewer's ruling rests on all that was seen."""
     return [each for each in leaf["evidence"] if leaf["ruling"] or each["stance"] != Stance.NEUTRAL]
 

@@ -5,8 +5,8 @@ from enum import StrEnum, auto
 from uuid import UUID
 
 from truthlock.core.grades import Grade, strength
+from truthlock.core.leaf_types import ClaimJson, CommitmentJson, RulingJson
 from truthlock.core.reasons import Flag, Reason
-from truthlock.proofs.canonical import Json
 
 
 class Effect(StrEnum):
@@ -24,17 +24,20 @@ def effect_of(ruled: Grade, before: Grade) -> Effect:
     return Effect.RAISED if strength(ruled) > strength(before) else Effect.LOWERED
 
 
-def ruled(leaf: Json, grade: Grade, opinions: Sequence[tuple[str, Json]], replaces: UUID | None = None) -> Json:
+def ruled(
+    leaf: ClaimJson, grade: Grade, opinions: Sequence[tuple[str, CommitmentJson]], replaces: UUID | None = None
+) -> ClaimJson:
     """`opinions` pairs each reviewer's id with the commitment to their rationale.
 
     A correction names the attestation of the ruling that it `replaces`.
     """
     effect = effect_of(grade, Grade(leaf["resolved_grade"]))
     earlier = leaf["ruling"]
-    undoes_earlier = replaces is not None and _is_above(grade, Grade(earlier["grade"]))
-    if effect != Effect.RAISED and is_lowering(earlier) and not undoes_earlier:
-        effect = Effect.LOWERED  # It takes the place of one that was to stand, so it stands too.
-    ruling: Json = {
+    if earlier and is_lowering(earlier):
+        undoes_earlier = replaces is not None and _is_above(grade, Grade(earlier["grade"]))
+        if effect != Effect.RAISED and not undoes_earlier:
+            effect = Effect.LOWERED  # It takes the place of one that was to stand, so it stands too.
+    ruling: RulingJson = {
         "grade": str(grade),
         "effect": str(effect),
         "reviewers": [{"id": reviewer, "rationale": rationale} for reviewer, rationale in opinions],
@@ -44,10 +47,10 @@ def ruled(leaf: Json, grade: Grade, opinions: Sequence[tuple[str, Json]], replac
     return _under(leaf, ruling) | {"flags": []}
 
 
-def regraded(earlier: Json, leaf: Json) -> Json:
+def regraded(earlier: ClaimJson, leaf: ClaimJson) -> ClaimJson:
     """Return a claim's new leaf, given its earlier one. A ruling that lowered it stands; any other lapses."""
     ruling = earlier["ruling"]
-    if is_lowering(ruling):  # The new flags stay, since no reviewer has seen what raised them.
+    if ruling and is_lowering(ruling):  # The new flags stay, since no reviewer has seen what raised them.
         would_raise = _is_above(Grade(ruling["grade"]), Grade(leaf["grade"]))
         return leaf | {"ruling": ruling} if would_raise else _under(leaf, ruling)
     # The flag stays until a reviewer looks, however often the claim is graded again before then.
@@ -56,12 +59,12 @@ def regraded(earlier: Json, leaf: Json) -> Json:
     return leaf
 
 
-def _under(leaf: Json, ruling: Json) -> Json:
+def _under(leaf: ClaimJson, ruling: RulingJson) -> ClaimJson:
     return leaf | {"grade": ruling["grade"], "reason": str(Reason.REVIEWER_RULING), "ruling": ruling}
 
 
-def is_lowering(ruling: Json | None) -> bool:
-    return ruling is not None and ruling["effect"] == Effect.LOWERED
+def is_lowering(ruling: RulingJson) -> bool:
+    return ruling["effect"] == Effect.LOWERED
 
 
 def _is_above(grade: Grade, other: Grade) -> bool:

@@ -18,6 +18,7 @@ from attestations.records.tree import RecordTree
 from orgs.events import EventType, emit
 from orgs.organizations import org_lock
 from truthlock.core.errors import ConflictError
+from truthlock.core.leaf_types import ClaimJson, HeaderJson
 from truthlock.proofs.canonical import Json, timestamp
 from truthlock.proofs.schemas import Cause
 
@@ -46,8 +47,8 @@ def rebuilt_on_lost_race(write: Callable[P, T]) -> Callable[P, T]:
 @contextmanager
 def sealing(
     verification_id: UUID,
-    header: Json,
-    claims: Sequence[Json],
+    header: HeaderJson,
+    claims: Sequence[ClaimJson],
     freshness: Mapping[str, Freshness],
     after: tuple[Attestation, Cause] | None = None,
 ) -> Iterator[Attestation]:
@@ -56,7 +57,8 @@ def sealing(
     if previous and previous.is_final:
         raise ConflictError("The record has been invalidated, which is final.", code="invalidated")
     attestation = Attestation(verification_id=verification_id, supersedes=previous, cause=cause, verify_code=new_code())
-    attestation.leaves = [header, *(each | {"graded_in": each["graded_in"] or str(attestation.id)} for each in claims)]
+    sealed_claims = [leaf | {"graded_in": leaf["graded_in"] or str(attestation.id)} for leaf in claims]
+    attestation.leaves = [header, *sealed_claims]
     key = signing.active_key()
     attestation.signed_bytes, attestation.signature = signing.sign_statement(key, "attestation", _members(attestation))
     with org_lock():
@@ -116,8 +118,10 @@ def _stored(freshness: Mapping[str, Freshness]) -> Json:
 
 
 def _cite(head: Attestation) -> None:
+    is_current = not head.is_final and not head.header["historical"]
+    current_leaves = head.claims if is_current else []
     claims = defaultdict(list)
-    for leaf in () if head.is_final or head.header["historical"] else head.claims:
+    for leaf in current_leaves:
         for source in {cited["source"] for cited in relied_on(leaf) if not cited["supplied"]}:
             claims[source].append(leaf["id"])
     if head.supersedes_id:

@@ -23,8 +23,8 @@ from orgs.jobs.queue import enqueue
 from orgs.scope import current_org_id
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.grades import Grade, answer_grade
+from truthlock.core.leaf_types import ClaimJson, RemarkJson
 from truthlock.core.reasons import Flag, Reason
-from truthlock.proofs.canonical import Json
 
 _HEAD = f"""
     SELECT {database.columns(Attestation, "head")}, entry.id, entry.freshness,
@@ -41,13 +41,13 @@ _FRESHNESS = TypeAdapter(dict[str, Freshness])
 
 @dataclass(frozen=True)
 class ClaimStanding:
-    leaf: Json
+    leaf: ClaimJson
     stale: bool
     invalidated: bool
 
     @property
     def id(self) -> str:
-        return str(self.leaf["id"])
+        return self.leaf["id"]
 
     @property
     def grade(self) -> Grade:
@@ -58,7 +58,7 @@ class ClaimStanding:
         return Reason.INVALIDATED if self.invalidated else Reason(self.leaf["reason"])
 
     @property
-    def remarks(self) -> list[Json]:
+    def remarks(self) -> list[RemarkJson]:
         """A reviewer's ruling settles them. A leaf of release 1.0.0 has no such member."""
         return [] if self.invalidated or self.leaf["ruling"] else self.leaf.get("remarks", [])
 
@@ -93,7 +93,7 @@ class Standing:
 
     @property
     def historical(self) -> bool:
-        return bool(self.head.header["historical"])
+        return self.head.header["historical"]
 
     @property
     def stale(self) -> bool:
@@ -179,11 +179,13 @@ def _stale(freshness: dict[str, Freshness], at: datetime | None, *, may_be_rerea
     down = availability.still_down({name for each in freshness.values() for name in each.awaiting}, at)
     since = min(each.gathered_at for each in freshness.values())
     reread = list(Rereading.objects.filter(at__range=(since, now)).values_list("key", "at")) if may_be_reread else []
-    return frozenset(
-        claim
-        for claim, each in freshness.items()
-        if each.is_stale(sources, now, max_age, down) or any(each.predates(sources, *change) for change in reread)
-    )
+
+    def is_stale(basis: Freshness) -> bool:
+        if basis.is_stale(sources, now, max_age, down):
+            return True
+        return any(basis.predates(sources, key, reread_at) for key, reread_at in reread)
+
+    return frozenset(claim_id for claim_id, basis in freshness.items() if is_stale(basis))
 
 
 def signed_standing(verification_id: UUID) -> Standing:
@@ -199,12 +201,10 @@ def refresh_if_stale(standing: Standing, wait: float = 0) -> Standing:
         return standing
     verification_id = standing.head.verification_id
     enqueue("refresh", verification_id, interactive=wait > 0)
-    return (
-        notifications.wait_for(
-            lambda: signed_standing(verification_id), lambda each: not each.stale, wait, verification_id
-        )
-        if wait
-        else standing
+    if not wait:
+        return standing
+    return notifications.wait_for(
+        lambda: signed_standing(verification_id), lambda latest: not latest.stale, wait, verification_id
     )
 
 

@@ -14,15 +14,19 @@ from attestations.records.freshness import Freshness
 from attestations.records.standards import shared_standard
 from truthlock.core import metrics
 from truthlock.core.grades import SCALE, Grade, answer_grade
-from truthlock.proofs.canonical import Json
+from truthlock.core.leaf_types import ClaimJson
 
 
 def summarize(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
     """Call it in the transaction that appends the attestation."""
     graded_now = [each for each in head.claims if each["graded_in"] == str(head.id)]
     calls = [call for each in graded_now for call in each["calls"]]
-    calls += [] if head.supersedes_id else head.header["extraction"]["calls"]
-    tokens = {name: sum(each[name] for each in calls) for name in ("input_tokens", "output_tokens")}
+    if not head.supersedes_id:
+        calls += head.header["extraction"]["calls"]
+    tokens = {
+        "input_tokens": sum(call["input_tokens"] for call in calls),
+        "output_tokens": sum(call["output_tokens"] for call in calls),
+    }
     spent: dict[str, Any] = {**tokens, "cost": sum(Decimal(each["cost"] or 0) for each in calls)}
     counts = Counter(Grade(each["grade"]) for each in head.claims)
     figures: dict[str, Any] = {str(grade): counts[grade] for grade in Grade} | {
@@ -39,10 +43,9 @@ def summarize(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
     transaction.on_commit(partial(_count, graded_now, tokens))
 
 
-def _count(claims: list[Json], tokens: dict[str, int]) -> None:
+def _count(claims: list[ClaimJson], tokens: dict[str, int]) -> None:
     for claim in claims:
-        is_scored = claim["grade"] in SCALE and claim["support"] is not None
-        support = float(claim["support"]) if is_scored else None
+        support = float(claim["support"]) if claim["support"] and claim["grade"] in SCALE else None
         metrics.GRADES.labels(claim["grade"]).inc()
         metrics.VERDICTS.labels(claim["grade"], metrics.confidence_band(support)).inc()
     for name, amount in tokens.items():

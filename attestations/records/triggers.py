@@ -8,8 +8,8 @@ from connectors.outside.scholarly.papers import is_paper
 from connectors.passages import Currency
 from hierarchies.state import HierarchyState
 from truthlock.core.grades import Grade
+from truthlock.core.leaf_types import CitationJson, ClaimJson
 from truthlock.core.reasons import Worded
-from truthlock.proofs.canonical import Json
 
 
 class Trigger(Worded):
@@ -27,22 +27,26 @@ class Trigger(Worded):
 _ENDINGS = {Currency.SUPERSEDED: Trigger.SOURCE_SUPERSEDED, Currency.EXPIRED: Trigger.SOURCE_EXPIRED}
 
 
-def triggers_of(earlier: Json, citations: Sequence[Json], survey: HierarchyState, on: date) -> set[Trigger]:
+def triggers_of(earlier: ClaimJson, citations: Sequence[CitationJson], state: HierarchyState, on: date) -> set[Trigger]:
+    """Compare what a claim's earlier leaf relied on with the citations that have now been gathered for it."""
     if earlier["resolved_grade"] == Grade.REFUSED:
         return {Trigger.RETRIED}
-    found = set()
-    still_there = {(each["source"], each["sha256"]) for each in citations}
-    expired = {each["document"] for each in citations if each["currency"] == Currency.EXPIRED}
-    for each in relied_on(earlier):
-        stamp = survey.stamps.get(each["source"])
-        if each["supplied"]:
+    triggers = set()
+    still_there = {(cited["source"], cited["sha256"]) for cited in citations}
+    expired = {cited["document"] for cited in citations if cited["currency"] == Currency.EXPIRED}
+    for cited in relied_on(earlier):
+        if cited["supplied"]:
             continue
-        if stamp is None:
-            found.add(Trigger.SOURCE_REMOVED)
-        elif (currency := stamp.currency(on)) in _ENDINGS and currency != each["currency"]:
-            found.add(_ENDINGS[currency])
-        elif is_paper(each["document"]) and each["document"] in expired and each["currency"] != Currency.EXPIRED:
-            found.add(Trigger.SOURCE_RETRACTED)  # A paper has no other way to expire.
-        elif (each["source"], each["sha256"]) not in still_there:
-            found.add(Trigger.SOURCE_CHANGED)
-    return found or {Trigger.NEW_EVIDENCE}
+        validity = state.stamps.get(cited["source"])
+        if validity is None:
+            triggers.add(Trigger.SOURCE_REMOVED)
+            continue
+        currency = validity.currency(on)
+        has_just_expired = cited["document"] in expired and cited["currency"] != Currency.EXPIRED
+        if currency in _ENDINGS and currency != cited["currency"]:
+            triggers.add(_ENDINGS[currency])
+        elif has_just_expired and is_paper(cited["document"]):
+            triggers.add(Trigger.SOURCE_RETRACTED)  # A paper has no other way to expire.
+        elif (cited["source"], cited["sha256"]) not in still_there:
+            triggers.add(Trigger.SOURCE_CHANGED)
+    return triggers or {Trigger.NEW_EVIDENCE}

@@ -28,8 +28,8 @@ from reliance.guard.editing import GAP, ClaimEdit, Treatment, edit, with_instruc
 from reliance.policy import Decision
 from truthlock.core.errors import AgentError, ConflictError
 from truthlock.core.grades import Grade
+from truthlock.core.leaf_types import ClaimJson
 from truthlock.core.operations import Operation
-from truthlock.proofs.canonical import Json
 
 KIND = "repair"
 
@@ -101,7 +101,7 @@ def repair_job(run: watched_jobs.WatchedRun) -> None:
     run.end(WatchedJob.Status.DONE, "")
 
 
-def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[Replacement]:
+def _changes(asked: Submission, answer: Answer, leaves: Sequence[ClaimJson]) -> list[Replacement]:
     agents = AGENTS.current().spec
     service = GradingService.today(asked)
 
@@ -137,7 +137,7 @@ def _wording(response: str, span: tuple[int, int]) -> str:
     return " ".join(segment.text for segment in segments_at(response, span))
 
 
-def _rewritten(response: str, leaves: Sequence[Json], changes: list[Replacement]) -> str:
+def _rewritten(response: str, leaves: Sequence[ClaimJson], changes: list[Replacement]) -> str:
     """Return the answer with the changes, and without the other claims that fail. It is empty if no change stays."""
     text = changed(response, changes)
     pieces = []

@@ -1,16 +1,16 @@
 """From a submitted answer to its first attestation. Each stage is saved, so a run resumes where it stopped."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
-from itertools import takewhile
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from attestations.models import GradedClaim, Regrade
-from attestations.pipeline.grading_run import GatheredClaim, GradingRun
+from attestations.pipeline.grading_run import GradingRun
+from attestations.pipeline.progress import GradeSaver
 from attestations.pipeline.stage_times import save_times, stopwatch_of
 from attestations.records import leaves
 from attestations.records.freshness import Freshness, dependencies_by_rank
@@ -30,14 +30,11 @@ from hierarchies.state import survey
 from orgs.events import EventType, emit
 from orgs.jobs import notifications, time_slices
 from orgs.jobs.queue import GAVE_UP, Lease
-from truthlock.core.errors import LimitExceededError
+from truthlock.core.errors import AgentError, LimitExceededError
 from truthlock.core.grades import Grade
 from truthlock.core.stages import Stage, Stopwatch, spend
-from truthlock.proofs.canonical import Json
 
 Status = Verification.Status
-
-_SECONDS_UNSAVED = 2
 
 
 def verify_job(lease: Lease) -> None:
@@ -59,39 +56,41 @@ def verify_job(lease: Lease) -> None:
 
 
 def run_stages(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
-    """The five stages. Claims stream through the middle three, so one is gathered while another is graded."""
+    """Run the five stages, or go on from where an earlier attempt stopped."""
     if verification.run is None:
         _extract(verification, lease, stopwatch)  # 1. Extract
-    _drop_other_resolvers_grades(verification, lease)
-    claims = _ungraded(verification)
+    _drop_grades_of_other_resolvers(verification, lease)
+    claims = _ungraded_claims(verification)
     run = _grading_run(verification)
-    gathered = map(run.gather, _this_turn(claims, lease))  # 2. Gather
-    graded = run.grade(gathered)  # 3. Grade
-    resolved = run.resolve(graded)  # 4. Resolve
-    saved = _save(resolved, verification, run, lease, stopwatch)
-    if saved < len(claims):
-        time_slices.yield_worker()
+    saver = GradeSaver(verification.id, run, lease, stopwatch)
+
+    # The generator is read as the graders become free, so one claim is gathered while another is graded.
+    gathered_claims = (run.gather(claim) for claim in _within_time_slice(claims, lease))  # 2. Gather
+    for gathered, graded in run.grade(gathered_claims):  # 3. Grade
+        judgement = run.resolve(graded)  # 4. Resolve
+        saver.add(gathered, judgement)
+    saver.flush()
+
+    if saver.saved_count < len(claims):
+        time_slices.yield_worker()  # Other jobs are waiting. This one is queued again, and resumes above.
     _attest(verification, run, lease, stopwatch)  # 5. Attest
 
 
 def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> None:
+    """Save the answer's claims, and pin the date and the configuration that the rest of the run keeps to."""
     after_regrade = Regrade.latest_id()
     texts = Texts(verification.id)
     taxonomy = TAXONOMY.current()
     agents = AGENTS.current()
     answer = submitted_answer(verification.request, texts)
     spans = verification.listed_claims
+    listed = None if spans is None else [answer.response[start:end] for start, end in spans]
     chain = extractor_chain(agents.spec)
-    found = extract(
-        answer,
-        listed=None if spans is None else [answer.response[start:end] for start, end in spans],
-        taxonomy=taxonomy.spec,
-        chain=chain,
-    )
+    extracted = extract(answer, listed=listed, taxonomy=taxonomy.spec, chain=chain)
     cards = [extractor.card for extractor in chain]
-    preset_health.report(cards, found.failures, found.agent)
-    settings.LIMITS.check("claims", len(found.drafts))
-    new = NewTexts(verification.id)
+    preset_health.report(cards, extracted.failures, extracted.agent)
+    settings.LIMITS.check("claims", len(extracted.drafts))
+    new_texts = NewTexts(verification.id)
     claims = [
         Claim(
             verification=verification,
@@ -100,9 +99,9 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
             end=draft.end,
             type=draft.type,
             scored=taxonomy.spec.is_scored(draft.type),
-            text=new.add(draft.text)["commitment"],
+            text=new_texts.add(draft.text)["commitment"],
         )
-        for position, draft in enumerate(found.drafts)
+        for position, draft in enumerate(extracted.drafts)
     ]
     verification.status = Status.RUNNING
     verification.run = {
@@ -111,36 +110,32 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
         "taxonomy": taxonomy.pin,
         "resolver": resolver.VERSION,
         "after_regrade": after_regrade,
-        "extraction": leaves.extraction(agents.pin, cards, found, new),
+        "extraction": leaves.extraction(agents.pin, cards, extracted, new_texts),
     }
-    results = [GradedClaim(claim=each, leaf=leaves.unscored_leaf(each)) for each in claims if not each.scored]
-    if found.failure:
-        refusal = Judgement(Verdict(Grade.REFUSED, found.failure.reason, found.failure.message))
-        results += [
-            GradedClaim(claim=each, leaf=leaves.claim_leaf(each, refusal, [], new), freshness=_awaiting_extractors())
-            for each in claims
-            if each.scored
-        ]
+    results = [GradedClaim(claim=claim, leaf=leaves.unscored_leaf(claim)) for claim in claims if not claim.scored]
+    if extracted.failure:
+        results += [_refused(claim, extracted.failure, new_texts) for claim in claims if claim.scored]
         outages.watch([outages.EXTRACTORS])
     with transaction.atomic():
         lease.renew()
-        new.save()
+        new_texts.save()
         Claim.objects.bulk_create(claims)
         GradedClaim.objects.bulk_create(results)
         verification.save(update_fields=["status", "run"])
         save_times(verification.id, stopwatch)
 
 
-def _awaiting_extractors() -> Json:
-    """Once an extractor is back, the answer's sentences are graded as they stand."""
+def _refused(claim: Claim, failure: AgentError, new_texts: NewTexts) -> GradedClaim:
+    """Refuse a claim because no extractor answered. Once one is back, the claim is graded as it stands."""
+    refusal = Judgement(Verdict(Grade.REFUSED, failure.reason, failure.message))
+    leaf = leaves.claim_leaf(claim, refusal, [], new_texts)
     now = timezone.now()
-    whole = dependencies_by_rank(survey(HIERARCHY.current(), now.date()), [], None)[-1]
-    return Freshness(deciding=None, whole=whole, gathered_at=now, awaiting=(outages.EXTRACTORS,)).model_dump(
-        mode="json"
-    )
+    every_tier = dependencies_by_rank(survey(HIERARCHY.current(), now.date()), [], None)[-1]
+    freshness = Freshness(deciding=None, whole=every_tier, gathered_at=now, awaiting=(outages.EXTRACTORS,))
+    return GradedClaim(claim=claim, leaf=leaf, freshness=freshness.model_dump(mode="json"))
 
 
-def _drop_other_resolvers_grades(verification: Verification, lease: Lease) -> None:
+def _drop_grades_of_other_resolvers(verification: Verification, lease: Lease) -> None:
     """A run may resume after an upgrade. The header names one resolver, so that one must grade every claim."""
     assert verification.run is not None
     if verification.run.get("resolver") == resolver.VERSION:
@@ -162,54 +157,17 @@ def _grading_run(verification: Verification) -> GradingRun:
     return GradingRun(verification, Texts(verification.id), hierarchy, agents, on, after_regrade)
 
 
-def _ungraded(verification: Verification) -> list[Claim]:
+def _ungraded_claims(verification: Verification) -> list[Claim]:
     done = GradedClaim.objects.filter(claim__verification=verification).values("claim")
     return list(Claim.objects.filter(verification=verification).exclude(pk__in=done).order_by("position"))
 
 
-def _this_turn(claims: list[Claim], lease: Lease) -> Iterator[Claim]:
-    """Yield at least one claim, and then more until another job's turn has come."""
-    return takewhile(lambda claim: claim is claims[0] or not lease.is_turn_over(), claims)
-
-
-def _save(
-    resolved: Iterable[tuple[GatheredClaim, Judgement]],
-    verification: Verification,
-    run: GradingRun,
-    lease: Lease,
-    stopwatch: Stopwatch,
-) -> int:
-    """Return how many claims were saved."""
-    saved = 0
-    for batch in _worth_saving(resolved):
-        new = NewTexts(verification.id)
-        results = []
-        for found, judgement in batch:
-            leaf, freshness = run.leaf_of(found, judgement, new)
-            stored = freshness.model_dump(mode="json") if freshness else None
-            results.append(GradedClaim(claim=found.claim, leaf=leaf, freshness=stored))
-        run.keep_snapshots(batch)
-        with transaction.atomic():
-            lease.renew()
-            new.save()
-            GradedClaim.objects.bulk_create(results)
-            save_times(verification.id, stopwatch)
-        saved += len(batch)
-    return saved
-
-
-def _worth_saving(judged: Iterable[tuple[GatheredClaim, Judgement]]) -> Iterator[list[tuple[GatheredClaim, Judgement]]]:
-    """Group claims to be saved together. A crash repeats at most a moment's work, and no finished LLM call."""
-    batch = []
-    saved_at = time.monotonic()
-    for found, judgement in judged:
-        batch.append((found, judgement))
-        if judgement.calls or time.monotonic() >= saved_at + _SECONDS_UNSAVED:
-            yield batch
-            batch = []
-            saved_at = time.monotonic()
-    if batch:
-        yield batch
+def _within_time_slice(claims: list[Claim], lease: Lease) -> Iterator[Claim]:
+    """Yield at least one claim, so that the run always advances, and then more until another job's turn has come."""
+    for position, claim in enumerate(claims):
+        if position > 0 and lease.is_turn_over():
+            return
+        yield claim
 
 
 @rebuilt_on_lost_race
@@ -218,8 +176,9 @@ def _attest(verification: Verification, run: GradingRun, lease: Lease, stopwatch
     lease.renew()  # If another worker has signed it, this is where we learn so.
     graded = GradedClaim.objects.filter(claim__verification=verification)
     results = list(graded.order_by("claim__position"))
-    freshness = {str(each.claim_id): Freshness.model_validate(each.freshness) for each in results if each.freshness}
-    with sealing(verification.id, run.header(), [each.leaf for each in results], freshness):
+    claim_leaves = [row.leaf for row in results]
+    freshness = {str(row.claim_id): Freshness.model_validate(row.freshness) for row in results if row.freshness}
+    with sealing(verification.id, run.header(), claim_leaves, freshness):
         lease.renew()
         graded.delete()
         Verification.objects.filter(pk=verification.pk).update(status=Status.COMPLETED)

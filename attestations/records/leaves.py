@@ -11,7 +11,10 @@ from connectors.llm.usage import Call
 from grading import resolver
 from grading.case import Case, Evidence, Finding, Verdict
 from grading.check_results import CheckRun
-from grading.service import GradingService, Judgement
+from grading.checks.config import Checks
+from grading.service import Judgement
+from hierarchies.spec import Hierarchy
+from orgs.config import Version
 from truthlock.core.agents import AgentCard
 from truthlock.core.errors import AgentError
 from truthlock.core.grades import Grade, Stance
@@ -34,8 +37,9 @@ from truthlock.proofs.canonical import Json, digest, timestamp
 from truthlock.proofs.schemas import FORMAT_VERSION
 
 
-def header_leaf(verification: Verification, service: GradingService, agents_pin: Json) -> HeaderJson:
-    hierarchy = service.hierarchy.spec
+def header_leaf(
+    verification: Verification, on: date, hierarchy: Version[Hierarchy], checks: Version[Checks], graders: ChainJson
+) -> HeaderJson:
     request: RequestJson = verification.request
     assert verification.run is not None
     return {
@@ -45,31 +49,38 @@ def header_leaf(verification: Verification, service: GradingService, agents_pin:
         "verification": str(verification.id),
         "submitted_at": timestamp(verification.created_at),
         "submitted_by": verification.submitted_by,
-        "as_of": service.on.isoformat(),
+        "as_of": on.isoformat(),
         "historical": verification.as_of is not None,
         **request,
-        "hierarchy": service.hierarchy.pin,
+        "hierarchy": hierarchy.pin,
         "taxonomy": verification.run["taxonomy"],
-        "rules": hierarchy.rules.model_dump(),
-        "thresholds": {name: format(Decimal(repr(value)), "f") for name, value in hierarchy.thresholds},
-        "loosened": hierarchy.loosened() + service.checks.spec.loosened(),
+        "rules": hierarchy.spec.rules.model_dump(),
+        "thresholds": {name: format(Decimal(repr(value)), "f") for name, value in hierarchy.spec.thresholds},
+        "loosened": hierarchy.spec.loosened() + checks.spec.loosened(),
         "extraction": verification.run["extraction"],
-        "grading": _chain(agents_pin, [link.card for link in service.chain]),
+        "grading": graders,
         "resolver": {"version": resolver.VERSION},
-        "checks": service.checks.pin | {"in_answers": list(service.checks.spec.in_answers)},
+        "checks": checks.pin | {"in_answers": list(checks.spec.in_answers)},
         "change": None,
     }
 
 
 def extraction(agents_pin: Json, cards: Sequence[AgentCard], extracted: Extraction, texts: NewTexts) -> ExtractionJson:
     """Return the member of the header that says how the answer was split into claims."""
-    member: ExtractionJson = {**_chain(agents_pin, cards), "agent": extracted.agent, "calls": _calls(extracted.calls)}
+    chain = agent_chain(agents_pin, cards)
+    member: ExtractionJson = {
+        "agents": chain["agents"],
+        "chain": chain["chain"],
+        "chain_sha256": chain["chain_sha256"],
+        "agent": extracted.agent,
+        "calls": _calls(extracted.calls),
+    }
     if extracted.failures:
         member["failures"] = _failures(extracted.failures, texts)
     return member
 
 
-def _chain(agents_pin: Json, cards: Sequence[AgentCard]) -> ChainJson:
+def agent_chain(agents_pin: Json, cards: Sequence[AgentCard]) -> ChainJson:
     listed = [card.as_json() for card in cards]
     return {"agents": agents_pin, "chain": listed, "chain_sha256": digest(listed)}
 

@@ -21,7 +21,7 @@ from orgs.organizations import org_lock
 from orgs.roles import Actor
 from truthlock.core.errors import ConflictError
 
-_BATCH = 100
+BATCH_SIZE = 100
 
 
 def current_standard() -> str:
@@ -95,7 +95,7 @@ def queue_some() -> bool:
     if regrade is None or regrade.queued_up_to is None:
         return False
     left = outdated(regrade.standard).filter(pk__gt=regrade.queued_up_to).order_by("pk")
-    batch = list(left[:_BATCH])
+    batch = list(left[:BATCH_SIZE])
     standings = standings_of([summary.verification_id for summary in batch])
     with transaction.atomic():
         for summary in batch:
@@ -103,13 +103,13 @@ def queue_some() -> bool:
             if standing.stale:
                 enqueue("refresh", summary.verification_id)
             else:
-                _repair(summary, standing)
+                _correct_summary(summary, standing)
         Regrade.objects.filter(pk=regrade.pk).update(queued_up_to=batch[-1].pk if batch else None)
     return bool(batch)
 
 
-def _repair(summary: RecordSummary, standing: Standing) -> None:
-    """A summary does not learn that a key was revoked, and an old one knows nothing of rulings."""
+def _correct_summary(summary: RecordSummary, standing: Standing) -> None:
+    """A summary can be wrong: revoking a key does not update it, and one from release 1.0.0 ignores rulings."""
     unchanged = RecordSummary.objects.filter(pk=summary.pk, graded_under=summary.graded_under)
     unchanged.update(graded_under=_standard_of_record(standing))
 

@@ -50,7 +50,7 @@ def test_that_holds_when_it_turns_up_on_a_refresh(tenant, second_thoughts):
 def test_that_holds_when_a_refresh_gives_way_between_claims(tenant, second_thoughts, monkeypatch):
     record = tenant.verify(f"{UNCLAIMED} {CHARGE}")
     second_thoughts()
-    monkeypatch.setattr("attestations.pipeline.refresh._BATCH", 1)
+    monkeypatch.setattr("attestations.pipeline.refresh.BATCH_SIZE", 1)
     monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
     tenant.apply([source(revision="2")])
     assert grades(tenant.refreshed(record)) == ["not_applicable", "unconfirmed"]  # A figure is always scored.

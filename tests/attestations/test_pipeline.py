@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -5,10 +6,11 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from attestations.models import Attestation
-from attestations.pipeline import first_run
+from attestations.pipeline import progress
 from claims.extraction.local import LocalExtractor
+from connectors.llm.usage import Call, CallOutcome
 from grading import resolver
-from grading.service import Judgement
+from grading.service import GradingService
 from orgs.jobs.queue import take
 from orgs.jobs.runner import run
 from orgs.models import Job
@@ -85,10 +87,7 @@ def test_a_grader_with_a_bug_refuses(tenant, grader):
     assert tenant.verify(CHARGE)["claims"][0]["reason"] == "grader_failed"
 
 
-@pytest.mark.parametrize(("seconds_unsaved", "repeated"), [(0, []), (3600, [CHARGE])])
-def test_a_killed_worker_is_resumed_from_its_last_save(tenant, grader, monkeypatch, seconds_unsaved, repeated):
-    monkeypatch.setattr(first_run, "_SECONDS_UNSAVED", seconds_unsaved)
-
+def kill_at_the_second_claim_and_resume(tenant, grader):
     def die_on_the_second(case):
         if grader.graded:
             raise Killed
@@ -98,14 +97,27 @@ def test_a_killed_worker_is_resumed_from_its_last_save(tenant, grader, monkeypat
     with pytest.raises(Killed):
         tenant.work("verify")
     grader.before_grading = lambda case: None
-    record = tenant.refreshed(accepted)
-    assert (grades(record), grader.graded) == (["verified", "verified"], [*repeated, CHARGE, SWITCH])
+    return tenant.refreshed(accepted)
 
 
-def test_a_claim_that_cost_an_llm_call_is_saved_at_once():
-    free = (None, Judgement(None))
-    paid = (None, Judgement(None, calls=("a call",)))
-    assert list(first_run._worth_saving([free, paid, paid, free])) == [[free, paid], [paid], [free]]
+@pytest.mark.parametrize(("seconds_unsaved", "repeated"), [(0, []), (3600, [CHARGE])])
+def test_a_killed_worker_is_resumed_from_its_last_save(tenant, grader, monkeypatch, seconds_unsaved, repeated):
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_SAVES", seconds_unsaved)
+    record = kill_at_the_second_claim_and_resume(tenant, grader)
+    assert grades(record) == ["verified", "verified"]
+    assert grader.graded == [*repeated, CHARGE, SWITCH]
+
+
+def test_a_claim_that_cost_an_llm_call_is_saved_at_once(tenant, grader, monkeypatch):
+    resolve = GradingService.resolve
+
+    def resolve_with_a_call(service, graded):
+        return replace(resolve(service, graded), calls=(Call("hosted", {}, CallOutcome.ANSWERED),))
+
+    monkeypatch.setattr(GradingService, "resolve", resolve_with_a_call)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_SAVES", 3600)
+    kill_at_the_second_claim_and_resume(tenant, grader)
+    assert grader.graded == [CHARGE, SWITCH]
 
 
 def test_a_worker_that_lost_its_lease_signs_nothing(tenant):

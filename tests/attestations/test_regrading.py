@@ -144,7 +144,7 @@ def test_rules_that_change_again_need_a_request_of_their_own(tenant):
 
 
 def test_the_queue_is_fed_a_batch_at_a_time(tenant, monkeypatch):
-    monkeypatch.setattr(regrading, "_BATCH", 2)
+    monkeypatch.setattr(regrading, "BATCH_SIZE", 2)
     for _ in range(5):
         tenant.verify(CHARGE)
     tighten(tenant)

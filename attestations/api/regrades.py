@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from attestations.api import schemas
+from attestations.api.services import read_verification
 from attestations.staleness import regrading
 from claims.models import Verification
 from orgs.api.base import OrgView, public_url, reply
@@ -38,5 +39,5 @@ class RegradeView(OrgView):
         wait = self.query(Wait).seconds
         self.reply_holds_texts_of(row.id)
         regrading.regrade_one(row.id, actor=self.actor)
-        shown = schemas.Verification.awaited(row.id, public_url(request), wait)
+        shown = read_verification(row.id, public_url(request), wait)
         return reply(shown, 202 if shown.stale else 200)

@@ -1,6 +1,5 @@
 """Verifications and attestations, as the API shows them."""
 
-import time
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import cache
@@ -13,14 +12,13 @@ from attestations.api.agents import Agent, AgentFailure, grader_chains
 from attestations.models import Attestation as AttestationRow
 from attestations.records import history
 from attestations.records.rulings import Effect
-from attestations.records.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
+from attestations.records.standing import ClaimStanding, Standing
 from claims.models import Verification as VerificationRow
 from claims.submission import Message, submitted_history, submitted_scope
 from claims.texts import Texts
 from connectors.passages import Currency
 from grading.check_results import Check, CheckStatus
 from grading.evidence import snapshots
-from orgs.jobs import notifications
 from orgs.labels import LABELS
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.leaf_types import CheckJson, EvidenceJson, RemarkJson, RulingJson
@@ -231,16 +229,6 @@ class Verification(VerificationSummary):
     extractor_failures: list[AgentFailure] = []
     claims: list[Claim] = []
     attestation: AttestationLink | None = None
-
-    @classmethod
-    def awaited(cls, verification_id: UUID, site: str, wait: float = 0) -> Self:
-        """Give it up to `wait` seconds to finish, or to be refreshed if it is stale."""
-        deadline = time.monotonic() + wait
-        row = notifications.wait_for(
-            lambda: VerificationRow.objects.find(verification_id), lambda each: each.is_finished, wait, verification_id
-        )
-        standing = standing_of(row.id)
-        return cls.of(row, standing and refresh_if_stale(standing, max(0, deadline - time.monotonic())), site)
 
     @classmethod
     def of(cls, row: VerificationRow, standing: Standing | None, site: str) -> Self:

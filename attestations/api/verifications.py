@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from attestations.api import schemas
+from attestations.api.services import read_verification
 from attestations.records import erasure
 from attestations.records.standing import signed_standing
 from claims.models import Verification
@@ -16,10 +17,6 @@ from orgs.api.paging import Page, Paging, page_of_rows
 from orgs.api.queries import Wait
 from orgs.api.schema import documented
 from orgs.roles import Capability
-
-
-def _shown(request: Request, verification_id: UUID, wait: float = 0) -> schemas.Verification:
-    return schemas.Verification.awaited(verification_id, public_url(request), wait)
 
 
 class VerificationsView(OrgView):
@@ -37,7 +34,7 @@ class VerificationsView(OrgView):
         self.reply_holds_texts_of(verification.id)
         if wait:
             self.end_turn()
-        shown = _shown(request, verification.id, wait)
+        shown = read_verification(verification.id, public_url(request), wait)
         return reply(shown, 201 if shown.attestation or shown.error else 202)
 
     def may_repeat(self, first_reply: bytes) -> bool:
@@ -63,7 +60,7 @@ class VerificationView(OrgView):
     @documented("Get a verification", {200: schemas.Verification}, query=(Wait,))
     def get(self, request: Request, verification_id: UUID) -> Response:
         """Its current standing. `wait` lets it finish, or be refreshed if it is stale."""
-        return reply(_shown(request, verification_id, self.query(Wait).seconds))
+        return reply(read_verification(verification_id, public_url(request), self.query(Wait).seconds))
 
 
 class ErasureView(OrgView):
@@ -73,7 +70,7 @@ class ErasureView(OrgView):
     def post(self, request: Request, verification_id: UUID) -> Response:
         """Deletes its texts for good and invalidates it. Its proofs still hold."""
         erasure.erase(verification_id, actor=self.actor)
-        return reply(_shown(request, verification_id))
+        return reply(read_verification(verification_id, public_url(request)))
 
 
 class LegalHoldView(OrgView):

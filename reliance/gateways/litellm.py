@@ -1,13 +1,13 @@
 """LiteLLM's generic guardrail contract. Whatever stops an answer from being checked blocks it."""
 
 import logging
-import time
 from collections import Counter
 from typing import Any, Literal, Self
 from uuid import UUID, uuid4, uuid5
 
 from pydantic import BaseModel, Field, Json, model_validator
 
+from attestations.records.waiting import Deadline, await_finished
 from claims.extraction.blocks import reasoning_end
 from claims.submission import Submission, submit
 from hierarchies.applicability import Scope
@@ -15,8 +15,8 @@ from orgs.api.queries import LONGEST_WAIT
 from orgs.roles import Actor
 from reliance.gateways import prompts
 from reliance.gateways.prompts import Prompt, Recalled
-from reliance.guard.editing import Treatment
-from reliance.guard.guarding import Guarded, GuardOptions, await_grading, guard
+from reliance.guard.guarding import Guarded, GuardOptions, guard
+from reliance.guard.treatment import Treatment
 from reliance.policy import Decision
 from truthlock.core.errors import TruthLockError
 from truthlock.core.schema import FieldError, parse
@@ -149,11 +149,11 @@ def _submit_each(
 
 
 def _guard_each(ids: dict[str, UUID], options: GatewayOptions, actor: Actor, site: str) -> dict[str, Guarded]:
-    deadline = time.monotonic() + options.wait
+    deadline = Deadline(options.wait)
     results = {}
     for text, verification_id in ids.items():
-        await_grading(verification_id, deadline - time.monotonic())
-        wait = max(0, deadline - time.monotonic()) if options.repair else 0
+        await_finished(verification_id, deadline.seconds_left)
+        wait = deadline.seconds_left if options.repair else 0
         results[text] = guard(verification_id, options, wait=wait, actor=actor, site=site)
     return results
 

@@ -10,7 +10,6 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum, auto
 from itertools import pairwise
 
 from claims.extraction.blocks import TABLE, BlockKind, cells, reasoning_end
@@ -19,6 +18,7 @@ from claims.extraction.kinds import scored_type
 from claims.extraction.segments import Segment, filled_columns, read_segments, segments_at
 from claims.taxonomy import Taxonomy
 from reliance.guard.procedures import Procedure, find_procedures
+from reliance.guard.treatment import Treatment
 from truthlock.core.text import words
 
 _SENTENCE_END = re.compile(r"[.!?。！？｡।](?:[\s\"'”’)*_`」』）]|\[\^?\w{1,9}\])*$")
@@ -30,13 +30,6 @@ _TAIL = 60
 """Enough of a sentence's end to tell how it ends."""
 GAP = "[…]"
 """For a caller who wants no placeholder. A list that lacked an item unmarked would seem complete."""
-
-
-class Treatment(StrEnum):
-    KEPT = auto()
-    CAVEATED = auto()
-    LEFT_OUT = auto()
-    REPAIRED = auto()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Putting an answer right from its sources. The new text is a record of its own, which names the first."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from uuid import UUID, uuid5
 
 from attestations.models import Attestation
 from attestations.records.standing import Standing, signed_standing
+from attestations.records.waiting import Deadline, await_finished
 from claims.config import AGENTS
 from claims.extraction.base import Answer
 from claims.extraction.segments import segments_at
@@ -24,7 +24,8 @@ from orgs.models import WatchedJob
 from orgs.organizations import org_lock
 from orgs.roles import Actor
 from reliance.checks import POLICY, decide
-from reliance.guard.editing import GAP, ClaimEdit, Treatment, edit, with_instructions
+from reliance.guard.editing import GAP, ClaimEdit, edit, with_instructions
+from reliance.guard.treatment import Treatment
 from reliance.policy import Decision
 from truthlock.core.errors import AgentError, ConflictError
 from truthlock.core.grades import Grade
@@ -62,24 +63,36 @@ def passing_repair(standing: Standing, operation: Operation, *, wait: float, act
     """Return the repair's verification, if there is one and it passes. Raise ConflictError while it is under way."""
     if not may_repair(standing):
         return None
-    deadline = time.monotonic() + wait
-    repairs = Verification.objects.filter(pk=repair_id(standing.head))
-    if not repairs.exists():
-        job = start_repair(standing.head, actor)
-        if notifications.wait_for(
-            lambda: WatchedJob.objects.find(job.id), lambda row: not row.is_waiting, wait, job.id
-        ).is_waiting:
-            raise _unfinished()
-    left = max(0, deadline - time.monotonic())
-    row = notifications.wait_for(repairs.first, lambda row: not row or row.is_finished, left, repair_id(standing.head))
-    if row and not row.is_finished:
-        raise _unfinished()
-    if not row or row.status != Verification.Status.COMPLETED:
+    verification = _await_repair(standing.head, wait, actor)
+    if verification is None or verification.status != Verification.Status.COMPLETED:
         return None
-    repair = signed_standing(row.id)
-    # Asked with no trace, so that a repair that nobody will see opens no review. A stale one is refreshed when checked.
-    is_allowed = repair.stale or decide(POLICY.current().spec, operation, repair, repair.claims)[0] == Decision.ALLOW
-    return row.id if is_allowed and repair.grade and repair.grade.passes else None
+    repair = signed_standing(verification.id)
+    if repair.grade is None or not repair.grade.passes:
+        return None
+    if repair.stale:  # The guard's own check will have it refreshed.
+        return verification.id
+    # This is no recorded check, so a repair that nobody will see opens no review.
+    decision, _ = decide(POLICY.current().spec, operation, repair, repair.claims)
+    return verification.id if decision == Decision.ALLOW else None
+
+
+def _await_repair(head: Attestation, wait: float, actor: Actor) -> Verification | None:
+    """Start a repair if need be, and return its finished verification, or None if nothing could be put right."""
+    deadline = Deadline(wait)
+    repairs = Verification.objects.filter(pk=repair_id(head))
+    if not repairs.exists():
+        job_id = start_repair(head, actor).id
+        job = notifications.wait_for(
+            lambda: WatchedJob.objects.find(job_id), lambda row: not row.is_waiting, wait, job_id
+        )
+        if job.is_waiting:
+            raise _unfinished()
+        if not repairs.exists():
+            return None
+    verification = await_finished(repair_id(head), deadline.seconds_left)
+    if not verification.is_finished:
+        raise _unfinished()
+    return verification
 
 
 def _unfinished() -> ConflictError:

@@ -4,14 +4,14 @@ Only what `guard` would keep word for word is released, whatever follows it. The
 """
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from claims.config import TAXONOMY
 from claims.extraction.blocks import TABLE, reasoning_end
-from claims.extraction.kinds import CONVERSATION, is_command, type_of
+from claims.extraction.kinds import is_command, type_of
 from claims.extraction.segments import Segment, read_segments
 from claims.submission import Answered, check_submission
 from grading.service import GradingService
@@ -19,11 +19,12 @@ from orgs.jobs.errands import Errand
 from reliance.checks import POLICY
 from reliance.guard.editing import ends_sentence
 from reliance.guard.procedures import is_laid_out_as_step
-from reliance.policy import Decision, Subject
-from truthlock.core.grades import Grade
+from reliance.guard.treatment import Treatment, treatment_for
+from reliance.policy import Subject
 from truthlock.core.operations import Operation
 
 _MOST_AT_ONCE = 8
+"""How many sentences one request may release."""
 
 
 class Unfinished(Answered):
@@ -38,59 +39,60 @@ class Released(BaseModel):
 
 def release(asked: Unfinished) -> Released:
     check_submission(asked.submission(), timezone.now().date())
-    return _ERRAND.run(asked)
+    return ERRAND.run(asked)
 
 
 def _release(asked: Unfinished) -> Released:
     response = asked.response
     if reasoning_end(response) or response.lstrip().startswith("<"):
         return Released(released=asked.released, is_held=True)
-    *finished, last = read_segments(response) or [None]
-    waiting = [segment for segment in finished if segment and segment.end > asked.released]
-    open_to_release = list(takewhile(lambda segment: not _is_judged_whole(response, segment), waiting))
-    following = dict(zip(finished, [*finished[1:], last], strict=False))
-    ends = [segment for segment in open_to_release if _may_end_release(segment, following[segment])]
-    end = max((segment.end for segment in ends[:_MOST_AT_ONCE]), default=asked.released)
-    segments = [segment for segment in open_to_release if segment.end <= end]
+    # The last segment may still be growing, so only one that another follows is finished.
+    following = dict(pairwise(read_segments(response)))
+    waiting = [segment for segment in following if segment.end > asked.released]
+    releasable = list(takewhile(lambda segment: not _waits_for_whole_answer(response, segment), waiting))
+    stops = [segment.end for segment in releasable if _may_end_release(segment, following[segment])]
+    last_stop = max(stops[:_MOST_AT_ONCE], default=asked.released)
+    segments = [segment for segment in releasable if segment.end <= last_stop]
+
     released = asked.released
-    for segment, is_allowed in zip(segments, _allowed(asked, segments), strict=False):
-        if not is_allowed:
+    for segment, treatment in zip(segments, _treatments(asked, segments), strict=True):
+        if treatment is not Treatment.KEPT:  # Even a caveat would change the words.
             return Released(released=released, is_held=True)
-        released = segment.end if segment in ends else released
-    return Released(released=released, is_held=len(open_to_release) < len(waiting) and len(ends) <= _MOST_AT_ONCE)
+        if segment.end in stops:
+            released = segment.end
+    has_more_to_release = len(stops) > _MOST_AT_ONCE
+    return Released(released=released, is_held=len(releasable) < len(waiting) and not has_more_to_release)
 
 
-def _is_judged_whole(response: str, segment: Segment) -> bool:
-    """A later gap would take a procedure's steps with it, and a table's header."""
+def _waits_for_whole_answer(response: str, segment: Segment) -> bool:
+    """The guard may drop a procedure's steps, or a table's header, because of a claim that comes later."""
     return segment.block.kind in TABLE or is_laid_out_as_step(response, segment) or is_command(segment.text)
 
 
-def _may_end_release(segment: Segment, following: Segment | None) -> bool:
+def _may_end_release(segment: Segment, following: Segment) -> bool:
     """A clause waits for its sentence, and a heading or a lead-in for what it introduces."""
-    return not segment.introduces and (
-        ends_sentence(segment.text) or bool(following and following.block != segment.block)
-    )
+    if segment.introduces:
+        return False
+    return ends_sentence(segment.text) or following.block != segment.block
 
 
-def _allowed(asked: Unfinished, segments: list[Segment]) -> Iterator[bool]:
+def _treatments(asked: Unfinished, segments: list[Segment]) -> Iterator[Treatment]:
+    """Grade the segments in order, and yield what the guard would do with each."""
     if not segments:
         return
     answer = asked.answer()
     taxonomy = TAXONOMY.current().spec
     policy = POLICY.current().spec
     service = GradingService.today(asked)
-    # A caveat would change the words, so only what needs none is released.
-    operation = Operation.DISPLAY if asked.operation is Operation.DISPLAY_WITH_CAVEAT else asked.operation
-    gathered = (service.gather(segment.text, answer, (segment.start, segment.end)) for segment in segments)
-    for gathering, graded in service.grade(gathered, lambda each: each):
+    gatherings = (service.gather(segment.text, answer, (segment.start, segment.end)) for segment in segments)
+    for gathering, graded in service.grade(gatherings, lambda gathering: gathering):
         verdict = service.resolve(graded).verdict
-        kind = verdict.claim_type or type_of(gathering.case.claim, answer.user_words, taxonomy)
-        subject = Subject(
-            verdict.grade, kind, bool(verdict.flags), remarks=frozenset(each.kind for each in verdict.remarks)
-        )
-        is_courtesy = (verdict.grade, kind) == (Grade.NOT_APPLICABLE, CONVERSATION)
-        yield is_courtesy or policy.decide(operation, subject) == Decision.ALLOW
+        claim_type = verdict.claim_type or type_of(gathering.case.claim, answer.user_words, taxonomy)
+        remarks = frozenset(remark.kind for remark in verdict.remarks)
+        subject = Subject(verdict.grade, claim_type, flagged=bool(verdict.flags), remarks=remarks)
+        decision = policy.decide(asked.operation, subject)
+        yield treatment_for(subject, decision, policy, asked.operation)
 
 
-_ERRAND = Errand("release", Unfinished, Released, _release)
-release_job = _ERRAND.handle
+ERRAND = Errand("release", Unfinished, Released, _release)
+release_job = ERRAND.handle

@@ -1,19 +1,19 @@
 """The routes that guard an answer, whole or as it streams."""
 
 import json
-import time
 from uuid import UUID
 
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from attestations.records.waiting import Deadline, await_finished
 from orgs.api.base import OrgView, public_url, reply
 from orgs.api.queries import Wait
 from orgs.api.schema import documented
 from orgs.roles import Capability
 from reliance.api.repeats import still_holds
 from reliance.guard import streaming
-from reliance.guard.guarding import Guarded, GuardOptions, await_grading, guard
+from reliance.guard.guarding import Guarded, GuardOptions, guard
 from reliance.policy import Decision
 
 
@@ -25,11 +25,11 @@ class GuardView(OrgView):
         """A reliance check, and the answer with caveats added or claims left out. 409 if unfinished after `wait`."""
         options = self.body(GuardOptions)
         wait = self.query(Wait).seconds
-        deadline = time.monotonic() + wait
+        deadline = Deadline(wait)
         self.reply_holds_texts_of(verification_id)
-        await_grading(verification_id, wait)
-        left = max(0, deadline - time.monotonic())
-        return reply(guard(verification_id, options, wait=left, actor=self.actor, site=public_url(request)))
+        await_finished(verification_id, wait)
+        site = public_url(request)
+        return reply(guard(verification_id, options, wait=deadline.seconds_left, actor=self.actor, site=site))
 
     def may_repeat(self, first_reply: bytes) -> bool:
         first = json.loads(first_reply)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from attestations.api import schemas
+from attestations.api.services import read_verification
 from attestations.federation.peer import FROM_A_PEER
 from attestations.federation.questions import submit_for_peer
 from attestations.formats.envelopes.building import envelope_of, is_up_to_date
@@ -42,7 +42,7 @@ class VerifyClaimView(OrgView):
             else submit(asked.submission(), actor=self.actor, verification_id=self.request_id)
         )
         self.reply_holds_texts_of(verification.id)
-        record = schemas.Verification.awaited(verification.id, site, wait)
+        record = read_verification(verification.id, site, wait)
         if record.attestation is None:
             unfinished = f"It is not finished yet. Follow it at /api/v1/verifications/{record.id}."
             raise UnavailableError(record.error or unfinished, code="failed" if record.error else "unfinished")

@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from attestations.api import schemas
+from attestations.api.services import read_verification
 from attestations.formats.envelopes.building import envelope_of
 from attestations.formats.envelopes.request import ClaimRequest
 from attestations.formats.envelopes.verdicts import deciding_claims
@@ -46,7 +47,7 @@ def verify_claim(asked: OneClaim, caller: Caller) -> ClaimVerdict:
 
     Only `verified` and `supported` pass. For a text of several statements, use verify_answer.
     """
-    shown = schemas.Verification.awaited(submit_once(asked.submission(), caller.actor), caller.site, asked.wait)
+    shown = read_verification(submit_once(asked.submission(), caller.actor), caller.site, asked.wait)
     return ClaimVerdict(
         verification=shown.id,
         status=shown.status,

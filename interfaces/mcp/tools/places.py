@@ -7,6 +7,7 @@ from django.utils import timezone
 from pydantic import BaseModel, Field
 
 from attestations.api import schemas
+from attestations.api.services import read_verification
 from attestations.records.standing import signed_standing
 from attestations.staleness.places import mark_stale_if_outdated
 from claims.models import Verification
@@ -91,7 +92,7 @@ def lookup_property_truth(asked: WhichAddress, caller: Caller) -> PropertyRecord
     shown = None
     if claims := tuple(dict.fromkeys(filter(None, (statement(record) for _, record in found)))):
         record_id = submit_once(Submission(response="\n\n".join(claims), claims=claims), caller.actor)
-        shown = schemas.Verification.awaited(record_id, caller.site, asked.wait)
+        shown = read_verification(record_id, caller.site, asked.wait)
     answers = [_answer(source, fetched) for source, fetched in found]
     return PropertyRecord(record_id=record_id, answers=answers, unreached=unreached, verification=shown)
 
@@ -103,7 +104,7 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
     """
     standing = signed_standing(Verification.objects.find(asked.record_id).id)
     if standing.invalidated:
-        shown = schemas.Verification.awaited(asked.record_id, caller.site)
+        shown = read_verification(asked.record_id, caller.site)
         return PropertyRecord(record_id=asked.record_id, answers=[], unreached=[], verification=shown)
     used = store.snapshots_of(asked.record_id)
     held = used & {cited["sha256"] for claim in standing.claims for cited in claim.leaf["evidence"]}
@@ -117,7 +118,7 @@ def verify_property_record(asked: WhichRecord, caller: Caller) -> PropertyRecord
         answers += [_answer(source, fetched) for source, fetched in found]
         unreached += down
     mark_stale_if_outdated(asked.record_id)
-    shown = schemas.Verification.awaited(asked.record_id, caller.site, asked.wait)
+    shown = read_verification(asked.record_id, caller.site, asked.wait)
     return PropertyRecord(record_id=asked.record_id, answers=answers, unreached=unreached, verification=shown)
 
 

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from attestations.api import schemas
+from attestations.api.services import read_verification
 from attestations.models import Attestation
 from claims.models import Claim
 from claims.submission import Submission
@@ -39,12 +40,12 @@ def verify_answer(asked: Answer, caller: Caller) -> schemas.Verification:
     Only `verified` and `supported` pass. `unconfirmed` found no usable evidence, `contradicted` found evidence against,
     and `refused` could not be checked. If `status` is `queued` or `running`, call get_verification with the id.
     """
-    return schemas.Verification.awaited(submit_once(asked, caller.actor), caller.site, asked.wait)
+    return read_verification(submit_once(asked, caller.actor), caller.site, asked.wait)
 
 
 def get_verification(asked: WhichVerification, caller: Caller) -> schemas.Verification:
     """Get a verification as it stands now. It waits for one that is unfinished, or stale because a source changed."""
-    return schemas.Verification.awaited(asked.id, caller.site, asked.wait)
+    return read_verification(asked.id, caller.site, asked.wait)
 
 
 def get_attestation(asked: WhichAttestation, caller: Caller) -> schemas.Attestation:

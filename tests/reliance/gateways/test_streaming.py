@@ -43,6 +43,20 @@ def test_the_policy_and_the_scope_hold_for_a_release(newcomer):
     assert release(newcomer, f"{CHARGE} The", operation="act", scope={"model": "R5"}) == (CHARGE, False)
 
 
+@pytest.mark.parametrize(
+    ("claim", "grid"),
+    [
+        (CHARGE, {"display_with_caveat": {"verified": "deny"}}),
+        (UNKNOWN, {"display": {"unconfirmed": "allow"}}),
+    ],
+    ids=["left out", "caveated"],
+)
+def test_what_the_guard_would_change_is_held_under_any_policy(newcomer, claim, grid):
+    newcomer.apply([source()], reliance={"grid": grid})
+    assert guard(newcomer, newcomer.verify(claim), operation="display_with_caveat")["changed"]
+    assert release(newcomer, f"{claim} The", operation="display_with_caveat") == ("", True)
+
+
 def test_the_limits_of_a_verification_hold(tenant):
     assert problem(tenant.call("POST", "releases", {"response": "x" * 100_001}))[0] in (413, 422)
     assert problem(tenant.call("POST", "releases", {"response": CHARGE, "documents": [{"text": "x"}]}))[0] == 422
@@ -70,6 +84,6 @@ def test_a_worker_can_do_it_for_a_web_process(tenant):
     asked = streaming.Unfinished(response=f"{CHARGE} The")
     with tenant.scope():
         with pytest.raises(UnavailableError, match="No worker"):
-            streaming._ERRAND.on_a_worker(asked, seconds=0.05)
+            streaming.ERRAND.on_a_worker(asked, seconds=0.05)
         with working(tenant, ("release",)):
-            assert streaming._ERRAND.on_a_worker(asked).released == len(CHARGE)
+            assert streaming.ERRAND.on_a_worker(asked).released == len(CHARGE)

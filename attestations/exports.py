@@ -5,7 +5,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from attestations import signing
-from attestations.anchors.coverage import anchors_covering
+from attestations.anchors.coverage import exported_anchors
 from attestations.models import Attestation
 from attestations.records import log
 from attestations.records.standing import chain_of, signed_standing
@@ -35,13 +35,14 @@ def as_download(verification_id: UUID) -> dict[str, str]:
 
 
 def _bundle(verification_id: UUID, withheld: Withheld) -> Json:
-    standing, now = signed_standing(verification_id), timezone.now()  # The rest may be slow to read.
+    standing = signed_standing(verification_id)
+    now = timezone.now()  # Taken with the standing, since the rest may be slow to read.
     chain = chain_of(standing.head)
     checkpoint = log.checkpoint()
     bundle = {
         "type": "truthlock.bundle",
         "version": FORMAT_VERSION,
-        "attestations": [_attestation(each, checkpoint.size) for each in chain],
+        "attestations": [_attestation(link, checkpoint.size) for link in chain],
         "texts": _texts(chain, withheld),
         "snapshots": _snapshots(chain) if withheld == "nothing" else [],
         "checkpoint": checkpoint.note,
@@ -57,31 +58,30 @@ def _bundle(verification_id: UUID, withheld: Withheld) -> Json:
 
 
 def _attestation(attestation: Attestation, log_size: int) -> Json:
-    anchors = [each.exported for each in anchors_covering(attestation.log_index).values() if each.state != "off"]
-    return {
+    exported = {
         **attestation.signed,
         "leaves": attestation.leaves,
         "log": log.inclusion_proof(attestation.log_index, log_size),
-    } | ({"anchors": anchors} if anchors else {})
+    }
+    if anchors := exported_anchors(attestation.log_index):
+        exported["anchors"] = anchors
+    return exported
 
 
 def _texts(chain: list[Attestation], withheld: Withheld) -> list[Json]:
-    wanted = {
-        commitment
-        for each in chain
-        for field, commitment in commitments_in(each.leaves)
-        if is_disclosed(field, withheld)
-    }
-    rows = [
-        row
-        for row in Text.objects.filter(verification=chain[0].verification_id).order_by("pk")
-        if row.commitment in wanted
-    ]
+    wanted = set()
+    for link in chain:
+        wanted |= {commitment for field, commitment in commitments_in(link.leaves) if is_disclosed(field, withheld)}
+    stored = Text.objects.filter(verification=chain[0].verification_id).order_by("pk")
+    rows = [row for row in stored if row.commitment in wanted]
     if len(rows) != len(wanted):
         raise UnavailableError("Some of the record's texts are missing from the database.")
     return [{"commitment": row.commitment, "salt": bytes(row.salt).hex(), "text": row.text} for row in rows]
 
 
 def _snapshots(chain: list[Attestation]) -> list[Json]:
-    names = {cited["sha256"] for each in chain for leaf in each.claims for cited in leaf["evidence"]}
+    names = set()
+    for link in chain:
+        for leaf in link.claims:
+            names |= {cited["sha256"] for cited in leaf["evidence"]}
     return [{"sha256": name, "content": snapshots.load(name)} for name in sorted(names)]

@@ -69,6 +69,12 @@ class Policy(Spec):
                 return grid[operation][grade]
         return STRICT[operation][grade]
 
+    def full_grid(self, claim_type: str = "") -> Grid:
+        grid = {}
+        for operation in Operation:
+            grid[operation] = {grade: self.cell(operation, grade, claim_type) for grade in Grade}
+        return grid
+
     def decide(self, operation: Operation, claim: Subject) -> Decision:
         decision = self.cell(operation, claim.grade, claim.type)
         if claim.outdated:  # Going stale never earns a claim more than it had, whatever the grid says of `unconfirmed`.
@@ -79,8 +85,9 @@ class Policy(Spec):
         return strictest([decision, on_flag, *map(self.on_remark, claim.remarks)])
 
     def decide_answer(self, operation: Operation, claims: Sequence[Subject]) -> Decision:
-        scored = [each for each in claims if each.grade != Grade.NOT_APPLICABLE]
-        return strictest([self.decide(operation, each) for each in scored or claims or [Subject(Grade.NOT_APPLICABLE)]])
+        scored = [claim for claim in claims if claim.grade != Grade.NOT_APPLICABLE]
+        deciding = scored or claims or [Subject(Grade.NOT_APPLICABLE)]
+        return strictest([self.decide(operation, claim) for claim in deciding])
 
 
 def strictest(decisions: Sequence[Decision]) -> Decision:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import TypedDict
 from uuid import UUID
 
 from attestations.records import leaves, rulings
@@ -18,11 +19,19 @@ from review.models import ReviewItem
 from review.queue import available_item, open_correction, require_correctable
 from truthlock.core.errors import ConflictError
 from truthlock.core.grades import Grade
-from truthlock.proofs.canonical import Json
+from truthlock.core.leaf_types import CommitmentJson
 from truthlock.proofs.schemas import Cause
 
 MOST_AT_ONCE = 500
 """Each ruling is signed while the reviewer waits."""
+
+
+class OpinionJson(TypedDict):
+    """What one reviewer says of a claim. A review item stores the first while a raise waits for a second."""
+
+    reviewer: str
+    grade: str
+    rationale: CommitmentJson
 
 
 @rebuilt_on_lost_race
@@ -37,16 +46,17 @@ def adjudicate(item_id: UUID, *, grade: Grade, rationale: str, reviewer: Actor, 
     texts = NewTexts(standing.head.verification_id)
     _require_valid(standing)
     effect = _checked_effect(standing, item, grade)
-    first = item.first_opinion
+    first: OpinionJson | None = item.first_opinion
     if first and first["grade"] != grade and seen not in (None, item.proposal_mark):
         raise ConflictError(
             "Another reviewer has proposed another grade. Open the item, read why, then sign again.",
             code="other_proposal",
         )
-    opinions = [{"reviewer": reviewer.id, "grade": grade, "rationale": texts.add(rationale)}]
+    opinion: OpinionJson = {"reviewer": reviewer.id, "grade": grade, "rationale": texts.add(rationale)}
+    opinions = [opinion]
     if effect == rulings.Effect.RAISED and REVIEW.current().spec.second_reviewer:
         if first is None or first["grade"] != grade:
-            return _await_second(item, opinions[0], texts, reviewer)
+            return _await_second(item, opinion, texts, reviewer)
         if first["reviewer"] == reviewer.id:
             raise ConflictError("Another reviewer must agree to this raise.", code="second_reviewer_needed")
         opinions.insert(0, first)
@@ -56,7 +66,7 @@ def adjudicate(item_id: UUID, *, grade: Grade, rationale: str, reviewer: Actor, 
 def adjudicate_each(
     seen: Mapping[UUID, str | None], *, grade: Grade, rationale: str, reviewer: Actor
 ) -> list[ReviewItem | ConflictError]:
-    """Give one ruling on each item that can take it. `seen` has each item's id, with what `adjudicate` takes."""
+    """Give one ruling on each item that can take it. `seen` maps each item's id to its `seen` for `adjudicate`."""
     rule = partial(adjudicate, grade=grade, rationale=rationale, reviewer=reviewer)
     return [_or_refusal(partial(rule, item_id, seen=mark)) for item_id, mark in seen.items()]
 
@@ -102,19 +112,20 @@ def _checked_effect(standing: Standing, item: ReviewItem, grade: Grade) -> rulin
 def _require_fresh(standing: Standing, claim_id: str) -> None:
     """A ruling on evidence that has changed would lapse as soon as it was signed.
 
-    One that came before a requested re-grade would keep the old grade out of it.
+    A ruling that came before a requested re-grade would exempt the old grade from that re-grade.
     """
     if claim_id in standing.awaiting_regrade:
         enqueue("refresh", standing.head.verification_id, interactive=True)
         raise ConflictError("A re-grade was asked for, and the claim is being graded again. Look again.", code="stale")
-    if is_stale_on_any_tier(freshness := standing.freshness[claim_id]):
+    freshness = standing.freshness[claim_id]
+    if is_stale_on_any_tier(freshness):
         if claim_id not in standing.stale_claims:
             confirm(standing.head, standing.freshness | {claim_id: freshness.on_every_tier()})
         enqueue("refresh", standing.head.verification_id, interactive=True)
         raise ConflictError("The sources have changed, and the claim is being graded again. Look again.", code="stale")
 
 
-def _await_second(item: ReviewItem, opinion: Json, texts: NewTexts, reviewer: Actor) -> ReviewItem:
+def _await_second(item: ReviewItem, opinion: OpinionJson, texts: NewTexts, reviewer: Actor) -> ReviewItem:
     with org_lock():
         _require_unchanged(item, reviewer)
         texts.save()
@@ -126,16 +137,20 @@ def _await_second(item: ReviewItem, opinion: Json, texts: NewTexts, reviewer: Ac
     return item
 
 
-def _decide(item: ReviewItem, standing: Standing, opinions: list[Json], texts: NewTexts, reviewer: Actor) -> ReviewItem:
+def _decide(
+    item: ReviewItem, standing: Standing, opinions: list[OpinionJson], texts: NewTexts, reviewer: Actor
+) -> ReviewItem:
     claim_id = str(item.claim_id)
     grade = Grade(opinions[-1]["grade"])
     head = standing.head
     rationales = [(opinion["reviewer"], opinion["rationale"]) for opinion in opinions]
     ruled = rulings.ruled(standing.claim(claim_id).leaf, grade, rationales, item.replaces)
-    claims = [ruled if each["id"] == claim_id else each for each in head.claims]
+    claims = [ruled if leaf["id"] == claim_id else leaf for leaf in head.claims]
     # The reviewer saw every tier's evidence, so a change in any of it puts the ruling in question.
-    freshness = {key: each.on_every_tier() if key == claim_id else each for key, each in standing.freshness.items()}
-    header = leaves.changed(head.header, [each["reviewer"] for each in opinions], claims=[claim_id])
+    freshness = dict(standing.freshness)
+    if claim_id in freshness:
+        freshness[claim_id] = freshness[claim_id].on_every_tier()
+    header = leaves.changed(head.header, [opinion["reviewer"] for opinion in opinions], claims=[claim_id])
     with sealing(head.verification_id, header, claims, freshness, (head, Cause.RULING)) as attestation:
         _require_unchanged(item, reviewer)
         texts.save()
@@ -146,8 +161,12 @@ def _decide(item: ReviewItem, standing: Standing, opinions: list[Json], texts: N
         item.taken_by = ""
         item.taken_until = None
         item.save()
-        ids = {"review": str(item.id), "claim": claim_id, "attestation": str(attestation.id)}
-        ids["verification"] = str(head.verification_id)
+        ids = {
+            "review": str(item.id),
+            "claim": claim_id,
+            "attestation": str(attestation.id),
+            "verification": str(head.verification_id),
+        }
         audit("review.decided", reviewer, **ids, grade=grade, is_correction=item.replaces is not None)
         emit(EventType.REVIEW_DECIDED, **ids, grade=grade)
     return item

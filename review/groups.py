@@ -8,15 +8,15 @@ from attestations.records.standing import ClaimStanding, standings_of
 from claims.submission import submitted_scope
 from claims.texts import Texts
 from review.models import ReviewItem
-from truthlock.core.leaf_types import HeaderJson
+from truthlock.core.leaf_types import EvidenceJson, HeaderJson
 from truthlock.proofs.canonical import digest
 
-_OF_A_PASSAGE = ("sha256", "source", "rank", "stance", "currency", "may_not_apply")
+_PASSAGE_MEMBERS = ("sha256", "source", "rank", "stance", "currency", "may_not_apply")
 
 
 def group_of(claim: ClaimStanding, header: HeaderJson, texts: Texts) -> str:
     """The answer around a claim is left out, so whoever rules on a group must be shown each one's context."""
-    passages = sorted(digest([cited.get(name) for name in _OF_A_PASSAGE]) for cited in claim.leaf["evidence"])
+    passages = sorted(_passage_digest(cited) for cited in claim.leaf["evidence"])
     return digest(
         {
             "text": " ".join((texts.get(claim.leaf["text"]) or "").split()),
@@ -28,6 +28,10 @@ def group_of(claim: ClaimStanding, header: HeaderJson, texts: Texts) -> str:
             "as_of": header["as_of"] if header["historical"] else None,
         }
     )
+
+
+def _passage_digest(cited: EvidenceJson) -> str:
+    return digest([cited.get(name) for name in _PASSAGE_MEMBERS])
 
 
 def group_of_corrections(decided: ReviewItem) -> str:
@@ -60,7 +64,7 @@ def others_like(item: ReviewItem, most: int) -> list[ReviewItem]:
 
 
 def ruled_like(item: ReviewItem, most: int) -> list[ReviewItem]:
-    """Return the others of a decided item's group that are still under a ruling of the same grade."""
+    """Return the other items of a decided item's group that are still under a ruling of the same grade."""
     decided = ReviewItem.objects.filter(status=ReviewItem.Status.DECIDED)
     later = decided.filter(claim=OuterRef("claim"), created_at__gt=OuterRef("created_at"))
     others = _others(decided.filter(~Exists(later), ruled_grade=item.ruled_grade), item, most)

@@ -65,15 +65,17 @@ def on_attested(event: Event) -> None:
     asked_again = dict[str, Origin]()
     for item in ReviewItem.objects.filter(verification=verification_id):
         claim = standing.claim(item.claim_id)
-        if standing.head.is_final:
+        if standing.head.is_final:  # A group's name is a hash of the claim's text, which must not outlive an erasure.
             ReviewItem.objects.filter(pk=item.pk).update(group=own_group())
-        if item.status == Status.OPEN and (standing.invalidated or claim.leaf["graded_in"] != str(item.graded_in)):
+        is_regraded = claim.leaf["graded_in"] != str(item.graded_in)
+        if item.status == Status.OPEN and (standing.invalidated or is_regraded):
             ReviewItem.objects.filter(pk=item.pk).update(status=Status.WITHDRAWN, taken_by="", taken_until=None)
             if item.origin != Origin.FLAG and claim.grade == item.grade:
                 asked_again[claim.id] = Origin(item.origin)
-    wanted = [each for each in standing.claims if each.flags or each.id in asked_again]
+    wanted = [claim for claim in standing.claims if claim.flags or claim.id in asked_again]
     unqueued = _without_item(verification_id, wanted)
-    _open_each(standing, [(claim, Origin.FLAG if claim.flags else asked_again[claim.id]) for claim in unqueued])
+    origins = [(claim, Origin.FLAG if claim.flags else asked_again[claim.id]) for claim in unqueued]
+    _open_each(standing, origins)
 
 
 def take(item_id: UUID, *, actor: Actor) -> ReviewItem:
@@ -115,12 +117,12 @@ def available_item(item_id: UUID, actor: Actor) -> ReviewItem:
 
 def _without_item(verification_id: UUID, claims: Sequence[ClaimStanding]) -> list[ClaimStanding]:
     # A ruling that stands has answered the question, even across a new grading.
-    claims = [each for each in claims if not each.invalidated and (each.flags or not each.leaf["ruling"])]
+    claims = [claim for claim in claims if not claim.invalidated and (claim.flags or not claim.leaf["ruling"])]
     if not claims:
         return []
     rows = ReviewItem.objects.filter(verification=verification_id).values_list("claim", "graded_in")
     seen = {(str(claim), str(graded_in)) for claim, graded_in in rows}
-    return [each for each in claims if (each.id, each.leaf["graded_in"]) not in seen]
+    return [claim for claim in claims if (claim.id, claim.leaf["graded_in"]) not in seen]
 
 
 def _open_each(standing: Standing, claims: Sequence[tuple[ClaimStanding, Origin]]) -> None:

@@ -46,7 +46,7 @@ def submit(spec: OpenTimestamps, message: bytes) -> ServiceProof:
 def complete(spec: OpenTimestamps, proof: Json) -> ServiceProof | None:
     """Ask each calendar that has promised, until one has reached a block."""
     ots = read_ots(from_base64(proof["ots"]))
-    listed = [each.rstrip("/") for each in spec.calendars]
+    listed = [calendar.rstrip("/") for calendar in spec.calendars]
     for step, url in list(_promises(ots.timestamp)):
         if url in listed or _PUBLIC_CALENDAR.fullmatch(url):  # The address came in a reply, so it could be any.
             with suppress(UnavailableError, UnreadableError):  # "Not yet" is a 404.
@@ -71,7 +71,9 @@ def _extend(step: Any, url: str, content: bytes | None = None) -> None:
 def _promises(step: Any) -> Iterator[tuple[Any, str]]:
     from opentimestamps.core.notary import PendingAttestation
 
-    yield from ((step, each.uri.rstrip("/")) for each in step.attestations if isinstance(each, PendingAttestation))
+    for attestation in step.attestations:
+        if isinstance(attestation, PendingAttestation):
+            yield step, attestation.uri.rstrip("/")
     for following in step.ops.values():
         yield from _promises(following)
 
@@ -81,6 +83,7 @@ def _proof_of(ots: Any, service: str) -> ServiceProof:
 
     context = BytesSerializationContext()
     ots.serialize(context)
-    blocks = blocks_reached(read_ots(context.getbytes()))  # Parts that each parse can be too deep together.
+    # It is read back, because replies that each parse may nest too deeply once they are merged.
+    blocks = blocks_reached(read_ots(context.getbytes()))
     reference = f"Bitcoin block {blocks[0][0]}" if blocks else ""
     return ServiceProof(service, {"ots": to_base64(context.getbytes())}, reference=reference, confirmed=bool(blocks))

@@ -24,13 +24,13 @@ class Coverage:
 
     @property
     def exported(self) -> Json:
-        """The form of `shapes.Anchor`, which `check_anchors` reads. One that is off has none."""
+        """The form of `schemas.Anchor`, which `check_anchors` reads. One that is off has none."""
         named = {"name": self.name, "kind": KINDS[self.name], "state": self.state}
         if self.anchor is None:
             return named
         return named | {
             "checkpoint": body_of(self.anchor.checkpoint.note),
-            "path": [each.hex() for each in self.path],
+            "path": [node.hex() for node in self.path],
             "proof": self.anchor.proof,
         }
 
@@ -51,3 +51,8 @@ def anchors_covering(log_index: int, at: datetime | None = None) -> dict[str, Co
         else:
             found[name] = Coverage(name, "pending" if name in wanted else "off")
     return found
+
+
+def exported_anchors(log_index: int) -> list[Json]:
+    """Return an entry's anchors as an export or an envelope holds them."""
+    return [coverage.exported for coverage in anchors_covering(log_index).values() if coverage.state != "off"]

@@ -61,7 +61,7 @@ def post_json(base: str, path: str, body: Json, headers: Mapping[str, str] | Non
 
 
 @contextmanager
-def distrusting(name: str) -> Iterator[None]:
+def bad_reply_as_outage(name: str) -> Iterator[None]:
     """A reply that proves nothing is an outage: nothing is stored, and the job tries again."""
     try:
         yield

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from attestations.anchors import calendars, kpp, rekor, rfc3161
-from attestations.anchors.exchange import ServiceProof, distrusting
+from attestations.anchors.exchange import ServiceProof, bad_reply_as_outage
 from attestations.anchors.spec import ANCHORS, KINDS
 from attestations.models import Anchor
 from attestations.records import log
@@ -59,13 +59,15 @@ def anchor_job(lease: Lease) -> None:
     last = Anchor.objects.filter(name=name).order_by("-size").first()
     if name not in spec.services or log.size() <= (last.size if last else 0):
         return
-    if last and (wait := last.created_at + timedelta(minutes=spec.every_minutes) - timezone.now()) > timedelta():
-        # A waiting job keeps its time, so it must look again in case the interval is shortened.
-        raise RetryLaterError(min(wait, ASK_AGAIN_AFTER))
+    if last:
+        wait = last.created_at + timedelta(minutes=spec.every_minutes) - timezone.now()
+        if wait > timedelta():
+            # A waiting job keeps its time, so it must look again in case the interval is shortened.
+            raise RetryLaterError(min(wait, ASK_AGAIN_AFTER))
     checkpoint = log.checkpoint()
-    with _asking(name):
+    with _reporting_availability(name):
         answer = SUBMIT[KINDS[name]](spec.services[name], body_of(checkpoint.note).encode())
-    _keep(Anchor(name=name, checkpoint=checkpoint, size=checkpoint.size), answer, lease)
+    _save_proof(Anchor(name=name, checkpoint=checkpoint, size=checkpoint.size), answer, lease)
 
 
 def complete_job(lease: Lease) -> None:
@@ -75,14 +77,14 @@ def complete_job(lease: Lease) -> None:
     service = ANCHORS.current().spec.services.get(anchor.name)
     is_overdue = timezone.now() > anchor.created_at + GIVE_UP_AFTER
     try:
-        with _asking(anchor.name):
+        with _reporting_availability(anchor.name):
             answer = service and COMPLETE[KINDS[anchor.name]](service, anchor.proof)
     except UnavailableError:
         if not is_overdue:
             raise
         answer = None
     if answer:
-        _keep(anchor, answer, lease)
+        _save_proof(anchor, answer, lease)
     elif service and not is_overdue:
         raise RetryLaterError(ASK_AGAIN_AFTER)
     else:
@@ -90,10 +92,10 @@ def complete_job(lease: Lease) -> None:
 
 
 @contextmanager
-def _asking(name: str) -> Iterator[None]:
-    """Keep how it went, for the console."""
+def _reporting_availability(name: str) -> Iterator[None]:
+    """Record whether the service answered, for the console to show."""
     try:
-        with distrusting(name):
+        with bad_reply_as_outage(name):
             yield
     except UnavailableError as error:
         availability.report_failure(dependency(name), error.message.replace("\0", ""))
@@ -107,7 +109,7 @@ def enqueue_all() -> None:
 
 
 @transaction.atomic
-def _keep(anchor: Anchor, answer: ServiceProof, lease: Lease) -> None:
+def _save_proof(anchor: Anchor, answer: ServiceProof, lease: Lease) -> None:
     lease.renew()
     anchor.service = answer.service
     anchor.proof = answer.proof

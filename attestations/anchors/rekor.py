@@ -34,7 +34,8 @@ def submit(rekor: Rekor, message: bytes) -> ServiceProof:
     digest = hashlib.sha256(message).digest()
     # Entries are permanent, so whatever else can fail comes first.
     stamp = rfc3161.submit(rekor.timestamps, signature) if rekor.timestamps else None
-    entry = (_enter_v1 if rekor.version == 1 else _enter_v2)(rekor.url, digest, signature, signer)
+    enter = _enter_v1 if rekor.version == 1 else _enter_v2
+    entry = enter(rekor.url, digest, signature, signer)
     material = _material(signer) | {"tlogEntries": [entry]}
     if stamp:
         material["timestampVerificationData"] = {"rfc3161Timestamps": [{"signedTimestamp": stamp.proof["response"]}]}
@@ -132,5 +133,5 @@ def _enter_v2(url: str, digest: bytes, signature: bytes, signer: Signer) -> Json
     signed = {"content": to_base64(signature), "verifier": held | {"keyDetails": "PKIX_ECDSA_P256_SHA_256"}}
     proposed = {"hashedRekordRequestV002": {"digest": to_base64(digest), "signature": signed}}
     entry = post_json(url, "/api/v2/log/entries", proposed)
-    # The log may spell out the time and the promise that it does not give, as "0" and null.
+    # Version 2 gives no time and no promise, but may still send those members, as "0" and null.
     return {name: value for name, value in entry.items() if name not in ("integratedTime", "inclusionPromise")}

@@ -21,5 +21,5 @@ def submit(authority: Authority, message: bytes) -> ServiceProof:
     finding = check_timestamp(response, message, roots, request.nonce)
     if not finding.confirmed:
         raise UnavailableError(f"The certificate that {host} signs with does not lead to its `roots`.")
-    # Kept in order, so that every checker can read it. Sigstore's is as strict as ours.
+    # It is stored in DER order, because strict checkers, such as Sigstore's and ours, refuse any other.
     return ServiceProof(host, {"response": to_base64(in_der_order(response))}, finding.time)

@@ -23,7 +23,8 @@ KINDS = {
 
 
 def _certificates(text: str) -> str:
-    if not any(each.certificate.subject == each.certificate.issuer for each in _roots_in(text).timestampers):
+    certificates = [authority.certificate for authority in _roots_in(text).timestampers]
+    if not any(certificate.subject == certificate.issuer for certificate in certificates):
         raise ValueError("give the authority's root certificate itself, as PEM text")
     return text
 

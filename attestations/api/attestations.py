@@ -49,11 +49,9 @@ class ClaimProofView(OrgView):
         if index is None:
             raise NotFoundError("There is no such claim.")
         path = RecordTree(row.leaves).path(index)
-        return reply(
-            schemas.ClaimProof(
-                statement=row.statement, signature=row.signature, leaf=row.leaves[index], index=index, path=path
-            )
-        )
+        leaf = row.leaves[index]
+        proof = schemas.ClaimProof(statement=row.statement, signature=row.signature, leaf=leaf, index=index, path=path)
+        return reply(proof)
 
 
 class InvalidationView(OrgView):

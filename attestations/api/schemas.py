@@ -31,7 +31,7 @@ Places = Callable[[str], Json]
 
 
 def places_read_once() -> Places:
-    """For one reply. Many claims quote the same passage, and a longer cache would outlive an erasure."""
+    """Cache for one reply only. Many claims quote the same passage, but a longer cache would outlive an erasure."""
     return cache(snapshots.place_of)
 
 
@@ -178,11 +178,11 @@ class Claim(BaseModel):
             grader_failures=AgentFailure.all_in(leaf, graders, texts),
             needs_review=bool(claim.flags),
             flags=claim.flags,
-            remarks=[ClaimRemark.of(each, texts) for each in claim.remarks],
+            remarks=[ClaimRemark.of(remark, texts) for remark in claim.remarks],
             stale=claim.stale,
             ruling=Ruling.of(leaf["ruling"], texts) if leaf["ruling"] else None,
             evidence=[Evidence.of(cited, texts, record.places) for cited in evidence],
-            checks=[ClaimCheck.of(each, texts) for each in leaf["checks"]],
+            checks=[ClaimCheck.of(check, texts) for check in leaf["checks"]],
         )
 
 
@@ -239,8 +239,9 @@ class Verification(VerificationSummary):
         texts = parts.texts
         header = standing.head.header
         extraction = header["extraction"]
+        summary["status"] = VerificationRow.Status.COMPLETED  # The row may have been read just before it was signed.
         return cls(
-            **summary | {"status": VerificationRow.Status.COMPLETED},
+            **summary,
             grade=standing.grade,
             stale=standing.stale,
             historical=standing.historical,

@@ -50,12 +50,13 @@ def versions_of(head: Attestation, texts: Texts) -> list[RecordVersion]:
 
 def _changes(earlier: Attestation, later: Attestation, texts: Texts) -> list[ChangedClaim]:
     change = later.header["change"]
-    changed = set(change["claims"] if change else ())
-    return [
-        ChangedClaim(number, was["grade"], now["grade"], _rationales(now, texts) if later.cause == Cause.RULING else [])
-        for number, (was, now) in enumerate(zip(earlier.claims, later.claims, strict=True), 1)
-        if now["id"] in changed
-    ]
+    changed_ids = set(change["claims"] if change else ())
+    changes = []
+    for number, (was, now) in enumerate(zip(earlier.claims, later.claims, strict=True), 1):
+        if now["id"] in changed_ids:
+            rationales = _rationales(now, texts) if later.cause == Cause.RULING else []
+            changes.append(ChangedClaim(number, was["grade"], now["grade"], rationales))
+    return changes
 
 
 def _rationales(leaf: ClaimJson, texts: Texts) -> list[str | None]:

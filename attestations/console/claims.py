@@ -24,21 +24,23 @@ class ShownPassage:
 
 
 def marked_answer(record: schemas.Verification) -> list[MarkedText]:
-    spans = [ClaimSpan(number, each.start, each.end, each.grade) for number, each in enumerate(record.claims, 1)]
+    spans = [
+        ClaimSpan(number, graded.start, graded.end, graded.grade) for number, graded in enumerate(record.claims, 1)
+    ]
     return pieces(record.response, spans) if record.response else []
 
 
-def inspection(record: schemas.Verification, number: int) -> dict[str, Any]:
+def claim_details(record: schemas.Verification, number: int) -> dict[str, Any]:
     """Return the context of `records/_claim.html`, for the claim with this number."""
     claim = record.claims[number - 1]
-    passages = [ShownPassage(each, None if record.erased_at else _snapshot(each.sha256)) for each in claim.evidence]
-    passages.sort(key=lambda each: each.cited.rank)
+    passages = [ShownPassage(cited, None if record.erased_at else _snapshot(cited.sha256)) for cited in claim.evidence]
+    passages.sort(key=lambda passage: passage.cited.rank)
     return {
         "number": number,
         "claim": claim,
-        "relied_on": [each for each in passages if each.cited.stance != Stance.NEUTRAL],
-        "also_seen": [each for each in passages if each.cited.stance == Stance.NEUTRAL],
-        "reviewers": names_of(each.reviewer for each in claim.ruling.opinions) if claim.ruling else {},
+        "relied_on": [passage for passage in passages if passage.cited.stance != Stance.NEUTRAL],
+        "also_seen": [passage for passage in passages if passage.cited.stance == Stance.NEUTRAL],
+        "reviewers": names_of(opinion.reviewer for opinion in claim.ruling.opinions) if claim.ruling else {},
     }
 
 

@@ -32,7 +32,7 @@ class _WithImpact(OneSource, FormPage):
     def context(self) -> dict[str, Any]:
         relying = Citation.objects.filter(source=self.source.id)
         listing = paged(self.request, relying.select_related("verification").order_by("-id"), size=10)
-        texts = openings([each.verification for each in listing.rows])
+        texts = openings([citation.verification for citation in listing.rows])
         return {
             "source": self.listed,
             "count": relying.count(),
@@ -48,10 +48,10 @@ class Supersede(_WithImpact):
     def form(self, *posted: Any) -> Form:
         form = SuccessorForm(*posted)
         others = {"": "Choose a source"}
-        for each in self.version.spec.sources.values():
-            if each.id not in (self.source.id, *self.source.superseded_by):
-                revision = f", revision {each.revision}" if each.revision else ""
-                others[each.id] = f"{each.title or each.id}{revision} ({each.effective or 'undated'})"
+        for source in self.version.spec.sources.values():
+            if source.id not in (self.source.id, *self.source.superseded_by):
+                revision = f", revision {source.revision}" if source.revision else ""
+                others[source.id] = f"{source.title or source.id}{revision} ({source.effective or 'undated'})"
         form.offer("by", others)
         return form
 

@@ -34,26 +34,32 @@ class MarkedText:
 
     @property
     def numbers(self) -> list[int]:
-        return [each.number for each in self.within]
+        return [span.number for span in self.within]
 
 
 def pieces(text: str, spans: Sequence[ClaimSpan]) -> list[MarkedText]:
     """Return pieces that join to the text again."""
-    cuts = sorted({0, len(text), *(edge for each in spans for edge in (each.start, each.end))})
-    waiting = sorted(spans, key=lambda each: -each.start)
+    cuts = {0, len(text)}
+    for span in spans:
+        cuts |= {span.start, span.end}
+    waiting = sorted(spans, key=lambda span: -span.start)
     within = list[ClaimSpan]()
-    found = []
-    for start, end in pairwise(cuts):
+    marked = []
+    for start, end in pairwise(sorted(cuts)):
         while waiting and waiting[-1].start <= start:
             within.append(waiting.pop())
-        within = sorted((each for each in within if each.end > start), key=lambda each: WORST_FIRST.index(each.grade))
-        ending = sorted((each for each in within if each.end == end), key=lambda each: each.number)
-        found.append(MarkedText(text[start:end], tuple(within), tuple(ending)))
-    return found
+        within = [span for span in within if span.end > start]
+        within.sort(key=lambda span: WORST_FIRST.index(span.grade))
+        ending = [span for span in within if span.end == end]
+        ending.sort(key=lambda span: span.number)
+        marked.append(MarkedText(text[start:end], tuple(within), tuple(ending)))
+    return marked
 
 
 def around(passage: str, quote: str | None) -> tuple[str, str, str]:
     """Return the passage before, within and after a quote, whose spacing and case may differ."""
     words = (quote or "").split()
     found = re.search(r"\s+".join(map(re.escape, words)), passage, re.IGNORECASE) if words else None
-    return (passage[: found.start()], found[0], passage[found.end() :]) if found else (passage, "", "")
+    if found is None:
+        return passage, "", ""
+    return passage[: found.start()], found[0], passage[found.end() :]

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from attestations.api import schemas
 from attestations.config import RECORDS
 from attestations.console.chain import versions_of
-from attestations.console.claims import inspection, marked_answer
+from attestations.console.claims import claim_details, marked_answer
 from attestations.console.marking import WORST_FIRST
 from attestations.console.stages import stages_of
 from attestations.exports import as_download, export
@@ -59,6 +59,9 @@ class RecordPage(_OneRecord):
         shown = Standing.as_signed(earlier.attestation) if earlier else refresh_if_stale(standing)
         record = schemas.Verification.of(row, shown, public_url(request))
         number = self._chosen(record)
+        details = claim_details(record, number) if number else {}
+        if not earlier:
+            details |= self.more(standing, standing.claims[number - 1] if number else None)
         return self.page(
             "records/show",
             row=row,
@@ -78,15 +81,16 @@ class RecordPage(_OneRecord):
             fallbacks=[claim for claim in record.claims if claim.grader and claim.grader_failures],
             is_public=RECORDS.current().spec.public_page != "off",
             names=names_of([row.submitted_by, *(actor for version in versions for actor in version.actors)]),
-            **(inspection(record, number) if number else {}),
-            **({} if earlier else self.more(standing, standing.claims[number - 1] if number else None)),
+            **details,
         )
 
     def _chosen(self, record: schemas.Verification) -> int | None:
         """Return the number of the claim that was asked for, or else of the weakest."""
-        numbers = {str(each): each for each in range(1, len(record.claims) + 1)}
-        weakest = min(numbers.values(), key=lambda each: WORST_FIRST.index(record.claims[each - 1].grade), default=None)
-        return numbers.get(self.request.GET.get("claim", ""), weakest)
+        grades = {number: claim.grade for number, claim in enumerate(record.claims, 1)}
+        for number in grades:
+            if str(number) == self.request.GET.get("claim"):
+                return number
+        return min(grades, key=lambda number: WORST_FIRST.index(grades[number]), default=None)
 
 
 class ExportForm(Form):

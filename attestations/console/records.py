@@ -61,7 +61,9 @@ class RecordsPage(OrgPage):
     def get(self, request: HttpRequest) -> HttpResponse:
         asked = RecordFilter(request.GET)
         labels = LABELS.current().spec
-        asked.offer("grade", {"": "Any"} | {each: labels.text(each) for each in Grade if each != Grade.NOT_APPLICABLE})
+        asked.offer(
+            "grade", {"": "Any"} | {grade: labels.text(grade) for grade in Grade if grade != Grade.NOT_APPLICABLE}
+        )
         listing = paged(request, asked.records())
         regrade = {"outdated": regrading.outdated().count(), "is_requested": regrading.is_requested()}
         return self.page("records/list", filter=asked, listing=listing, **regrade, **table_of(listing.rows))
@@ -85,11 +87,11 @@ def newest_first() -> QuerySet[Verification]:
 
 def table_of(rows: Sequence[Verification]) -> dict[str, Any]:
     """Return the context of `records/_table.html`."""
-    return {"rows": rows, "openings": openings(rows), "standings": standings_of([each.id for each in rows])}
+    return {"rows": rows, "openings": openings(rows), "standings": standings_of([row.id for row in rows])}
 
 
 def openings(rows: Sequence[Verification]) -> dict[UUID, str]:
     """Return how each response begins. An erased one has none."""
-    commitments = [each.request["response"]["commitment"] for each in rows]
-    texts = Text.objects.filter(verification__in=[each.id for each in rows], commitment__in=commitments)
-    return {each.verification_id: " ".join(each.text.split())[:_OPENING] for each in texts}
+    commitments = [row.request["response"]["commitment"] for row in rows]
+    texts = Text.objects.filter(verification__in=[row.id for row in rows], commitment__in=commitments)
+    return {text.verification_id: " ".join(text.text.split())[:_OPENING] for text in texts}

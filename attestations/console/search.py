@@ -14,11 +14,11 @@ from claims.models import Text, Verification
 
 _SHORT_ID = re.compile(r"(?:record )?([0-9a-f]{8})", re.IGNORECASE)
 _WORD = re.compile(r"\w(?:\S*\w)?")
-"""Without the quotation marks and commas around it. Those inside it stay, as in 4.2 and don't."""
+"""A word without the quotation marks and commas around it. Those inside it stay, as in 4.2 and don't."""
 _APOSTROPHES = "'’"
 
 
-class _Holds(Func):
+class _ContainsWord(Func):
     """Whether a text, which is stored as bytes, holds a word. Only ASCII letters match in either case."""
 
     output_field = BooleanField()
@@ -55,7 +55,8 @@ def _with_words(rows: QuerySet[Verification], words: list[str]) -> QuerySet[Veri
     )
     rows = rows.annotate(response=KT("request__response__commitment"), question=KT("request__question__commitment"))
     for word in dict.fromkeys(words):
-        rows = rows.filter(Exists(said.filter(Q(*map(_Holds, _spellings(word)), _connector=Q.OR))))
+        has_word = Q(*map(_ContainsWord, _spellings(word)), _connector=Q.OR)
+        rows = rows.filter(Exists(said.filter(has_word)))
     return rows
 
 

@@ -1,4 +1,4 @@
-"""What a peer's envelope comes to as evidence. Its stances decide that, and its verdict can only take away. Pure."""
+"""A peer's envelope as evidence. Its stances give the evidence, and its verdict can only withhold support. Pure."""
 
 import re
 from collections.abc import Collection
@@ -32,20 +32,22 @@ class PeerAnswer:
         return cls(*found.groups()) if found else None
 
 
-def ties_of(answer: PeerAnswer, url: str) -> frozenset[str]:
-    """Return a peer's key, and the hosts of its route and its DID. Only on loopback is another port another host."""
-    addresses = [url, *([dids.web_address(answer.did)] if answer.did.startswith("did:web:") else [])]
-    hosts = (
-        each.netloc.decode() if dids.is_loopback(each.host) else each.host.rstrip(".")
-        for each in map(httpx.URL, addresses)
-    )
-    return frozenset({answer.kid, *hosts})
+def identifiers_of(answer: PeerAnswer, url: str) -> frozenset[str]:
+    """Return a peer's key, and the hosts of its route and its DID. Peers that share one of these count as one."""
+    addresses = [url]
+    if answer.did.startswith("did:web:"):
+        addresses.append(dids.web_address(answer.did))
+    return frozenset({answer.kid, *map(_host_of, addresses)})
 
 
-def hits_in(
-    envelope: Envelope, answer: PeerAnswer, backing: PeerVote, others: Collection[str], today: date
-) -> list[Hit]:
-    """`backing` is the peer's testimony if it backs the claim. `others` are the verifiers that it must not echo."""
+def _host_of(address: str) -> str:
+    """Two ports count as two hosts only on loopback."""
+    url = httpx.URL(address)
+    return url.netloc.decode() if dids.is_loopback(url.host) else url.host.rstrip(".")
+
+
+def hits_in(envelope: Envelope, answer: PeerAnswer, vote: PeerVote, others: Collection[str], today: date) -> list[Hit]:
+    """`vote` is the peer's vote for the claim. Evidence that it only relays from one of `others` does not count."""
     graph = Provenance.of(envelope.prov_graph)
 
     def is_its_own(evidence: Evidence) -> bool:
@@ -53,18 +55,18 @@ def hits_in(
         is_relayed = not node.first_hand or evidence.source_did.partition("#")[0] in others
         return not is_relayed and node.currency == Currency.IN_FORCE and bool(evidence.excerpt.strip())
 
-    def hit(evidence: Evidence, testimony: PeerVote) -> Hit:
+    def hit(evidence: Evidence, cast: PeerVote) -> Hit:
         node = graph.evidence(evidence.evidence_id)
         passage = Passage(evidence.excerpt, tuple(node.headings), tuple(node.table_header), node.lead_in)
         revision = " ".join(evidence.source_version.replace("\0", " ").split())  # PostgreSQL cannot store a null.
         # The answer is of today, so a record that is backdated cannot rest on it.
         stamp = Validity(effective=today, revision=revision[:200] or None)
         url = evidence.url if evidence.url.startswith(("https://", "http://")) else ""
-        return Hit(passage, str(answer), node.title, stamp, url, testimony=testimony)
+        return Hit(passage, str(answer), node.title, stamp, url, testimony=cast)
 
-    against = [hit(each, replace(backing, refutes=True)) for each in envelope.evidence if each.stance == "REFUTES"]
-    if not against and envelope.verdict != "VERIFIED":
+    refuting = [evidence for evidence in envelope.evidence if evidence.stance == "REFUTES"]
+    if not refuting and envelope.verdict != "VERIFIED":
         return []
-    return against + [
-        hit(each, backing) for each in envelope.evidence if each.stance == "SUPPORTS" and is_its_own(each)
-    ]
+    supporting = [evidence for evidence in envelope.evidence if evidence.stance == "SUPPORTS" and is_its_own(evidence)]
+    vote_against = replace(vote, refutes=True)
+    return [hit(evidence, vote_against) for evidence in refuting] + [hit(evidence, vote) for evidence in supporting]

@@ -18,7 +18,10 @@ WEIGHTS = {"TIER_1": 1.0, "TIER_2": 0.7, "TIER_3": 0.4}
 def _did(text: str) -> str:
     did = text.strip()
     try:
-        (dids.key_document if did.startswith("did:key:") else dids.web_address)(did)
+        if did.startswith("did:key:"):
+            dids.key_document(did)
+        else:
+            dids.web_address(did)
     except UnreadableError as error:
         raise ValueError(str(error).rstrip(".")) from None
     return did
@@ -55,6 +58,6 @@ def read_registry(data: bytes) -> list[Entry]:
         raise InvalidInputError(f"The registry file is not JSON: {error}.") from None
     if not isinstance(listed, list):
         raise InvalidInputError("A registry file is a JSON list, with one object for each issuer.")
-    entries = [parse(Entry, each, (index,)) for index, each in enumerate(listed)]
-    refuse_repeats("DID", (((index, "did"), each.did) for index, each in enumerate(entries)))
+    entries = [parse(Entry, fields, (index,)) for index, fields in enumerate(listed)]
+    refuse_repeats("DID", (((index, "did"), entry.did) for index, entry in enumerate(entries)))
     return entries

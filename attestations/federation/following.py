@@ -36,7 +36,7 @@ def catch_up(issuer: Issuer) -> None:
     """Read the issuer's DID document and revocation list, or raise UnavailableError or a ProofError."""
     found = identity.resolve(issuer.did)
     started = timezone.now()
-    keys = {each.kid: each.jwk for each in found.keys.values()}
+    keys = {key.kid: key.jwk for key in found.keys.values()}
     with org_lock():  # Before the list is read: an issuer that has revoked its only key cannot sign one.
         issuer.refresh_from_db()
         dropped = (issuer.keys or {}).keys() - keys.keys()
@@ -53,8 +53,8 @@ def catch_up(issuer: Issuer) -> None:
     with org_lock():
         issuer.resolved_at = started
         issuer.save(update_fields=["resolved_at"])
-        if news := registry.note_revoked(issuer, subjects):
-            audit("issuer.revocations_learned", SYSTEM, did=issuer.did, count=len(news))
+        if new_subjects := registry.note_revoked(issuer, subjects):
+            audit("issuer.revocations_learned", SYSTEM, did=issuer.did, count=len(new_subjects))
             mark_all_stale()
 
 

@@ -31,7 +31,7 @@ def own_document(site: str) -> Json:
         "type": REVOCATION_SERVICE,
         "serviceEndpoint": f"{home(site)}/federation/revocations",
     }
-    keys = {each.kid: dids.VerificationKey.from_jwk(each.jwk) for each in rows}
+    keys = {row.kid: dids.VerificationKey.from_jwk(row.jwk) for row in rows}
     return dids.document_of(did, keys) | {"alsoKnownAs": [signing.issuer()], "service": [service]}
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from attestations.federation import following, identity, registry
-from attestations.federation.answers import PeerAnswer, hits_in, ties_of
+from attestations.federation.answers import PeerAnswer, hits_in, identifiers_of
 from attestations.federation.entries import WEIGHTS, Did, Entry
 from attestations.federation.keyless import check_keyless
 from attestations.models import Issuer, Revocation, SigningKey
@@ -99,9 +99,9 @@ class Peer:
             raise ConnectorUnavailableError("The peer could not check the claim: a source or model of its own is down.")
         if _COULD_NOT_READ.intersection(graph.verdict.reasons):  # The breaker stays closed for other claims.
             raise UnreadDocumentError("The peer's grader declined the claim, or found it too long.")
-        ties = ties_of(answer, self._spec.url)
-        backing = PeerVote(issuer.name, False, WEIGHTS[issuer.tier], self._spec.quorum, ties)
-        return hits_in(envelope, answer, backing, self._other_verifiers(), now.date())
+        identifiers = identifiers_of(answer, self._spec.url)
+        vote = PeerVote(issuer.name, False, WEIGHTS[issuer.tier], self._spec.quorum, identifiers)
+        return hits_in(envelope, answer, vote, self._other_verifiers(), now.date())
 
     def _signer(self, issuer: Issuer, raw: Json) -> str:
         """Return the id of the key, or of the keyless identity, that signed."""
@@ -115,5 +115,7 @@ class Peer:
 
     def _other_verifiers(self) -> set[str]:
         """The rest of the registry, asked or not and revoked or not, and this organization."""
-        others = Issuer.objects.exclude(did=self._spec.did).values_list("did", flat=True)
-        return {*others, *([identity.own_did(settings.PUBLIC_URL.rstrip("/"))] if settings.PUBLIC_URL else [])}
+        others = set(Issuer.objects.exclude(did=self._spec.did).values_list("did", flat=True))
+        if settings.PUBLIC_URL:
+            others.add(identity.own_did(settings.PUBLIC_URL.rstrip("/")))
+        return others

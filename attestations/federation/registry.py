@@ -1,4 +1,4 @@
-"""The trust registry. Each change is signed into a log, and at once unsettles what rested on the earlier trust."""
+"""The trust registry. Each change is signed into a log, and makes the claims that rested on lost trust stale."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -38,7 +38,7 @@ def trust(entry: Entry, *, actor: Actor) -> Outcome:
 def trust_all(entries: Sequence[Entry], *, actor: Actor) -> list[Outcome]:
     """Enter all of them or none. An issuer that has been revoked stays so."""
     with org_lock():
-        outcomes = [_enter(each, actor) for each in entries]
+        outcomes = [_enter(entry, actor) for entry in entries]
         if "changed" in outcomes:
             mark_all_stale()
     return outcomes
@@ -60,10 +60,12 @@ def revoke(did: str, kid: str | None = None, *, actor: Actor) -> None:
 
 
 def note_revoked(issuer: Issuer, subjects: Iterable[str]) -> set[str]:
-    """Under the organization's lock, keep the ids of keys and attestations. Return those that are news."""
-    news = set(subjects) - set(Revocation.objects.filter(issuer=issuer).values_list("subject", flat=True))
-    Revocation.objects.bulk_create([Revocation(issuer=issuer, subject=each) for each in sorted(news)], batch_size=500)
-    return news
+    """Under the organization's lock, store the ids of revoked keys and attestations. Return the new ones."""
+    new_subjects = set(subjects) - set(Revocation.objects.filter(issuer=issuer).values_list("subject", flat=True))
+    Revocation.objects.bulk_create(
+        [Revocation(issuer=issuer, subject=subject) for subject in sorted(new_subjects)], batch_size=500
+    )
+    return new_subjects
 
 
 def log_entries() -> list[Json]:
@@ -84,10 +86,10 @@ def _enter(entry: Entry, actor: Actor) -> Outcome:
 def _log(action: str, actor: Actor, **details: str) -> None:
     """The audit log takes each update's hash, so that checkpoints cover this log and it cannot be cut short."""
     last = TrustUpdate.objects.order_by("-number").first()
-    number, previous = (last.number + 1, last.sha256) if last else (1, NO_UPDATE)
+    number = last.number + 1 if last else 1
     members = {
         "number": number,
-        "previous": previous,
+        "previous": last.sha256 if last else NO_UPDATE,
         "at": timestamp(timezone.now()),
         "by": actor.id,
         "action": action,

@@ -43,7 +43,7 @@ def revocation_list(did: str) -> Json:
 
 
 def require_unrevoked_key(standing: Standing) -> None:
-    """A fresh signature over a view must not lend trust to a record that has lost it."""
+    """A new signature, as on an envelope, must not lend trust to a record that has lost it."""
     if standing.revoked:
         raise RevokedError("A key that signed this record has been revoked.")
 

@@ -31,20 +31,23 @@ def on_attested(event: Event) -> None:
 
 def _citations_of_peers() -> QuerySet[Citation]:
     hierarchy = HIERARCHY.current().spec
-    peers = {each.id for each in hierarchy.connectors if each.type == PEER}
-    sources = [each.id for each in hierarchy.sources.values() if each.connector in peers] if peers else []
+    peers = {connector.id for connector in hierarchy.connectors if connector.type == PEER}
+    sources = [source.id for source in hierarchy.sources.values() if source.connector in peers] if peers else []
     return Citation.objects.filter(source__in=sources)
 
 
 def _has_lost_trust(claim: ClaimStanding) -> bool:
-    return not all(map(_stands, _answers_behind(claim)))
+    return not all(map(_is_still_trusted, _answers_behind(claim)))
 
 
 def _answers_behind(claim: ClaimStanding) -> set[PeerAnswer]:
-    """Even one that the grader passed over may have made up the quorum, and a reviewer saw those of every tier."""
+    """An answer that the grader did not quote counts too, since it may have made up the quorum.
+
+    A reviewer saw the answers of every tier, so all of them count for a claim with a ruling.
+    """
     rank = None if claim.leaf["ruling"] else claim.leaf["deciding_rank"]
-    cited = (each for each in claim.leaf["evidence"] if rank is None or each["rank"] <= rank)
-    return {answer for each in cited if (answer := PeerAnswer.named_by(each["document"]))}
+    documents = [cited["document"] for cited in claim.leaf["evidence"] if rank is None or cited["rank"] <= rank]
+    return {answer for document in documents if (answer := PeerAnswer.named_by(document))}
 
 
 def _signers(issuer: Issuer) -> list[str]:
@@ -52,7 +55,7 @@ def _signers(issuer: Issuer) -> list[str]:
     return [expected.kid] if expected else list(issuer.keys or {})
 
 
-def _stands(answer: PeerAnswer) -> bool:
+def _is_still_trusted(answer: PeerAnswer) -> bool:
     issuer = Issuer.objects.filter(did=answer.did, revoked_at=None).first()
     return (
         issuer is not None

@@ -42,7 +42,7 @@ class StageTime(TenantRow):
 
 
 class RecordSummary(TenantRow):
-    """A record's head in figures, for lists and charts. It knows nothing of staleness, so nothing relies on it."""
+    """A record's head in figures, for lists and charts. It ignores staleness, so no reliance check reads it."""
 
     verification = models.OneToOneField(Verification, on_delete=models.PROTECT, related_name="summary")
     created_at = models.DateTimeField()
@@ -58,7 +58,7 @@ class RecordSummary(TenantRow):
     input_tokens = models.PositiveBigIntegerField()
     output_tokens = models.PositiveBigIntegerField()
     cost = models.DecimalField(max_digits=20, decimal_places=8)
-    """With the tokens, summed over the whole chain."""
+    """The cost and the tokens are summed over the whole chain."""
     graded_under = models.CharField(max_length=64, blank=True)
     """The standard of the claims that a re-grade would take. Blank if there are none."""
 

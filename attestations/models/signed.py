@@ -69,7 +69,7 @@ class Attestation(PublicRow, SignedStatement):
     leaves = models.JSONField()
 
     entry_id: int
-    """Of a standing's head: the entry that it was read with, which a writer must find to be the last still."""
+    """Set on a standing's head: the `FreshnessEntry` that it was read with. A writer checks that none has followed."""
 
     class Meta:
         constraints = [

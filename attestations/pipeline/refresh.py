@@ -215,7 +215,7 @@ def _attest(work: _Work, standing: Standing, run: GradingRun, new_texts: NewText
         return
     triggers = sorted(map(str, work.triggers))
     header = leaves.changed(run.header(), [SYSTEM.id], claims=list(work.regraded), triggers=triggers)
-    claims = [work.regraded.get(each.id, each.leaf) for each in standing.claims]
+    claims = [work.regraded.get(claim.id, claim.leaf) for claim in standing.claims]
     with sealing(head.verification_id, header, claims, freshness, (head, Cause.REFRESHED)):
         lease.renew()
         new_texts.save()

@@ -9,7 +9,7 @@ from truthlock.core.stages import Stage, Stopwatch
 def stopwatch_of(verification_id: UUID) -> Stopwatch:
     """Return a stopwatch that goes on from where an earlier attempt stopped."""
     rows = StageTime.objects.filter(verification=verification_id)
-    return Stopwatch({Stage(each.stage): each.seconds for each in rows})
+    return Stopwatch({Stage(row.stage): row.seconds for row in rows})
 
 
 def save_times(verification_id: UUID, stopwatch: Stopwatch) -> None:

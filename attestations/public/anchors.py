@@ -27,7 +27,7 @@ class PublicAnchor(BaseModel):
 
 
 def public_anchors(log_index: int, at: datetime | None) -> list[PublicAnchor]:
-    return [_shown(each) for each in anchors_covering(log_index, at).values() if each.state != "off"]
+    return [_shown(coverage) for coverage in anchors_covering(log_index, at).values() if coverage.state != "off"]
 
 
 def _shown(coverage: Coverage) -> PublicAnchor:

@@ -65,4 +65,4 @@ class ConsistencyView(PublicView):
         sizes = parse(Sizes, request.query_params.dict())
         with org_scope(find_org(slug).id):
             path = log.consistency_path(sizes.old, sizes.new)
-        return Response(sizes.model_dump(by_alias=True) | {"path": [each.hex() for each in path]})
+        return Response(sizes.model_dump(by_alias=True) | {"path": [node.hex() for node in path]})

@@ -114,11 +114,12 @@ class PublicRecord(BaseModel):
 
     @property
     def later_links(self) -> list[ChainLink]:
-        return self.chain[next(index for index, each in enumerate(self.chain) if each.has_this_code) + 1 :]
+        own_place = next(place for place, link in enumerate(self.chain) if link.has_this_code)
+        return self.chain[own_place + 1 :]
 
 
 def _next_whole_second(moment: datetime) -> datetime:
-    """A time that a page shows is rounded up, so that asking for the standing then gives what it stands beside."""
+    """Round up, so that asking for the standing at the time shown for an attestation finds that attestation."""
     return moment + timedelta(microseconds=-moment.microsecond % 1_000_000)
 
 
@@ -166,8 +167,8 @@ def public_record(attestation: Attestation, at: datetime | None = None, pasted: 
         in_conversation=has_conversation(head.header),
         is_scoped="scope" in head.header,
         claims=[
-            _claim(each, Grade(leaf["grade"]), shown, wording, labels)
-            for each, leaf in zip(standing.claims, attestation.claims, strict=True)
+            _claim(claim, Grade(leaf["grade"]), shown, wording, labels)
+            for claim, leaf in zip(standing.claims, attestation.claims, strict=True)
         ],
         chain=[
             ChainLink(
@@ -209,26 +210,31 @@ def _claim(
         reason_text=claim.reason.words,
         stale=claim.stale,
         needs_review=bool(claim.flags),
-        supplied_evidence=any(each["supplied"] for each in relied_on(claim.leaf)),
+        supplied_evidence=any(cited["supplied"] for cited in relied_on(claim.leaf)),
         was=Badge.of(under_code, labels) if under_code != claim.grade else None,
     )
 
 
 def _regradings(before: Attestation, after: Attestation, labels: Labels) -> list[Regrading]:
-    return [
-        Regrading(
-            claim=number, before=Badge.of(Grade(old["grade"]), labels), after=Badge.of(Grade(new["grade"]), labels)
-        )
-        for number, (old, new) in enumerate(zip(before.claims, after.claims, strict=True), 1)
-        if old["grade"] != new["grade"]
-    ]
+    regradings = []
+    for number, (old, new) in enumerate(zip(before.claims, after.claims, strict=True), 1):
+        if old["grade"] != new["grade"]:
+            old_badge = Badge.of(Grade(old["grade"]), labels)
+            new_badge = Badge.of(Grade(new["grade"]), labels)
+            regradings.append(Regrading(claim=number, before=old_badge, after=new_badge))
+    return regradings
 
 
 def _is_as_signed(before: Attestation | None, link: Attestation) -> bool:
     """Whether the columns that the page reads say what the statement does."""
     predecessor = before and {"id": str(before.id), "sha256": before.sha256, "cause": link.cause}
-    stored = (str(link.id), str(link.verification_id), RecordTree(link.leaves).root, predecessor)
-    return stored == tuple(link.statement[name] for name in ("id", "verification", "root", "supersedes"))
+    stored = {
+        "id": str(link.id),
+        "verification": str(link.verification_id),
+        "root": RecordTree(link.leaves).root,
+        "supersedes": predecessor,
+    }
+    return all(link.statement[name] == value for name, value in stored.items())
 
 
 def _signature(chain: list[Attestation], texts: Texts) -> Signature:

@@ -24,16 +24,19 @@ from orgs.scope import org_scope
 from truthlock.core.schema import parse
 
 _BYTES_A_CHARACTER = 12
-"""Four in UTF-8, each percent-encoded."""
+"""A character takes up to four bytes in UTF-8, and each takes three once it is percent-encoded."""
 _FORM_BYTES = 1_000
 _JSON_OR_PAGE: dict[Any, Any] = {(200, "application/json"): PublicRecord, (200, "text/html"): str}
 
 
 def _moment(value: Any) -> datetime | None:
+    if not value:
+        return None
+    if "T" in value:
+        value = value.replace(" ", "+")  # A plus sign that was not escaped reaches us as a space.
     try:
-        # A plus sign that was not escaped reaches us as a space.
-        moment = datetime.fromisoformat(value.replace(" ", "+") if "T" in value else value) if value else None
-        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        moment = datetime.fromisoformat(value)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
         raise ValueError("write a time as 2025-06-01T14:30:00Z") from None
 
@@ -60,7 +63,9 @@ class CodeForm(PublicView):
         typed = request.query_params.get("code", "")
         if not (code := normalize(typed)):
             return render(request, "public/form.html")
-        at = QueryDict(typed.partition("#")[0].partition("?")[2].strip()).get("at")  # Of a pasted address.
+        # What was typed may be a whole address, with a time in its query.
+        query = typed.partition("#")[0].partition("?")[2]
+        at = QueryDict(query.strip()).get("at")
         return redirect(reverse("verify", args=[code], query={"at": at} if at else None))
 
 

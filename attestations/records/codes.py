@@ -15,5 +15,6 @@ def new_code() -> str:
 def normalize(typed: str) -> str:
     """Return a code as it is stored and shown, however it was typed. Its page's address will do too."""
     path = re.split("[?#]", typed)[0].strip().rstrip("/")
-    plain = "".join(filter(str.isalnum, path.rpartition("/")[2])).upper().translate(_LOOKALIKES)
+    last_part = path.rpartition("/")[2]
+    plain = "".join(filter(str.isalnum, last_part)).upper().translate(_LOOKALIKES)
     return "-".join(plain[start : start + 4] for start in range(0, len(plain), 4))

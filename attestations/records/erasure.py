@@ -91,7 +91,8 @@ def _erase_texts(verification_id: UUID, actor: Actor) -> None:
             _delete_texts(verification_id, actor)
         return
     head = standing.head
-    with sealing(verification_id, leaves.changed(head.header, [actor.id]), head.claims, {}, (head, Cause.ERASED)):
+    header = leaves.changed(head.header, [actor.id])
+    with sealing(verification_id, header, head.claims, {}, (head, Cause.ERASED)):
         _delete_texts(verification_id, actor)
 
 
@@ -115,7 +116,7 @@ def _delete_texts(verification_id: UUID, actor: Actor) -> None:
 
 
 def _purge(verification_id: UUID) -> None:
-    """Delete what no transaction can: snapshots, and the database's old pages."""
+    """Delete what lies outside any transaction: the snapshots, and the database's old pages."""
     _purge_files(verification_id)
     database.drop_deleted_pages()
 

@@ -1,4 +1,4 @@
-"""The ids of an organization's erased records, an empty file each. It lies apart from the database, to outlive it."""
+"""The ids of an organization's erased records, as empty files, so that restoring an older database loses none."""
 
 from contextlib import suppress
 from uuid import UUID

@@ -32,7 +32,7 @@ class Grading(BaseModel):
 
     standard: str = UNKNOWN_STANDARD
     after_regrade: int = 0
-    """The id of the organization's latest request for a re-grade, when that began."""
+    """The id of the organization's latest request for a re-grade, at the time that the grading began."""
     is_recalled: bool = False
     """Whether somebody has since asked for this record to be graded again."""
 
@@ -49,6 +49,7 @@ class Freshness(BaseModel):
     whole: Dependencies
     gathered_at: datetime
     turns_on: date | None = None
+    """The next day on which evidence that the hierarchy does not list enters or leaves force."""
     awaiting: tuple[str, ...] = ()
     """What was down, if that is why the claim was refused."""
     request_cap: str | None = None
@@ -56,18 +57,25 @@ class Freshness(BaseModel):
     grading: Grading = Grading()
 
     def is_stale(self, state: HierarchyState, now: datetime, max_age: timedelta, down: Collection[str]) -> bool:
+        if not self._has_same_sources(state):
+            return True
+        if self.request_cap not in (None, state.request_cap):
+            return True
+        depends_on_outside_store = (self.deciding or self.whole).outside
+        if depends_on_outside_store and now >= self.gathered_at + max_age:
+            return True
+        if self.turns_on is not None and now.date() >= self.turns_on:
+            return True
+        return any(name not in down for name in self.awaiting)  # Something that was down is back.
+
+    def _has_same_sources(self, state: HierarchyState) -> bool:
+        if self.deciding is None:
+            return self.whole.sources == state.bases[-1]
         # Looking among all ranks lets the deciding tier move up or down, so long as what is above it stays the same.
-        same_sources = self.deciding.sources in state.bases if self.deciding else self.whole.sources == state.bases[-1]
-        return (
-            not same_sources
-            or self.request_cap not in (None, state.request_cap)
-            or ((self.deciding or self.whole).outside and now >= self.gathered_at + max_age)
-            or (self.turns_on is not None and now.date() >= self.turns_on)
-            or any(name not in down for name in self.awaiting)
-        )
+        return self.deciding.sources in state.bases
 
     def predates(self, state: HierarchyState, key: str, reread_at: datetime) -> bool:
-        """Whether it was gathered before a document that it depends on came to be read otherwise."""
+        """Whether it was gathered before a document that it depends on was indexed again with other passages."""
         if self.gathered_at > reread_at:
             return False
         ranks = state.holders.get(key, {}).values()
@@ -100,4 +108,7 @@ def rank_with_same_evidence(earlier: Freshness, now: Sequence[Dependencies]) -> 
     """Return the rank down to which a claim depends on its evidence, if all of that evidence is as it was."""
     if earlier.deciding is None:
         return len(now) - 1 if earlier.whole.evidence == now[-1].evidence else None
-    return next((rank for rank, each in enumerate(now) if each.evidence == earlier.deciding.evidence), None)
+    for rank, dependencies in enumerate(now):
+        if dependencies.evidence == earlier.deciding.evidence:
+            return rank
+    return None

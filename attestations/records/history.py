@@ -28,5 +28,6 @@ def reason_for(attestation: Attestation, texts: Texts | None) -> str | None:
     if change is None:
         return None
     if attestation.cause == Cause.REFRESHED:
-        return " ".join(Trigger(each).words for each in change["triggers"])
-    return (texts and texts.get(change["reason"])) or _WORDS[Cause(attestation.cause)]
+        return " ".join(Trigger(trigger).words for trigger in change["triggers"])
+    own_words = texts.get(change["reason"]) if texts else None
+    return own_words or _WORDS[Cause(attestation.cause)]

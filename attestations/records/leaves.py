@@ -88,15 +88,15 @@ def agent_chain(agents_pin: Json, cards: Sequence[AgentCard]) -> ChainJson:
 def _calls(calls: Sequence[Call]) -> list[CallJson]:
     return [
         {
-            "preset": each.preset,
-            "parameters": dict(each.parameters),
-            "outcome": str(each.outcome),
-            "model": each.model,
-            "input_tokens": each.usage.input_tokens,
-            "output_tokens": each.usage.output_tokens,
-            "cost": None if each.usage.cost is None else format(each.usage.cost.normalize(), "f"),
+            "preset": call.preset,
+            "parameters": dict(call.parameters),
+            "outcome": str(call.outcome),
+            "model": call.model,
+            "input_tokens": call.usage.input_tokens,
+            "output_tokens": call.usage.output_tokens,
+            "cost": None if call.usage.cost is None else format(call.usage.cost.normalize(), "f"),
         }
-        for each in calls
+        for call in calls
     ]
 
 
@@ -147,11 +147,11 @@ def claim_leaf(
         "lowered_by": verdict.lowered_by,
         "support": None if verdict.support is None else f"{verdict.support:.4f}",
         "explanation": texts.add_if_any(verdict.explanation),
-        "flags": [str(each) for each in verdict.flags],
+        "flags": [str(flag) for flag in verdict.flags],
         "deciding_rank": verdict.deciding_rank,
         "evidence": evidence,
         "checks": [_check(check_run, texts) for check_run in verdict.inspections],
-        "remarks": [{"kind": str(each.kind), "quote": texts.add_if_any(each.quote)} for each in verdict.remarks],
+        "remarks": [{"kind": str(remark.kind), "quote": texts.add_if_any(remark.quote)} for remark in verdict.remarks],
         "agent": judgement.agent,
         "calls": _calls(judgement.calls),
         "graded_in": "",
@@ -205,7 +205,7 @@ def citation(evidence: Evidence, case: Case, snapshot_hash: str) -> CitationJson
 
 def relied_on(leaf: ClaimJson) -> list[EvidenceJson]:
     """Return the evidence that a claim's grade rests on. A reviewer's ruling rests on all that was seen."""
-    return [each for each in leaf["evidence"] if leaf["ruling"] or each["stance"] != Stance.NEUTRAL]
+    return [cited for cited in leaf["evidence"] if leaf["ruling"] or cited["stance"] != Stance.NEUTRAL]
 
 
 def _day(day: date | None) -> str | None:

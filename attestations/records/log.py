@@ -1,7 +1,7 @@
 """An organization's RFC 9162 log. Only complete subtrees are stored, so appends and proofs cost O(log n)."""
 
 from collections.abc import Sequence
-from functools import reduce
+from itertools import chain
 
 from attestations import signing
 from attestations.models import LogNode, SignedCheckpoint
@@ -22,14 +22,19 @@ def append(entry: bytes) -> int:
     """Add an entry, under the organization's lock, and return its index."""
     index = size()
     end = index + 1
-    widths = list[int]()
-    while end % (2 << len(widths)) == 0:
-        widths.append(1 << len(widths))
-    siblings = _roots([(end - 2 * width, end - width) for width in widths])
-    nodes = [LogNode(place=_place(index, end), hash=merkle.hash_leaf(entry))]
-    for width, sibling in zip(widths, siblings, strict=True):
-        nodes.append(LogNode(place=_place(end - 2 * width, end), hash=merkle.hash_node(sibling, bytes(nodes[-1].hash))))
-    LogNode.objects.bulk_create(nodes)
+    # The new leaf completes a subtree for each power of two that divides the new size.
+    widths = []
+    width = 1
+    while end % (2 * width) == 0:
+        widths.append(width)
+        width *= 2
+    left_siblings = _roots([(end - 2 * width, end - width) for width in widths])
+    node = merkle.hash_leaf(entry)
+    rows = [LogNode(place=_place(index, end), hash=node)]
+    for width, left in zip(widths, left_siblings, strict=True):
+        node = merkle.hash_node(left, node)
+        rows.append(LogNode(place=_place(end - 2 * width, end), hash=node))
+    LogNode.objects.bulk_create(rows)
     return index
 
 
@@ -39,7 +44,7 @@ def inclusion_path(index: int, tree_size: int) -> list[bytes]:
 
 def inclusion_proof(index: int, tree_size: int) -> Json:
     """Return the `log` member of an export's attestation, or of a receipt."""
-    return {"index": index, "path": [each.hex() for each in inclusion_path(index, tree_size)]}
+    return {"index": index, "path": [node.hex() for node in inclusion_path(index, tree_size)]}
 
 
 def consistency_path(old_size: int, tree_size: int) -> list[bytes]:
@@ -51,7 +56,7 @@ def consistency_path(old_size: int, tree_size: int) -> list[bytes]:
 
 def checkpoint() -> SignedCheckpoint:
     """Return the checkpoint of the log as it is now. A change of key is audited, so it also makes a new one."""
-    (audit_size, audit_hash) = audit_head()
+    audit_size, audit_hash = audit_head()
     tree_size = size()
     made = SignedCheckpoint.objects.filter(size=tree_size, audit_size=audit_size)
     if not made.exists():
@@ -69,7 +74,8 @@ def _place(start: int, end: int) -> int:
     return start + end - 1
 
 
-def _complete_parts(start: int, end: int) -> list[int]:
+def _complete_subtrees(start: int, end: int) -> list[int]:
+    """Return the places of the complete subtrees that make up a range, from left to right."""
     places = []
     while start < end:
         width = 1 << ((end - start).bit_length() - 1)
@@ -79,10 +85,15 @@ def _complete_parts(start: int, end: int) -> list[int]:
 
 
 def _roots(ranges: Sequence[Range]) -> list[bytes]:
-    parts = [_complete_parts(*each) for each in ranges]
-    rows = LogNode.objects.filter(place__in={place for each in parts for place in each}).values_list("place", "hash")
+    """Return the root of each range of entries, in one query."""
+    places_by_range = [_complete_subtrees(start, end) for start, end in ranges]
+    wanted = set(chain.from_iterable(places_by_range))
+    rows = LogNode.objects.filter(place__in=wanted).values_list("place", "hash")
     stored = {place: bytes(node) for place, node in rows}
-    return [
-        reduce(lambda right, left: merkle.hash_node(left, right), [stored[place] for place in reversed(each)])
-        for each in parts
-    ]
+    roots = []
+    for places in places_by_range:
+        root = stored[places[-1]]
+        for place in reversed(places[:-1]):
+            root = merkle.hash_node(stored[place], root)
+        roots.append(root)
+    return roots

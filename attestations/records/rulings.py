@@ -36,7 +36,7 @@ def ruled(
     if earlier and is_lowering(earlier):
         undoes_earlier = replaces is not None and _is_above(grade, Grade(earlier["grade"]))
         if effect != Effect.RAISED and not undoes_earlier:
-            effect = Effect.LOWERED  # It takes the place of one that was to stand, so it stands too.
+            effect = Effect.LOWERED  # It replaces a ruling that would never lapse, so it must not lapse either.
     ruling: RulingJson = {
         "grade": str(grade),
         "effect": str(effect),
@@ -44,7 +44,7 @@ def ruled(
     }
     if replaces:
         ruling["replaces"] = str(replaces)
-    return _under(leaf, ruling) | {"flags": []}
+    return _with_ruling(leaf, ruling) | {"flags": []}
 
 
 def regraded(earlier: ClaimJson, leaf: ClaimJson) -> ClaimJson:
@@ -52,14 +52,16 @@ def regraded(earlier: ClaimJson, leaf: ClaimJson) -> ClaimJson:
     ruling = earlier["ruling"]
     if ruling and is_lowering(ruling):  # The new flags stay, since no reviewer has seen what raised them.
         would_raise = _is_above(Grade(ruling["grade"]), Grade(leaf["grade"]))
-        return leaf | {"ruling": ruling} if would_raise else _under(leaf, ruling)
+        if would_raise:  # The ruling is only a ceiling, so the new, lower grade holds.
+            return leaf | {"ruling": ruling}
+        return _with_ruling(leaf, ruling)
     # The flag stays until a reviewer looks, however often the claim is graded again before then.
     if (ruling and ruling["effect"] == Effect.RAISED) or Flag.RULING_LAPSED in earlier["flags"]:
         return leaf | {"flags": [*leaf["flags"], str(Flag.RULING_LAPSED)]}
     return leaf
 
 
-def _under(leaf: ClaimJson, ruling: RulingJson) -> ClaimJson:
+def _with_ruling(leaf: ClaimJson, ruling: RulingJson) -> ClaimJson:
     return leaf | {"grade": ruling["grade"], "reason": str(Reason.REVIEWER_RULING), "ruling": ruling}
 
 

@@ -60,7 +60,9 @@ def sealing(
     sealed_claims = [leaf | {"graded_in": leaf["graded_in"] or str(attestation.id)} for leaf in claims]
     attestation.leaves = [header, *sealed_claims]
     key = signing.active_key()
-    attestation.signed_bytes, attestation.signature = signing.sign_statement(key, "attestation", _members(attestation))
+    attestation.signed_bytes, attestation.signature = signing.sign_statement(
+        key, "attestation", _statement_members(attestation)
+    )
     with org_lock():
         _require_head(verification_id, previous)
         if signing.active_key() != key:
@@ -73,10 +75,10 @@ def sealing(
             made_at=attestation.created_at,
             freshness=_stored(freshness),
         )
-        _cite(attestation)
+        _index_citations(attestation)
         summarize(attestation, freshness)
         yield attestation
-        _announce(attestation)
+        _emit_event(attestation)
 
 
 def confirm(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
@@ -89,13 +91,13 @@ def confirm(head: Attestation, freshness: Mapping[str, Freshness]) -> None:
 
 @contextmanager
 def holding_head(head: Attestation) -> Iterator[None]:
-    """A transaction in which a record stands as it was read. If it does not, raise LostRaceError."""
+    """Open a transaction in which the record cannot change. Raise LostRaceError if it has since it was read."""
     with org_lock():
         _require_head(head.verification_id, head)
         yield
 
 
-def _members(attestation: Attestation) -> Json:
+def _statement_members(attestation: Attestation) -> Json:
     previous = attestation.supersedes
     return {
         "id": str(attestation.id),
@@ -109,20 +111,23 @@ def _members(attestation: Attestation) -> Json:
 
 def _require_head(verification_id: UUID, expected: Attestation | None) -> None:
     entries = FreshnessEntry.objects.filter(verification=verification_id).order_by("-pk")
-    if entries.values_list("pk", flat=True).first() != (expected and expected.entry_id):
+    expected_entry_id = expected.entry_id if expected else None
+    if entries.values_list("pk", flat=True).first() != expected_entry_id:
         raise LostRaceError
 
 
 def _stored(freshness: Mapping[str, Freshness]) -> Json:
-    return {claim: each.model_dump(mode="json") for claim, each in freshness.items()}
+    return {claim_id: basis.model_dump(mode="json") for claim_id, basis in freshness.items()}
 
 
-def _cite(head: Attestation) -> None:
+def _index_citations(head: Attestation) -> None:
+    """Note which sources the record relies on, so that a change of one can find it."""
     is_current = not head.is_final and not head.header["historical"]
     current_leaves = head.claims if is_current else []
     claims = defaultdict(list)
     for leaf in current_leaves:
-        for source in {cited["source"] for cited in relied_on(leaf) if not cited["supplied"]}:
+        sources = {cited["source"] for cited in relied_on(leaf) if not cited["supplied"]}
+        for source in sources:
             claims[source].append(leaf["id"])
     if head.supersedes_id:
         _retire_citations(head.verification_id, still_cited=set(claims))
@@ -141,7 +146,7 @@ def _retire_citations(verification_id: UUID, still_cited: set[str]) -> None:
     citations.delete()
 
 
-def _announce(attestation: Attestation) -> None:
+def _emit_event(attestation: Attestation) -> None:
     ids = {"verification": str(attestation.verification_id), "attestation": str(attestation.id)}
     if attestation.supersedes_id is None:
         emit(EventType.COMPLETED, **ids)

@@ -14,7 +14,7 @@ from truthlock.core.leaf_types import ClaimJson
 from truthlock.proofs.canonical import Json, digest
 
 _NO_BEARING_ON_VERDICTS = {"api_key", "aws", "timeout", "attempts", "concurrency", "prices"}
-"""Of a preset's fields."""
+"""The fields of a preset that cannot change a verdict."""
 
 
 def standard_of(hierarchy: Hierarchy, agents: Agents, graders: Sequence[AgentCard], checks: Checks) -> str:
@@ -34,7 +34,7 @@ def standard_of(hierarchy: Hierarchy, agents: Agents, graders: Sequence[AgentCar
 
 
 def _grader(card: AgentCard, preset: Preset | None) -> Json:
-    """The signed card has a hash of the whole preset, prices and all."""
+    """The signed card hashes the whole preset, prices included. A standard hashes only what affects verdicts."""
     if preset is None:
         return card.as_json()
     deciding = preset.model_dump(mode="json", exclude=_NO_BEARING_ON_VERDICTS, exclude_none=True)

@@ -59,12 +59,12 @@ class ClaimStanding:
 
     @property
     def remarks(self) -> list[RemarkJson]:
-        """A reviewer's ruling settles them. A leaf of release 1.0.0 has no such member."""
+        """A ruling clears a claim's remarks. A leaf of release 1.0.0 has none."""
         return [] if self.invalidated or self.leaf["ruling"] else self.leaf.get("remarks", [])
 
     @property
     def flags(self) -> list[Flag]:
-        return [] if self.invalidated else [Flag(each) for each in self.leaf["flags"]]
+        return [] if self.invalidated else [Flag(flag) for flag in self.leaf["flags"]]
 
 
 @dataclass(frozen=True)
@@ -101,16 +101,16 @@ class Standing:
 
     @property
     def flagged(self) -> bool:
-        return any(each.flags for each in self.claims)
+        return any(claim.flags for claim in self.claims)
 
     @property
     def grade(self) -> Grade | None:
-        return Grade.REFUSED if self.invalidated else answer_grade(each.grade for each in self.claims)
+        return Grade.REFUSED if self.invalidated else answer_grade(claim.grade for claim in self.claims)
 
     def claim(self, claim_id: UUID | str) -> ClaimStanding:
-        for each in self.claims:
-            if each.id == str(claim_id):
-                return each
+        for claim in self.claims:
+            if claim.id == str(claim_id):
+                return claim
         raise NotFoundError("There is no such claim.")
 
 
@@ -151,7 +151,9 @@ def _standings(
     revoked = _with_revoked_key(heads) if may_be_revoked else set()
     live = [head for head in heads if not (head.is_final or head in revoked or head.header["historical"])]
     # No two records share a claim's id, so all are judged at once.
-    freshness = {claim: each for head in live for claim, each in heads[head].items()}
+    freshness: dict[str, Freshness] = {}
+    for head in live:
+        freshness |= heads[head]
     stale = _stale(freshness, at, may_be_reread=may_be_reread) if freshness else frozenset()
     due = frozenset(claim for head in live for claim in _awaiting_regrade(head, heads[head], regrade))
     stale |= due
@@ -176,8 +178,8 @@ def _stale(freshness: dict[str, Freshness], at: datetime | None, *, may_be_rerea
     hierarchy = HIERARCHY.current(at)
     sources = survey(hierarchy, now.date())
     max_age = timedelta(hours=hierarchy.spec.outside_evidence_max_age_hours)
-    down = availability.still_down({name for each in freshness.values() for name in each.awaiting}, at)
-    since = min(each.gathered_at for each in freshness.values())
+    down = availability.still_down({name for basis in freshness.values() for name in basis.awaiting}, at)
+    since = min(basis.gathered_at for basis in freshness.values())
     reread = list(Rereading.objects.filter(at__range=(since, now)).values_list("key", "at")) if may_be_reread else []
 
     def is_stale(basis: Freshness) -> bool:
@@ -213,7 +215,7 @@ def _with_revoked_key(heads: Collection[Attestation]) -> set[Attestation]:
     kids = set(SigningKey.objects.filter(status=SigningKey.Status.REVOKED).values_list("kid", flat=True))
     if not kids:
         return set()
-    head_of = {each.verification_id: each for each in heads}
+    head_of = {head.verification_id: head for head in heads}
     return {
         head_of[link.verification_id]
         for link in Attestation.objects.filter(verification__in=list(head_of)).defer("leaves")
@@ -223,5 +225,5 @@ def _with_revoked_key(heads: Collection[Attestation]) -> set[Attestation]:
 
 def chain_of(head: Attestation) -> list[Attestation]:
     """Return the chain up to an attestation, oldest first."""
-    links = sorted(Attestation.objects.filter(verification=head.verification_id), key=lambda each: each.log_index)
-    return [each for each in links if each.log_index <= head.log_index]
+    links = sorted(Attestation.objects.filter(verification=head.verification_id), key=lambda link: link.log_index)
+    return [link for link in links if link.log_index <= head.log_index]

@@ -19,4 +19,4 @@ class RecordTree:
 
     def path(self, index: int) -> list[str]:
         """Return the RFC 9162 inclusion path. pymerkle counts from one, and starts with the leaf's own hash."""
-        return [bytes(each).hex() for each in self._tree.prove_inclusion(index + 1).path[1:]]
+        return [bytes(node).hex() for node in self._tree.prove_inclusion(index + 1).path[1:]]

@@ -48,7 +48,10 @@ def _follow_changes() -> None:
 
 def _follow_rereadings() -> None:
     watch = SourceWatch.objects.first()
-    if watch is None or not (keys := dict(Rereading.objects.filter(pk__gt=watch.rereading).values_list("pk", "key"))):
+    if watch is None:
+        return
+    keys = dict(Rereading.objects.filter(pk__gt=watch.rereading).values_list("pk", "key"))
+    if not keys:
         return
     # A search that began just before the commit still found the old passages.
     Rereading.objects.filter(pk__in=keys).update(at=timezone.now())

@@ -17,12 +17,11 @@ def mark_stale(verification_id: UUID, is_affected: Callable[[ClaimStanding], boo
     standing = standing_of(verification_id)
     if standing is None or standing.invalidated or standing.historical:
         return
-    affected = {each.id for each in standing.claims if is_affected(each)}
-    ending = {"turns_on": timezone.now().date()}
-    freshness = {
-        claim: each.model_copy(update=ending) if claim in affected else each
-        for claim, each in standing.freshness.items()
-    }
+    affected = {claim.id for claim in standing.claims if is_affected(claim)}
+    today = timezone.now().date()
+    freshness = dict(standing.freshness)
+    for claim_id in affected & freshness.keys():
+        freshness[claim_id] = freshness[claim_id].model_copy(update={"turns_on": today})
     if freshness != standing.freshness:
         with transaction.atomic():
             confirm(standing.head, freshness)

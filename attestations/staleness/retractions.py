@@ -1,4 +1,4 @@
-"""Asking after the papers that standing records rely on, and unsettling the claims that rely on a retracted one."""
+"""Checking the papers that current records rely on, and making the claims that rely on a retracted one stale."""
 
 from collections import defaultdict
 from datetime import timedelta
@@ -50,12 +50,13 @@ def _follow(source_id: str, spec: PaperSearchSpec) -> None:
             retracted |= check(relying)
         except Exception as error:  # What another register has said still holds.
             failures.append(error)
-    for verification_id in {relier for document in retracted for relier in relying[document]}:
+    affected = {verification_id for document in retracted for verification_id in relying[document]}
+    for verification_id in affected:
         mark_stale(verification_id, lambda claim: bool(_documents_in_force(claim, source_id) & retracted))
     if failures:
         raise failures[0]
 
 
 def _documents_in_force(claim: ClaimStanding, source_id: str) -> set[str]:
-    cited = (each for each in relied_on(claim.leaf) if each["source"] == source_id)
-    return {each["document"] for each in cited if each["currency"] != Currency.EXPIRED}
+    from_source = [cited for cited in relied_on(claim.leaf) if cited["source"] == source_id]
+    return {cited["document"] for cited in from_source if cited["currency"] != Currency.EXPIRED}

@@ -83,9 +83,8 @@ class RelianceChecksView(OrgView):
         asked = self.body(RelianceQuestion)
         wait = self.query(Wait).seconds
         verification_id = asked.verification or Claim.objects.find(str(asked.claim)).verification_id
-        return reply(
-            RelianceCheck.of(check_reliance(asked.operation, verification_id, asked.claim, wait=wait, actor=self.actor))
-        )
+        check = check_reliance(asked.operation, verification_id, asked.claim, wait=wait, actor=self.actor)
+        return reply(RelianceCheck.of(check))
 
     def may_repeat(self, first_reply: bytes) -> bool:
         first = json.loads(first_reply)
@@ -95,9 +94,8 @@ class RelianceChecksView(OrgView):
     @documented("List reliance checks", {200: Page[RelianceCheck]}, query=(CheckFilter,))
     def get(self, request: Request) -> Response:
         """Who asked, and what they were told. Newest first."""
-        return page_of_rows(
-            request, models.RelianceCheck.objects.filter(**self.query(CheckFilter).filters), RelianceCheck.of
-        )
+        rows = models.RelianceCheck.objects.filter(**self.query(CheckFilter).filters)
+        return page_of_rows(request, rows, RelianceCheck.of)
 
 
 class PolicyView(OrgView):
@@ -107,7 +105,7 @@ class PolicyView(OrgView):
     def get(self, request: Request) -> Response:
         """Now, or in the version that a check names."""
         version = self.query(WhichVersion).of(POLICY)
-        grid = {operation: {grade: version.spec.cell(operation, grade) for grade in Grade} for operation in Operation}
+        grid = version.spec.full_grid()
         remarks = {remark: version.spec.on_remark(remark) for remark in Remark}
         return reply(
             PolicyVersion(version=version.number, grid=grid, claim_types=version.spec.claim_types, remarks=remarks)

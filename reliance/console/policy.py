@@ -23,7 +23,7 @@ from truthlock.core.operations import Operation
 from truthlock.core.reasons import Remark
 from truthlock.proofs.canonical import Json
 
-_DECISIONS = [(each, words(each)) for each in Decision]
+_DECISIONS = [(decision, words(decision)) for decision in Decision]
 _CELLS = {f"{operation}.{grade}": (operation, grade) for operation in Operation for grade in Grade}
 
 
@@ -61,7 +61,7 @@ class EditGrid(FormPage):
     template = "reliance/grid"
 
     def load(self) -> None:
-        self.types = [each.name for each in TAXONOMY.current().spec.types]
+        self.types = [claim_type.name for claim_type in TAXONOMY.current().spec.types]
         self.claim_type = self.request.GET.get("type", "")
         if self.claim_type not in ("", *self.types):
             raise NotFoundError("There is no such claim type.")
@@ -71,11 +71,10 @@ class EditGrid(FormPage):
 
     def stored(self) -> Json:
         policy = POLICY.current().spec
-        cells: Json = {
-            operation: {grade: policy.cell(operation, grade, self.claim_type) for grade in Grade}
-            for operation in Operation
-        }
-        return cells if self.claim_type else cells | {remark: policy.on_remark(remark) for remark in Remark}
+        cells: Json = {str(operation): row for operation, row in policy.full_grid(self.claim_type).items()}
+        if not self.claim_type:
+            cells |= {remark: policy.on_remark(remark) for remark in Remark}
+        return cells
 
     def context(self) -> dict[str, Any]:
         overridden = POLICY.current().spec.claim_types
@@ -84,29 +83,45 @@ class EditGrid(FormPage):
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         policy = POLICY.current().spec
-        name = self.claim_type
-        inherited, own = (
-            (Policy(grid=policy.grid), policy.claim_types.get(name, {})) if name else (Policy(), policy.grid)
-        )
-        cells: Grid = {}
-        for field, (operation, grade) in () if data["reset"] else _CELLS.items():
-            # A cell that was set on purpose stays set, even while it agrees with the grid beneath.
-            if data[field] != inherited.cell(operation, grade) or data[field] == own.get(operation, {}).get(grade):
-                cells.setdefault(operation, {})[grade] = Decision(data[field])
-        overrides = {key: grid for key, grid in (policy.claim_types | {name: cells}).items() if key and grid}
-        chosen = {} if name or data["reset"] else {remark: Decision(data[remark]) for remark in Remark}
-        remarks = (
-            policy.remarks if name else {key: each for key, each in chosen.items() if each != Policy().on_remark(key)}
-        )
-        changed = Policy(grid=policy.grid if name else cells, claim_types=overrides, remarks=remarks)
-        is_new = POLICY.publish(changed, actor=self.actor)
+        overrides = dict(policy.claim_types)
+        if self.claim_type:
+            own = overrides.get(self.claim_type, {})
+            overrides[self.claim_type] = _chosen_cells(data, own, inherited=Policy(grid=policy.grid))
+            grid = policy.grid
+            remarks = policy.remarks
+        else:
+            grid = _chosen_cells(data, policy.grid, inherited=Policy())
+            remarks = _chosen_remarks(data)
+        claim_types = {name: cells for name, cells in overrides.items() if name and cells}
+        is_new = POLICY.publish(Policy(grid=grid, claim_types=claim_types, remarks=remarks), actor=self.actor)
         response = self.go("reliance", saying=saved(is_new))
-        response["Location"] += f"?type={name}" if name else ""
+        if self.claim_type:
+            response["Location"] += f"?type={self.claim_type}"
         return response
 
 
+def _chosen_cells(data: dict[str, Any], own: Grid, inherited: Policy) -> Grid:
+    cells: Grid = {}
+    if data["reset"]:
+        return cells
+    for field, (operation, grade) in _CELLS.items():
+        decision = Decision(data[field])
+        # A cell that was set on purpose stays set, even while it agrees with the grid beneath.
+        was_set_so = decision == own.get(operation, {}).get(grade)
+        if was_set_so or decision != inherited.cell(operation, grade):
+            cells.setdefault(operation, {})[grade] = decision
+    return cells
+
+
+def _chosen_remarks(data: dict[str, Any]) -> dict[Remark, Decision]:
+    if data["reset"]:
+        return {}
+    defaults = Policy()
+    return {remark: Decision(data[remark]) for remark in Remark if data[remark] != defaults.on_remark(remark)}
+
+
 class EditClaimTypes(SectionPage):
-    """It is here because the policy may name a type, which then cannot go."""
+    """This page is in `reliance` because a type that the policy names cannot be removed."""
 
     section = TAXONOMY
     template = "claim_types"
@@ -119,7 +134,8 @@ class EditClaimTypes(SectionPage):
     }
 
     def save(self, value: Taxonomy) -> HttpResponse:
-        if lost := sorted(set(POLICY.current().spec.claim_types) - {each.name for each in value.types}):
+        kept = {claim_type.name for claim_type in value.types}
+        if lost := sorted(POLICY.current().spec.claim_types.keys() - kept):
             raise ConflictError(f"The reliance policy has cells of its own for “{lost[0]}”. Reset those first.")
         return super().save(value)
 
@@ -127,7 +143,7 @@ class EditClaimTypes(SectionPage):
 class CheckFilterForm(DatedFilter):
     field_order = ["operation", "decision"]
 
-    operation = forms.ChoiceField(choices=[("", "Any"), *((each, words(each)) for each in Operation)])
+    operation = forms.ChoiceField(choices=[("", "Any"), *((operation, words(operation)) for operation in Operation)])
     decision = forms.ChoiceField(choices=[("", "Any"), *_DECISIONS])
 
 
@@ -140,5 +156,5 @@ class ChecksPage(OrgPage):
         if asked.is_valid():
             rows = RelianceCheck.objects.filter(asked.period("created_at"), **asked.chosen("operation", "decision"))
         listing = paged(request, rows.defer("claims").order_by("-created_at"))
-        names = names_of(each.asked_by for each in listing.rows)
+        names = names_of(check.asked_by for check in listing.rows)
         return self.page("reliance/checks", filter=asked, listing=listing, names=names)

@@ -39,8 +39,8 @@ class GatewayOptions(GuardOptions):
 
     @model_validator(mode="after")
     def _check_mode(self) -> Self:
-        for name in ("repair", "footnotes") if self.mode == "block" else ():
-            if getattr(self, name):
+        for name in ("repair", "footnotes"):
+            if self.mode == "block" and getattr(self, name):
                 raise FieldError((name,), f"this changes the answer, so it needs {header_for('mode')}: edit")
         return self
 
@@ -121,14 +121,15 @@ def _judge_answer(
     results = _guard_each(_submit_each(texts, call, prompt, options, actor, request_id), options, actor, site)
     may_edit = options.mode == "edit" and not call.may_lose_edits
     for text, result in results.items():
-        if not result.text or (not may_edit and (result.changed or result.decision != Decision.ALLOW)):
+        passes_as_written = result.decision == Decision.ALLOW and not result.changed
+        if not result.text or not (passes_as_written or may_edit):
             return _blocked(_why(text, result))
     edited = [results[text].text if text in results else text for text in texts]
     return GuardrailVerdict(action="NONE") if edited == texts else _intervened(edited)
 
 
 def _has_grown(earlier: str | None, texts: list[str]) -> bool:
-    """Unless it buffers a stream, LiteLLM asks about it again every few chunks, and sends those between unasked."""
+    """Unless it buffers a stream, LiteLLM asks again every few chunks, and passes on the chunks in between."""
     return earlier is not None and earlier not in texts and any(text.startswith(earlier) for text in texts)
 
 
@@ -139,10 +140,10 @@ def _submit_each(
     chosen = {"scope": options.scope, "shadow": options.operation if options.mode == "shadow" else None}
     answers = [text for text in dict.fromkeys(texts) if text.strip()]
     submissions = [parse(Submission, {"response": text} | context | chosen) for text in answers]
-    ids = {
-        submission.response: submit(submission, actor=actor, verification_id=uuid5(request_id, str(place))).id
-        for place, submission in enumerate(submissions)
-    }
+    ids = {}
+    for place, submission in enumerate(submissions):
+        verification = submit(submission, actor=actor, verification_id=uuid5(request_id, str(place)))
+        ids[submission.response] = verification.id
     if ids and call.litellm_call_id:
         prompts.remember(call.litellm_call_id, Prompt(answered_in=next(iter(ids.values()))))
     return ids

@@ -52,7 +52,8 @@ class Recalled(Prompt):
     earlier_answer: str | None = None
 
 
-# `get` and `set` make do without Redis, in a cache that no other process sees. The calls for many keys raise.
+# When Redis is down, `get` and `set` fall back to a cache that no other process sees, and the question would be lost.
+# `get_many` and `set_many` raise instead, which is why they are used for one key.
 def remember(call_id: str, prompt: Prompt) -> None:
     try:
         cache.set_many({_key(call_id): prompt.model_dump_json()}, KEPT_SECONDS)

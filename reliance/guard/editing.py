@@ -22,8 +22,8 @@ from reliance.guard.treatment import Treatment
 from truthlock.core.text import words
 
 _SENTENCE_END = re.compile(r"[.!?。！？｡।](?:[\s\"'”’)*_`」』）]|\[\^?\w{1,9}\])*$")
-_JOINT = re.compile(r"(?:[,;]? (?:and|but)|[,;])?\s?\|?\s?$")
-_LEANS_BACK = re.compile(r"\W*(?:(?:and|but|so) )?(?:he|she|it|they|his|her|its|their|this|these|those|that)\b", re.I)
+_TRAILING_CONNECTIVE = re.compile(r"(?:[,;]? (?:and|but)|[,;])?\s?\|?\s?$")
+_REFERS_BACK = re.compile(r"\W*(?:(?:and|but|so) )?(?:he|she|it|they|his|her|its|their|this|these|those|that)\b", re.I)
 _PROCEDURE = "procedure"
 _DEFAULT_TAXONOMY = Taxonomy()
 _TAIL = 60
@@ -34,7 +34,7 @@ GAP = "[…]"
 
 @dataclass(frozen=True)
 class ClaimEdit:
-    """A claim, and what is wanted for it."""
+    """A claim, and what is to be done with it."""
 
     start: int
     end: int
@@ -44,7 +44,7 @@ class ClaimEdit:
     caveat: str = ""
     instructs: bool = False
     marks: str = ""
-    """Of its footnotes."""
+    """The marks of its footnotes, such as `[^1]`."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Edited:
 
 @dataclass
 class _Sentence:
-    """Or a table row, or a code block."""
+    """A sentence, a table row or a code block, with the claims in it."""
 
     start: int
     end: int
@@ -74,17 +74,17 @@ class _Clause:
 @dataclass
 class _Omissions:
     sentences: dict[int, list[_Clause]] = field(default_factory=dict)
-    """The clauses that stay of each, by where it starts."""
+    """For each sentence that does not stay whole, by where it starts, the clauses that do stay."""
     segments: set[Segment] = field(default_factory=set)
 
 
 def edit(response: str, pieces: Sequence[ClaimEdit], placeholder: str) -> Edited:
-    """A block in which the model thought aloud is not checked, so it is always dropped."""
+    """Return the answer with the edits made. A reasoning block is not checked, so it is always dropped."""
     position = reasoning_end(response)
     pieces = [_starting_from(position, piece, response) for piece in pieces]
     sentences = list(_sentences(response, [piece for piece in pieces if piece.start < piece.end]))
     omissions = _omissions_with_procedures(response, sentences)
-    layout = _without_idle_names(response, omissions.segments)
+    layout = _without_unused_headers(response, omissions.segments)
     parts: list[str] = []
     shown: set[ClaimEdit] = set()
     is_marked = False
@@ -140,7 +140,7 @@ def _treatment(piece: ClaimEdit, shown: set[ClaimEdit]) -> Treatment:
 def _sentences(response: str, pieces: Sequence[ClaimEdit]) -> Iterator[_Sentence]:
     current = None
     for piece in sorted(pieces, key=lambda piece: (piece.start, piece.end)):
-        if current and _runs_on(response, current, piece):
+        if current and _continues_sentence(response, current, piece):
             current.end = max(current.end, piece.end)
             current.pieces.append(piece)
             continue
@@ -151,7 +151,7 @@ def _sentences(response: str, pieces: Sequence[ClaimEdit]) -> Iterator[_Sentence
         yield current
 
 
-def _runs_on(response: str, sentence: _Sentence, piece: ClaimEdit) -> bool:
+def _continues_sentence(response: str, sentence: _Sentence, piece: ClaimEdit) -> bool:
     if piece.start < sentence.end:
         return True
     gap = response[sentence.end : piece.start]
@@ -198,10 +198,12 @@ def _omissions(response: str, sentences: list[_Sentence], withheld: list[Procedu
         # "Wear gloves" is not to lose its "Never do these:".
         is_orphan = any({segment.lead, introductions.get(segment)} & omissions.segments for segment in segments)
         # After an omission, "It weighs 5 kg" would seem to be about whatever now comes before it.
-        leans = follows_omission and is_scored and bool(_LEANS_BACK.match(response, sentence.start, sentence.end))
+        refers_back = (
+            follows_omission and is_scored and bool(_REFERS_BACK.match(response, sentence.start, sentence.end))
+        )
         goes_whole = is_orphan or not withheld_steps.isdisjoint(segments)
-        if goes_whole or leans or any(piece.barred for piece in sentence.pieces):
-            clauses = [] if goes_whole else list(_sound_opening(sentence, segments, barred_wordings))
+        if goes_whole or refers_back or any(piece.barred for piece in sentence.pieces):
+            clauses = [] if goes_whole else list(_leading_clauses(sentence, segments, barred_wordings))
             omissions.sentences[sentence.start] = clauses
             omissions.segments.update(segments[len(clauses) :])
             follows_omission = len(_pieces_of(clauses)) < len(sentence.pieces)
@@ -225,7 +227,7 @@ def _introductions(segments: Sequence[Segment]) -> dict[Segment, Segment]:
     return introductions
 
 
-def _sound_opening(
+def _leading_clauses(
     sentence: _Sentence, segments: Sequence[Segment], barred_wordings: list[set[str]]
 ) -> Iterator[_Clause]:
     """Yield the sentence's clauses, in the words in which they were graded, up to the first that cannot stay."""
@@ -244,9 +246,9 @@ def _sound_opening(
 
 
 def _can_stand_for(piece: ClaimEdit, segment: Segment, barred_wordings: list[set[str]]) -> bool:
-    """A part of a clause cannot, and nor can a text that would bring back all the words of a barred claim."""
+    """Whether a claim's text can replace its clause. It must cover the clause, and not repeat a barred claim."""
     is_prose = segment.block.kind not in TABLE and "```" not in segment.text
-    if not is_prose or not piece.scored or _LEANS_BACK.match(piece.text) or not holds_words(piece.text, segment.text):
+    if not is_prose or not piece.scored or _REFERS_BACK.match(piece.text) or not holds_words(piece.text, segment.text):
         return False
     own_words = set(words(piece.text))
     return not any(wording <= own_words for wording in barred_wordings)
@@ -261,7 +263,7 @@ def _kind_of(response: str, sentence: _Sentence) -> BlockKind | None:
     return segments[0].block.kind if segments else None
 
 
-def _without_idle_names(response: str, omitted: set[Segment]) -> str:
+def _without_unused_headers(response: str, omitted: set[Segment]) -> str:
     """Blank the name of each column that no row shows any more: it was checked only as a part of those rows."""
     headers = {segment.block.header for segment in omitted if segment.block.header}
     if not headers:
@@ -276,8 +278,11 @@ def _without_idle_names(response: str, omitted: set[Segment]) -> str:
 
 
 def _with_caveats(response: str, sentence: _Sentence) -> str:
-    additions = ((piece, piece.marks + (piece.caveat and f" {piece.caveat}")) for piece in sentence.pieces)
-    places = {(_caveat_place(response, piece), added) for piece, added in additions if added}
+    places = set()
+    for piece in sentence.pieces:
+        added = f"{piece.marks} {piece.caveat}" if piece.caveat else piece.marks
+        if added:
+            places.add((_caveat_place(response, piece), added))
     parts = []
     position = sentence.start
     for place, added in sorted(places):
@@ -290,5 +295,5 @@ def _with_caveats(response: str, sentence: _Sentence) -> str:
 
 def _caveat_place(response: str, piece: ClaimEdit) -> int:
     """The end of the claim, before the comma, "and" or cell border that joins it to the next."""
-    joint = _JOINT.search(response, max(piece.start, piece.end - _TAIL), piece.end)
-    return joint.start() if joint else piece.end
+    connective = _TRAILING_CONNECTIVE.search(response, max(piece.start, piece.end - _TAIL), piece.end)
+    return connective.start() if connective else piece.end

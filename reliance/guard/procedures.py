@@ -17,7 +17,7 @@ _ITEM_NUMBER = re.compile(r"\w[.)](?:\*\*)?\s+(?:\[.\] )?$")
 _BOLD_NUMBER = re.compile(r"\*\*\(?\w{1,3}[.)]\s")
 _LONGEST_MARKER = 20
 _WIDEST_BREAK = 2
-"""So many parts with no instruction may lie between two steps of one procedure."""
+"""The most parts with no instruction that may lie between two steps of one procedure."""
 
 _Part = list[Segment]
 """A paragraph, a list or a table, with what introduces it and any code that follows it."""
@@ -32,7 +32,7 @@ class Procedure:
 
 
 def find_procedures(response: str, instructions: set[Segment], scored: set[Segment]) -> Iterator[Procedure]:
-    """Numbers and code show a procedure in any language. A lone rule, as in "You must file by April", is none."""
+    """Numbering and code mark a procedure in any language. A lone rule, as in "You must file by April", does not."""
     segments = read_segments(response)
     rules = {segment for segment in instructions if only_obliges(segment.text)}
     laid_out = {segment for segment in segments if is_laid_out_as_step(response, segment)}

@@ -35,14 +35,14 @@ from truthlock.core.operations import Operation
 KIND = "repair"
 
 _MOST_CLAIMS = 10
-"""That are put right in one answer. Each takes several gradings."""
+"""How many claims of one answer are put right. Each takes several gradings."""
 _REPAIRABLE = (Grade.CONTRADICTED, Grade.UNCONFIRMED)
 
 
 def may_repair(standing: Standing) -> bool:
     """A new record would know nothing of a ruling or a withdrawal, so it could undo one."""
-    is_settled = standing.invalidated or standing.historical or any(each.leaf["ruling"] for each in standing.claims)
-    return not is_settled and not standing.stale and any(each.grade in _REPAIRABLE for each in standing.claims)
+    is_settled = standing.invalidated or standing.historical or any(claim.leaf["ruling"] for claim in standing.claims)
+    return not is_settled and not standing.stale and any(claim.grade in _REPAIRABLE for claim in standing.claims)
 
 
 def repair_id(head: Attestation) -> UUID:
@@ -125,9 +125,8 @@ def _changes(asked: Submission, answer: Answer, leaves: Sequence[ClaimJson]) -> 
         return verdict
 
     spans = [(leaf["start"], leaf["end"]) for leaf in leaves if leaf["grade"] in _REPAIRABLE]
-    cases = [
-        service.gather(_wording(answer.response, span), answer, span).case for span in _apart(spans)[:_MOST_CLAIMS]
-    ]
+    spans = _merge_overlaps(spans)[:_MOST_CLAIMS]
+    cases = [service.gather(_wording(answer.response, span), answer, span).case for span in spans]
     failed = [(case, verdict) for case in cases if (verdict := grade(case)).grade in _REPAIRABLE]
     if llm := next((spec for spec in agents.specs(agents.graders) if spec.preset), None):
         with suppress(AgentError):
@@ -135,7 +134,7 @@ def _changes(asked: Submission, answer: Answer, leaves: Sequence[ClaimJson]) -> 
     return [change for case, verdict in failed for change in corrected(case, verdict, grade)]
 
 
-def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _merge_overlaps(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """An extractor's claims may overlap. Those that do are put right as one."""
     joined: list[tuple[int, int]] = []
     for start, end in sorted(spans):
@@ -156,18 +155,17 @@ def _rewritten(response: str, leaves: Sequence[ClaimJson], changes: list[Replace
     pieces = []
     touched = []
     for leaf in leaves:
-        start = leaf["start"]
-        end = leaf["end"]
-        own = [change for change in changes if change.start < end and start < change.end]
-        start = min([start, *(each.start for each in own)])
-        end = max([end, *(each.end for each in own)])
+        own = [change for change in changes if change.start < leaf["end"] and leaf["start"] < change.end]
+        start = min([leaf["start"], *(change.start for change in own)])
+        end = max([leaf["end"], *(change.end for change in own)])
         span = moved(start, changes), moved(end, changes)
         piece = ClaimEdit(*span, _wording(text, span), scored=leaf["grade"] != Grade.NOT_APPLICABLE)
-        fails = piece.scored and not (Grade(leaf["grade"]).passes and not leaf["flags"])
-        pieces.append(with_instructions(replace(piece, barred=fails and not own), leaf["claim_type"]))
+        passes = Grade(leaf["grade"]).passes and not leaf["flags"]
+        piece = replace(piece, barred=piece.scored and not passes and not own)
+        pieces.append(with_instructions(piece, leaf["claim_type"]))
         touched.append(bool(own))
     edited = edit(text, pieces, GAP)
-    stays = any(
-        is_touched and each is Treatment.KEPT for is_touched, each in zip(touched, edited.treatments, strict=True)
-    )
-    return edited.text if stays else ""
+    for is_touched, treatment in zip(touched, edited.treatments, strict=True):
+        if is_touched and treatment is Treatment.KEPT:
+            return edited.text
+    return ""

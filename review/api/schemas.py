@@ -119,7 +119,7 @@ class ReviewCase(ReviewItem):
         response = parts.response
         claim = Claim.of(standing.claim(row.claim_id), parts)
         context = AnswerWording(response).around(claim.start, claim.end)
-        cited = [] if response is None else [each.sha256 for each in claim.evidence]
+        cited = [] if response is None else [evidence.sha256 for evidence in claim.evidence]
         return cls(
             **cls.fields_of(row),
             question=texts.get(header["question"]),

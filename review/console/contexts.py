@@ -37,7 +37,7 @@ class ClaimInContext:
 
     @property
     def key(self) -> str:
-        """A claim's subject can stand anywhere in the conversation, so only the whole of it shows two to be alike."""
+        """A claim's subject may be named anywhere in the conversation, so all of that must match."""
         turns = [[turn.role, turn.content] for turn in self.answer.history]
         return digest([turns, self.answer.question, self.answer.response, list(self.span)])
 

@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from attestations.api.schemas import Verification
-from attestations.console.claims import inspection, marked_answer
+from attestations.console.claims import claim_details, marked_answer
 from attestations.models import Attestation
 from attestations.records.standing import Standing, refresh_if_stale, signed_standing
 from claims.texts import Texts
@@ -59,7 +59,7 @@ class _RulingPage(FormPage):
         number = next(number for number, claim in enumerate(record.claims, 1) if claim.id == item.claim_id)
         is_open = item.status == Status.OPEN
         contexts = other_contexts(item, most_others) if item.status != Status.WITHDRAWN else []
-        return inspection(record, number) | {
+        return claim_details(record, number) | {
             "item": item,
             "record": record,
             "pieces": marked_answer(record),
@@ -70,9 +70,10 @@ class _RulingPage(FormPage):
 
     def ticked_others(self, item: ReviewItem, most: int) -> dict[UUID, str]:
         """Return the others of its group that the ruling is for too, each with the proposal that was seen for it."""
-        ticked = [
-            other for context in other_contexts(item, most) if self._is_ticked(context) for other in context.items
-        ]
+        ticked = []
+        for context in other_contexts(item, most):
+            if self._is_ticked(context):
+                ticked += context.items
         return {other.id: other.proposal_mark if _has_same_proposal(item, other) else "" for other in ticked}
 
     def report(self, outcomes: Sequence[ReviewItem | ConflictError]) -> str:
@@ -103,7 +104,7 @@ class ItemPage(_RulingPage):
         self.item = ReviewItem.objects.find(review_id)
 
     def stored(self) -> Json | None:
-        """An item that is no longer open is refused for that, in words of its own."""
+        """A closed item has no proposal to compare. A ruling on it is refused later, with a clearer message."""
         return {"proposal": self.item.proposal_mark} if self.item.status == Status.OPEN else None
 
     def following(self) -> UUID | None:
@@ -166,7 +167,10 @@ class Take(ItemPage):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         try:
-            (queue.release if "release" in request.POST else queue.take)(self.item.id, actor=self.actor)
+            if "release" in request.POST:
+                queue.release(self.item.id, actor=self.actor)
+            else:
+                queue.take(self.item.id, actor=self.actor)
         except ConflictError as error:
             messages.error(request, error.message)  # A page of its own would take the place of what was typed.
         if "HX-Request" not in request.headers:
@@ -203,7 +207,8 @@ class Together(_RulingPage):
         ruling = parse(Adjudication, data)
         seen: dict[UUID, str] = {}
         for item in self.items:
-            seen |= self.ticked_others(item, self.most_others) if item.status == Status.OPEN else {}
+            if item.status == Status.OPEN:
+                seen |= self.ticked_others(item, self.most_others)
         seen |= {item.id: item.proposal_mark for item in self.items}
         outcomes = adjudicate_each(seen, grade=Grade(ruling.grade), rationale=ruling.rationale, reviewer=self.actor)
         refusals = [outcome for outcome in outcomes if isinstance(outcome, ConflictError)]
@@ -223,8 +228,9 @@ def _proposal(item: ReviewItem) -> Json | None:
 
 
 def _has_same_proposal(one: ReviewItem, other: ReviewItem) -> bool:
-    opinions = (one.first_opinion or {}, other.first_opinion or {})
-    return len({(opinion.get("reviewer"), opinion.get("grade")) for opinion in opinions}) == 1
+    opinion = one.first_opinion or {}
+    other_opinion = other.first_opinion or {}
+    return all(opinion.get(name) == other_opinion.get(name) for name in ("reviewer", "grade"))
 
 
 def _claims(count: int) -> str:

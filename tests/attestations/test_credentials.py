@@ -28,7 +28,7 @@ def did_json(tenant):
 
 def grades(credential):
     subject = credential["credentialSubject"]
-    return subject["grade"], [each["grade"] for each in subject["claim"]]
+    return subject["grade"], [claim["grade"] for claim in subject["claim"]]
 
 
 def test_a_credential_checks_offline_against_the_did_document(tenant, credential_of, tmp_path, capsys):

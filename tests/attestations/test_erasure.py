@@ -26,7 +26,7 @@ def traces(tenant, home):
             cursor.execute(f'SELECT * FROM "{table}"')
             cells = [cell for row in cursor.fetchall() for cell in row]
             stored += [bytes(cell) if isinstance(cell, bytes | memoryview) else str(cell).encode() for cell in cells]
-    return {word for word in ERASED_WORDS if any(word[1:-1].encode() in each for each in stored)}
+    return {word for word in ERASED_WORDS if any(word[1:-1].encode() in data for data in stored)}
 
 
 def erase(tenant, record):
@@ -60,7 +60,7 @@ def test_erased_words_are_nowhere_and_the_old_proofs_hold(newcomer, settings):
     assert request["response"] in newcomer.check(before).texts.values()
     after = newcomer.export(record)
     assert (newcomer.check(after).manifest.withheld, after["texts"]) == ("everything", [])
-    assert [each["leaves"] for each in after["attestations"][:2]] == [each["leaves"] for each in before["attestations"]]
+    assert [link["leaves"] for link in after["attestations"][:2]] == [link["leaves"] for link in before["attestations"]]
     assert visit(f"/verify/{record['attestation']['verify_code']}", "text/html").status_code == 200
 
 
@@ -87,7 +87,7 @@ def test_retention_erases_old_records_but_for_those_on_hold(newcomer, age, erase
     with time_machine.travel(timezone.now() + timedelta(days=age)), newcomer.scope():
         enqueue("apply_retention")
         newcomer.work()
-    assert [bool(newcomer.standing(each)["erased_at"]) for each in (plain, held)] == erased
+    assert [bool(newcomer.standing(record)["erased_at"]) for record in (plain, held)] == erased
     assert problem(erase(newcomer, held)) == (409, "legal_hold")
     newcomer.call("DELETE", f"verifications/{held['id']}/legal-hold")
     assert erase(newcomer, held).status_code == 200

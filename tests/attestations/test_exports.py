@@ -65,11 +65,13 @@ def test_signed_bytes_hold_no_text_and_no_float(tenant, record):
 
 def test_evidence_or_all_text_can_be_withheld(tenant):
     record = tenant.verify(SWITCH.replace("29", "31"))
-    whole, without_evidence, bare = (tenant.export(record, each) for each in ("nothing", "evidence", "everything"))
-    assert [SWITCH in json.dumps(each) for each in (whole, without_evidence, bare)] == [True, False, False]
-    assert ["31 bar" in json.dumps(each) for each in (whole, without_evidence, bare)] == [True, True, False]
+    whole, without_evidence, bare = (
+        tenant.export(record, withheld) for withheld in ("nothing", "evidence", "everything")
+    )
+    assert [SWITCH in json.dumps(bundle) for bundle in (whole, without_evidence, bare)] == [True, False, False]
+    assert ["31 bar" in json.dumps(bundle) for bundle in (whole, without_evidence, bare)] == [True, True, False]
     assert UNCLAIMED not in json.dumps(without_evidence)
-    assert [tenant.check(each).claims[0].grade for each in (whole, without_evidence, bare)] == ["contradicted"] * 3
+    assert [tenant.check(bundle).claims[0].grade for bundle in (whole, without_evidence, bare)] == ["contradicted"] * 3
 
 
 def test_an_export_says_which_claims_were_stale(tenant):
@@ -82,7 +84,7 @@ def test_one_claim_is_proved_without_the_others(tenant):
     record = tenant.verify(f"{CHARGE} {UNKNOWN} {SWITCH}")
     proof = tenant.get(f"attestations/{record['attestation']['id']}/claims/{record['claims'][1]['id']}/proof")
     Trust.from_jwks(tenant.jwks()).check(proof["statement"], proof["signature"])
-    path = [bytes.fromhex(each) for each in proof["path"]]
+    path = [bytes.fromhex(node) for node in proof["path"]]
     root = bytes.fromhex(proof["statement"]["root"])
     assert merkle.is_included(merkle.hash_leaf(canonical(proof["leaf"])), 2, 4, path, root)
 
@@ -98,7 +100,7 @@ def test_a_retired_key_verifies_and_a_revoked_one_does_not(tenant):
         first = signing.active_key().kid
         signing.rotate(actor=COMMAND_LINE)
     tenant.invalidate(record)
-    assert len({each.key_id for each in tenant.check(tenant.export(record)).chain}) == 2
+    assert len({statement.key_id for statement in tenant.check(tenant.export(record)).chain}) == 2
     with tenant.scope():
         signing.revoke(first, actor=COMMAND_LINE)
     assert first not in [key["kid"] for key in tenant.jwks()["keys"]]

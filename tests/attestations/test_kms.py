@@ -41,7 +41,8 @@ def key(tenant, server, settings, monkeypatch):
     for name, value in AWS_ENVIRON.items():
         monkeypatch.setenv(name, value)
     server.answer = Kms()
-    settings.SIGNER, settings.AWS_ENDPOINTS = "kms", settings.AWS_ENDPOINTS | {"kms": server.url}
+    settings.SIGNER = "kms"
+    settings.AWS_ENDPOINTS = settings.AWS_ENDPOINTS | {"kms": server.url}
     with tenant.scope():
         return signing.rotate(actor=COMMAND_LINE)
 

@@ -61,8 +61,8 @@ class Life(RuleBasedStateMachine):
 
     def publish(self):
         manuals = [
-            source(f"manual-{number}", saying(each["value"]), expires=each["expires"], superseded_by=each["by"])
-            for number, each in enumerate(self.manuals)
+            source(f"manual-{number}", saying(manual["value"]), expires=manual["expires"], superseded_by=manual["by"])
+            for number, manual in enumerate(self.manuals)
         ]
         self.tenant.apply(*self.ranked([source("bulletin", saying(self.bulletin))] if self.bulletin else [], manuals))
 
@@ -146,7 +146,7 @@ class Life(RuleBasedStateMachine):
         for record in self.records:
             bundle = self.tenant.export(record)
             assert self.tenant.check(bundle).invalidated == (record["id"] in self.ended)
-            chain = [(each["statement"], each["signature"], each["leaves"]) for each in bundle["attestations"]]
+            chain = [(link["statement"], link["signature"], link["leaves"]) for link in bundle["attestations"]]
             before = self.seen.get(record["id"], [])
             assert chain[: len(before)] == before
             self.seen[record["id"]] = chain

@@ -23,15 +23,15 @@ def checkpoint_of(tenant):
 
 def proof(tenant, old, new):
     return [
-        bytes.fromhex(each) for each in visit(f"/orgs/{tenant.slug}/log/consistency?from={old}&to={new}").json()["path"]
+        bytes.fromhex(node) for node in visit(f"/orgs/{tenant.slug}/log/consistency?from={old}&to={new}").json()["path"]
     ]
 
 
 def test_stored_subtrees_give_the_proofs_of_the_whole_tree(tenant):
     entries = [bytes([number]) for number in range(13)]
-    leaves = [merkle.hash_leaf(each) for each in entries]
+    leaves = [merkle.hash_leaf(entry) for entry in entries]
     with tenant.scope():
-        assert [log.append(each) for each in entries] == list(range(13))
+        assert [log.append(entry) for entry in entries] == list(range(13))
         for size in range(1, 14):
             root = merkle.root(leaves[:size])
             for index in range(size):
@@ -48,7 +48,7 @@ def test_an_append_writes_a_logarithmic_number_of_rows_in_three_statements(tenan
         with CaptureQueriesContext(connection) as queries:
             log.append(b"the one that completes every subtree")
         assert LogNode.objects.count() - before == 7
-    assert sum("attestations_lognode" in each["sql"] for each in queries) == 3
+    assert sum("attestations_lognode" in query["sql"] for query in queries) == 3
 
 
 def test_anyone_can_see_that_the_log_only_grew(tenant):
@@ -56,7 +56,7 @@ def test_anyone_can_see_that_the_log_only_grew(tenant):
     for _ in range(3):
         tenant.verify(CHARGE)
         checkpoints.append(checkpoint_of(tenant))
-    assert [each.size for each in checkpoints] == [0, 1, 2, 3]
+    assert [checkpoint.size for checkpoint in checkpoints] == [0, 1, 2, 3]
     for earlier in checkpoints:
         check_growth(earlier, checkpoints[-1], proof(tenant, earlier.size, 3))
     with tenant.scope():

@@ -47,7 +47,7 @@ def test_that_holds_when_it_turns_up_on_a_refresh(tenant, second_thoughts):
     assert_rests_on_nothing(tenant, later)
 
 
-def test_that_holds_when_a_refresh_gives_way_between_claims(tenant, second_thoughts, monkeypatch):
+def test_that_holds_when_a_refresh_yields_its_worker_between_claims(tenant, second_thoughts, monkeypatch):
     record = tenant.verify(f"{UNCLAIMED} {CHARGE}")
     second_thoughts()
     monkeypatch.setattr("attestations.pipeline.refresh.BATCH_SIZE", 1)

@@ -182,7 +182,7 @@ def test_with_no_extractor_claims_are_refused_until_one_is_back(tenant, monkeypa
     assert tenant.refreshed(record)["grade"] == "verified"
 
 
-def test_a_run_that_gives_way_grades_each_claim_once(tenant, grader, monkeypatch):
+def test_a_run_that_yields_its_worker_grades_each_claim_once(tenant, grader, monkeypatch):
     monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
     assert grades(tenant.verify(f"{CHARGE} {SWITCH} {UNKNOWN}")) == ["verified", "verified", "unconfirmed"]
     assert grader.graded == [CHARGE, SWITCH, UNKNOWN]

@@ -19,7 +19,7 @@ def test_each_time_in_the_history_gives_the_standing_beside_it(newcomer):
         clock.shift(timedelta(minutes=1))
         newcomer.invalidate(record)
     times = re.findall(r"2026, ([\d:]+) UTC</time>", visit(address(record), "text/html").text)
-    assert [visit(f"{address(record)}?at=2026-03-01T{each}").json()["grade"] for each in times] == [
+    assert [visit(f"{address(record)}?at=2026-03-01T{time}").json()["grade"] for time in times] == [
         "verified",
         "refused",
     ]

@@ -37,7 +37,7 @@ def test_the_page_shows_claims_and_reasons_and_no_word_of_a_source(tenant):
     record = tenant.verify(f"{WRONG} It has 4 <script>alert(1)</script> feet.")
     html = page(record)
     data = visit(address(record)).content.decode()
-    assert all(each in html for each in (WRONG, "A source in force says otherwise.", "data:image/svg+xml"))
+    assert all(words in html for words in (WRONG, "A source in force says otherwise.", "data:image/svg+xml"))
     assert "<script" not in html
     assert not any(secret in shown for secret in ("29 bar", "Another number") for shown in (html, data))
 
@@ -48,7 +48,7 @@ def test_an_old_code_says_that_it_was_superseded_and_how_it_stood(tenant):
     tenant.apply([source(superseded_by=["new"]), source("new", CHARGE.replace("4.2", "3.9"))])
     assert "Out of date" in page(record)
     newer = tenant.refreshed(record)
-    assert all(each in page(record) for each in ("was superseded on", "A source that it relied on was superseded."))
+    assert all(words in page(record) for words in ("was superseded on", "A source that it relied on was superseded."))
     now = visit(address(record)).json()
     past = visit(f"{address(record)}?at={then}").json()
     assert (now["status"], grades(now), len(now["chain"])) == ("superseded", ["contradicted"], 2)
@@ -103,7 +103,7 @@ def test_a_visitor_is_rate_limited(database, settings, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     settings.LIMITS = replace(settings.LIMITS, public_requests_per_minute=2)
     replies = [Client(REMOTE_ADDR="203.0.113.9").get("/verify/GUESS") for _ in range(3)]
-    assert [each.status_code for each in replies] == [404, 404, 429]
+    assert [reply.status_code for reply in replies] == [404, 404, 429]
     assert 0 < int(replies[-1]["Retry-After"]) <= 60
 
 

@@ -48,7 +48,11 @@ def test_a_stale_claim_is_denied_before_any_refresh_has_run(tiered, grader, chan
     tiered.apply(*CHANGES[change])
     now = tiered.standing(record)
     assert (now["stale"], now["attestation"], grader.graded) == (True, record["attestation"], [CHARGE])
-    assert [tiered.decision(each, record) for each in ("act", "cite", "display")] == ["deny", "deny", "review"]
+    assert [tiered.decision(operation, record) for operation in ("act", "cite", "display")] == [
+        "deny",
+        "deny",
+        "review",
+    ]
     assert tiered.open_reviews() == []
     refreshed = tiered.refreshed(record)
     assert (refreshed["stale"], refreshed["grade"] in ("contradicted", "unconfirmed")) == (False, True)
@@ -69,7 +73,7 @@ def test_a_record_that_relied_on_the_source_is_refreshed_unasked_and_says_why(ti
     assert reason in tiered.get(f"attestations/{old['superseded_by']}")["reason"]
 
 
-def test_a_lower_tier_unsettles_only_claims_that_no_tier_decided(tiered):
+def test_a_lower_tier_makes_stale_only_claims_that_no_tier_decided(tiered):
     record = tiered.verify(f"{CHARGE} {UNKNOWN}")
     tiered.apply([], [source()], [source("notes", f"{NEW_CHARGE} {UNKNOWN}")])
     assert [claim["stale"] for claim in tiered.standing(record)["claims"]] == [False, True]
@@ -166,7 +170,7 @@ def test_a_record_that_a_revoked_key_signed_counts_as_invalidated(tiered):
         signing.revoke(signing.active_key().kid, actor=COMMAND_LINE)
         signing.rotate(actor=COMMAND_LINE)
     after = tiered.verify(CHARGE)
-    assert [tiered.decision("act", each) for each in (before, after)] == ["deny", "allow"]
+    assert [tiered.decision("act", record) for record in (before, after)] == ["deny", "allow"]
     assert tiered.standing(before)["invalidated"]
 
 

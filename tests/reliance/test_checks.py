@@ -7,7 +7,7 @@ def test_a_check_answers_for_a_claim_or_for_the_whole(tenant):
     record = tenant.verify(f"{CHARGE} {UNKNOWN}")
     whole = tenant.post("reliance-checks", {"operation": "act", "verification": record["id"]})
     one = tenant.post("reliance-checks", {"operation": "act", "claim": record["claims"][0]["id"]})
-    assert (whole["decision"], [each["decision"] for each in whole["claims"]]) == ("deny", ["allow", "deny"])
+    assert (whole["decision"], [claim["decision"] for claim in whole["claims"]]) == ("deny", ["allow", "deny"])
     assert (one["decision"], len(one["claims"]), one["attestation"]) == ("allow", 1, record["attestation"]["id"])
 
 
@@ -17,7 +17,7 @@ def test_every_check_leaves_a_row_with_the_policy_that_decided(tenant):
     tenant.apply([source()], reliance={"grid": {"cite": {"unconfirmed": "allow"}}})
     tenant.decision("cite", record)
     newer, older = tenant.get(f"reliance-checks?verification={record['id']}")["results"]
-    assert [(each["decision"], each["policy_version"]) for each in (older, newer)] == [("deny", 1), ("allow", 2)]
+    assert [(check["decision"], check["policy_version"]) for check in (older, newer)] == [("deny", 1), ("allow", 2)]
     assert older["asked_by"].startswith("key:")
     assert tenant.get("reliance-policy?version=1")["grid"]["cite"]["unconfirmed"] == "deny"
 

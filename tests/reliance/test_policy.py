@@ -23,9 +23,9 @@ policies = st.builds(Policy, grid=st.dictionaries(operations, st.dictionaries(an
     ],
 )
 def test_the_strict_grid(grade, allowed, reviewed):
-    decided = {each: Policy().decide(each, Subject(Grade(grade))) for each in Operation}
-    assert [each for each in decided if decided[each] == "allow"] == allowed.split()
-    assert [each for each in decided if decided[each] == "review"] == reviewed.split()
+    decided = {operation: Policy().decide(operation, Subject(Grade(grade))) for operation in Operation}
+    assert [operation for operation in decided if decided[operation] == "allow"] == allowed.split()
+    assert [operation for operation in decided if decided[operation] == "review"] == reviewed.split()
 
 
 @given(policies, operations, any_grade)
@@ -37,7 +37,9 @@ def test_being_flagged_or_outdated_never_earns_a_claim_more(policy, operation, g
 
 def test_a_flag_turns_allow_into_review_but_for_a_caveat():
     flagged = Subject(Grade.VERIFIED, flagged=True)
-    assert [each for each in Operation if Policy().decide(each, flagged) != "review"] == ["display_with_caveat"]
+    assert [operation for operation in Operation if Policy().decide(operation, flagged) != "review"] == [
+        "display_with_caveat"
+    ]
 
 
 def test_the_strictest_scored_claim_decides_an_answer():
@@ -45,10 +47,17 @@ def test_the_strictest_scored_claim_decides_an_answer():
     supported = Subject(Grade.SUPPORTED)
     chat = Subject(Grade.NOT_APPLICABLE)
     answers = ([verified, chat], [verified, supported], [chat], [])
-    assert [Policy().decide_answer(Operation.PUBLISH, each) for each in answers] == ["allow", "review", "deny", "deny"]
+    assert [Policy().decide_answer(Operation.PUBLISH, claims) for claims in answers] == [
+        "allow",
+        "review",
+        "deny",
+        "deny",
+    ]
 
 
 def test_a_claim_types_cell_overrides_the_organizations():
     policy = Policy(grid={"act": {"supported": "allow"}}, claim_types={"procedure": {"act": {"supported": "deny"}}})
-    decided = [policy.decide(Operation.ACT, Subject(Grade.SUPPORTED, each)) for each in ("fact", "procedure")]
+    decided = [
+        policy.decide(Operation.ACT, Subject(Grade.SUPPORTED, claim_type)) for claim_type in ("fact", "procedure")
+    ]
     assert decided == ["allow", "deny"]

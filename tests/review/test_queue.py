@@ -71,7 +71,7 @@ def test_a_ruling_needs_a_grade_on_the_scale_and_a_rationale(tenant, grade, rati
 
 def test_a_taken_item_is_its_reviewers_until_released_or_the_lease_ends(tenant):
     _, item = queued(tenant)
-    take, release = (f"reviews/{item['id']}/{each}" for each in ("take", "release"))
+    take, release = (f"reviews/{item['id']}/{action}" for action in ("take", "release"))
     tenant.post(take, role="reviewer")
     assert problem(tenant.call("POST", take)) == problem(tenant.rule(item, "verified")) == (409, "taken")
     tenant.post(release, role="reviewer")

@@ -41,7 +41,7 @@ def credential_of(verification_id: UUID, site: str) -> Json:
             "loosened": record.loosened,
             "inConversation": has_conversation(head.header),
             "isScoped": "scope" in head.header,
-            "claim": [_claim(each, record) for each in record.claims],
+            "claim": [_claim(claim, record) for claim in record.claims],
         },
         "credentialStatus": {"id": f"{home(site)}/federation/attestations/{head.id}", "type": "AttestationStatus"},
         "evidence": {
@@ -56,14 +56,15 @@ def credential_of(verification_id: UUID, site: str) -> Json:
 
 def _claim(claim: schemas.Claim, record: schemas.Verification) -> Json:
     leads = AnswerWording(record.response).around(claim.start, claim.end).leads
-    return {
-        "id": claim.id.urn,
-        "type": "GradedClaim",
-        **({} if claim.text is None else {"text": claim.text}),
-        **({"under": list(leads)} if leads else {}),
+    node: Json = {"id": claim.id.urn, "type": "GradedClaim"}
+    if claim.text is not None:
+        node["text"] = claim.text
+    if leads:
+        node["under"] = list(leads)
+    return node | {
         "grade": str(counts_as(claim, record)),
         "reason": str(claim.reason),
         "stale": claim.stale,
         "needsReview": claim.needs_review,
-        "onSuppliedEvidence": any(each.supplied and each.stance != Stance.NEUTRAL for each in claim.evidence),
+        "onSuppliedEvidence": any(cited.supplied and cited.stance != Stance.NEUTRAL for cited in claim.evidence),
     }

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from attestations import signing
-from attestations.anchors.coverage import anchors_covering
+from attestations.anchors.coverage import exported_anchors
 from attestations.api import schemas
 from attestations.federation.identity import own_did
 from attestations.federation.revocations import require_unrevoked_key
@@ -23,24 +23,24 @@ from truthlock.proofs.canonical import Json, timestamp, to_base64
 
 
 def standing_to_sign(verification_id: UUID, site: str) -> tuple[Standing, schemas.Verification]:
-    """Return the standing now, and the same with its texts, for a view that will be signed."""
+    """Return the standing now, and the same with its texts, for an envelope or a credential."""
     standing = refresh_if_stale(signed_standing(verification_id))
     require_unrevoked_key(standing)
     return standing, schemas.Verification.of(Verification.objects.find(verification_id), standing, site)
 
 
 def envelope_of(verification_id: UUID, site: str, asked: Presentation, most_evidence: int | None = None) -> Json:
-    (standing, record) = standing_to_sign(verification_id, site)
+    standing, record = standing_to_sign(verification_id, site)
     issuer_did = own_did(site)
     now = timezone.now()  # Before the snapshots are read, which may be slow.
     head = standing.head
-    (passages, left_out) = passages_of(record, most_evidence)
+    passages, left_out = passages_of(record, most_evidence)
     key = signing.active_key()
     envelope = {
         "envelope_id": str(head.id),
         "verdict": verdicts.verdict_of(record, asked.min_confidence),
         "confidence": verdicts.confidence_of(record),
-        "evidence": [_item(each, standing, issuer_did, site) for each in passages],
+        "evidence": [_evidence_entry(passage, standing, issuer_did, site) for passage in passages],
         "rationale": verdicts.rationale_of(record, asked.min_confidence),
         "issuer_did": issuer_did,
         "issued_at": timestamp(now),
@@ -66,7 +66,7 @@ def is_up_to_date(envelope: Json, verification_id: UUID, site: str, asked: Prese
     )
 
 
-def _item(passage: EnvelopePassage, standing: Standing, issuer_did: str, site: str) -> Json:
+def _evidence_entry(passage: EnvelopePassage, standing: Standing, issuer_did: str, site: str) -> Json:
     freshness = standing.freshness.get(str(passage.claim))
     return {
         "evidence_id": str(passage.id),
@@ -86,13 +86,14 @@ def _supersede_reason(head: Attestation) -> str | None:
         return None
     if head.is_final:
         return "WITHDRAW"
-    before, after = ([leaf["grade"] for leaf in each.claims] for each in (head.supersedes, head))
+    before = [leaf["grade"] for leaf in head.supersedes.claims]
+    after = [leaf["grade"] for leaf in head.claims]
     return "AMEND" if before == after else "SUPERSEDE"
 
 
 def _proofs(head: Attestation, record: schemas.Verification, jwk: Json) -> Json:
     """Return gtv's anchor fields, with the path to them: from the claims to the attestation, and on to a checkpoint."""
-    anchors = [covered.exported for covered in anchors_covering(head.log_index).values() if covered.state != "off"]
+    anchors = exported_anchors(head.log_index)
     fields = gtv_fields(anchors)
     checkpoint = {
         **head.signed,

@@ -37,9 +37,9 @@ def graph_of(
     """`envelope` lacks only this graph and its signature. It has an item of evidence for each passage."""
     issuer = envelope["issuer_did"]
     activity = f"gtv:verify-{head.id}"
-    evidence = [_evidence(*each) for each in zip(passages, envelope["evidence"], strict=True)]
-    claims = [_claim(each, record, domain) for each in record.claims]
-    sources = dict.fromkeys(each["source_did"] for each in envelope["evidence"])
+    evidence = [_evidence(passage, entry) for passage, entry in zip(passages, envelope["evidence"], strict=True)]
+    claims = [_claim(claim, record, domain) for claim in record.claims]
+    sources = dict.fromkeys(entry["source_did"] for entry in envelope["evidence"])
     nodes = [
         {"@id": issuer, "@type": "prov:Agent"},
         {
@@ -47,11 +47,11 @@ def graph_of(
             "@type": "prov:Activity",
             "prov:startedAtTime": timestamp(record.created_at),
             "prov:endedAtTime": timestamp(head.created_at),
-            "prov:used": [each["@id"] for each in (*claims, *evidence)],
+            "prov:used": [node["@id"] for node in (*claims, *evidence)],
             "prov:wasAssociatedWith": issuer,
         },
         *claims,
-        *({"@id": each, "@type": "prov:Entity"} for each in sources),
+        *({"@id": source_did, "@type": "prov:Entity"} for source_did in sources),
         *evidence,
         {
             "@id": f"gtv:verdict-{head.id}",
@@ -60,12 +60,12 @@ def graph_of(
             "gtv:confidence": envelope["confidence"],
             "gtv:rationale": envelope["rationale"],
             "prov:generatedAtTime": envelope["issued_at"],
-            "prov:wasDerivedFrom": [each["@id"] for each in evidence],
+            "prov:wasDerivedFrom": [node["@id"] for node in evidence],
             "prov:wasGeneratedBy": activity,
             "prov:wasAttributedTo": issuer,
-            "tl:about": [each["@id"] for each in claims],
+            "tl:about": [node["@id"] for node in claims],
             "tl:grade": str(grade_of(record) or Grade.NOT_APPLICABLE),
-            "tl:reason": sorted({str(each.reason) for each in deciding_claims(record)}),
+            "tl:reason": sorted({str(claim.reason) for claim in deciding_claims(record)}),
             "tl:evidenceLeftOut": left_out,
             "tl:attestation": str(head.id),
             "tl:statementSha256": head.sha256,
@@ -91,18 +91,18 @@ def _claim(claim: schemas.Claim, record: schemas.Verification, domain: str) -> J
     }
 
 
-def _evidence(passage: EnvelopePassage, item: Json) -> Json:
+def _evidence(passage: EnvelopePassage, entry: Json) -> Json:
     cited = passage.cited
     snapshot = passage.snapshot
     return {
         "@id": f"gtv:evidence-{passage.id}",
         "@type": "prov:Entity",
-        "prov:wasQuotedFrom": item["source_did"],
-        "prov:generatedAtTime": item["retrieved_at"],
-        "gtv:source": item["source_did"],
-        "gtv:stance": item["stance"],
-        "gtv:url": item["url"],
-        "gtv:raw_hash": item["raw_hash"],
+        "prov:wasQuotedFrom": entry["source_did"],
+        "prov:generatedAtTime": entry["retrieved_at"],
+        "gtv:source": entry["source_did"],
+        "gtv:stance": entry["stance"],
+        "gtv:url": entry["url"],
+        "gtv:raw_hash": entry["raw_hash"],
         "tl:about": f"gtv:claim-{passage.claim}",
         "tl:rank": cited.rank,
         "tl:currency": str(cited.currency),

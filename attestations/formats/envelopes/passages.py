@@ -1,5 +1,6 @@
 """The passages that an envelope shows."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from urllib.parse import quote
 from uuid import UUID, uuid5
@@ -29,8 +30,11 @@ class EnvelopePassage:
     def excerpt(self) -> str:
         """The whole passage if it fits, since a quote may leave out a condition."""
         text: str = self.snapshot["text"]
-        text = text if len(text) <= LONGEST_EXCERPT else self.cited.quote or text
-        return text if len(text) <= LONGEST_EXCERPT else text[: LONGEST_EXCERPT - 1] + "…"
+        if len(text) > LONGEST_EXCERPT and self.cited.quote:
+            text = self.cited.quote
+        if len(text) > LONGEST_EXCERPT:
+            text = text[: LONGEST_EXCERPT - 1] + "…"
+        return text
 
     @property
     def peer(self) -> str | None:
@@ -50,13 +54,20 @@ class EnvelopePassage:
 
 
 def passages_of(record: schemas.Verification, most: int | None) -> tuple[list[EnvelopePassage], int]:
-    """Return those that took a side, and how many more there are. What refutes comes first, and is the last to go."""
-    claims = [] if record.invalidated else record.claims
-    sided = [
-        (uuid5(claim.id, f"{place}:{cited.sha256}"), claim.id, stance, cited)
-        for claim in claims
-        for place, cited in enumerate(claim.evidence)
-        if (stance := stance_of(cited, claim, record)) != "NEUTRAL"
-    ]
-    shown = sorted(sided, key=lambda each: _ORDER.index(each[2]))[:most]
-    return [EnvelopePassage(*each, snapshots.load(each[3].sha256)) for each in shown], len(sided) - len(shown)
+    """Return the passages that take a side, refuting ones first, and how many were left out to keep within `most`."""
+    if record.invalidated:
+        return [], 0
+    by_stance = defaultdict(list)
+    for claim in record.claims:
+        for place, cited in enumerate(claim.evidence):
+            by_stance[stance_of(cited, claim, record)].append((claim, place, cited))
+    passages: list[EnvelopePassage] = []
+    left_out = 0
+    for stance in _ORDER:
+        for claim, place, cited in by_stance[stance]:
+            if len(passages) == most:
+                left_out += 1
+                continue
+            passage_id = uuid5(claim.id, f"{place}:{cited.sha256}")
+            passages.append(EnvelopePassage(passage_id, claim.id, stance, cited, snapshots.load(cited.sha256)))
+    return passages, left_out

@@ -18,7 +18,7 @@ def page(record, query="", **options):
 
 
 def states(record, query=""):
-    return {each["name"]: each["state"] for each in page(record, query).json()["anchors"]}
+    return {anchor["name"]: anchor["state"] for anchor in page(record, query).json()["anchors"]}
 
 
 @pytest.fixture(scope="session")
@@ -48,7 +48,7 @@ def check(newcomer, saved, capsys):
     """Run check-bundle with these trust roots, and return its exit code and all that it printed."""
 
     def command(bundle, *roots, flags=()):
-        given = [word for index, each in enumerate(roots) for word in ("--anchor-trust", saved(f"root-{index}", each))]
+        given = [word for index, root in enumerate(roots) for word in ("--anchor-trust", saved(f"root-{index}", root))]
         code = run(["check-bundle", saved("bundle", bundle), "--trust", saved("jwks", newcomer.jwks()), *given, *flags])
         return code, "".join(capsys.readouterr())
 

@@ -53,7 +53,7 @@ def test_our_key_in_rekor_checks_against_the_logs_key(anchored, newcomer, server
     code, output = check(bundle, root, flags=REQUIRED)
     assert (code, "rekor: confirmed at 20" in output) == (0, True)
     assert check(bundle, pem(Rekor(version).public), flags=REQUIRED)[0] == 6
-    assert not any(word in each.body for each in server.requests for word in (b"urn:", b"chiller"))
+    assert not any(word in request.body for request in server.requests for word in (b"urn:", b"chiller"))
 
 
 @pytest.mark.parametrize("version", [1, 2])

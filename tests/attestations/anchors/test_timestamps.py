@@ -95,7 +95,7 @@ def test_without_anchors_nothing_mentions_them(tenant, stamped_elsewhere):
     assert "anchor" not in json.dumps(tenant.export(record))
     assert b"nchor" not in page(record, accept="text/html").content
     with tenant.scope():
-        assert [each.state for each in anchors_covering(0).values()] == ["off"] * 5
+        assert [coverage.state for coverage in anchors_covering(0).values()] == ["off"] * 5
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ def test_each_link_of_a_chain_keeps_its_earliest_anchor(stamped, authority, chec
     assert check(stamped.export(record), authority.roots, flags=REQUIRED)[0] == 2
     stamped.work("anchor")
     configure(stamped)
-    anchored = [each["anchors"][0]["checkpoint"].split()[1] for each in stamped.export(record)["attestations"]]
+    anchored = [link["anchors"][0]["checkpoint"].split()[1] for link in stamped.export(record)["attestations"]]
     assert anchored == ["1", "2"]
     assert (states(record), states(record, before)) == (
         {"rfc3161_primary": "confirmed"},
@@ -175,7 +175,7 @@ def test_a_bad_reply_is_tried_again_and_delays_no_other_anchor(newcomer, server,
     server.answer = authority
     newcomer.work("anchor", early=True)
     output = check(newcomer.export(record), second.roots)[1]
-    assert all(each in output for each in ("primary: NOT CHECKED", "secondary: confirmed"))
+    assert all(line in output for line in ("primary: NOT CHECKED", "secondary: confirmed"))
 
 
 def test_one_request_covers_all_that_was_signed_in_the_interval(tenant, server, authority):
@@ -188,10 +188,10 @@ def test_one_request_covers_all_that_was_signed_in_the_interval(tenant, server, 
         tenant.work("catch_up_anchors", "anchor")
     records += [tenant.verify(SWITCH), tenant.verify(CHARGE)]
     tenant.work("anchor")
-    assert [states(each)["rfc3161_primary"] for each in records] == ["confirmed", "pending", "pending"]
+    assert [states(record)["rfc3161_primary"] for record in records] == ["confirmed", "pending", "pending"]
     with time_machine.travel(timezone.now() + timedelta(minutes=11)):
         tenant.work("anchor")
-    assert ({states(each)["rfc3161_primary"] for each in records}, len(server.requests)) == ({"confirmed"}, 2)
+    assert ({states(record)["rfc3161_primary"] for record in records}, len(server.requests)) == ({"confirmed"}, 2)
 
 
 def test_the_outbound_guard_applies(stamped, server, settings, caplog):

@@ -62,7 +62,7 @@ def test_a_promise_that_is_never_kept_is_asked_for_afresh(newcomer, calendar, se
     for days, submitted in (6, 1), (8, 2):
         with time_machine.travel(timezone.now() + timedelta(days=days)):
             newcomer.work(*JOBS)
-        assert [each.path for each in server.requests].count("/digest") == submitted
+        assert [request.path for request in server.requests].count("/digest") == submitted
 
 
 @needs_shared
@@ -94,7 +94,7 @@ def test_a_kpp_receipt_counts_once_kpp_repeats_it_and_never_offline(newcomer, se
     newcomer.work(*JOBS, early=True)
     assert (states(record), len(kpp.sealed)) == ({"kpp": "confirmed"}, 1)
     bundle = newcomer.export(record)
-    assert not any(each in json.dumps(bundle) for each in (Kpp.KEY, "remaining"))
+    assert not any(secret in json.dumps(bundle) for secret in (Kpp.KEY, "remaining"))
     code, output = check(bundle, flags=REQUIRED)
     assert (code, "only KPP itself" in output) == (6, True)
 

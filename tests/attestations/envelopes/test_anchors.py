@@ -24,7 +24,8 @@ def did_document(tenant):
 
 def signed_again(tenant, envelope, verdict_node=(), edit_nodes=list, **changes):
     """Return what a dishonest issuer would: a changed envelope, whose signature and graph are in order."""
-    envelope, graph = envelope | changes, json.loads(envelope["prov_graph"])
+    graph = json.loads(envelope["prov_graph"])
+    envelope = envelope | changes
     graph["@graph"] = edit_nodes(graph["@graph"])
     graph["@graph"][-1] |= {"gtv:decision": envelope["verdict"], "tl:unhashedSha256": unhashed_digest(envelope)}
     graph["@graph"][-1] |= dict(verdict_node)

@@ -44,7 +44,7 @@ def envelope_of(tenant, record):
 
 
 def summary(envelope):
-    return envelope["verdict"], envelope["confidence"], [each["stance"] for each in envelope["evidence"]]
+    return envelope["verdict"], envelope["confidence"], [entry["stance"] for entry in envelope["evidence"]]
 
 
 def no_network(url, options=None):
@@ -156,9 +156,9 @@ def test_a_flagged_pass_is_none_until_a_reviewer_has_looked(newcomer):
 
 def test_the_rationale_says_when_part_of_the_claim_was_not_checked(tenant):
     whole, partly = (
-        envelope_of(tenant, tenant.verify(each)) for each in (CHARGE, f"{CHARGE} I think it is beautiful.")
+        envelope_of(tenant, tenant.verify(answer)) for answer in (CHARGE, f"{CHARGE} I think it is beautiful.")
     )
-    assert ["leaves that part out" in each["rationale"] for each in (whole, partly)] == [False, True]
+    assert ["leaves that part out" in enveloped["rationale"] for enveloped in (whole, partly)] == [False, True]
 
 
 def test_an_envelope_gives_the_context_that_its_claims_were_graded_in(tenant):
@@ -182,18 +182,18 @@ def test_an_envelope_cannot_be_given_another_id_or_time(tenant):
 def test_the_graph_expands_offline_and_leads_from_the_verdict_to_its_source(tenant):
     envelope = envelope_of(tenant, tenant.verify(CHARGE))
     nodes = {
-        each["@id"]: each for each in jsonld.expand(json.loads(envelope["prov_graph"]), {"documentLoader": no_network})
+        node["@id"]: node for node in jsonld.expand(json.loads(envelope["prov_graph"]), {"documentLoader": no_network})
     }
 
     def follow(node, link):
         [target] = node[PROV + link]
         return nodes[target["@id"]]
 
-    [verdict] = [each for each in nodes.values() if f"{PROV}wasGeneratedBy" in each]
+    [verdict] = [node for node in nodes.values() if f"{PROV}wasGeneratedBy" in node]
     assert follow(follow(verdict, "wasDerivedFrom"), "wasQuotedFrom")["@id"].endswith("#source-manual")
     agent = follow(follow(verdict, "wasGeneratedBy"), "wasAssociatedWith")
     assert agent == {"@id": envelope["issuer_did"], "@type": [f"{PROV}Agent"]}
-    assert [each[f"{PROV}value"] for each in nodes.values() if f"{PROV}value" in each] == [[{"@value": CHARGE}]]
+    assert [node[f"{PROV}value"] for node in nodes.values() if f"{PROV}value" in node] == [[{"@value": CHARGE}]]
 
 
 @needs_shared
@@ -203,7 +203,7 @@ def test_envelopes_are_valid_against_gtvs_schema_but_for_the_anchors_that_they_l
     schema["$defs"]["AnchorProof"]["required"] = []
     long = "The R5 " + "very " * 300 + "long hose is blue."
     newcomer.apply([source(url="not an address"), source("hose", long, url="https://a.example/é d")])
-    records = [newcomer.verify(each) for each in (CHARGE, WRONG, UNKNOWN, long, "Thank you!", SWITCH)]
+    records = [newcomer.verify(answer) for answer in (CHARGE, WRONG, UNKNOWN, long, "Thank you!", SWITCH)]
     newcomer.invalidate(records[-1])
     for record in records:
         jsonschema.validate(envelope_of(newcomer, record), schema, format_checker=jsonschema.FormatChecker())

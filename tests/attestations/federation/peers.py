@@ -36,7 +36,7 @@ class StandIn(Server):
             "envelope_id": str(uuid4()),
             "verdict": self.verdict,
             "confidence": 0.9,
-            "evidence": [evidence(*each) for each in self.cites],
+            "evidence": [evidence(*citation) for citation in self.cites],
             "issuer_did": self.did,
             "rekor_uuid": "off",
             "rekor_log_index": 0,
@@ -87,23 +87,23 @@ class Hosted(Server):
 
 def connectors(peers, **options):
     """Return the connectors to the peers, their sources, and the environment that holds their keys."""
-    named = {f"peer{number}": each for number, each in enumerate(peers, 1)}
+    named = {f"peer{number}": peer for number, peer in enumerate(peers, 1)}
     specs = [
-        {"id": name, "type": "peer", "did": each.did, "url": f"{each.url}/tools/verify_claim"}
-        | ({"api_key": f"${{{name.upper()}}}"} if each.key else {})
+        {"id": name, "type": "peer", "did": peer.did, "url": f"{peer.url}/tools/verify_claim"}
+        | ({"api_key": f"${{{name.upper()}}}"} if peer.key else {})
         | options
-        for name, each in named.items()
+        for name, peer in named.items()
     ]
     sources = [{"id": name, "title": "Peer", "connector": name} for name in named]
-    return specs, sources, {name.upper(): each.key for name, each in named.items() if each.key}
+    return specs, sources, {name.upper(): peer.key for name, peer in named.items() if peer.key}
 
 
 def federate(tenant, *peers, tiers=(), above=None, below=None, **options):
     """Put the peers in one tier, between those of the tenant's own sources, and trust each as TIER_1 or as given."""
     specs, sources, environ = connectors(peers, **options)
     tenant.apply(*filter(None, [above, sources, below]), connectors=specs, environ=environ)
-    for number, (each, tier) in enumerate(zip(peers, tiers or [1] * len(peers), strict=True), 1):
-        trust(tenant, each, tier, f"Peer {number}")
+    for number, (peer, tier) in enumerate(zip(peers, tiers or [1] * len(peers), strict=True), 1):
+        trust(tenant, peer, tier, f"Peer {number}")
 
 
 def trust(tenant, peer, tier, name="Peer"):

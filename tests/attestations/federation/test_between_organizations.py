@@ -52,8 +52,8 @@ def test_an_organization_publishes_its_keys_but_not_a_revoked_one(tenant):
         signing.rotate(actor=COMMAND_LINE)
     home = f"/orgs/{tenant.slug}"
     did = f"did:web:testserver:orgs:{tenant.slug}"
-    kids = [each.kid for each in Identity.of(did, visit(f"{home}/did.json").json()).keys.values()]
-    assert kids == [each["kid"] for each in tenant.jwks()["keys"]]
+    kids = [key.kid for key in Identity.of(did, visit(f"{home}/did.json").json()).keys.values()]
+    assert kids == [key["kid"] for key in tenant.jwks()["keys"]]
     assert [visit(f"{home}/federation/keys/{kid}").status_code for kid in (*kids, revoked, "x")] == [200, 200, 410, 404]
     listed = visit(f"{home}/federation/revocations").json()
     trust = Trust.from_jwks(tenant.jwks())
@@ -73,7 +73,7 @@ def test_an_attestation_that_no_longer_stands_is_gone(tenant, outsider):
     tenant.apply([source(revision="2")])
     assert status(first).json()["status"] == "stale"
     latest = tenant.refreshed(third)
-    assert [problem(status(each)) for each in (second, third)] == [(410, "invalidated"), (410, "superseded")]
+    assert [problem(status(attested)) for attested in (second, third)] == [(410, "invalidated"), (410, "superseded")]
     revoke_key(tenant)
     assert problem(status(latest)) == (410, "revoked")
     for view in "envelope", "credential":
@@ -82,7 +82,7 @@ def test_an_attestation_that_no_longer_stands_is_gone(tenant, outsider):
 
 def test_a_peer_supports_contradicts_or_knows_nothing(asker):
     claims = CHARGE, CHARGE.replace("4.2", "9.9"), UNKNOWN
-    assert [asker.verify(each)["grade"] for each in claims] == ["supported", "contradicted", "unconfirmed"]
+    assert [asker.verify(claim)["grade"] for claim in claims] == ["supported", "contradicted", "unconfirmed"]
 
 
 def test_a_peer_that_could_not_look_is_not_one_that_found_nothing(asker, grader):
@@ -111,7 +111,7 @@ def test_a_claim_that_a_peers_model_declines_is_refused_and_the_next_is_asked(as
     assert asker.verify(SWITCH)["grade"] == "supported"
 
 
-def test_a_key_that_the_peer_revokes_unsettles_what_it_signed(asker, peer):
+def test_a_key_that_the_peer_revokes_makes_what_it_signed_stale(asker, peer):
     record = asker.verify(CHARGE)
     kid = revoke_key(peer.tenant, rotate=False)
     assert "HTTP 503" in asker.post("federation/sync")["problems"][peer.did]
@@ -130,17 +130,17 @@ def test_a_rotated_key_is_picked_up_at_once(asker, peer):
     assert (asker.verify(CHARGE)["grade"], asker.standing(record)["stale"]) == ("supported", False)
 
 
-def test_an_answer_that_the_peer_withdraws_unsettles_what_rests_on_it(asker, peer):
+def test_an_answer_that_the_peer_withdraws_makes_what_rests_on_it_stale(asker, peer):
     withdrawn = asker.verify(CHARGE)
     kept = asker.verify(CHARGE)
     peer.tenant.invalidate(peer.tenant.standing(peer.tenant.get("verifications")["results"][-1]))
     assert asker.post("federation/sync")["problems"] == {peer.did: None}
-    assert [asker.standing(each)["stale"] for each in (withdrawn, kept)] == [True, False]
+    assert [asker.standing(record)["stale"] for record in (withdrawn, kept)] == [True, False]
 
 
 def test_two_that_ask_each_other_stop_after_one_hop(asker, peer, start):
     federate(peer.tenant, start(Hosted(asker)), above=[source()])
-    assert [asker.verify(each)["grade"] for each in (CHARGE, UNKNOWN)] == ["supported", "unconfirmed"]
+    assert [asker.verify(claim)["grade"] for claim in (CHARGE, UNKNOWN)] == ["supported", "unconfirmed"]
     assert (count_records(asker), count_records(peer.tenant)) == (2, 2)
 
 

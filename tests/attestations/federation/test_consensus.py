@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from attestations.federation.answers import PeerAnswer, ties_of
+from attestations.federation.answers import PeerAnswer, identifiers_of
 from tests.attestations.federation.peers import (
     OTHER_CHARGE,
     StandIn,
@@ -79,8 +79,8 @@ def test_one_peer_under_two_names_counts_once(newcomer, start):
     ids=["apart", "one route host", "one DID host", "respelled"],
 )
 def test_peers_that_share_either_of_their_hosts_are_tied(did, url, is_tied):
-    first = ties_of(PeerAnswer("did:web:a.example", "1", "TIER_2", "one"), "https://api.a.example/verify")
-    assert bool(first & ties_of(PeerAnswer(did, "2", "TIER_2", "two"), url)) == is_tied
+    first = identifiers_of(PeerAnswer("did:web:a.example", "1", "TIER_2", "one"), "https://api.a.example/verify")
+    assert bool(first & identifiers_of(PeerAnswer(did, "2", "TIER_2", "two"), url)) == is_tied
 
 
 def test_no_weight_of_agreement_outvotes_one_dissent(newcomer, start):
@@ -89,7 +89,7 @@ def test_no_weight_of_agreement_outvotes_one_dissent(newcomer, start):
     record = newcomer.verify(CHARGE)
     [claim] = record["claims"]
     assert (*outcome(record), claim["flags"]) == ("unconfirmed", "sources_disagree", ["same_tier_conflict"])
-    assert {each["source"] for each in claim["evidence"] if each["stance"] == "contradicts"} == {"peer3"}
+    assert {cited["source"] for cited in claim["evidence"] if cited["stance"] == "contradicts"} == {"peer3"}
 
 
 def test_a_dissent_that_our_grader_does_not_see_still_shows(newcomer, start):
@@ -118,7 +118,8 @@ def test_a_verdict_is_worth_only_what_its_evidence_is(newcomer, start, peer, exp
 @needs_shared
 def test_the_refuted_sample_supports_nothing_even_if_a_trusted_peer_signs_it(newcomer, start):
     sample = json.loads((SHARED / "samples/gtv/envelopes/refuted-but-labelled-verified.json").read_bytes())
-    claim, peer = sample["evidence"][0]["excerpt"], start(StandIn())  # So that our grader would pass it.
+    claim = sample["evidence"][0]["excerpt"]  # So that our grader would pass it.
+    peer = start(StandIn())
     peer.edit = {name: sample[name] for name in ("verdict", "confidence", "evidence", "rationale")}
     federate(newcomer, peer)
     assert outcome(newcomer.verify(claim, claims=[claim])) == HELD_BACK

@@ -36,7 +36,7 @@ def command(tenant, tmp_path, capsys):
 
 
 def tiers(tenant):
-    return {each["did"]: each["trust_tier"] for each in tenant.get("federation/issuers")["results"]}
+    return {issuer["did"]: issuer["trust_tier"] for issuer in tenant.get("federation/issuers")["results"]}
 
 
 def test_gtvs_file_is_imported_once_however_it_was_saved(tenant, outsider, command):
@@ -79,7 +79,7 @@ def test_every_update_is_signed_into_a_chain(tenant, command):
     command("revoke", LAB["did"])
     log = tenant.get("federation/log")["results"]
     keys = Trust.from_jwks(tenant.jwks())
-    assert [each["statement"]["action"] for each in log] == ["added", "added", "changed", "revoked"]
+    assert [update["statement"]["action"] for update in log] == ["added", "added", "changed", "revoked"]
     assert check_trust_log(log, keys) in json.dumps(tenant.get("audit-log"))
     assert command("log")[0] == 0
     with pytest.raises(MismatchError):
@@ -125,10 +125,10 @@ def test_a_ruling_rests_on_the_peers_below_the_deciding_tier_too(newcomer, start
     newcomer.rule(newcomer.open_reviews()[0], "verified")
     unruled = newcomer.verify(CHARGE)
     WITHDRAWALS["issuer"](newcomer, peer)
-    assert [newcomer.standing(each)["stale"] for each in (ruled, unruled)] == [True, False]
+    assert [newcomer.standing(record)["stale"] for record in (ruled, unruled)] == [True, False]
 
 
-def test_a_change_of_name_unsettles_nothing(newcomer, start):
+def test_a_change_of_name_makes_nothing_stale(newcomer, start):
     peer = start(StandIn())
     federate(newcomer, peer)
     record = newcomer.verify(CHARGE)

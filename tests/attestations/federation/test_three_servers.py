@@ -32,20 +32,20 @@ class Member:
         self.key = self.api.headers["Authorization"].removeprefix("Bearer ")
 
     def join(self, everyone):
-        others = [each for each in everyone if each is not self]
+        others = [server for server in everyone if server is not self]
         file, environ = file_of(self.slug, others)
         self.site.environ |= environ
         (self.site.home / "org.json").write_text(json.dumps(file))
         self.site.output("apply", self.site.home / "org.json")
         self.web = self.site.serve()
-        for each in others:
-            self.api.post("/api/v1/federation/issuers", json={"did": each.did, "trust_tier": "TIER_2"})
+        for peer in others:
+            self.api.post("/api/v1/federation/issuers", json={"did": peer.did, "trust_tier": "TIER_2"})
 
 
 def test_agreement_disagreement_a_peer_down_and_a_key_revoked(start):
     with ThreadPoolExecutor() as pool:
         east, north, south = everyone = list(pool.map(Member, MANUALS, [start(Installation()) for _ in MANUALS]))
-        list(pool.map(lambda each: each.join(everyone), everyone))
+        list(pool.map(lambda server: server.join(everyone), everyone))
 
     def verify(claim):
         return east.api.post("/api/v1/verifications?wait=60", json={"response": claim}).json()
@@ -58,9 +58,9 @@ def test_agreement_disagreement_a_peer_down_and_a_key_revoked(start):
     disputed = verify(SWITCH)
     assert (outcome(agreed), may_cite(agreed)) == (("supported", "capped_tier"), True)
     assert outcome(disputed) == ("unconfirmed", "sources_disagree")
-    assert [each["stance"] for each in disputed["claims"][0]["evidence"][:2]] == ["supports", "contradicts"]
+    assert [cited["stance"] for cited in disputed["claims"][0]["evidence"][:2]] == ["supports", "contradicts"]
     assert outcome(verify(UNKNOWN)) == ("unconfirmed", "no_evidence")
-    assert [len(each.api.get("/api/v1/verifications").json()["results"]) for each in everyone] == [3, 3, 3]
+    assert [len(server.api.get("/api/v1/verifications").json()["results"]) for server in everyone] == [3, 3, 3]
 
     kid = north.api.get("/orgs/north/jwks.json").json()["keys"][0]["kid"]
     north.site.output("signing-keys", "revoke", "--org", "north", f"--kid={kid}")

@@ -34,8 +34,8 @@ def changed(value):
     if isinstance(value, dict):
         yield value | {"time": "2001-01-01"}
         for name, part in value.items():
-            yield {key: each for key, each in value.items() if key != name}
-            yield from (value | {name: each} for each in changed(part))
+            yield {key: member for key, member in value.items() if key != name}
+            yield from (value | {name: altered} for altered in changed(part))
     elif isinstance(value, list):
         yield from ([*value, "00" * 32], value[1:], ["00" * 32, *value[1:]])
     elif isinstance(value, int):
@@ -48,9 +48,9 @@ def test_no_part_of_a_receipt_can_be_changed(tenant, receipt, trust):
     second = tenant.post("receipts", {"content_sha256": content_sha256(TEXT)})
     forged = list(changed(second))
     assert len(forged) > 60
-    for each in forged:
+    for forgery in forged:
         with pytest.raises(ProofError):
-            check_receipt(each, TEXT, trust)
+            check_receipt(forgery, TEXT, trust)
 
 
 def test_the_text_is_not_normalized(receipt, trust):
@@ -75,9 +75,9 @@ def test_what_is_not_a_receipt_is_unreadable(tenant, receipt, trust):
         json.dumps(receipt).replace('"version": 1', '"version": 1, "version": 1'),
         *("{", "[1]", b"\xff", 5, "\ud800"),
     ]
-    for each in others:
+    for other in others:
         with pytest.raises(UnreadableError):
-            check_receipt(each, TEXT, trust)
+            check_receipt(other, TEXT, trust)
 
 
 def test_only_the_issuers_keys_and_log_will_do(receipt, tenant, outsider):

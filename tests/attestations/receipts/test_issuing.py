@@ -23,7 +23,7 @@ def test_receipts_and_records_share_one_log(tenant, receipt, trust, grader):
     record = tenant.verify(CHARGE)
     later = tenant.post("receipts", {"content_sha256": f"sha256:{HASH.upper()}"})
     bundle = tenant.export(record)
-    assert [each["log"]["index"] for each in (receipt, bundle["attestations"][0], later)] == [0, 1, 2]
+    assert [entry["log"]["index"] for entry in (receipt, bundle["attestations"][0], later)] == [0, 1, 2]
     assert tenant.check(bundle)
     assert check_receipt(later, TEXT, trust)
     assert tenant.get(f"receipts/{receipt['statement']['id']}") == receipt
@@ -31,13 +31,17 @@ def test_receipts_and_records_share_one_log(tenant, receipt, trust, grader):
 
 def test_receipts_are_found_by_their_hash(tenant, receipt):
     tenant.post("receipts", {"content_sha256": "0" * 64})
-    assert [each["id"] for each in tenant.get(f"receipts?content_sha256={HASH}")["results"]] == [
+    assert [listed["id"] for listed in tenant.get(f"receipts?content_sha256={HASH}")["results"]] == [
         receipt["statement"]["id"]
     ]
 
 
 def test_anything_but_a_hash_is_refused(tenant):
-    for body in ({}, {"text": TEXT}, *({"content_sha256": each} for each in ("", HASH[1:], "g" * 64, "٠" * 64, 5))):
+    for body in (
+        {},
+        {"text": TEXT},
+        *({"content_sha256": bad_hash} for bad_hash in ("", HASH[1:], "g" * 64, "٠" * 64, 5)),
+    ):
         assert problem(tenant.call("POST", "receipts", body)) == (422, "invalid_input")
 
 
@@ -69,8 +73,8 @@ def test_receipts_issued_at_once_each_get_their_own_entry(tenant, trust):
 
     with ThreadPoolExecutor(4) as pool:
         receipts = list(pool.map(issue, [tenant.key()] * 12))
-    assert sorted(each["log"]["index"] for each in receipts) == list(range(12))
-    assert all(check_receipt(each, TEXT, trust) for each in receipts)
+    assert sorted(receipt["log"]["index"] for receipt in receipts) == list(range(12))
+    assert all(check_receipt(receipt, TEXT, trust) for receipt in receipts)
 
 
 def test_a_key_rotated_while_signing_signs_nothing(tenant, monkeypatch):
@@ -92,7 +96,10 @@ def test_anyone_can_check_an_id(receipt, trust):
     address = f"/receipts/{receipt['statement']['id']}"
     shown = visit(address).json()
     assert (shown["valid"], shown["organization"], shown["receipt"]) == (True, "Chiller service", receipt)
-    assert [visit(f"{address}?content_sha256={each}").json()["valid"] for each in (HASH, "0" * 64)] == [True, False]
+    assert [visit(f"{address}?content_sha256={content_hash}").json()["valid"] for content_hash in (HASH, "0" * 64)] == [
+        True,
+        False,
+    ]
     for query in ("content_sha256=", f"sha256={HASH}"):
         assert problem(visit(f"{address}?{query}")) == (422, "invalid_input")
     for invented in (uuid4(), "0" * 24, "%00"):
@@ -114,5 +121,7 @@ def test_a_retired_key_still_vouches_and_a_revoked_one_does_not(tenant, receipt)
 def test_turning_public_pages_off_hides_receipts(tenant, receipt):
     tenant.apply([source()], records={"public_page": "off"})
     for query in ("", "?content_sha256=faulty"):
-        hidden, unknown = (visit(f"/receipts/{each}{query}") for each in (receipt["statement"]["id"], uuid4()))
+        hidden, unknown = (
+            visit(f"/receipts/{receipt_id}{query}") for receipt_id in (receipt["statement"]["id"], uuid4())
+        )
         assert hidden.content == unknown.content

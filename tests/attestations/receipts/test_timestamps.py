@@ -1,4 +1,4 @@
-"""A receipt with its outside timestamp, through each door."""
+"""A receipt with its outside timestamp, through each interface."""
 
 import json
 from base64 import b64decode

@@ -158,5 +158,5 @@ def test_no_word_of_a_barred_span_survives_however_spans_overlap(joints, spans):
             assert not any(word in result.text for word in held)
         elif treatment != "left_out":
             assert all(word in result.text for word in held)
-    if not any(each.barred or each.caveat for each in pieces):
+    if not any(piece.barred or piece.caveat for piece in pieces):
         assert result.text == response

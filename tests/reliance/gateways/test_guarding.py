@@ -25,13 +25,13 @@ def test_only_what_is_allowed_is_kept(tenant):
     record = tenant.verify(MIXED)
     guarded = guard(tenant, record)
     assert (guarded["decision"], guarded["text"]) == ("deny", f"{CHARGE} {GAP}")
-    assert [(each["decision"], each["treatment"]) for each in guarded["claims"]] == [
+    assert [(claim["decision"], claim["treatment"]) for claim in guarded["claims"]] == [
         ("allow", "kept"),
         ("deny", "left_out"),
         ("review", "left_out"),
     ]
-    assert [each["id"] for each in tenant.get("reliance-checks")["results"]] == [guarded["reliance_check"]]
-    assert [each["claim"] for each in tenant.open_reviews()] == [record["claims"][2]["id"]]
+    assert [check["id"] for check in tenant.get("reliance-checks")["results"]] == [guarded["reliance_check"]]
+    assert [review["claim"] for review in tenant.open_reviews()] == [record["claims"][2]["id"]]
 
 
 def test_caveats_use_the_organizations_labels_and_quote_no_source(tenant):
@@ -92,12 +92,15 @@ def test_a_lead_in_that_states_no_fact_stays_for_every_operation(tenant):
 
 def test_small_talk_alone_follows_its_own_column(tenant):
     record = tenant.verify("Hello! How can I help?")
-    assert [guard(tenant, record, operation=each)["text"] for each in ("display", "act")] == [record["response"], ""]
+    assert [guard(tenant, record, operation=operation)["text"] for operation in ("display", "act")] == [
+        record["response"],
+        "",
+    ]
 
 
 def test_an_opinion_is_left_out_where_the_policy_denies_it(tenant):
     record = tenant.verify(f"Sure! {CHARGE} {OPINION}")
-    assert [each["grade"] for each in record["claims"]] == ["not_applicable", "verified", "not_applicable"]
+    assert [claim["grade"] for claim in record["claims"]] == ["not_applicable", "verified", "not_applicable"]
     assert guard(tenant, record)["text"] == record["response"]
     assert guard(tenant, record, operation="publish")["text"] == f"Sure! {CHARGE} {GAP}"
 

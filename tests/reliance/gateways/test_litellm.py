@@ -140,7 +140,7 @@ def test_a_question_does_not_outlive_the_erasure_of_its_record(ask, worker, tena
     assert asked_of_the_latest(tenant) == "Is Ada's chiller full?"
     for record in tenant.get("verifications")["results"]:
         tenant.post(f"verifications/{record['id']}/erase")
-    assert not any(b"Ada's" in each for each in cache._cache.values())
+    assert not any(b"Ada's" in cached for cached in cache._cache.values())
     assert ask(CHARGE, litellm_call_id="one").json() == {"action": "NONE"}
     assert asked_of_the_latest(tenant) is None
 

@@ -23,7 +23,7 @@ def test_a_wrong_value_is_put_right_in_a_record_of_its_own(tenant):
     record = tenant.verify(f"{CHARGE}\n\n- {WRONG.replace('31 bar', '**31 bar**')}", question=QUESTION)
     guarded = repair(tenant, record)
     assert guarded["text"] == record["response"].replace("31", "29")
-    assert (guarded["decision"], [each["treatment"] for each in guarded["claims"]]) == ("deny", ["kept", "repaired"])
+    assert (guarded["decision"], [claim["treatment"] for claim in guarded["claims"]]) == ("deny", ["kept", "repaired"])
     second = tenant.standing({"id": guarded["repaired"]})
     assert (second["response"], second["question"], second["grade"]) == (guarded["text"], QUESTION, "verified")
     assert second["attestation"] == guarded["attestation"]
@@ -40,7 +40,7 @@ def test_a_repair_is_made_once(tenant):
 def test_what_has_no_repair_is_left_out_of_one(tenant):
     guarded = repair(tenant, tenant.verify(f"{WRONG} {UNKNOWN}"))
     assert guarded["text"] == f"{SWITCH} […]"
-    assert [each["treatment"] for each in guarded["claims"]] == ["repaired", "left_out"]
+    assert [claim["treatment"] for claim in guarded["claims"]] == ["repaired", "left_out"]
 
 
 @pytest.mark.parametrize("answer", [CHARGE, f"{CHARGE} {UNKNOWN}"])

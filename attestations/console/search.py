@@ -62,5 +62,7 @@ def _with_words(rows: QuerySet[Verification], words: list[str]) -> QuerySet[Veri
 
 def _spellings(word: str) -> list[str]:
     cases = [word] if word.isascii() else [word, word.lower(), word.capitalize(), word.upper()]
-    spellings = (re.sub(f"[{_APOSTROPHES}]", apostrophe, case) for case in cases for apostrophe in _APOSTROPHES)
+    spellings = []
+    for case in cases:
+        spellings += [re.sub(f"[{_APOSTROPHES}]", apostrophe, case) for apostrophe in _APOSTROPHES]
     return list(dict.fromkeys(spellings))

@@ -53,7 +53,10 @@ class GridForm(Form):
 
     @property
     def rows(self) -> list[tuple[Operation, list[forms.BoundField]]]:
-        return [(operation, [self[f"{operation}.{grade}"] for grade in Grade]) for operation in Operation]
+        return [(operation, self._row(operation)) for operation in Operation]
+
+    def _row(self, operation: Operation) -> list[forms.BoundField]:
+        return [self[f"{operation}.{grade}"] for grade in Grade]
 
 
 class EditGrid(FormPage):

@@ -188,7 +188,7 @@ def _omissions(response: str, sentences: list[_Sentence], withheld: list[Procedu
     omissions = _Omissions()
     barred = [piece for sentence in sentences for piece in sentence.pieces if piece.barred]
     withheld_steps = {step for procedure in withheld for step in procedure.steps}
-    texts = {text for piece in barred for text in (piece.text, response[piece.start : piece.end])}
+    texts = {piece.text for piece in barred} | {response[piece.start : piece.end] for piece in barred}
     barred_wordings = [wording for text in texts if (wording := set(words(text)))]
     introductions = _introductions(read_segments(response))
     follows_omission = False

@@ -65,9 +65,9 @@ def test_signed_bytes_hold_no_text_and_no_float(tenant, record):
 
 def test_evidence_or_all_text_can_be_withheld(tenant):
     record = tenant.verify(SWITCH.replace("29", "31"))
-    whole, without_evidence, bare = (
-        tenant.export(record, withheld) for withheld in ("nothing", "evidence", "everything")
-    )
+    whole = tenant.export(record, "nothing")
+    without_evidence = tenant.export(record, "evidence")
+    bare = tenant.export(record, "everything")
     assert [SWITCH in json.dumps(bundle) for bundle in (whole, without_evidence, bare)] == [True, False, False]
     assert ["31 bar" in json.dumps(bundle) for bundle in (whole, without_evidence, bare)] == [True, True, False]
     assert UNCLAIMED not in json.dumps(without_evidence)

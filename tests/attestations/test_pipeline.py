@@ -32,12 +32,8 @@ def test_an_answer_is_accepted_then_graded_and_signed(tenant):
     assert (record["status"], record["grade"]) == ("completed", "contradicted")
     assert all(answer[claim["start"] : claim["end"]] == claim["snippet"] for claim in record["claims"])
     cited = record["claims"][2]["evidence"][0]
-    assert (cited["source"], cited["tier"], cited["stance"], cited["quote"]) == (
-        "manual",
-        "Tier 1",
-        "contradicts",
-        SWITCH,
-    )
+    assert (cited["source"], cited["tier"]) == ("manual", "Tier 1")
+    assert (cited["stance"], cited["quote"]) == ("contradicts", SWITCH)
 
 
 def test_an_answer_with_no_claim_has_no_grade(tenant):

@@ -71,7 +71,8 @@ def test_a_ruling_needs_a_grade_on_the_scale_and_a_rationale(tenant, grade, rati
 
 def test_a_taken_item_is_its_reviewers_until_released_or_the_lease_ends(tenant):
     _, item = queued(tenant)
-    take, release = (f"reviews/{item['id']}/{action}" for action in ("take", "release"))
+    take = f"reviews/{item['id']}/take"
+    release = f"reviews/{item['id']}/release"
     tenant.post(take, role="reviewer")
     assert problem(tenant.call("POST", take)) == problem(tenant.rule(item, "verified")) == (409, "taken")
     tenant.post(release, role="reviewer")
@@ -100,7 +101,8 @@ def test_a_raise_can_need_a_second_person(newcomer):
     newcomer.apply([source()], review={"second_reviewer": True})
     with newcomer.scope():
         access.set_member("first@example.org", role=Role.REVIEWER, actor=COMMAND_LINE)
-    own, spare = (newcomer.new_key("reviewer", email="first@example.org") for _ in range(2))
+    own = newcomer.new_key("reviewer", email="first@example.org")
+    spare = newcomer.new_key("reviewer", email="first@example.org")
     record, item = queued(newcomer)
     assert newcomer.rule(item, "verified", key=own).status_code == 202
     assert problem(newcomer.rule(item, "verified", key=spare)) == (409, "second_reviewer_needed")

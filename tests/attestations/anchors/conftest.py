@@ -48,7 +48,9 @@ def check(newcomer, saved, capsys):
     """Run check-bundle with these trust roots, and return its exit code and all that it printed."""
 
     def command(bundle, *roots, flags=()):
-        given = [word for index, root in enumerate(roots) for word in ("--anchor-trust", saved(f"root-{index}", root))]
+        given = []
+        for index, root in enumerate(roots):
+            given += ["--anchor-trust", saved(f"root-{index}", root)]
         code = run(["check-bundle", saved("bundle", bundle), "--trust", saved("jwks", newcomer.jwks()), *given, *flags])
         return code, "".join(capsys.readouterr())
 

@@ -147,9 +147,11 @@ def test_cosign_accepts_our_signature_and_its_proofs(anchored, newcomer, saved, 
     command = [program("cosign"), "verify-blob", "--offline", "--trusted-root", saved("root.json", root)]
     command += ["--bundle", saved("bundle.json", json.dumps(anchor["proof"]["bundle"]))]
     command += (identity if keyless else ["--key", key]) + ["--use-signed-timestamps"] * (version == 2)
-    true, changed = (
-        subprocess.run([*command, saved("blob", text)], capture_output=True, env={"HOME": str(tmp_path)})
-        for text in (anchor["checkpoint"], anchor["checkpoint"] + " ")
+    true = subprocess.run(
+        [*command, saved("blob", anchor["checkpoint"])], capture_output=True, env={"HOME": str(tmp_path)}
+    )
+    changed = subprocess.run(
+        [*command, saved("blob", anchor["checkpoint"] + " ")], capture_output=True, env={"HOME": str(tmp_path)}
     )
     assert (true.returncode, changed.returncode) == (0, 1), true.stderr
 

@@ -145,7 +145,9 @@ def test_a_stranger_is_told_from_a_changed_envelope(tenant, outsider, command):
 
 
 def test_an_issuer_cannot_sign_a_verdict_that_its_attestation_does_not_bear_out(tenant, command):
-    true, false, mixed = (envelope_of(tenant, tenant.verify(text)) for text in (CHARGE, WRONG, f"{SWITCH} {WRONG}"))
+    true = envelope_of(tenant, tenant.verify(CHARGE))
+    false = envelope_of(tenant, tenant.verify(WRONG))
+    mixed = envelope_of(tenant, tenant.verify(f"{SWITCH} {WRONG}"))
     past = envelope_of(tenant, tenant.verify(CHARGE, as_of="2025-06-01"))
     withdrawn = tenant.verify(CHARGE)
     tenant.invalidate(withdrawn)

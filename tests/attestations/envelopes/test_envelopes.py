@@ -127,7 +127,9 @@ def test_an_outranked_passage_only_qualifies(newcomer):
 
 
 def test_a_pass_that_no_longer_stands_is_none(tenant):
-    stale, invalidated, erased = (tenant.verify(CHARGE) for _ in range(3))
+    stale = tenant.verify(CHARGE)
+    invalidated = tenant.verify(CHARGE)
+    erased = tenant.verify(CHARGE)
     assert summary(envelope_of(tenant, tenant.verify(CHARGE, as_of="2025-06-01"))) == ("UNVERIFIED", 0, ["QUALIFIES"])
     tenant.invalidate(invalidated)
     tenant.post(f"verifications/{erased['id']}/erase")
@@ -155,9 +157,8 @@ def test_a_flagged_pass_is_none_until_a_reviewer_has_looked(newcomer):
 
 
 def test_the_rationale_says_when_part_of_the_claim_was_not_checked(tenant):
-    whole, partly = (
-        envelope_of(tenant, tenant.verify(answer)) for answer in (CHARGE, f"{CHARGE} I think it is beautiful.")
-    )
+    whole = envelope_of(tenant, tenant.verify(CHARGE))
+    partly = envelope_of(tenant, tenant.verify(f"{CHARGE} I think it is beautiful."))
     assert ["leaves that part out" in enveloped["rationale"] for enveloped in (whole, partly)] == [False, True]
 
 

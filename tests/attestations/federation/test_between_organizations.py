@@ -67,7 +67,9 @@ def test_an_attestation_that_no_longer_stands_is_gone(tenant, outsider):
     def status(record, of=tenant):
         return visit(f"/orgs/{of.slug}/federation/attestations/{record['attestation']['id']}")
 
-    first, second, third = (tenant.verify(CHARGE) for _ in range(3))
+    first = tenant.verify(CHARGE)
+    second = tenant.verify(CHARGE)
+    third = tenant.verify(CHARGE)
     assert (status(first).json()["status"], status(first, outsider).status_code) == ("current", 404)
     tenant.invalidate(second)
     tenant.apply([source(revision="2")])

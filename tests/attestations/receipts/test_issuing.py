@@ -121,7 +121,6 @@ def test_a_retired_key_still_vouches_and_a_revoked_one_does_not(tenant, receipt)
 def test_turning_public_pages_off_hides_receipts(tenant, receipt):
     tenant.apply([source()], records={"public_page": "off"})
     for query in ("", "?content_sha256=faulty"):
-        hidden, unknown = (
-            visit(f"/receipts/{receipt_id}{query}") for receipt_id in (receipt["statement"]["id"], uuid4())
-        )
+        hidden = visit(f"/receipts/{receipt['statement']['id']}{query}")
+        unknown = visit(f"/receipts/{uuid4()}{query}")
         assert hidden.content == unknown.content

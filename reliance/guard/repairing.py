@@ -1,6 +1,5 @@
 """Putting an answer right from its sources. The new text is a record of its own, which names the first."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from uuid import UUID, uuid5
 
 from attestations.models import Attestation
 from attestations.records.standing import Standing, signed_standing
+from attestations.records.waiting import Deadline, await_finished
 from claims.config import AGENTS
 from claims.extraction.base import Answer
 from claims.extraction.segments import segments_at
@@ -24,24 +24,25 @@ from orgs.models import WatchedJob
 from orgs.organizations import org_lock
 from orgs.roles import Actor
 from reliance.checks import POLICY, decide
-from reliance.guard.editing import GAP, ClaimEdit, Treatment, edit, with_instructions
+from reliance.guard.editing import GAP, ClaimEdit, edit, with_instructions
+from reliance.guard.treatment import Treatment
 from reliance.policy import Decision
 from truthlock.core.errors import AgentError, ConflictError
 from truthlock.core.grades import Grade
+from truthlock.core.leaf_types import ClaimJson
 from truthlock.core.operations import Operation
-from truthlock.proofs.canonical import Json
 
 KIND = "repair"
 
 _MOST_CLAIMS = 10
-"""That are put right in one answer. Each takes several gradings."""
+"""How many claims of one answer are put right. Each takes several gradings."""
 _REPAIRABLE = (Grade.CONTRADICTED, Grade.UNCONFIRMED)
 
 
 def may_repair(standing: Standing) -> bool:
     """A new record would know nothing of a ruling or a withdrawal, so it could undo one."""
-    is_settled = standing.invalidated or standing.historical or any(each.leaf["ruling"] for each in standing.claims)
-    return not is_settled and not standing.stale and any(each.grade in _REPAIRABLE for each in standing.claims)
+    is_settled = standing.invalidated or standing.historical or any(claim.leaf["ruling"] for claim in standing.claims)
+    return not is_settled and not standing.stale and any(claim.grade in _REPAIRABLE for claim in standing.claims)
 
 
 def repair_id(head: Attestation) -> UUID:
@@ -62,24 +63,36 @@ def passing_repair(standing: Standing, operation: Operation, *, wait: float, act
     """Return the repair's verification, if there is one and it passes. Raise ConflictError while it is under way."""
     if not may_repair(standing):
         return None
-    deadline = time.monotonic() + wait
-    repairs = Verification.objects.filter(pk=repair_id(standing.head))
-    if not repairs.exists():
-        job = start_repair(standing.head, actor)
-        if notifications.wait_for(
-            lambda: WatchedJob.objects.find(job.id), lambda row: not row.is_waiting, wait, job.id
-        ).is_waiting:
-            raise _unfinished()
-    left = max(0, deadline - time.monotonic())
-    row = notifications.wait_for(repairs.first, lambda row: not row or row.is_finished, left, repair_id(standing.head))
-    if row and not row.is_finished:
-        raise _unfinished()
-    if not row or row.status != Verification.Status.COMPLETED:
+    verification = _await_repair(standing.head, wait, actor)
+    if verification is None or verification.status != Verification.Status.COMPLETED:
         return None
-    repair = signed_standing(row.id)
-    # Asked with no trace, so that a repair that nobody will see opens no review. A stale one is refreshed when checked.
-    is_allowed = repair.stale or decide(POLICY.current().spec, operation, repair, repair.claims)[0] == Decision.ALLOW
-    return row.id if is_allowed and repair.grade and repair.grade.passes else None
+    repair = signed_standing(verification.id)
+    if repair.grade is None or not repair.grade.passes:
+        return None
+    if repair.stale:  # The guard's own check will have it refreshed.
+        return verification.id
+    # This is no recorded check, so a repair that nobody will see opens no review.
+    decision, _ = decide(POLICY.current().spec, operation, repair, repair.claims)
+    return verification.id if decision == Decision.ALLOW else None
+
+
+def _await_repair(head: Attestation, wait: float, actor: Actor) -> Verification | None:
+    """Start a repair if need be, and return its finished verification, or None if nothing could be put right."""
+    deadline = Deadline(wait)
+    repairs = Verification.objects.filter(pk=repair_id(head))
+    if not repairs.exists():
+        job_id = start_repair(head, actor).id
+        job = notifications.wait_for(
+            lambda: WatchedJob.objects.find(job_id), lambda row: not row.is_waiting, wait, job_id
+        )
+        if job.is_waiting:
+            raise _unfinished()
+        if not repairs.exists():
+            return None
+    verification = await_finished(repair_id(head), deadline.seconds_left)
+    if not verification.is_finished:
+        raise _unfinished()
+    return verification
 
 
 def _unfinished() -> ConflictError:
@@ -101,7 +114,7 @@ def repair_job(run: watched_jobs.WatchedRun) -> None:
     run.end(WatchedJob.Status.DONE, "")
 
 
-def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[Replacement]:
+def _changes(asked: Submission, answer: Answer, leaves: Sequence[ClaimJson]) -> list[Replacement]:
     agents = AGENTS.current().spec
     service = GradingService.today(asked)
 
@@ -112,9 +125,8 @@ def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[
         return verdict
 
     spans = [(leaf["start"], leaf["end"]) for leaf in leaves if leaf["grade"] in _REPAIRABLE]
-    cases = [
-        service.gather(_wording(answer.response, span), answer, span).case for span in _apart(spans)[:_MOST_CLAIMS]
-    ]
+    spans = _merge_overlaps(spans)[:_MOST_CLAIMS]
+    cases = [service.gather(_wording(answer.response, span), answer, span).case for span in spans]
     failed = [(case, verdict) for case in cases if (verdict := grade(case)).grade in _REPAIRABLE]
     if llm := next((spec for spec in agents.specs(agents.graders) if spec.preset), None):
         with suppress(AgentError):
@@ -122,7 +134,7 @@ def _changes(asked: Submission, answer: Answer, leaves: Sequence[Json]) -> list[
     return [change for case, verdict in failed for change in corrected(case, verdict, grade)]
 
 
-def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _merge_overlaps(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """An extractor's claims may overlap. Those that do are put right as one."""
     joined: list[tuple[int, int]] = []
     for start, end in sorted(spans):
@@ -137,24 +149,23 @@ def _wording(response: str, span: tuple[int, int]) -> str:
     return " ".join(segment.text for segment in segments_at(response, span))
 
 
-def _rewritten(response: str, leaves: Sequence[Json], changes: list[Replacement]) -> str:
+def _rewritten(response: str, leaves: Sequence[ClaimJson], changes: list[Replacement]) -> str:
     """Return the answer with the changes, and without the other claims that fail. It is empty if no change stays."""
     text = changed(response, changes)
     pieces = []
     touched = []
     for leaf in leaves:
-        start = leaf["start"]
-        end = leaf["end"]
-        own = [change for change in changes if change.start < end and start < change.end]
-        start = min([start, *(each.start for each in own)])
-        end = max([end, *(each.end for each in own)])
+        own = [change for change in changes if change.start < leaf["end"] and leaf["start"] < change.end]
+        start = min([leaf["start"], *(change.start for change in own)])
+        end = max([leaf["end"], *(change.end for change in own)])
         span = moved(start, changes), moved(end, changes)
         piece = ClaimEdit(*span, _wording(text, span), scored=leaf["grade"] != Grade.NOT_APPLICABLE)
-        fails = piece.scored and not (Grade(leaf["grade"]).passes and not leaf["flags"])
-        pieces.append(with_instructions(replace(piece, barred=fails and not own), leaf["claim_type"]))
+        passes = Grade(leaf["grade"]).passes and not leaf["flags"]
+        piece = replace(piece, barred=piece.scored and not passes and not own)
+        pieces.append(with_instructions(piece, leaf["claim_type"]))
         touched.append(bool(own))
     edited = edit(text, pieces, GAP)
-    stays = any(
-        is_touched and each is Treatment.KEPT for is_touched, each in zip(touched, edited.treatments, strict=True)
-    )
-    return edited.text if stays else ""
+    for is_touched, treatment in zip(touched, edited.treatments, strict=True):
+        if is_touched and treatment is Treatment.KEPT:
+            return edited.text
+    return ""

@@ -53,7 +53,7 @@ def test_our_key_in_rekor_checks_against_the_logs_key(anchored, newcomer, server
     code, output = check(bundle, root, flags=REQUIRED)
     assert (code, "rekor: confirmed at 20" in output) == (0, True)
     assert check(bundle, pem(Rekor(version).public), flags=REQUIRED)[0] == 6
-    assert not any(word in each.body for each in server.requests for word in (b"urn:", b"chiller"))
+    assert not any(word in request.body for request in server.requests for word in (b"urn:", b"chiller"))
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -147,9 +147,11 @@ def test_cosign_accepts_our_signature_and_its_proofs(anchored, newcomer, saved, 
     command = [program("cosign"), "verify-blob", "--offline", "--trusted-root", saved("root.json", root)]
     command += ["--bundle", saved("bundle.json", json.dumps(anchor["proof"]["bundle"]))]
     command += (identity if keyless else ["--key", key]) + ["--use-signed-timestamps"] * (version == 2)
-    true, changed = (
-        subprocess.run([*command, saved("blob", text)], capture_output=True, env={"HOME": str(tmp_path)})
-        for text in (anchor["checkpoint"], anchor["checkpoint"] + " ")
+    true = subprocess.run(
+        [*command, saved("blob", anchor["checkpoint"])], capture_output=True, env={"HOME": str(tmp_path)}
+    )
+    changed = subprocess.run(
+        [*command, saved("blob", anchor["checkpoint"] + " ")], capture_output=True, env={"HOME": str(tmp_path)}
     )
     assert (true.returncode, changed.returncode) == (0, 1), true.stderr
 

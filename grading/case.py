@@ -138,7 +138,7 @@ class Verdict:
     flags: tuple[Flag, ...] = ()
     deciding_rank: int | None = None
     """None where no tier decides, so that the claim depends on all of them."""
-    inspections: tuple[CheckRun, ...] = ()
+    check_runs: tuple[CheckRun, ...] = ()
     """The checks with no model in them that were run on it."""
     claim_type: str = ""
     """Set where the grader found that the claim states no fact. It replaces the extractor's."""

@@ -32,7 +32,7 @@ Places = Callable[[str], Json]
 
 def places_read_once() -> Places:
     """Cache for one reply only. Many claims quote the same passage, but a longer cache would outlive an erasure."""
-    return cache(snapshots.place_of)
+    return cache(snapshots.location_of)
 
 
 class RecordParts:

@@ -150,7 +150,7 @@ def claim_leaf(
         "flags": [str(flag) for flag in verdict.flags],
         "deciding_rank": verdict.deciding_rank,
         "evidence": evidence,
-        "checks": [_check(check_run, texts) for check_run in verdict.inspections],
+        "checks": [_check(check_run, texts) for check_run in verdict.check_runs],
         "remarks": [{"kind": str(remark.kind), "quote": texts.add_if_any(remark.quote)} for remark in verdict.remarks],
         "agent": judgement.agent,
         "calls": _calls(judgement.calls),

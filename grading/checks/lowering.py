@@ -20,7 +20,7 @@ def lowered(verdict: Verdict, runs: Sequence[CheckRun]) -> Verdict:
     refuted = [run for run in runs if run.result.status == CheckStatus.REFUTED]
     worst = min(refuted, key=lambda run: strength(_CEILINGS[run.check][0]), default=None)
     if not worst or verdict.grade not in SCALE or strength(_CEILINGS[worst.check][0]) >= strength(verdict.grade):
-        return replace(verdict, inspections=tuple(runs))
+        return replace(verdict, check_runs=tuple(runs))
     grade, reason = _CEILINGS[worst.check]
     return replace(
         verdict,
@@ -28,5 +28,5 @@ def lowered(verdict: Verdict, runs: Sequence[CheckRun]) -> Verdict:
         reason=reason,
         explanation=worst.result.detail,
         lowered_by=f"check_{worst.check}",
-        inspections=tuple(replace(run, lowered=run is worst) for run in runs),
+        check_runs=tuple(replace(run, lowered=run is worst) for run in runs),
     )

@@ -72,7 +72,7 @@ def load(name: str) -> Json:
     return content
 
 
-def place_of(name: str) -> Json:
+def location_of(name: str) -> Json:
     """Return where a passage stands in its source, or nothing while storage cannot give it: the grade holds anyway."""
     try:
         kept = load(name)

@@ -139,7 +139,8 @@ def _checked_claims(check: RelianceCheck, texts: Texts) -> list[_CheckedClaim]:
     head = check.attestation
     return [
         _CheckedClaim(
-            standing=ClaimStanding(leaf, checked["stale"], head.is_final),
+            # A check changes a claim's grade only where the record is invalidated, or its key revoked.
+            standing=ClaimStanding(leaf, checked["stale"], head.is_final or checked["grade"] != leaf["grade"]),
             text=texts.get(leaf["text"]) or "",
             grade=Grade(checked["grade"]),
             counts_as=Grade(checked["counts_as"]),

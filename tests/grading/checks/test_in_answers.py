@@ -199,12 +199,12 @@ def test_a_claim_with_too_many_checks_keeps_the_refuted_and_says_what_was_left_o
 
 @given(st.sampled_from(Grade), st.lists(st.tuples(st.sampled_from(ALL), st.sampled_from(CheckStatus)), max_size=4))
 def test_only_a_refuted_check_changes_a_grade_and_only_downward(grade, outcomes):
-    inspections = [
+    check_runs = [
         CheckRun(Check(check), "", CheckResult(status=status, method="", evidence=None, detail=""))
         for check, status in outcomes
     ]
-    after = lowered(Verdict(grade, Reason.NO_EVIDENCE), inspections)
-    blamed = [run.result.status for run in after.inspections if run.lowered]
+    after = lowered(Verdict(grade, Reason.NO_EVIDENCE), check_runs)
+    blamed = [run.result.status for run in after.check_runs if run.lowered]
     assert blamed == ["refuted"] * (after.grade != grade)
     assert after.grade == grade or (grade in SCALE and strength(after.grade) < strength(grade))
     assert not (after.grade.passes and any(status == "refuted" for _, status in outcomes))

@@ -1,6 +1,8 @@
 import pytest
 
+from attestations import signing
 from orgs.models import CachedReply
+from orgs.roles import COMMAND_LINE
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, problem, source
 
 WRONG = SWITCH.replace("29", "31")
@@ -128,3 +130,14 @@ def test_an_erasure_leaves_no_guarded_text(tenant):
 def test_an_unfinished_answer_gives_no_text(tenant):
     accepted = tenant.post("verifications", {"response": CHARGE})
     assert problem(tenant.call("POST", f"verifications/{accepted['id']}/guard?wait=0.05")) == (409, "unfinished")
+
+
+def test_a_record_whose_key_was_revoked_is_guarded_as_an_invalidated_one(tenant):
+    record = tenant.verify(CHARGE)
+    with tenant.scope():
+        kid = signing.active_key().kid
+        signing.rotate(actor=COMMAND_LINE)
+        signing.revoke(kid, actor=COMMAND_LINE)
+    guarded = guard(tenant, record, operation="display_with_caveat")
+    assert [(claim["grade"], claim["reason"]) for claim in guarded["claims"]] == [("refused", "invalidated")]
+    assert guarded["text"].startswith(f"{CHARGE} [Refused")

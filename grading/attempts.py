@@ -33,8 +33,8 @@ class Attempt:
     def failure(self) -> AgentError:
         """An outage outweighs a later grader's lasting limit, so that the claim is graded again once it is over."""
         errors = list(self.failures.values())
-        passing = [error for error in errors if error.reason in AGENT_FAILURES]
-        return (passing or errors or [ModelUnavailableError("No grader is configured.")])[-1]
+        outages = [error for error in errors if error.reason in AGENT_FAILURES]
+        return (outages or errors or [ModelUnavailableError("No grader is configured.")])[-1]
 
     @property
     def attempts(self) -> list["Attempt"]:

@@ -18,7 +18,7 @@ from connectors.inference.embedding import CachingEmbedder, embedder
 from connectors.llm.concurrency import map_in_order
 from connectors.llm.usage import Call, Usage
 from grading.attempts import Ask, Attempt, PendingVerdict, ask_where_needed
-from grading.case import Case, Verdict
+from grading.case import Case, Remarked, Verdict
 from grading.checks.config import CHECKS
 from grading.checks.lowering import lowered
 from grading.checks.runner import CheckRunner
@@ -133,7 +133,6 @@ class GradingService:
         if missing := graded.gathering.missing_model:
             return Judgement(refuse(case, Reason.MODEL_UNAVAILABLE, missing))
         assert graded.pending is not None
-        calls = tuple(call for attempt in graded.attempts for call in attempt.calls)
         try:
             verdict, agent = graded.pending.resolve()
         except Exception:
@@ -142,19 +141,24 @@ class GradingService:
             agent = None
         if verdict.grade not in (Grade.REFUSED, Grade.NOT_APPLICABLE):  # Those have no grade to lower.
             verdict = lowered(verdict, self._check_runner.inspect(case))
-        further: list[Attempt] = []
-
-        def passes(part: Case) -> bool:
-            further.extend(ask_chain([part], self.chain))
-            grade = further[-1].verdict().grade
-            return grade.passes or grade is Grade.REFUSED  # An outage is no fault of the citation.
-
-        verdict = replace(verdict, remarks=tuple(self.remarker.remarks(case, verdict, passes)))
-        calls += tuple(call for attempt in further for call in attempt.calls)
+        remarks, further_attempts = self._remarks(case, verdict)
+        calls = tuple(call for attempt in (*graded.attempts, *further_attempts) for call in attempt.calls)
         failures: dict[int, AgentError] = {}
         for attempt in graded.attempts:
             failures |= attempt.failures
-        return Judgement(verdict, agent, calls, failures)
+        return Judgement(replace(verdict, remarks=remarks), agent, calls, failures)
+
+    def _remarks(self, case: Case, verdict: Verdict) -> tuple[tuple[Remarked, ...], list[Attempt]]:
+        """To judge a citation, the graders are asked again with the cited source alone. Return those attempts too."""
+        attempts: list[Attempt] = []
+
+        def passes(part: Case) -> bool:
+            [attempt] = ask_chain([part], self.chain)
+            attempts.append(attempt)
+            grade = attempt.verdict().grade
+            return grade.passes or grade is Grade.REFUSED  # An outage is no fault of the citation.
+
+        return tuple(self.remarker.remarks(case, verdict, passes)), attempts
 
     def verdict_on(self, case: Case) -> Verdict:
         """Grade a claim on evidence that is at hand, with no checks and no remarks."""

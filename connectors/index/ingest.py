@@ -36,7 +36,7 @@ class Arrival:
     """A document on its way in. It is fetched for each step, so that a large folder is never all in memory."""
 
     fetch: Callable[[], ManagedDocument]
-    blamed: Callable[[], AbstractContextManager[None]] = nullcontext
+    error_context: Callable[[], AbstractContextManager[None]] = nullcontext
     """Adds to an error which of many documents it is about."""
 
 
@@ -60,7 +60,7 @@ def read(arrivals: Sequence[Arrival], progress: ProgressReporter) -> list[Read]:
     sizes = dict[str, int]()
     for arrival in arrivals:
         reach = _page_by_page(progress)
-        with arrival.blamed():
+        with arrival.error_context():
             document = arrival.fetch()
             found.append(Read(arrival, document.key, document.read(reach)))
         sizes[document.key] = document.size
@@ -72,7 +72,7 @@ def read(arrivals: Sequence[Arrival], progress: ProgressReporter) -> list[Read]:
 def store(found: Sequence[Read], progress: ProgressReporter) -> None:
     progress.begin("Indexing passages", sum(len(pending.reading.passages) for pending in found))
     for pending in found:
-        with pending.arrival.blamed():
+        with pending.arrival.error_context():
             document = pending.arrival.fetch()
         documents.index(document, pending.reading.passages, pending.reading.notices, progress.advance)
 

@@ -12,7 +12,7 @@ from jmespath.exceptions import JMESPathError
 from pydantic import AfterValidator
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside import doubts
+from connectors.outside import config_warnings
 from connectors.outside.documents import Document, UnreadResultError, printable_line, read_text
 from connectors.passages import Validity
 from truthlock.core.schema import Spec
@@ -97,14 +97,16 @@ class Facts(Spec):
             if not results or not (expression := getattr(self, name)):
                 continue
             if any(self.find(name, _without_nulls(result)) is not None for result in results):
-                doubts.dismiss(name)
+                config_warnings.dismiss(name)
             elif any(self._seems_meant(name, *filled) for result in results for filled in _filled(result)):
                 raise ConnectorUnavailableError(
                     f"No result has `{expression}`, which `fields.{name}` names, but one has nearly that name. "
                     "Check its spelling."
                 )
             else:
-                doubts.note(name, f"No result has `{expression}`. To check the name, search for an old document.")
+                config_warnings.note(
+                    name, f"No result has `{expression}`. To check the name, search for an old document."
+                )
 
     def _seems_meant(self, name: str, path: str, value: Any) -> bool:
         """Whether a result's path is what a field was meant to name. A date under a like name is taken to be."""

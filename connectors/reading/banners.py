@@ -71,15 +71,21 @@ def _centred(banners: GridRow) -> list[str] | None:
     if len(firsts) < 2:
         return None
     for start in range(1, min(_MOST_KEYS, firsts[0]) + 1):
-        cells = list(row[:start])
-        for first in firsts:
-            last = first
-            while last + 1 in banners.merged:
-                last += 1
-            if first < len(cells):
-                break
-            cells += [row[first]] * (last - first + 1 + 2 * (first - len(cells)))
-        else:
-            if len(cells) == len(row):
-                return cells
+        cells = _spread_from(start, firsts, banners)
+        if cells and len(cells) == len(row):
+            return cells
     return None
+
+
+def _spread_from(start: int, firsts: list[int], banners: GridRow) -> list[str] | None:
+    """Widen each banner by as many columns on its right as are free on its left. Return None if two would overlap."""
+    cells = list(banners.cells[:start])
+    for first in firsts:
+        margin = first - len(cells)
+        if margin < 0:
+            return None
+        width = 1
+        while first + width in banners.merged:
+            width += 1
+        cells += [banners.cells[first]] * (margin + width + margin)
+    return cells

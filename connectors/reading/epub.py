@@ -15,7 +15,7 @@ from connectors.reading.errors import encrypted, parsing
 from connectors.reading.html import html_blocks
 from connectors.reading.notices import NoticeKind
 from connectors.reading.office import linked_name, open_archive, parse_part
-from connectors.reading.sight import is_large_picture
+from connectors.reading.visibility import is_large_picture
 
 _ENCRYPTION = "META-INF/encryption.xml"
 _FONT_MANGLING = {"http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC"}

@@ -1,4 +1,13 @@
-"""Whose row it is, where its first cell was left blank."""
+"""Whose row it is, where its first cell was left blank. Here the second row is of the P40 too:
+
+| Model | Bolt | Torque |
+| P40   | M8   | 25     |
+|       | M10  | 45     |
+| P60   | M8   | 30     |
+|       | M10  | 50     |
+
+A row's key is its first cell that is not blank. That keys repeat is what shows the rows to be in groups.
+"""
 
 from collections import Counter
 from dataclasses import replace
@@ -13,23 +22,29 @@ def with_names(body: list[GridRow]) -> list[GridRow]:
     rows = [row for row in body if not is_title(row) and any(map(is_amount, row.cells))]
     if all(row.cells[0] for row in rows) or not any(row.cells[0] for row in rows):
         return body
-    counts = Counter((at, cell) for row in rows for at, cell in enumerate(row.cells[:3]))
-    is_grouped = any(counts[_blanks(row), _key(row)] > 1 for row in rows if _blanks(row) and not _is_sum(row))
-    is_grouped |= any(counts[1, row.cells[1]] > 1 and not is_figure(row.cells[1]) for row in rows if row.cells[1])
+    counts = Counter((column, cell) for row in rows for column, cell in enumerate(row.cells[:3]))
+
+    def key_repeats(row: GridRow) -> bool:
+        return counts[_blanks(row), _key(row)] > 1
+
+    has_repeated_key = any(key_repeats(row) for row in rows if _blanks(row) and not _is_sum(row))
+    second_cells = [row.cells[1] for row in rows if row.cells[1]]
+    is_grouped = has_repeated_key or any(counts[1, cell] > 1 and not is_figure(cell) for cell in second_cells)
     # On a page, a name may stand in the middle of its rows. In a sheet it is in the first, or it would be merged.
     is_at_top = bool(rows[0].cells[0]) and (rows[0].page is None or _groups_start_alike(rows))
-    named: dict[int, GridRow] = {}
+    replacements: dict[int, GridRow] = {}  # By identity, since two rows may be equal.
     above = rows[0]
     for row in rows:
         blanks = _blanks(row)
-        if blanks and (_is_sum(row) or (is_grouped and not is_at_top)):
-            named[id(row)] = replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
-        elif blanks and is_grouped and (row is not rows[-1] or counts[blanks, _key(row)] > 1):
-            above = replace(row, cells=[*above.cells[:blanks], *row.cells[blanks:]])
-            named[id(row)] = above
-        elif not blanks:
+        may_be_total = blanks and row is rows[-1] and not key_repeats(row)
+        if not blanks:
             above = row
-    return [named.get(id(row), row) for row in body]
+        elif _is_sum(row) or (is_grouped and not is_at_top):
+            replacements[id(row)] = replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
+        elif is_grouped and not may_be_total:
+            above = replace(row, cells=[*above.cells[:blanks], *row.cells[blanks:]])
+            replacements[id(row)] = above
+    return [replacements.get(id(row), row) for row in body]
 
 
 def _blanks(row: GridRow) -> int:

@@ -16,15 +16,17 @@ def unstacked(row: GridRow) -> Iterator[GridRow]:
         yield row
         return
     cells = [clean_lines(cell) for cell in row.cells]
-    names = {len(lines) for lines in cells if _are_names(lines)}
-    heights = {len(lines) for lines in cells if is_stack(lines) or (len(lines) in names and _is_price_list(lines))}
-    if not heights:
+    name_counts = {len(lines) for lines in cells if _are_names(lines)}
+    stacks = [lines for lines in cells if is_stack(lines) or (len(lines) in name_counts and _is_price_list(lines))]
+    if not stacks:
         yield row
-    elif len(heights) == 1 and _pair_up(cells, height := heights.pop()):
-        for line in range(height):
-            yield replace(row, cells=[lines[line] if _is_parted(lines, height) else " ".join(lines) for lines in cells])
-    else:
+        return
+    height = len(stacks[0])
+    if any(len(lines) != height for lines in stacks) or not _pair_up(cells, height):
         yield replace(row, doubt=row.doubt or NoticeKind.UNPLACED)
+        return
+    for line in range(height):
+        yield replace(row, cells=[lines[line] if _is_parted(lines, height) else " ".join(lines) for lines in cells])
 
 
 def _are_names(lines: Sequence[str]) -> bool:

@@ -6,8 +6,8 @@ from connectors.reading.blocks import Block, Heading, ListItem, Paragraph
 from connectors.reading.gaps import masked
 from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.runs import RunRole, join_runs
-from connectors.reading.sight import WHITE, Colour, blends_in, is_tiny
 from connectors.reading.symbol_fonts import as_shown
+from connectors.reading.visibility import WHITE, Colour, blends_in, is_tiny
 from connectors.reading.wrapping import BULLET, could_be_heading, section_depth
 
 _UNSTYLED_LEVEL = 10_000  # The level of a heading that is only set in bold, before its size counts.

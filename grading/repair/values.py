@@ -65,7 +65,7 @@ def _likeliest(case: Case, verdict: Verdict) -> list[EvidenceSentence]:
     asked = set(terms(f"{case.context.conversation} {case.context.preceding}"))
 
     def likelihood(statement: EvidenceSentence) -> tuple[bool, float]:
-        shared = len(own & statement.terms) + len((own | asked) & (statement.terms | statement.setting)) / 2
+        shared = len(own & statement.terms) + len((own | asked) & (statement.terms | statement.heading_terms)) / 2
         return statement.evidence.id in objecting, shared
 
     with_values = [statement for statement in statements(usable) if statement.excerpt.own_values]

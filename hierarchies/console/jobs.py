@@ -1,7 +1,7 @@
 """Trying a connector, which needs the embedding model."""
 
 from connectors.inference.embedding import embedder
-from connectors.outside import breaker, doubts
+from connectors.outside import breaker, config_warnings
 from connectors.outside.registry import connect
 from hierarchies.spec import HIERARCHY
 from orgs.jobs import watched_jobs
@@ -18,7 +18,7 @@ def try_connector_job(run: WatchedRun) -> None:
     if spec is None:
         raise NotFoundError("The connector has been removed.")
     connector = connect(spec, embedder())
-    with doubts.gathered() as noted:
+    with config_warnings.gathered() as noted:
         connector.health()
         if query:  # Only a search can end this outage, so the breaker must let it through.
             breaker.admit_next(spec.id)

@@ -46,14 +46,7 @@ def find(backup: Path, manifest: BackupManifest | None, given: Sequence[str]) ->
     backup = backup.resolve()
     found = LaterErasures()
     named = [storage.FolderStorage(backup), *map(_given_place, given)]  # A record may be erased while a backup is made.
-    own_places: list[storage.Storage] = [storage.FolderStorage(settings.HOME.resolve()), storage.installed()]
-    if manifest:
-        own_places.append(storage.FolderStorage(manifest.home.resolve()))
-    if manifest and manifest.bucket:
-        if settings.S3_BUCKET or settings.AWS_ENDPOINTS["s3"]:
-            own_places.append(storage.S3Storage(manifest.bucket))
-        else:
-            found.unread.append(str(storage.S3Storage(manifest.bucket)))
+    own_places = _own_places(manifest, found)
     origin = _origin(manifest) if manifest else (backup, None)
     neighbours = list(_neighbours(backup))
     own_places += [folder for folder in neighbours if _is_backup_of(origin, folder.root)]
@@ -68,6 +61,19 @@ def find(backup: Path, manifest: BackupManifest | None, given: Sequence[str]) ->
         _add(records, place, found)
     found.passed_over = [str(place) for place, records in _new_lists(neighbours, found) if records]
     return found
+
+
+def _own_places(manifest: BackupManifest | None, found: LaterErasures) -> list[storage.Storage]:
+    """Return where this installation keeps its erasures, and where the one that was backed up did."""
+    places: list[storage.Storage] = [storage.FolderStorage(settings.HOME.resolve()), storage.installed()]
+    if manifest:
+        places.append(storage.FolderStorage(manifest.home.resolve()))
+    if manifest and manifest.bucket:
+        if settings.S3_BUCKET or settings.AWS_ENDPOINTS["s3"]:
+            places.append(storage.S3Storage(manifest.bucket))
+        else:
+            found.unread.append(str(storage.S3Storage(manifest.bucket)))
+    return places
 
 
 def _given_place(name: str) -> storage.Storage:

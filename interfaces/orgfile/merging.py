@@ -18,7 +18,7 @@ class Ranking(KeyedList):
     """A listing whose order has a meaning."""
 
 
-class Cells(dict[str, Any]):
+class Settings(dict[str, Any]):
     """Settings that each stand alone, so that having none is the same as being absent."""
 
 
@@ -31,7 +31,7 @@ class Merge:
 
     def of(self, base: Any, file: Any, live: Any, at: Place) -> Any:
         sides = (base, file, live)
-        if any(isinstance(side, Cells) for side in sides):
+        if any(isinstance(side, Settings) for side in sides):
             return self._by_key(_or_empty(base), _or_empty(file), _or_empty(live), at)
         if all(isinstance(side, dict) for side in sides):
             return self._by_key(base, file, live, at)
@@ -52,7 +52,7 @@ class Merge:
             value = self.of(base.get(key, ABSENT), file.get(key, ABSENT), live.get(key, ABSENT), (*at, key))
             # Absent cells merge as empty ones, so a row of cells that one side dropped comes back as `{}`. It is
             # left out, or it would go on naming its operation or claim type. One that both sides still list stays.
-            is_emptied = isinstance(file, Cells) and value == {} and not (key in file and key in live)
+            is_emptied = isinstance(file, Settings) and value == {} and not (key in file and key in live)
             if value is not ABSENT and not is_emptied:
                 merged[key] = value
         return merged
@@ -71,7 +71,7 @@ class Merge:
 
 
 def _or_empty(side: Any) -> Any:
-    return Cells() if side is ABSENT else side
+    return Settings() if side is ABSENT else side
 
 
 def _interleaved(leading: Sequence[str], other: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from claims.taxonomy import Taxonomy
 from hierarchies.spec import Hierarchy
-from interfaces.orgfile.merging import Cells, KeyedList, Ranking
+from interfaces.orgfile.merging import KeyedList, Ranking, Settings
 from orgs.labels import Labels
 from orgs.webhooks import Webhooks
 from reliance.policy import Policy
@@ -28,7 +28,7 @@ def as_tree(spec: BaseModel) -> Json:
         case Webhooks():
             return KeyedList(_by("id", data))
         case Labels() | Policy():
-            return _as_cells(data)
+            return _as_settings(data)
         case _:
             return dict(data)
 
@@ -78,6 +78,6 @@ def _by(key: str, entries: Iterable[Json]) -> dict[str, Json]:
     return {entry[key]: entry for entry in entries}
 
 
-def _as_cells(data: Json) -> Cells:
+def _as_settings(data: Json) -> Settings:
     given = {key: value for key, value in data.items() if value is not None}
-    return Cells({key: _as_cells(value) if isinstance(value, dict) else value for key, value in given.items()})
+    return Settings({key: _as_settings(value) if isinstance(value, dict) else value for key, value in given.items()})

@@ -20,7 +20,7 @@ def services(request, settings, monkeypatch, tmp_path):
         yield RealServices(os.environ)
         return
     _keep_to_loopback(monkeypatch)
-    monkeypatch.setattr("connectors.outside.resilience.rate_limit._book", lambda *booking: 0)
+    monkeypatch.setattr("connectors.outside.resilience.rate_limit._reserve_start", lambda *booking: 0)
     cache.clear()  # Ports are used again, and a pause is kept by port.
     with PlayedServices(tmp_path) as played:
         yield played

@@ -14,7 +14,7 @@ from django.utils import timezone
 from connectors.index import ranking
 from connectors.inference.embedder import Embedder
 from connectors.models import BucketObject
-from connectors.outside import doubts
+from connectors.outside import config_warnings
 from connectors.outside.documents import LONGEST_QUERY, Document, HitIndex
 from connectors.outside.s3.client import ChangedError, S3Client
 from connectors.outside.s3.index import Index, State
@@ -69,7 +69,7 @@ class BucketConnector:
             list(self._client.fetch([smallest]))
         else:
             self._client.listing()
-        if doubts.are_gathered():
+        if config_warnings.are_gathered():
             index.check_endings()
 
     def _candidates(self, index: Index, query: str, most: int) -> list[Hit]:

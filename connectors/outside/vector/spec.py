@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from connectors.base import Connector, ConnectorUnavailableError
 from connectors.inference.embedder import Embedder
-from connectors.outside import doubts
+from connectors.outside import config_warnings
 from connectors.outside.documents import LONGEST_QUERY, PROBE, Document, DocumentStore, printable_line
 from connectors.outside.fields import Fields
 from connectors.outside.limits import is_current, with_current_documents
@@ -69,8 +69,8 @@ class VectorSpec(OutsideSpec):
     def _health(self, embedder: Embedder) -> None:
         # A store with fewer documents than the limit returns all of them, whichever model embedded them.
         is_full = len(self._fetch(embedder, PROBE)) >= self.limit
-        if doubts.are_gathered() and is_full and self._seems_of_another_model(embedder):
-            doubts.note(
+        if config_warnings.are_gathered() and is_full and self._seems_of_another_model(embedder):
+            config_warnings.note(
                 "embedding",
                 "The store does not find its documents by their own text. That is to be expected if it embeds "
                 f"summaries, or does not order by distance. If not: {_ADVICE}",

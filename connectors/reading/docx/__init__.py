@@ -18,9 +18,9 @@ from connectors.reading.errors import Fault, UnreadableFileError, damaged, parsi
 from connectors.reading.grid import GridRow, check_size
 from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.office import open_archive, parse_part
-from connectors.reading.sight import LARGE_PICTURE
 from connectors.reading.styled import as_aside
 from connectors.reading.tables import table_blocks
+from connectors.reading.visibility import LARGE_PICTURE
 from connectors.reading.wrapping import BULLET, could_be_heading, section_depth
 
 _MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")

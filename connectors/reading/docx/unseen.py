@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from connectors.reading.docx.styles import DocxStyles, is_on, value
 from connectors.reading.docx.text import SKIPPED, half_points, outermost
 from connectors.reading.gaps import masked
-from connectors.reading.sight import BLACK, WHITE, Colour, blends_in, from_hex, is_tiny
+from connectors.reading.visibility import BLACK, WHITE, Colour, blends_in, from_hex, is_tiny
 
 _HIGHLIGHTS = {
     "black": "000000",

@@ -14,7 +14,7 @@ from connectors.reading.gaps import masked
 from connectors.reading.html.styles import UNSURE, HtmlStyles
 from connectors.reading.html.tables import integer
 from connectors.reading.notices import NoticeKind, Notices
-from connectors.reading.sight import BLACK, WHITE, Colour, blends_in, is_large_picture, is_tiny
+from connectors.reading.visibility import BLACK, WHITE, Colour, blends_in, is_large_picture, is_tiny
 
 _USUAL_SIZE = 12.0  # Points.
 _POINTS = {"pt": 1, "px": 0.75, "": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835}

@@ -20,9 +20,9 @@ from connectors.reading.odf.tables import Track, area, cells, tracks
 from connectors.reading.odf.text import DRAWINGS, OdfTextReader, report_unread
 from connectors.reading.odf.values import mended, stored
 from connectors.reading.sheets import on_sheet, titled_blocks, uncalculated
-from connectors.reading.sight import WHITE
 from connectors.reading.spanning import GridBuilder
 from connectors.reading.styled import Look, StyledText
+from connectors.reading.visibility import WHITE
 
 
 def read_blocks(data: bytes, options: Options) -> list[Block]:

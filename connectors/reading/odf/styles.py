@@ -5,8 +5,8 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from connectors.reading.runs import RunRole
-from connectors.reading.sight import WHITE, Colour, from_hex
 from connectors.reading.styled import Look
+from connectors.reading.visibility import WHITE, Colour, from_hex
 
 _LENGTH = re.compile(r"(-?[\d.]{1,20})([a-z]{2}|%)")
 _POINTS = {"pt": 1, "pc": 12, "px": 0.75, "in": 72, "cm": 28.35, "mm": 2.835}

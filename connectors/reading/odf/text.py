@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 from connectors.reading.characters import note_mark
 from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.odf.styles import OdfStyles, points
-from connectors.reading.sight import is_large_picture
 from connectors.reading.styled import Look, StyledText
+from connectors.reading.visibility import is_large_picture
 
 DRAWINGS = frozenset({"frame", "g", "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "caption", "line"})
 

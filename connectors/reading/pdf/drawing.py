@@ -25,8 +25,8 @@ from connectors.reading.pdf.overlays import paint_overlays
 from connectors.reading.pdf.painter import Device, GraphicsState, Painter
 from connectors.reading.pdf.scene import Ink, Letter, Scene
 from connectors.reading.runs import is_monospace
-from connectors.reading.sight import is_tiny
 from connectors.reading.symbol_fonts import as_shown, is_symbol_font
+from connectors.reading.visibility import is_tiny
 
 _BOLD = ("bold", "black", "heavy", "demi", "cmbx", "sfbx", "-medi")
 _UNPAINTED = (3, 7)  # Text rendering modes. OCR lays its text over the scan in these.

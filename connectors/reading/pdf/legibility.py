@@ -3,7 +3,7 @@
 import re
 
 from connectors.reading.pdf.marks import Canvas
-from connectors.reading.sight import LARGE_PICTURE
+from connectors.reading.visibility import LARGE_PICTURE
 
 WHOLE_PAGE = 0.7
 """Pictures over more of a page than this may be a scan of it."""

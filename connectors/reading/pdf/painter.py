@@ -20,7 +20,7 @@ from connectors.reading.pdf.areas import Area, Outline, corners, flattened, stro
 from connectors.reading.pdf.layers import Layers
 from connectors.reading.pdf.scene import NO_INK, Blend, Ink, Paint, Scene
 from connectors.reading.pdf.streams import is_solid_mask
-from connectors.reading.sight import Colour
+from connectors.reading.visibility import Colour
 
 _BLENDS = {"Normal": Blend.NORMAL, "Compatible": Blend.NORMAL, "Multiply": Blend.MULTIPLY, "Darken": Blend.MULTIPLY}
 _UNKNOWN_COLOUR_SPACES = frozenset({"Separation", "DeviceN", "Indexed", "Lab", "Pattern"})

@@ -10,7 +10,7 @@ from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.notices import NoticeKind, Notices, pages_in_words
 from connectors.reading.pdf.marks import Box, Canvas
 from connectors.reading.pdf.rendering import picture_of
-from connectors.reading.sight import LARGE_PICTURE
+from connectors.reading.visibility import LARGE_PICTURE
 
 MOST_PAGES = 500
 """How many pages OCR reads in one file. Each takes some seconds."""

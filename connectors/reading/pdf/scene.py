@@ -14,7 +14,7 @@ from pdfminer.utils import Point
 
 from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.pdf.areas import Area, Flags, Floats
-from connectors.reading.sight import FAINTEST, WHITE, Colour
+from connectors.reading.visibility import FAINTEST, WHITE, Colour
 
 MOST_MARKS = 300_000
 COMPARISONS_PER_MARK = 5_000

@@ -17,9 +17,9 @@ from connectors.reading.paging import check_page_count
 from connectors.reading.pptx.deck import Deck, Slide, is_on, placeholder_type, shapes_in
 from connectors.reading.pptx.scene import SlideScene
 from connectors.reading.pptx.text import PptxTextReader
-from connectors.reading.sight import LARGE_PICTURE, Colour
 from connectors.reading.spanning import GridBuilder
 from connectors.reading.tables import table_blocks
+from connectors.reading.visibility import LARGE_PICTURE, Colour
 
 _TITLES = {"title", "ctrTitle"}
 _MARGINS = {"sldNum", "dt", "ftr", "hdr"}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from connectors.reading.pptx.deck import Slide
-from connectors.reading.sight import BLACK, WHITE, Colour, from_hex
+from connectors.reading.visibility import BLACK, WHITE, Colour, from_hex
 
 FILLS = frozenset({"noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill"})
 

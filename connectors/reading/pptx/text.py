@@ -11,9 +11,9 @@ from connectors.reading.numerals import numeral
 from connectors.reading.pptx.deck import Slide, placeholder_type
 from connectors.reading.pptx.scene import FILLS, SlideScene
 from connectors.reading.runs import RunRole
-from connectors.reading.sight import Colour
 from connectors.reading.styled import Look, StyledText
 from connectors.reading.symbol_fonts import as_shown
+from connectors.reading.visibility import Colour
 from connectors.reading.wrapping import BULLET
 
 _MASTER_STYLES = {"title": "titleStyle", "ctrTitle": "titleStyle", "": "otherStyle"}

@@ -16,8 +16,8 @@ from connectors.reading.rtf.fields import computed_text
 from connectors.reading.rtf.header import RtfHeader
 from connectors.reading.rtf.state import State, heading_level, is_removed, look, update
 from connectors.reading.rtf.syntax import ControlWord, RtfGroup, parse
-from connectors.reading.sight import WHITE, Colour, is_large_picture
 from connectors.reading.styled import StyledText, as_aside
+from connectors.reading.visibility import WHITE, Colour, is_large_picture
 
 _CHARACTERS = {
     "line": "\n",

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from connectors.reading.errors import Fault, UnreadableFileError
 from connectors.reading.rtf.syntax import ControlWord, RtfGroup
-from connectors.reading.sight import Colour
 from connectors.reading.symbol_fonts import is_symbol_font
+from connectors.reading.visibility import Colour
 
 _CHARSETS = {
     0: "cp1252",

@@ -3,8 +3,8 @@
 from connectors.reading.rtf.header import RtfHeader
 from connectors.reading.rtf.syntax import ControlWord
 from connectors.reading.runs import RunRole
-from connectors.reading.sight import BLACK, Colour
 from connectors.reading.styled import Look
+from connectors.reading.visibility import BLACK, Colour
 
 State = dict[str, int]
 """The number of each control word that was given. One with no number has 1."""

@@ -16,8 +16,8 @@ from connectors.reading.notices import NoticeKind, Notices
 from connectors.reading.office import open_archive
 from connectors.reading.runs import SCRIPT_ROLES, RunRole, join_runs
 from connectors.reading.sheets import on_sheet, titled_blocks, uncalculated
-from connectors.reading.sight import is_large_picture, is_tiny
 from connectors.reading.symbol_fonts import as_shown
+from connectors.reading.visibility import is_large_picture, is_tiny
 from connectors.reading.xlsx.display import display
 from connectors.reading.xlsx.scan import WorkbookScan
 from connectors.reading.xlsx.unseen import CellVisibility, Palette

@@ -9,7 +9,7 @@ from lxml import etree
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.worksheet.cell_range import CellRange
 
-from connectors.reading.sight import BLACK, WHITE, Colour, blends_in, from_hex, is_tiny
+from connectors.reading.visibility import BLACK, WHITE, Colour, blends_in, from_hex, is_tiny
 
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{at}" for at in range(1, 7)), "hlink", "folHlink")
 _FORMAT_COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|yellow|color ?\d+)\]", re.I)

@@ -27,10 +27,10 @@ class Features:
     """What suggests that a sentence is the evidence for a claim. The first five are shares of weighted terms."""
 
     claim_in_text: float
-    claim_in_setting: float
+    claim_in_headings: float
     claim_in_passage: float
     context_in_text: float
-    context_in_setting: float
+    context_in_headings: float
     search_rank: float
     log_length: float
     like_claim: float = 0
@@ -39,10 +39,10 @@ class Features:
 
 WEIGHTS = Features(
     claim_in_text=4.1,
-    claim_in_setting=1.5,
+    claim_in_headings=1.5,
     claim_in_passage=0.9,
     context_in_text=1.2,
-    context_in_setting=2.1,
+    context_in_headings=2.1,
     search_rank=2.3,
     log_length=0.1,
     like_claim=5.3,
@@ -74,13 +74,13 @@ class SentenceSelector:
 
     def features(self, statement: EvidenceSentence, claim: dict[str, float] | None = None) -> Features:
         claim = claim or self._claim
-        setting = statement.setting - statement.terms
+        heading_terms = statement.heading_terms - statement.terms
         return Features(
             _share(claim, statement.terms),
-            _share(claim, setting),
+            _share(claim, heading_terms),
             _share(claim, self._passage_terms[statement.evidence.id]),
             _share(self._context, statement.terms),
-            _share(self._context, setting),
+            _share(self._context, heading_terms),
             1 / (1 + self._ranks[statement.evidence.id]),
             math.log(len(statement.text)),
             *self._likeness.get(statement, ()),
@@ -88,26 +88,26 @@ class SentenceSelector:
 
     def coverage(self, chosen: Iterable[EvidenceSentence]) -> float:
         """Return the share of the claim's terms that these have."""
-        return _share(self._claim, {term for statement in chosen for term in statement.terms | statement.setting})
+        return _share(self._claim, {term for statement in chosen for term in statement.terms | statement.heading_terms})
 
     def subject_coverage(self, chosen: Iterable[EvidenceSentence]) -> float:
         """As `coverage`, but a claim such as "Yes." takes its terms from its context."""
         wanted = self._claim if len(self._claim) > 1 else self._context or self._claim
-        return _share(wanted, {term for statement in chosen for term in statement.terms | statement.setting})
+        return _share(wanted, {term for statement in chosen for term in statement.terms | statement.heading_terms})
 
     def fit_without(self, words: str, statement: EvidenceSentence) -> tuple[float, float]:
         """Return how much it has of the claim, then of its context, if some words of theirs do not count."""
-        held = (statement.terms | statement.setting) - set(terms(words))
+        held = (statement.terms | statement.heading_terms) - set(terms(words))
         return _share(self._claim, held), _share(self._context, held)
 
     def touches(self, statement: EvidenceSentence) -> bool:
         """Whether it has any term of the claim or its context."""
-        return not (statement.terms | statement.setting).isdisjoint(self._claim.keys() | self._context.keys())
+        return not (statement.terms | statement.heading_terms).isdisjoint(self._claim.keys() | self._context.keys())
 
     def fits_context_as_well(self, statement: EvidenceSentence, other: EvidenceSentence) -> bool:
         """Whether its title and headings have all that the other's have of the claim and its context."""
-        named = other.setting & (self._claim.keys() | self._context.keys())
-        return named <= statement.terms | statement.setting
+        named = other.heading_terms & (self._claim.keys() | self._context.keys())
+        return named <= statement.terms | statement.heading_terms
 
     def choose(self, among: Iterable[EvidenceSentence], budget: int = BUDGET) -> list[EvidenceSentence]:
         """Return the best statement, then those that add most to it while they fit, each with those that it needs."""
@@ -155,7 +155,7 @@ def written(chosen: Iterable[EvidenceSentence]) -> str:
 def _weighted(wanted: Iterable[str], pool: Sequence[EvidenceSentence]) -> dict[str, float]:
     """Give each term a weight by its rarity in the pool. They add up to 1."""
     wanted = set(wanted)
-    counts = Counter(term for statement in pool for term in (statement.terms | statement.setting) & wanted)
+    counts = Counter(term for statement in pool for term in (statement.terms | statement.heading_terms) & wanted)
     rarities = {term: math.log(1 + (len(pool) + 1) / (counts[term] + 1)) for term in sorted(wanted)}
     total = sum(rarities.values())
     return {term: rarity / total for term, rarity in rarities.items()}

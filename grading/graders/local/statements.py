@@ -27,7 +27,7 @@ class EvidenceSentence:
     text: str
     """As the model reads it."""
     terms: frozenset[str]
-    setting: frozenset[str]
+    heading_terms: frozenset[str]
     """The terms of its title, headings and lead-in."""
 
     @property
@@ -53,8 +53,8 @@ class EvidenceSentence:
 def statements(evidence: Iterable[Evidence]) -> list[EvidenceSentence]:
     found = []
     for item in evidence:
-        setting = frozenset(terms(" ".join((*path_of(item), item.passage.lead_in))))
-        found += [EvidenceSentence(item, *sentence, setting) for sentence in _sentences(item.passage)]
+        heading_terms = frozenset(terms(" ".join((*path_of(item), item.passage.lead_in))))
+        found += [EvidenceSentence(item, *sentence, heading_terms) for sentence in _sentences(item.passage)]
     return [statement for statement in found if any(map(str.isalnum, statement.text))]
 
 

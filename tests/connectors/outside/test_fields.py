@@ -3,7 +3,7 @@ from datetime import date, datetime, timedelta, timezone
 import pytest
 
 from connectors.base import ConnectorUnavailableError
-from connectors.outside import doubts
+from connectors.outside import config_warnings
 from connectors.outside.fields import MOST_RESULTS, Fields, Table
 from connectors.passages import Currency, Validity
 
@@ -110,7 +110,7 @@ def test_results_that_are_all_current_need_not_have_an_ending(more):
 
 
 def test_a_test_doubts_an_ending_until_a_result_has_it():
-    with doubts.gathered() as noted:
+    with config_warnings.gathered() as noted:
         document({"valid_until": DAY}, expires="until")
         assert "No result has `until`" in noted["expires"]
         document({"until": DAY}, expires="until")

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from connectors.outside import doubts
+from connectors.outside import config_warnings
 from connectors.outside.s3 import client
 from orgs.roles import COMMAND_LINE
 from orgs.secrets import set_secrets
@@ -94,6 +94,6 @@ def test_a_misspelt_name_of_metadata_fails_the_search(org, server):
 def test_a_bucket_where_nothing_expires_is_searched_and_only_its_test_doubts_the_name(org, server):
     config = rigs.playing("s3", server, bucket({"a.md": HELD})) | {"fields": {"expires": "valid_until"}}
     assert search(config)
-    with doubts.gathered() as noted:
+    with config_warnings.gathered() as noted:
         connector(config).health()
     assert list(noted) == ["expires"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from connectors.outside import doubts
+from connectors.outside import config_warnings
 from tests.connectors.outside import rigs, stand_ins
 from tests.connectors.outside.kit import SECRET, connector, refusal, search
 from tests.doubles import HashingEmbedder
@@ -64,7 +64,7 @@ def filled_with(vectors):
 
 
 def doubted(config):
-    with doubts.gathered() as noted:
+    with config_warnings.gathered() as noted:
         connector(config, embedding=None).health()
     return noted
 

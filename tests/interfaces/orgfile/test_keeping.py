@@ -15,7 +15,7 @@ from hierarchies.spec import HIERARCHY, Tier, Weighing
 from interfaces.cli.web_process import follow_secret_key
 from interfaces.console.starters import create_organization
 from interfaces.orgfile.applied import Applied
-from interfaces.orgfile.merging import Cells, Merge, Ranking
+from interfaces.orgfile.merging import Merge, Ranking, Settings
 from interfaces.orgfile.planning import Mode
 from orgs.audit import audit
 from orgs.labels import LABELS
@@ -283,8 +283,8 @@ def test_a_starter_fills_in_around_its_admins_work(database):
 
 
 def test_a_row_of_cells_goes_when_one_side_drops_it_and_stays_when_both_list_it_empty():
-    base = Cells(cite=Cells(supported="deny"), act=Cells())
-    assert Merge().of(base, Cells(act=Cells()), base, ()) == {"act": {}}
+    base = Settings(cite=Settings(supported="deny"), act=Settings())
+    assert Merge().of(base, Settings(act=Settings()), base, ()) == {"act": {}}
 
 
 rankings = st.lists(st.tuples(st.sampled_from("abcde"), st.integers(0, 2))).map(Ranking)

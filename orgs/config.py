@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -15,7 +15,6 @@ from django.db.models import QuerySet
 from pydantic import BaseModel
 
 from orgs.audit import audit
-from orgs.infra import database
 from orgs.models import ConfigVersion
 from orgs.organizations import org_lock
 from orgs.roles import Actor
@@ -25,9 +24,9 @@ from truthlock.proofs.canonical import Json, digest
 
 SpecT = TypeVar("SpecT", bound=BaseModel)
 
-_NEWEST = "(SELECT id FROM orgs_configversion WHERE org_id = %s AND section = %s ORDER BY number DESC LIMIT 1)"
+_NEWEST_ID = "(SELECT id FROM orgs_configversion WHERE org_id = %(org)s AND section = '{}' ORDER BY number DESC LIMIT 1)"
 
-_read_together: ContextVar[dict[tuple[UUID, str], "Version[Any]"]] = ContextVar("versions")
+_already_read: ContextVar[dict[tuple[UUID, str], "Version[Any]"]] = ContextVar("versions")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,15 @@ class Section(Generic[SpecT]):
     def current(self, at: datetime | None = None) -> Version[SpecT]:
         if at:
             return _load(self, self.rows().filter(created_at__lte=at).values_list("pk", flat=True).first())
-        return _read_together.get({}).get((current_org_id(), self.name)) or _newest(self)[0]
+        if version := _already_read.get({}).get((current_org_id(), self.name)):
+            return version
+        (row_id,) = ConfigVersion.objects.values_by_sql(f"SELECT {self.newest_id_sql}")
+        return _load(self, row_id)
+
+    @property
+    def newest_id_sql(self) -> str:
+        """A subquery for the id of the current version. Another query can select it, for `already_read`."""
+        return _NEWEST_ID.format(self.name)
 
     def version(self, number: int) -> Version[SpecT]:
         """Version 0 is the default, which holds until a version is published."""
@@ -64,7 +71,7 @@ class Section(Generic[SpecT]):
         return _load(self, row_id)
 
     def check(self, spec: SpecT) -> None:
-        """Raise MisplacedError if a new version may not be so. Unlike the spec's own rules, this spares stored ones."""
+        """Raise FieldError if a new version may not be so. Unlike the spec's own rules, this spares stored ones."""
 
     def publish(self, spec: SpecT, *, actor: Actor) -> bool:
         """Make a new version, unless nothing differs from the current one. Return whether one was made."""
@@ -84,28 +91,20 @@ class Section(Generic[SpecT]):
 
 
 @contextmanager
-def read_together(*sections: Section[Any]) -> Iterator[None]:
-    """Read several sections in one query. They stay as read, so the block must neither wait nor publish."""
-    versions = zip(sections, _newest(*sections), strict=True)
-    token = _read_together.set({(current_org_id(), section.name): version for section, version in versions})
+def already_read(row_ids: Mapping[Section[Any], UUID | str | None]) -> Iterator[None]:
+    """Take these versions as current, with no query. They stay as read, so the block must neither wait nor publish."""
+    org_id = current_org_id()
+    versions = {(org_id, section.name): _load(section, row_id) for section, row_id in row_ids.items()}
+    token = _already_read.set(versions)
     try:
         yield
     finally:
-        _read_together.reset(token)
-
-
-def _newest(*sections: Section[Any]) -> list[Version[Any]]:
-    names = (part for each in sections for part in (current_org_id(), each.name))
-    row_ids = database.first_row(f"SELECT {', '.join([_NEWEST] * len(sections))}", *names)
-    return list(map(_load, sections, row_ids))
-
-
-def _load(section: Section[Any], row_id: UUID | str | None) -> Version[Any]:
-    return _cached(section, database.as_id(row_id) if row_id else None)
+        _already_read.reset(token)
 
 
 @lru_cache(maxsize=1024)
-def _cached(section: Section[Any], row_id: UUID | None) -> Version[Any]:
+def _load(section: Section[Any], row_id: UUID | str | None) -> Version[Any]:
+    """A version never changes, so it is read from the database once."""
     if row_id is None:
         default = section.spec_type()
         return Version(0, digest(default.model_dump(mode="json")), default)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from attestations.records.standing import ClaimStanding, Standing, refresh_if_stale, standing_of
+from attestations.records.standing import ClaimStanding, Standing, refresh_if_stale, standing_with
 from claims.models import Verification
-from hierarchies.spec import HIERARCHY
-from orgs.config import Section, read_together
+from orgs.config import Section, Version
 from orgs.infra import database
 from orgs.roles import Actor
 from reliance.models import RelianceCheck
@@ -29,25 +28,18 @@ def check_reliance(
     actor: Actor,
     in_shadow: bool = False,
 ) -> RelianceCheck:
-    with read_together(HIERARCHY, POLICY):
-        standing = _finished_standing(verification_id)
-        policy = POLICY.current()
+    standing, policy = _standing_and_policy(verification_id)
     if standing.stale:
         standing = refresh_if_stale(standing, wait)
         policy = POLICY.current()
     claims = [standing.claim(claim_id)] if claim_id else standing.claims
-    whole, decisions = decide(policy.spec, operation, standing, claims)
-    # A stale claim is refreshed instead of reviewed, and one that is never scored has no grade to rule on.
-    wanted = [
-        claim
-        for claim, decision in zip(claims, decisions, strict=True)
-        if decision == Decision.REVIEW and not claim.stale and claim.grade != Grade.NOT_APPLICABLE
-    ]
-    ask_for_review(verification_id, [] if in_shadow else wanted, Origin.RELIANCE_CHECK)
+    subjects = [_subject(claim, standing) for claim in claims]
+    whole, decisions = _decide(policy.spec, operation, standing, subjects)
+    if not in_shadow:
+        ask_for_review(verification_id, _to_review(claims, decisions), Origin.RELIANCE_CHECK)
     check = RelianceCheck(
-        org_id=standing.head.org_id,
         verification_id=verification_id,
-        attestation=standing.head,
+        attestation_id=standing.head.id,
         claim=claim_id,
         asked_by=actor.id,
         operation=operation,
@@ -57,15 +49,16 @@ def check_reliance(
         claims=[
             {
                 "id": claim.id,
-                "grade": claim.grade,
-                "counts_as": _subject(claim, standing).counts_as,
+                "grade": subject.grade,
+                "counts_as": subject.counts_as,
                 "stale": claim.stale,
                 "decision": decision,
             }
-            for claim, decision in zip(claims, decisions, strict=True)
+            for claim, subject, decision in zip(claims, subjects, decisions, strict=True)
         ],
     )
-    database.insert(check)
+    with database.prepared_statements():
+        check.save(force_insert=True)
     return check
 
 
@@ -73,14 +66,29 @@ def decide(
     policy: Policy, operation: Operation, standing: Standing, claims: Sequence[ClaimStanding]
 ) -> tuple[Decision, list[Decision]]:
     """Return the decision for some claims of a record taken together, and for each. Nothing is written."""
-    subjects = [_subject(each, standing) for each in claims]
-    whole = subjects or [Subject(standing.grade or Grade.NOT_APPLICABLE)]
-    return policy.decide_answer(operation, whole), [policy.decide(operation, each) for each in subjects]
+    return _decide(policy, operation, standing, [_subject(claim, standing) for claim in claims])
 
 
-def _finished_standing(verification_id: UUID) -> Standing:
-    if standing := standing_of(verification_id):
-        return standing
+def _decide(
+    policy: Policy, operation: Operation, standing: Standing, subjects: Sequence[Subject]
+) -> tuple[Decision, list[Decision]]:
+    answer = subjects or [Subject(standing.grade or Grade.NOT_APPLICABLE)]
+    decisions = [policy.decide(operation, subject) for subject in subjects]
+    return policy.decide_answer(operation, answer), decisions
+
+
+def _to_review(claims: Sequence[ClaimStanding], decisions: Sequence[Decision]) -> list[ClaimStanding]:
+    """A stale claim is refreshed instead of reviewed, and one that is never scored has no grade to rule on."""
+    return [
+        claim
+        for claim, decision in zip(claims, decisions, strict=True)
+        if decision == Decision.REVIEW and not claim.stale and claim.grade != Grade.NOT_APPLICABLE
+    ]
+
+
+def _standing_and_policy(verification_id: UUID) -> tuple[Standing, Version[Policy]]:
+    if found := standing_with(POLICY, verification_id):
+        return found
     if Verification.objects.find(verification_id).status == Verification.Status.FAILED:
         raise ConflictError("The verification failed, so nothing in it may be relied on.", code="failed")
     raise ConflictError("The verification has not finished.", code="unfinished")
@@ -91,5 +99,5 @@ def _subject(claim: ClaimStanding, standing: Standing) -> Subject:
 
 
 def subject_of(claim: ClaimStanding, *, is_outdated: bool) -> Subject:
-    remarks = frozenset(Remark(each["kind"]) for each in claim.remarks)
+    remarks = frozenset(Remark(remark["kind"]) for remark in claim.remarks)
     return Subject(claim.grade, claim.leaf["claim_type"], bool(claim.flags), is_outdated, remarks)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Max
@@ -17,24 +18,27 @@ from connectors.models import Rereading
 from hierarchies.spec import HIERARCHY
 from hierarchies.state import survey
 from orgs import availability
-from orgs.infra import database
+from orgs.config import Section, SpecT, Version, already_read
 from orgs.jobs import notifications
 from orgs.jobs.queue import enqueue
-from orgs.scope import current_org_id
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.grades import Grade, answer_grade
 from truthlock.core.reasons import Flag, Reason
 from truthlock.proofs.canonical import Json
 
-_HEAD = f"""
-    SELECT {database.columns(Attestation, "head")}, entry.id, entry.freshness,
-        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked'),
-        EXISTS (SELECT 1 FROM attestations_regrade WHERE org_id = head.org_id),
-        EXISTS (SELECT 1 FROM connectors_rereading WHERE org_id = head.org_id)
+_HEAD = """
+    SELECT {columns}, entry.id AS entry_id, entry.freshness,
+        {hierarchy_id} AS hierarchy_id, {section_id} AS section_id,
+        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked') AS any_revoked,
+        EXISTS (SELECT 1 FROM attestations_regrade WHERE org_id = head.org_id) AS any_regrade,
+        EXISTS (SELECT 1 FROM connectors_rereading WHERE org_id = head.org_id) AS any_rereading
     FROM attestations_freshnessentry entry JOIN attestations_attestation head ON head.id = entry.attestation_id
-    WHERE entry.org_id = %s AND entry.verification_id = %s AND entry.made_at <= %s
+    WHERE entry.org_id = %(org)s AND entry.verification_id = %(verification)s AND entry.made_at <= %(at)s
     ORDER BY entry.id DESC LIMIT 1
 """
+_COLUMNS_TO_DECIDE = "head.id, head.org_id, head.verification_id, head.cause, head.log_index, head.leaves"
+_ALL_COLUMNS = f"""{_COLUMNS_TO_DECIDE},
+    head.created_at, head.supersedes_id, head.verify_code, head.signed_bytes, head.signature"""
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _FRESHNESS = TypeAdapter(dict[str, Freshness])
 
@@ -116,15 +120,31 @@ class Standing:
 
 def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing | None:
     """Return the standing now, or at a past time. There is none before the first attestation."""
-    row = database.first_row(_HEAD, current_org_id(), database.as_id(verification_id), at or _END_OF_TIME)
-    if row is None:
+    head = _head(verification_id, at, _ALL_COLUMNS)
+    if head is None:
         return None
-    *fields, entry_id, freshness, any_revoked, any_regrade, any_rereading = row
-    head = database.instance(Attestation, fields)
-    head.entry_id = entry_id
-    regrade = Regrade.latest(at) if any_regrade else None
-    heads = {head: _FRESHNESS.validate_json(freshness)}
-    return _standings(heads, at, regrade, may_be_revoked=bool(any_revoked), may_be_reread=bool(any_rereading))[0]
+    with already_read({HIERARCHY: head.hierarchy_id}):
+        return _standing_of_head(head, at)
+
+
+def standing_with(section: Section[SpecT], verification_id: UUID) -> tuple[Standing, Version[SpecT]] | None:
+    """Return the standing now and a section's current version, in one query. The head's signature is deferred."""
+    head = _head(verification_id, None, _COLUMNS_TO_DECIDE, section.newest_id_sql)
+    if head is None:
+        return None
+    with already_read({HIERARCHY: head.hierarchy_id, section: head.section_id}):
+        return _standing_of_head(head, None), section.current()
+
+
+def _head(verification_id: UUID, at: datetime | None, columns: str, section_id: str = "NULL") -> Any:
+    sql = _HEAD.format(columns=columns, hierarchy_id=HIERARCHY.newest_id_sql, section_id=section_id)
+    return Attestation.objects.first_by_sql(sql, verification=UUID(str(verification_id)), at=at or _END_OF_TIME)
+
+
+def _standing_of_head(head: Any, at: datetime | None) -> Standing:
+    regrade = Regrade.latest(at) if head.any_regrade else None
+    heads = {head: _FRESHNESS.validate_json(head.freshness)}
+    return _standings(heads, at, regrade, may_be_revoked=head.any_revoked, may_be_reread=head.any_rereading)[0]
 
 
 def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:

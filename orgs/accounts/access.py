@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
@@ -15,12 +16,13 @@ from guardian.shortcuts import assign_perm, get_user_perms, remove_perm
 
 from orgs.audit import audit
 from orgs.infra import database
-from orgs.infra.database import as_id
 from orgs.models import ApiKey, AuditEntry, Invitation, Membership, Person
 from orgs.organizations import org_lock
 from orgs.roles import CAPABILITIES, GRANTABLE, Actor, Capability, Role
 from truthlock.core.errors import ConflictError, InvalidInputError, NotFoundError
 from truthlock.proofs.canonical import sha256
+
+_LIVE_KEY = "SELECT id FROM orgs_apikey WHERE sha256 = %s AND revoked_at IS NULL"
 
 
 @transaction.atomic
@@ -60,9 +62,17 @@ def keys_beyond(role: Role, person: Person) -> list[ApiKey]:
 
 
 def find_key(token: str) -> ApiKey | None:
-    query = "SELECT id, org_id, role, person_id FROM orgs_apikey WHERE sha256 = %s AND revoked_at IS NULL"
-    row = database.first_row(query, sha256(token.encode()))
-    return row and ApiKey(id=as_id(row[0]), org_id=as_id(row[1]), role=row[2], person_id=row[3] and as_id(row[3]))
+    """Return the live key with this token, in whichever organization. The row is shared, so treat it as read-only.
+
+    Each request asks the database whether the key is live. The rest of a key never changes, so it is cached.
+    """
+    live = database.first_row(_LIVE_KEY, sha256(token.encode()))
+    return _load_key(live[0]) if live else None
+
+
+@lru_cache(maxsize=4096)
+def _load_key(key_id: UUID | str) -> ApiKey:
+    return ApiKey.objects.across_orgs().get(pk=key_id)
 
 
 def actor_of(key: ApiKey) -> Actor:

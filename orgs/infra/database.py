@@ -1,20 +1,17 @@
 """The little that differs between SQLite and PostgreSQL, beside search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from functools import cache
-from typing import Any, TypeVar
+from datetime import UTC, datetime
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections, transaction
-from django.db.models import Model
+from django.utils import timezone
 from filelock import FileLock
 
 from truthlock.core.errors import UnavailableError
-
-ModelT = TypeVar("ModelT", bound=Model)
 
 OUTAGES = (OperationalError, InterfaceError)
 """What is raised while the database is out of reach."""
@@ -27,72 +24,43 @@ def is_postgres() -> bool:
     return connection.vendor == "postgresql"
 
 
-def first_row(sql: str, *parameters: Any) -> Any:
-    """Run SQL that was written by hand, and return its first row or None. The SQL must name its organization itself.
+@contextmanager
+def prepared_statements() -> Iterator[None]:
+    """Have PostgreSQL plan each query of the block once for a connection, and not at every run.
 
-    This is for the busiest queries, since building one costs the ORM more than running it. PostgreSQL plans each
-    once for a connection.
+    Django's default cursor writes the parameters into the SQL, so no two queries are alike. Its `server_side_binding`
+    option would change that for every query, and the best plan for a search or a list depends on its parameters.
     """
     database = connections[DEFAULT_DB_ALIAS]
     if database.vendor != "postgresql":
-        with database.wrap_database_errors, database.cursor() as cursor:  # A write commits in `fetchone`.
-            return cursor.execute(sql, [as_parameter(each) for each in parameters]).fetchone()
-    from psycopg import Cursor  # Django's own writes the parameters into the SQL, so nothing can be prepared.
+        yield
+        return
+    import psycopg
 
     database.ensure_connection()
-    database.validate_no_broken_transaction()
-    with database.wrap_database_errors, Cursor(database.connection) as prepared:
-        return prepared.execute(sql, parameters, prepare=True).fetchone()
+    driver = database.connection
+    usual_cursor = driver.cursor_factory
+    driver.cursor_factory = psycopg.Cursor
+    try:
+        yield
+    finally:
+        driver.cursor_factory = usual_cursor
 
 
-def columns(model: type[Model], alias: str) -> str:
-    """Return the SQL that selects what `instance` needs."""
-    return ", ".join(f'{alias}."{each.column}"' for each in model._meta.concrete_fields)
-
-
-def instance(model: type[ModelT], values: Sequence[Any]) -> ModelT:
-    """Return a row as the ORM would have read it."""
-    database = connections[DEFAULT_DB_ALIAS]
-    converted = list(values)
-    for place, convert, column in _converters(model):
-        converted[place] = convert(converted[place], column, database)
-    return model.from_db(DEFAULT_DB_ALIAS, [], converted)
-
-
-@cache
-def _converters(model: type[Model]) -> list[tuple[int, Any, Any]]:
-    selected: list[Any] = [each.get_col(model._meta.db_table) for each in model._meta.concrete_fields]
-    return [
-        (place, convert, column)
-        for place, column in enumerate(selected)
-        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
-    ]
-
-
-def insert(row: Model) -> None:
-    """Save a new row that has its id already, as `first_row` runs a query."""
-    database = connections[DEFAULT_DB_ALIAS]
-    fields = row._meta.concrete_fields
-    first_row(_insertion(type(row)), *(each.get_db_prep_save(getattr(row, each.attname), database) for each in fields))
-    row._state.adding = False
-    row._state.db = DEFAULT_DB_ALIAS
-
-
-@cache
-def _insertion(model: type[Model]) -> str:
-    columns = [f'"{each.column}"' for each in model._meta.concrete_fields]
-    values = ", ".join(["%s"] * len(columns))
-    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({values}) RETURNING 1"
+def first_row(sql: str, *values: Any, **named_values: Any) -> Any:
+    """Run hand-written SQL, and return its first row or None. The SQL must name its organization itself."""
+    named = {name: as_parameter(value) for name, value in named_values.items()}
+    positional = [as_parameter(value) for value in values]
+    with prepared_statements(), connection.cursor() as cursor:
+        cursor.execute(sql, named or positional)
+        return cursor.fetchone()
 
 
 def as_parameter(value: Any) -> Any:
-    if isinstance(value, datetime):
-        return connection.ops.adapt_datetimefield_value(value)
-    return value.hex if isinstance(value, UUID) and not is_postgres() else value
-
-
-def as_id(value: UUID | str) -> UUID:
-    return value if isinstance(value, UUID) else UUID(value)
+    """Return a value for hand-written SQL. SQLite keeps ids and times as text, spelled as the ORM spells them."""
+    if not isinstance(value, UUID | datetime) or is_postgres():
+        return value
+    return value.hex if isinstance(value, UUID) else str(timezone.make_naive(value, UTC))
 
 
 def release_connection() -> None:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from django.db import models
 from django.utils import timezone
 
+from orgs.infra import database
 from orgs.scope import ScopeError, current_org_id
 from truthlock.core.errors import NotFoundError
 
@@ -52,6 +53,29 @@ class TenantManager(models.Manager[RowT]):
             raise NotFoundError(f"There is no such {self.model._meta.verbose_name}.")
         return row
 
+    def first_by_sql(self, sql: str, **values: Any) -> RowT | None:
+        """Return the first row that a query selects, with any other columns as attributes.
+
+        This and `values_by_sql` are for the few queries that every request makes, since the ORM takes several times as
+        long to build a query as the database takes to run it. The SQL must filter by `%(org)s`, which the scope fills.
+        """
+        parameters = {name: database.as_parameter(value) for name, value in _in_scope(sql, values).items()}
+        with database.prepared_statements():
+            row = next(iter(self.across_orgs().raw(sql, parameters)), None)
+        if row is not None and row.org_id != current_org_id():
+            raise ScopeError(f"A query selected a {self.model.__name__} row of another organization.")
+        return row
+
+    def values_by_sql(self, sql: str, **values: Any) -> Any:
+        """Return the first row that a query selects as a tuple of the driver's own values, or None."""
+        return database.first_row(sql, **_in_scope(sql, values))
+
+
+def _in_scope(sql: str, values: dict[str, Any]) -> dict[str, Any]:
+    if "org_id = %(org)s" not in sql:
+        raise ScopeError("A query of tenant rows must filter by `org_id = %(org)s`.")
+    return values | {"org": current_org_id()}
+
 
 class TenantRow(models.Model):
     # With no index of its own, a planner cannot prefer "all of this tenant's rows" to a selective index.
@@ -69,9 +93,9 @@ class TenantRow(models.Model):
     def bind_to_scope(self) -> None:
         org_id = current_org_id()
         self.org_id = self.org_id or org_id
-        related = [each for each in self._state.fields_cache.values() if isinstance(each, TenantRow)]
+        related = [row for row in self._state.fields_cache.values() if isinstance(row, TenantRow)]
         # A related row with no organization is new, and is checked when it is saved.
-        if any(each.org_id and each.org_id != org_id for each in (self, *related)):
+        if any(row.org_id and row.org_id != org_id for row in (self, *related)):
             raise ScopeError(f"A {type(self).__name__} row would reach into another organization.")
 
 

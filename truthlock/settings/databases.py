@@ -7,7 +7,7 @@ from truthlock.core.errors import InvalidInputError
 
 SQLITE_FILE = "truthlock.sqlite3"
 
-_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 30}
+_CONNECTION_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 30}
 
 
 def sqlite(folder: Path) -> dict[str, Any]:
@@ -38,9 +38,9 @@ def postgres(url: str, connections: int) -> dict[str, Any]:
         "NAME": given.pop("dbname", "truthlock"),
         "CONN_HEALTH_CHECKS": True,  # So that a restart of the server fails no later request.
         "OPTIONS": {
-            **_PATIENCE,
+            **_CONNECTION_TIMEOUTS,
             **given,
             "pool": {"min_size": 1, "max_size": connections, "timeout": 10},
-            "prepare_threshold": 5,  # Any number lets `orgs.infra.database.first_row` prepare. The ORM never does.
+            "prepare_threshold": 1,  # It applies only within `orgs.infra.database.prepared_statements`.
         },
     }

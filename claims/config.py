@@ -37,7 +37,8 @@ class Link(Spec):
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
-        if self.type not in ((None,) if self.preset else ("local", *wiring().SPECIALISTS, *installed_graders())):
+        allowed_types = (None,) if self.preset else ("local", *wiring().SPECIALISTS, *installed_graders())
+        if self.type not in allowed_types:
             raise ValueError(
                 "write {type: local}, or {preset: NAME} for an LLM that is described under presets, "
                 "or the type of a grader that a package adds"
@@ -59,9 +60,10 @@ class Agents(Spec):
     def _check_names(self) -> Self:
         for chain, links in (("extractors", self.extractors), ("graders", self.graders)):
             for position, link in enumerate(links):
-                for key, name, known in (("preset", link.preset, self.presets), ("prompt", link.prompt, self.prompts)):
-                    if name and name not in known:
-                        raise FieldError((chain, position, key), f"there is no {key} {name!r}")
+                if link.preset and link.preset not in self.presets:
+                    raise FieldError((chain, position, "preset"), f"there is no preset {link.preset!r}")
+                if link.prompt and link.prompt not in self.prompts:
+                    raise FieldError((chain, position, "prompt"), f"there is no prompt {link.prompt!r}")
         return self
 
     @model_validator(mode="after")

@@ -112,7 +112,7 @@ def submit(
         verification.request["repairs"] = str(repairs)
     verification.size = texts.size
     with backlog.admitting(verification.size):
-        if repairs and Verification.objects.find(repairs).erased_at:  # It would bring the erased words back.
+        if repairs and Verification.objects.find(repairs).erased_at:  # A repair would store the erased text again.
             raise ConflictError("The record has been erased.", code="erased")
         verification.save(force_insert=True)
         texts.save()
@@ -143,16 +143,19 @@ def check_submission(submission: Submission, today: date) -> None:
 def _check_documents(documents: tuple[SuppliedDocument, ...]) -> None:
     limits = settings.LIMITS
     limits.check("documents", len(documents))
-    parts = [part for document in documents for _, part in document if isinstance(part, str)]
-    limits.check("document_characters", sum(map(len, parts)))
+    limits.check("document_characters", sum(map(_characters_in, documents)))
     limits.check("document_marks", sum(count_marks(document.text) for document in documents))
     limits.check("document_blocks", sum(count_blocks(document.text) for document in documents))
 
 
-def _check_claim_count(response: str) -> None:
-    """Counting is a job's work, and the job does it again.
+def _characters_in(document: SuppliedDocument) -> int:
+    return sum(len(value) for _, value in document if isinstance(value, str))
 
-    So a request counts only a response that could have too many claims, and only while no other request is counting.
+
+def _check_claim_count(response: str) -> None:
+    """Refuse an answer with too many claims early, where that is cheap. The job always counts them again.
+
+    A request counts only a response that could have too many claims, and only while no other request is counting.
     """
     most = settings.LIMITS.claims
     if len(_MAY_END_A_CLAIM.findall(response)) < most or not _counting.acquire(blocking=False):

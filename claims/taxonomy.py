@@ -32,18 +32,18 @@ class Taxonomy(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        names = [each.name for each in self.types]
+        names = [claim_type.name for claim_type in self.types]
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise ValueError(f"the claim type {repeated[0]} is listed twice")
-        if not any(each.verifiable for each in self.types):
+        if not any(claim_type.verifiable for claim_type in self.types):
             raise ValueError("at least one claim type must be verifiable")
         return self
 
     @property
     def fallback(self) -> str:
         """The type of a claim that must be scored and fits no other."""
-        return next(each.name for each in self.types if each.verifiable)
+        return next(claim_type.name for claim_type in self.types if claim_type.verifiable)
 
     def is_scored(self, type_name: str) -> bool:
         """Only a type that is listed as non-verifiable escapes grading."""
-        return not any(each.name == type_name and not each.verifiable for each in self.types)
+        return not any(claim_type.name == type_name and not claim_type.verifiable for claim_type in self.types)

@@ -41,7 +41,7 @@ class NewTexts:
 
 
 class Texts:
-    """The texts of one or more verifications, but for their documents."""
+    """The texts of one or more verifications, except their documents."""
 
     def __init__(self, *verification_ids: UUID, only: Collection[str] | None = None) -> None:
         """`only` names the commitments that are wanted."""

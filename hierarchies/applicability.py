@@ -54,14 +54,16 @@ class Fit(Enum):
 
 
 def fit(applies_to: Mapping[str, Any], scope: Mapping[str, str]) -> Fit:
-    """One name rules a source out. It takes them all to rule it in."""
+    """A source is ruled out if any of its conditions fails, and ruled in only if all of them hold."""
     given = {_folded(name): value for name, value in scope.items()}
     fits = {_fit(condition, given.get(_folded(name))) for name, condition in applies_to.items()}
-    return next((each for each in (Fit.OUT, Fit.UNKNOWN) if each in fits), Fit.IN)
+    if Fit.OUT in fits:
+        return Fit.OUT
+    return Fit.UNKNOWN if Fit.UNKNOWN in fits else Fit.IN
 
 
 def _fit(condition: Any, value: str | None) -> Fit:
-    """What may be a match in another spelling is left open, since a bulletin that is ruled out is passed over."""
+    """A value that may match in another spelling is UNKNOWN, because a source that is ruled out is ignored."""
     if value is None:
         return Fit.UNKNOWN
     number = _whole(value)

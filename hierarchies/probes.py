@@ -1,4 +1,4 @@
-"""Asking after a connector that is down, until it is back."""
+"""Probing a connector that is down, until it is back."""
 
 from connectors.base import ConnectorUnavailableError
 from connectors.inference.embedding import embedder

@@ -62,15 +62,14 @@ def placing(
             hierarchy.find(source.id)
         elif source.id in hierarchy.sources:
             raise ConflictError(f"There is a source {source.id!r} already.", code="source_exists")
-        if tier not in [each.name for each in hierarchy.tiers]:
+        if tier not in [ranked.name for ranked in hierarchy.tiers]:
             raise FieldError(("tier",), f"there is no tier {tier!r}")
         if source.store and source.store not in hierarchy.store_titles:
             raise FieldError(("store",), f"there is no store {source.store!r}")
-        if unknown := [each for each in supersedes if each not in hierarchy.sources]:
+        if unknown := [older for older in supersedes if older not in hierarchy.sources]:
             raise FieldError(("supersedes",), f"there is no source {unknown[0]!r}")
-        return _with_tiers(
-            hierarchy, [_succeeded(_placed(each, source, tier), supersedes, [source.id]) for each in hierarchy.tiers]
-        )
+        tiers = [_placed(ranked, source, tier) for ranked in hierarchy.tiers]
+        return _with_tiers(hierarchy, [_with_successors(ranked, supersedes, [source.id]) for ranked in tiers])
 
     return change
 
@@ -78,7 +77,7 @@ def placing(
 def supersede_source(source_id: str, *, by: Sequence[str], actor: Actor) -> None:
     def change(hierarchy: Hierarchy) -> Hierarchy:
         hierarchy.find(source_id)
-        return _with_tiers(hierarchy, [_succeeded(tier, [source_id], by) for tier in hierarchy.tiers])
+        return _with_tiers(hierarchy, [_with_successors(tier, [source_id], by) for tier in hierarchy.tiers])
 
     _edit(change, actor)
 
@@ -86,7 +85,7 @@ def supersede_source(source_id: str, *, by: Sequence[str], actor: Actor) -> None
 def remove_source(source_id: str, *, actor: Actor) -> None:
     def change(hierarchy: Hierarchy) -> Hierarchy:
         _, source = hierarchy.find(source_id)
-        if older := [each.id for each in hierarchy.sources.values() if source_id in each.superseded_by]:
+        if older := [other.id for other in hierarchy.sources.values() if source_id in other.superseded_by]:
             raise ConflictError(f"It supersedes {older[0]!r}, which would come back into force.", code="source_in_use")
         return _with_tiers(hierarchy, [_placed(tier, source, None) for tier in hierarchy.tiers])
 
@@ -114,7 +113,7 @@ def save_connector(spec: OutsideSpec, *, replace: bool, actor: Actor) -> bool:
     def change(hierarchy: Hierarchy) -> Hierarchy:
         if replace != (hierarchy.connector(spec.id) is not None):
             raise FieldError(("id",), "there is no such connector" if replace else "another connector has this id")
-        connectors = {each.id: each for each in hierarchy.connectors} | {spec.id: spec}
+        connectors = {connector.id: connector for connector in hierarchy.connectors} | {spec.id: spec}
         return parse(Hierarchy, dict(hierarchy) | {"connectors": list(connectors.values())})
 
     with org_lock():
@@ -125,9 +124,9 @@ def save_connector(spec: OutsideSpec, *, replace: bool, actor: Actor) -> bool:
 
 def remove_connector(connector_id: str, *, actor: Actor) -> None:
     def change(hierarchy: Hierarchy) -> Hierarchy:
-        if users := [each.id for each in hierarchy.sources.values() if each.connector == connector_id]:
+        if users := [source.id for source in hierarchy.sources.values() if source.connector == connector_id]:
             raise ConflictError(f"The source {users[0]!r} uses it. Remove that first.", code="connector_in_use")
-        kept = [each for each in hierarchy.connectors if each.id != connector_id]
+        kept = [connector for connector in hierarchy.connectors if connector.id != connector_id]
         return parse(Hierarchy, dict(hierarchy) | {"connectors": kept})
 
     with org_lock():
@@ -170,19 +169,22 @@ def _with_tiers(hierarchy: Hierarchy, tiers: list[Tier]) -> Hierarchy:
         raise InvalidInputError(f"{error.problem[0].upper()}{error.problem[1:]}.") from None
 
 
-def _placed(tier: Tier, source: Source, home: str | None) -> Tier:
-    """Return the tier with the source in it if it is the source's home, and without it if not."""
-    sources = {each.id: each for each in tier.sources} | {source.id: source}
-    return tier.model_copy(
-        update={"sources": tuple(v for k, v in sources.items() if k != source.id or tier.name == home)}
-    )
+def _placed(tier: Tier, source: Source, target: str | None) -> Tier:
+    """Return the tier with the source in it if its name is `target`, and without the source if not."""
+    sources = {listed.id: listed for listed in tier.sources}
+    if tier.name == target:
+        sources[source.id] = source
+    else:
+        sources.pop(source.id, None)
+    return tier.model_copy(update={"sources": tuple(sources.values())})
 
 
-def _succeeded(tier: Tier, older: Sequence[str], successors: Sequence[str]) -> Tier:
-    sources = [
-        each.model_copy(update={"superseded_by": tuple(dict.fromkeys([*each.superseded_by, *successors]))})
-        if each.id in older
-        else each
-        for each in tier.sources
-    ]
+def _with_successors(tier: Tier, older: Sequence[str], successors: Sequence[str]) -> Tier:
+    """Return the tier with each of the `older` sources superseded by the successors too."""
+    sources = []
+    for source in tier.sources:
+        if source.id in older:
+            superseded_by = tuple(dict.fromkeys([*source.superseded_by, *successors]))
+            source = source.model_copy(update={"superseded_by": superseded_by})
+        sources.append(source)
     return tier.model_copy(update={"sources": tuple(sources)})

@@ -109,8 +109,11 @@ class Weighing(Spec):
         lax = [name for name, value in self.rules if value != getattr(Rules(), name) and name != "on_conflict"]
         lax += [f"thresholds.{name}" for name, value in self.thresholds if value < getattr(Thresholds(), name)]
         admitted = self.request_documents
-        lax += ["request_documents"] * (admitted is not None)
-        return lax + ["request_documents.assume_current"] * bool(admitted and admitted.assume_current)
+        if admitted is not None:
+            lax.append("request_documents")
+            if admitted.assume_current:
+                lax.append("request_documents.assume_current")
+        return lax
 
 
 class Hierarchy(Weighing):
@@ -144,10 +147,12 @@ class Hierarchy(Weighing):
         return [source for source in self.sources.values() if source.content and source.content.sha256 == sha256]
 
     def connector(self, connector_id: str | None) -> ConnectorSpec | None:
-        return next((each for each in self.connectors if each.id == connector_id), None)
+        return next((spec for spec in self.connectors if spec.id == connector_id), None)
 
     def successors_first(self) -> list[str]:
-        return list(TopologicalSorter({each.id: each.superseded_by for each in self.sources.values()}).static_order())
+        return list(
+            TopologicalSorter({source.id: source.superseded_by for source in self.sources.values()}).static_order()
+        )
 
     def _placed(self) -> Iterator[tuple[Path, Source]]:
         for rank, tier in enumerate(self.tiers):

@@ -65,15 +65,15 @@ def ingest_job(lease: Lease) -> None:
 @watched_jobs.job
 def _attempt(run: WatchedRun) -> None:
     try:
-        _take_in(run)
+        _ingest_upload(run)
     except TruthLockError as error:
-        watched_jobs.raise_if_passing(error)
+        watched_jobs.raise_if_transient(error)
         with transaction.atomic():
             run.end(Status.FAILED, error.message)
             Refusal.keep(run.watched, error)
 
 
-def _take_in(run: WatchedRun) -> None:
+def _ingest_upload(run: WatchedRun) -> None:
     given = run.watched.arguments
     facts = parse(SourceFacts, given["facts"]) if run.watched.kind == READ_UPLOAD else None
     document = tasks.document_for(run.watched, facts.title if facts else given["title"])
@@ -97,7 +97,7 @@ def _save(source: Source, run: WatchedRun) -> None:
 
 
 def _renaming(then: Hierarchy, now: Hierarchy) -> dict[str, str]:
-    """Tiers have no ids, so a new name is known for an old tier's only if every other tier is where it was."""
+    """Tiers have no ids, so a rename is recognized only if every other tier kept its name and its place."""
     if len(then.tiers) != len(now.tiers):
         return {}
     renamed = {old.name: new.name for old, new in zip(then.tiers, now.tiers, strict=True) if old.name != new.name}

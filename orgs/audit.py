@@ -29,14 +29,15 @@ def audit_head() -> tuple[int, str]:
 
 def check_audit_log(pinned: tuple[int, str] = EMPTY_HEAD) -> int:
     """Return the number of entries, or raise MismatchError. `pinned` is a head that the log must once have had."""
-    head = EMPTY_HEAD
-    passed = pinned == EMPTY_HEAD
+    size, last_hash = EMPTY_HEAD
+    has_pinned = pinned == EMPTY_HEAD
     for entry in AuditEntry.objects.order_by("number").iterator():
-        head = (head[0] + 1, _hash(entry, head[1]))
-        require(head == (entry.number, entry.sha256), f"Audit entry {head[0]} has been changed or removed.")
-        passed = passed or head == pinned
-    require(passed, f"The first {pinned[0]} audit entries are not those that the checkpoint covers.")
-    return head[0]
+        size += 1
+        last_hash = _hash(entry, last_hash)
+        require((size, last_hash) == (entry.number, entry.sha256), f"Audit entry {size} has been changed or removed.")
+        has_pinned = has_pinned or (size, last_hash) == pinned
+    require(has_pinned, f"The first {pinned[0]} audit entries are not those that the checkpoint covers.")
+    return size
 
 
 def _hash(entry: AuditEntry, previous: str) -> str:

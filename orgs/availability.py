@@ -37,7 +37,7 @@ def report_success(name: str) -> None:
 
 
 def still_down(names: Collection[str], at: datetime | None = None) -> set[str]:
-    """Return those of the things that have failed that are not back, now or by a given time."""
+    """Of dependencies that have failed, return those that have not recovered, now or by a given time."""
     if not names:
         return set()
     back = Availability.objects.filter(name__in=names, failures=0)

@@ -17,7 +17,7 @@ _PORTS = DEFAULT_PORTS | {"redis": 6379, "rediss": 6379}
 _POSTGRES_PORT = 5432
 
 
-class _RestingGuard(Guard):
+class _ConnectionReleasingGuard(Guard):
     def route(self, host: str, port: int, *, is_https: bool = False) -> Route:
         database.release_connection()  # A slow host must not keep a connection from the pool.
         return super().route(host, port, is_https=is_https)
@@ -27,7 +27,9 @@ def guard() -> Guard:
     entries = settings.ALLOWED_PRIVATE_HOSTS
     names_an_org = any(owner not in (None, EVERYONE) for owner, _ in map(split_owner, entries))
     slug = current_org().slug if names_an_org and org_id_if_any() else None
-    return _RestingGuard(granted(entries, slug), own_services=list(_own_services()), proxy=settings.OUTBOUND_PROXY)
+    return _ConnectionReleasingGuard(
+        granted(entries, slug), own_services=list(_own_services()), proxy=settings.OUTBOUND_PROXY
+    )
 
 
 def _own_services() -> Iterator[tuple[str, int]]:

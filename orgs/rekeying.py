@@ -38,16 +38,16 @@ class Rekeyed:
 
 def rekey() -> Rekeyed:
     """Other processes may be at work, so a row is written only if it is still as it was read."""
-    tally = Rekeyed()
+    counts = Rekeyed()
     for secret in Secret.objects.across_orgs():
-        ciphertext = tally.under_current_key(secret.ciphertext, secret.org_id.bytes)
+        ciphertext = counts.under_current_key(secret.ciphertext, secret.org_id.bytes)
         if ciphertext != secret.ciphertext:
             with org_scope(secret.org_id):
                 Secret.objects.filter(pk=secret.pk, ciphertext=secret.ciphertext).update(ciphertext=ciphertext)
     for factor in Authenticator.objects.all():
         data = dict(factor.data)
         for part in data.keys() & ENCRYPTED_PARTS:
-            data[part] = tally.under_current_key(data[part], SECOND_FACTORS)
+            data[part] = counts.under_current_key(data[part], SECOND_FACTORS)
         if data != factor.data:
             Authenticator.objects.filter(pk=factor.pk, data=factor.data).update(data=data)
-    return tally
+    return counts

@@ -34,7 +34,7 @@ SecretReference = Annotated[str, AfterValidator(_reference)]
 
 
 def stored_secrets() -> dict[str, str]:
-    """Return this organization's secrets, but for any that no secret key opens. `reveal` says so of those."""
+    """Return this organization's secrets, except any that no secret key decrypts. `reveal` reports those."""
     cipher = _cipher()
     values = {}
     for secret in Secret.objects.all():

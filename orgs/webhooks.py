@@ -23,8 +23,8 @@ from truthlock.core.outbound import WebUrl
 from truthlock.core.schema import Identifier, Spec, refuse_repeated_ids
 from truthlock.proofs.canonical import canonical, timestamp
 
-SENDABLE = tuple(each for each in EventType if each != EventType.HIERARCHY_CHANGED)
-RETRY_DELAYS = [timedelta(seconds=each) for each in (5, 60, 300, 1_800, 7_200, 18_000, 36_000, 86_400)]
+SENDABLE = tuple(event_type for event_type in EventType if event_type != EventType.HIERARCHY_CHANGED)
+RETRY_DELAYS = [timedelta(seconds=seconds) for seconds in (5, 60, 300, 1_800, 7_200, 18_000, 36_000, 86_400)]
 
 
 def _sendable(name: str) -> str:
@@ -51,7 +51,7 @@ class Webhooks(RootModel[tuple[Webhook, ...]]):
         return self
 
     def get(self, webhook_id: str) -> Webhook | None:
-        return next((each for each in self.root if each.id == webhook_id), None)
+        return next((webhook for webhook in self.root if webhook.id == webhook_id), None)
 
 
 WEBHOOKS = Section("webhooks", Webhooks)
@@ -102,15 +102,19 @@ def deliver_job(lease: Lease) -> None:
     if delivery.status != Delivery.Status.PENDING:
         return
     webhook = WEBHOOKS.current().spec.get(delivery.webhook)
-    delivered, delivery.last_result = _send(delivery.event, webhook) if webhook else (False, "The webhook was removed.")
-    delivery.attempts = delivery.attempts + 1
+    if webhook:
+        delivered, delivery.last_result = _send(delivery.event, webhook)
+    else:
+        delivered = False
+        delivery.last_result = "The webhook was removed."
+    delivery.attempts += 1
     delivery.last_attempt_at = timezone.now()
     if delivered:
         delivery.status = Delivery.Status.DELIVERED
     elif webhook is None or delivery.attempts > len(RETRY_DELAYS):
         delivery.status = Delivery.Status.FAILED
     # Its status is written only when it ends, since a replay may have ended it meanwhile.
-    ended = ["status"] * (delivery.status != Delivery.Status.PENDING)
+    ended = [] if delivery.status == Delivery.Status.PENDING else ["status"]
     delivery.save(update_fields=["attempts", "last_attempt_at", "last_result", *ended])
     if delivery.status == Delivery.Status.PENDING:
         raise RetryLaterError(RETRY_DELAYS[delivery.attempts - 1])

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FilePath, PositiveInt
 
-from truthlock.core.destinations import Opening
+from truthlock.core.destinations import AllowedHost
 from truthlock.core.errors import InvalidInputError
 from truthlock.core.grants import OWN_FOLDER, split_owner
 from truthlock.core.limits import Limits
@@ -59,7 +59,7 @@ def _proxy_url(url: str) -> str:
 
 def _private_hosts(entries: tuple[str, ...]) -> tuple[str, ...]:
     for entry in entries:
-        Opening.read(split_owner(entry)[1])
+        AllowedHost.read(split_owner(entry)[1])
     return entries
 
 
@@ -120,16 +120,16 @@ class Environment(BaseModel):
     def read(cls, environ: Mapping[str, str]) -> Self:
         given = {key.removeprefix(PREFIX).lower(): value for key, value in environ.items() if key.startswith(PREFIX)}
         values: dict[str, Any] = {name: value for name, value in given.items() if value}
-        values["limits"] = {
-            each.name: values[name] for each in fields(Limits) if (name := f"max_{each.name}") in values
-        }
+        variables = {limit.name: f"max_{limit.name}" for limit in fields(Limits)}
+        values["limits"] = {limit: values[variable] for limit, variable in variables.items() if variable in values}
         try:
             environment = parse(cls, values)
         except FieldError as error:
             name = "_".join(map(str, error.path)).replace("limits_", "max_")
             raise InvalidInputError(f"{PREFIX}{name.upper()}: {error.problem}.") from None
         for name, needed in _NEEDS.items():
-            if name in values and (missing := [PREFIX + each.upper() for each in needed if each not in values]):
+            missing = [PREFIX + other.upper() for other in needed if other not in values]
+            if name in values and missing:
                 raise InvalidInputError(f"{PREFIX}{name.upper()} needs {' and '.join(missing)}.")
         if hazards := list(environment._hazards()):
             raise InvalidInputError("\n- ".join(["These settings are unsafe in production:", *hazards]))
@@ -162,12 +162,12 @@ class Environment(BaseModel):
         if "*" in self.allowed_hosts:
             yield f"{PREFIX}ALLOWED_HOSTS must name hosts, and not be *."
         for owner, place in map(split_owner, self.allowed_private_hosts):
-            opening = Opening.read(place)
-            if opening.is_every_address:
+            allowed = AllowedHost.read(place)
+            if allowed.is_every_address:
                 yield f"{PREFIX}ALLOWED_PRIVATE_HOSTS opens every private address."
-            elif opening.is_loopback:
+            elif allowed.is_loopback:
                 continue  # It opens no other machine, and the guard keeps the installation's own ports closed.
-            elif owner is None or opening.port is None:
+            elif owner is None or allowed.port is None:
                 yield (
                     f"{PREFIX}ALLOWED_PRIVATE_HOSTS must say who may reach {place}, and on which port. "
                     "Write SLUG=HOST:PORT, with * for every organization or every port."

@@ -24,7 +24,7 @@ def _shown(request: Request, verification_id: UUID, wait: float = 0) -> schemas.
 
 class VerificationsView(OrgView):
     needs = {"GET": Capability.READ, "POST": Capability.SUBMIT}
-    takes_turns = True
+    queues_posts = True
 
     @documented(
         "Verify an answer", {201: schemas.Verification, 202: schemas.Verification}, body=Submission, query=(Wait,)
@@ -36,7 +36,7 @@ class VerificationsView(OrgView):
         verification = submit(submission, actor=self.actor, verification_id=self.request_id)
         self.reply_holds_texts_of(verification.id)
         if wait:
-            self.end_turn()
+            self.leave_queue()
         shown = _shown(request, verification.id, wait)
         return reply(shown, 201 if shown.attestation or shown.error else 202)
 

@@ -82,10 +82,11 @@ class Chains(Spec):
         }
 
     def links(self) -> dict[str, Any]:
-        return {
-            name: tuple(parse(Link, step.as_link(), at=(name, place)) for place, step in enumerate(getattr(self, name)))
-            for name in Chains.model_fields
-        }
+        return {name: self._links_of(name) for name in Chains.model_fields}
+
+    def _links_of(self, chain: str) -> tuple[Link, ...]:
+        steps = getattr(self, chain)
+        return tuple(parse(Link, step.as_link(), at=(chain, place)) for place, step in enumerate(steps))
 
 
 def chain_hints(agents: Agents) -> dict[str, Hint]:
@@ -102,12 +103,12 @@ def chain_hints(agents: Agents) -> dict[str, Hint]:
     }
 
 
-def _held(part: str, name: str | None = None) -> dict[str, Any]:
+def _stored_parts(part: str, name: str | None = None) -> dict[str, Any]:
     """Return the presets or the prompts, which must include the named one."""
-    held: dict[str, Any] = AGENTS.current().spec.model_dump(mode="json")[f"{part}s"]
-    if name is not None and name not in held:
+    parts: dict[str, Any] = AGENTS.current().spec.model_dump(mode="json")[f"{part}s"]
+    if name is not None and name not in parts:
         raise NotFoundError(f"There is no such {part}.")
-    return held
+    return parts
 
 
 class AgentsPage(OrgPage):
@@ -145,7 +146,7 @@ class EditPart(SpecPage):
     template = "agents/part"
 
     def load(self, part: str, name: str | None = None) -> None:
-        _held(part, name)
+        _stored_parts(part, name)
         kind, hints = _PARTS[part]
         self.part = part
         self.name = name
@@ -154,18 +155,18 @@ class EditPart(SpecPage):
         self.takes_secrets = part == "preset"
 
     def stored(self) -> dict[str, Any]:
-        return {"name": self.name, "value": _held(self.part, self.name)[self.name]} if self.name else {}
+        return {"name": self.name, "value": _stored_parts(self.part, self.name)[self.name]} if self.name else {}
 
     def context(self) -> dict[str, Any]:
         return {"part": self.part, "name": self.name, "removal": f"remove-{self.part}"}
 
     def save(self, value: Any) -> HttpResponse:
-        held = _held(self.part)
-        if not self.name and value.name in held:
+        parts = _stored_parts(self.part)
+        if not self.name and value.name in parts:
             raise FieldError(("name",), f"another {self.part} has this name")
         if isinstance(value.value, Preset):
             value.value.require_limit(at=("value",))
-        is_new = publish_agents({f"{self.part}s": held | {self.name or value.name: value.value}}, self.actor)
+        is_new = publish_agents({f"{self.part}s": parts | {self.name or value.name: value.value}}, self.actor)
         if self.part == "prompt":
             return self.go("agents", saying=self.saved(is_new))
         start_test(self.name or value.name, self.actor)
@@ -177,7 +178,7 @@ class RemovePart(FormPage):
     template = "agents/remove"
 
     def load(self, part: str, name: str) -> None:
-        _held(part, name)
+        _stored_parts(part, name)
         self.part = part
         self.name = name
 
@@ -189,7 +190,7 @@ class RemovePart(FormPage):
             agents = AGENTS.current().spec
             if any(getattr(link, self.part) == self.name for link in (*agents.extractors, *agents.graders)):
                 raise ConflictError(f"A chain uses this {self.part}. Take it out of the chain first.", code="in_use")
-            kept = {name: each for name, each in _held(self.part).items() if name != self.name}
+            kept = {name: spec for name, spec in _stored_parts(self.part).items() if name != self.name}
             publish_agents({f"{self.part}s": kept}, self.actor)
             forget_unused_secrets()
             if self.part == "preset":  # A later one of the same name starts afresh.

@@ -138,8 +138,8 @@ class PresetPage(_OnePreset, FormPage):
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
         specialists = [link for link in AGENTS.current().spec.graders if link.is_specialist]
-        sifter = [Link(type="local", escalate_below=ESCALATE_BELOW)] if data["way"] == "escalate" else []
-        graders = [*specialists, *sifter, Link(preset=self.name), Link(type="local")]
+        local_first = [Link(type="local", escalate_below=ESCALATE_BELOW)] if data["way"] == "escalate" else []
+        graders = [*specialists, *local_first, Link(preset=self.name), Link(type="local")]
         return self.go("agents", saying=saved(publish_agents({"graders": graders}, self.actor)))
 
 

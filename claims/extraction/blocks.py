@@ -142,17 +142,26 @@ def _block(line: _Line, last: Block | None) -> Block:
     if (in_table and "|" in line.text) or (line.text.startswith("|") and line.text.count("|") > 1):
         # Until a rule says otherwise, a first row with a figure in it is data.
         is_data = in_table or re.search(r"\b\d", line.text)
-        header = last if last and last.kind is BlockKind.HEADER else last and last.header
+        header = _header_after(last)
         return Block(BlockKind.ROW if is_data else BlockKind.HEADER, line.start, line.end, header=header)
     marker = _MARKER.match(line.text)
     if _BOLD_LINE.fullmatch(line.text) and not marker:
         return Block(BlockKind.HEADING, line.start, line.end, PARAGRAPH_DEPTH - 1)
     if marker:
         # Bullets under a numbered item belong to it even when they are not indented.
-        depth = PARAGRAPH_DEPTH + 1 + min(line.indent, 12) // 2 * 2 + bool(marker[1])
+        is_bullet = bool(marker[1])
+        even_indent = min(line.indent, 12) // 2 * 2
+        depth = PARAGRAPH_DEPTH + 1 + even_indent + is_bullet
         opens_bold = marker[0].count("**") == 1
         return Block(BlockKind.ITEM, line.start + (0 if opens_bold else marker.end()), line.end, depth)
     return Block(BlockKind.PARAGRAPH, line.start, line.end)
+
+
+def _header_after(last: Block | None) -> Block | None:
+    """Return the header of the table that a row would belong to, if it followed this block."""
+    if last is None:
+        return None
+    return last if last.kind is BlockKind.HEADER else last.header
 
 
 def _runs_on(last: Block, line: _Line) -> bool:

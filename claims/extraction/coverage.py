@@ -17,7 +17,7 @@ _TOKEN = re.compile(r"```|[-−+]?\.?\d+(?:[.,]\d+)*|[^\W\d_]+|[^\s\w.,;:!?'’\
 """A fence, a number with its sign, a word, or a symbol such as "%"."""
 _DISPENSABLE = frozenset("a an the also it its they their them he his she her this these".split())  # noqa: SIM905
 """What a claim may lose when its pronouns are replaced."""
-_JOINTS = ("and", "but")
+_CONJUNCTIONS = ("and", "but")
 
 
 def add_missed_claims(answer: Answer, drafts: Sequence[ExtractedClaim], taxonomy: Taxonomy) -> list[ExtractedClaim]:
@@ -36,7 +36,7 @@ def add_missed_claims(answer: Answer, drafts: Sequence[ExtractedClaim], taxonomy
 def holds_words(text: str, wording: str) -> bool:
     """Whether a text has the words, figures and symbols of a wording, in their order. It may have more."""
     wanted = _tokens(wording)
-    first = 1 if wanted and wanted[0] in _JOINTS else 0
+    first = 1 if wanted and wanted[0] in _CONJUNCTIONS else 0
     remaining = iter(_tokens(text))  # Each search goes on from where the last one ended.
     return all(token in remaining for token in islice(wanted, first, None) if token not in _DISPENSABLE)
 
@@ -58,8 +58,8 @@ def _accounted_for(draft: ExtractedClaim, answer: Answer, taxonomy: Taxonomy) ->
     is_scored = taxonomy.is_scored(draft.type)
     is_verbatim = draft.text == answer.response[draft.start : draft.end]
     for segment in segments_at(answer.response, (draft.start, draft.end)):
-        is_held = _spans(draft, segment, answer.response) if is_verbatim else holds_words(draft.text, segment.text)
-        if is_held and (is_scored or not kinds.must_be_scored(segment.text, answer.user_words)):
+        is_covered = _spans(draft, segment, answer.response) if is_verbatim else holds_words(draft.text, segment.text)
+        if is_covered and (is_scored or not kinds.must_be_scored(segment.text, answer.user_words)):
             yield segment
 
 

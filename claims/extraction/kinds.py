@@ -22,13 +22,13 @@ _OPENING_WORDS = re.compile(r"(?:^\W*|[,:.] )(?:(?:then|first|next|please) )?([a
 _FIRST_WORD = re.compile(r"\W*(?:please,? )?([a-z]{2,30})")
 _CLAUSE_BREAK = re.compile(r"[,;:(\u2013\u2014]|\s-\s|[.!?]\s+\S")
 _OBJECT_OPENERS = frozenset("a an the it them your its this each every all any to for".split())  # noqa: SIM905
-_dictionary = threading.Lock()  # lemminflect loads its tables on first use, with no lock of its own.
+_dictionary_lock = threading.Lock()  # lemminflect loads its tables on first use, with no lock of its own.
 
 
 def type_of(text: str, user_words: str, taxonomy: Taxonomy) -> str:
     """Return the type that a claim's words give it."""
     for kind in taxonomy.types:
-        if not kind.verifiable and _holds(text, kind.keywords) and not must_be_scored(text, user_words):
+        if not kind.verifiable and _has_keyword(text, kind.keywords) and not must_be_scored(text, user_words):
             return kind.name
     return scored_type(text, taxonomy)
 
@@ -36,7 +36,7 @@ def type_of(text: str, user_words: str, taxonomy: Taxonomy) -> str:
 def scored_type(text: str, taxonomy: Taxonomy) -> str:
     verifiable = {kind.name: kind for kind in taxonomy.types if kind.verifiable}
     for kind in verifiable.values():
-        if _holds(text, kind.keywords):
+        if _has_keyword(text, kind.keywords):
             return kind.name
     fitting = {"procedure": _is_instruction(text), "specification": bool(_FIGURE.search(text)), "fact": True}
     return next((name for name, fits in fitting.items() if fits and name in verifiable), taxonomy.fallback)
@@ -81,7 +81,7 @@ def may_be_bare_command(text: str) -> bool:
     first = _FIRST_WORD.match(lowered)
     if first is None or lowered.endswith("?") or _CLAUSE_BREAK.search(lowered, first.end()):
         return False
-    with _dictionary:
+    with _dictionary_lock:
         return first[1] in lemminflect.getAllLemmas(first[1]).get("VERB", ())
 
 
@@ -96,14 +96,14 @@ def _has_command(text: str) -> bool:
 
 def _is_command(word: str, following: str) -> bool:
     """Many verbs are nouns too, and those command only where an object follows: "Oil the chain", not "Oil is"."""
-    with _dictionary:
+    with _dictionary_lock:
         lemmas = lemminflect.getAllLemmas(word)
     if word in STOP_WORDS or word not in lemmas.get("VERB", ()):
         return False
     return len(lemmas) == 1 or following in _OBJECT_OPENERS or following.isdigit()
 
 
-def _holds(text: str, keywords: tuple[str, ...]) -> bool:
+def _has_keyword(text: str, keywords: tuple[str, ...]) -> bool:
     stems = _stems(text) if keywords else ""
     return any(_stems(keyword) in stems if words(keyword) else keyword in text for keyword in keywords if keyword)
 

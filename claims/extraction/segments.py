@@ -64,7 +64,7 @@ def _segments(response: str, enough: float = math.inf) -> list[Segment]:
     for block in blocks:
         if len(segments) >= enough:
             break
-        if block in filled and _is_held_by_rows(names[block], filled[block]):
+        if block in filled and _is_repeated_in_rows(names[block], filled[block]):
             continue
         if block.code and segments and segments[-1].text.endswith(":"):
             introduction = segments.pop()
@@ -102,7 +102,7 @@ def filled_columns(response: str, blocks: Sequence[Block]) -> dict[Block, set[in
     return filled
 
 
-def _is_held_by_rows(names: list[str], filled: set[int]) -> bool:
+def _is_repeated_in_rows(names: list[str], filled: set[int]) -> bool:
     """Whether every word of a header is in the segment of some row, so that it needs none of its own."""
     return all(column in filled and len(name) <= _LONGEST_NAME for column, name in enumerate(names) if name)
 
@@ -135,15 +135,15 @@ def _row(texts: list[str], names: list[str]) -> str:
 
 
 def _clauses(text: str, sentence: Span) -> list[Span]:
-    """Part a sentence in two only where nothing else in it could belong to both halves: a list, a label, an aside."""
+    """Split a sentence in two only where nothing else in it could belong to both halves: a list, a label, an aside."""
     start, end = sentence
-    joint = _CLAUSE_BREAK.search(text, start, end)
-    if not joint:
+    clause_break = _CLAUSE_BREAK.search(text, start, end)
+    if not clause_break:
         return [sentence]
-    halves = text[start : joint.start()], text[joint.end() : end]
+    halves = text[start : clause_break.start()], text[clause_break.end() : end]
     if any(len(half.split()) < _SHORTEST_CLAUSE or re.search(r'[,;:] |[()"“”—]', half) for half in halves):
         return [sentence]
-    return [(start, joint.end()), (joint.end() + 1, end)]
+    return [(start, clause_break.end()), (clause_break.end() + 1, end)]
 
 
 def _with_opener_joined(segments: list[Segment]) -> list[Segment]:

@@ -49,7 +49,7 @@ def keep(verification_id: UUID, snapshots: Iterable[bytes]) -> None:
         uses = [SnapshotUse(verification_id=verification_id, sha256=name) for name in by_hash]
         SnapshotUse.objects.bulk_create(uses, ignore_conflicts=True)
     stored = set(StoredSnapshot.objects.filter(sha256__in=by_hash).values_list("sha256", flat=True))
-    SNAPSHOTS.mend_all([by_hash[name] for name in sorted(stored)])
+    SNAPSHOTS.repair_all([by_hash[name] for name in sorted(stored)])
     if new := SNAPSHOTS.put_all([by_hash[name] for name in sorted(by_hash.keys() - stored)]):
         StoredSnapshot.objects.bulk_create([StoredSnapshot(sha256=name) for name in new], ignore_conflicts=True)
     for name, data in by_hash.items():

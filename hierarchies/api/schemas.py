@@ -71,7 +71,7 @@ class HierarchyVersion(Weighing):
     @classmethod
     def of(cls, version: Version[Hierarchy]) -> Self:
         tiers = [
-            ListedTier(name=tier.name, max_grade=tier.max_grade, sources=[each.id for each in tier.sources])
+            ListedTier(name=tier.name, max_grade=tier.max_grade, sources=[source.id for source in tier.sources])
             for tier in version.spec.tiers
         ]
         weighing = {name: getattr(version.spec, name) for name in Weighing.model_fields}

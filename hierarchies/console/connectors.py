@@ -62,8 +62,8 @@ class ConnectorTestForm(Form):
 def with_health(specs: Sequence[OutsideSpec]) -> list[tuple[OutsideSpec, breaker.BreakerState]]:
     failing = set(Availability.objects.filter(failures__gt=0).values_list("name", flat=True))
     return [
-        (each, breaker.state(each.id) if breaker.dependency(each.id) in failing else breaker.BreakerState())
-        for each in specs
+        (spec, breaker.state(spec.id) if breaker.dependency(spec.id) in failing else breaker.BreakerState())
+        for spec in specs
     ]
 
 
@@ -107,7 +107,7 @@ class ConnectorPage(_OneConnector):
         return super().context() | {
             "health": breaker.state(name),
             "index": progress_of(self.connector) if isinstance(self.connector, S3Spec) else None,
-            "sources": [each for each in HIERARCHY.current().spec.sources.values() if each.connector == name],
+            "sources": [source for source in HIERARCHY.current().spec.sources.values() if source.connector == name],
             "trial": WatchedJob.objects.filter(kind=TRY_CONNECTOR, subject=name).order_by("-created_at").first(),
         }
 

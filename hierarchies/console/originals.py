@@ -11,14 +11,16 @@ from truthlock.core.errors import NotFoundError
 
 class _OnePage(OneSource):
     needs = {"GET": Capability.MANAGE_SOURCES}
-    """As for the file itself."""
+    """The same capability as downloading the file."""
 
     def load(self, source_id: str, number: int) -> None:  # type: ignore[override]
         super().load(source_id)
         stored = self.source.content
         if stored is None or not originals.can_be_shown(stored.format):
             raise NotFoundError("Only a PDF or a picture has pages that can be shown.")
-        self.content, self.key, self.number = stored.load(), stored.key(self.source.title), number
+        self.content = stored.load()
+        self.key = stored.key(self.source.title)
+        self.number = number
         self.count = originals.page_count(self.content)
         if not 1 <= number <= self.count:
             raise NotFoundError(f"The document's pages go from 1 to {self.count}.")
@@ -34,7 +36,7 @@ class SideBySidePage(_OnePage):
             number=self.number,
             count=self.count,
             passages=passages.filter(page=self.number),
-            notices=[each for each in self.listed.notices if each.page == self.number],
+            notices=[notice for notice in self.listed.notices if notice.page == self.number],
             next_in_doubt=doubted.first(),
         )
 

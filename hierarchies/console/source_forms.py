@@ -23,7 +23,7 @@ from truthlock.core.errors import ConflictError, TruthLockError
 from truthlock.core.schema import FieldError, parse
 from truthlock.proofs.canonical import Json, sha256
 
-_SUFFIXES = ",".join(suffix for each in reading.FORMATS.values() for suffix in each.suffixes)
+_SUFFIXES = ",".join(suffix for file_format in reading.FORMATS.values() for suffix in file_format.suffixes)
 
 
 class _FilesInput(forms.FileInput):
@@ -59,7 +59,7 @@ class FactsForm(Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         hierarchy = HIERARCHY.current().spec
-        self.offer("tier", {each.name: each.name for each in hierarchy.tiers})
+        self.offer("tier", {tier.name: tier.name for tier in hierarchy.tiers})
         if "store" in self.fields:
             self.offer("store", {store_id: store_id for store_id in hierarchy.store_titles})
         self.has_stores = bool(hierarchy.stores)
@@ -114,7 +114,7 @@ class EditForm(FactsForm):
 def free_id(title: str, taken: Collection[str]) -> str:
     stem = re.sub(r"[\W_]+", "-", title.casefold()).strip("-")[:60].rstrip("-") or "source"
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 3))
-    return next(each for each in candidates if each not in taken and each != REQUEST_SOURCE)
+    return next(candidate for candidate in candidates if candidate not in taken and candidate != REQUEST_SOURCE)
 
 
 def _taken_ids() -> set[str]:
@@ -206,10 +206,10 @@ class AddSources(_Adding):
             if not title:
                 raise FieldError(("title",), "pasted text needs a title")
             return [(title, reading.from_text(data["text"]))]
-        titles = [PurePath(each.name).stem for each in uploads]
+        titles = [PurePath(upload.name).stem for upload in uploads]
         if title:
-            titles = [title] if len(uploads) == 1 else [f"{title}: {each}" for each in titles]
-        return [(name, _loaded(each, "uploads")) for name, each in zip(titles, uploads, strict=True)]
+            titles = [title] if len(uploads) == 1 else [f"{title}: {stem}" for stem in titles]
+        return [(name, _loaded(upload, "uploads")) for name, upload in zip(titles, uploads, strict=True)]
 
 
 class AddConnectedSource(_Adding):
@@ -217,7 +217,7 @@ class AddConnectedSource(_Adding):
 
     def form(self, *posted: Any) -> Form:
         form = ConnectedForm(*posted, initial={"connector": self.request.GET.get("connector")})
-        form.offer("connector", {each.id: f"{each.id} ({each.label})" for each in HIERARCHY.current().spec.connectors})
+        form.offer("connector", {spec.id: f"{spec.id} ({spec.label})" for spec in HIERARCHY.current().spec.connectors})
         return form
 
     def save(self, data: dict[str, Any]) -> HttpResponse:
@@ -236,7 +236,7 @@ class EditSource(OneSource, FormPage):
         source = self.source
         initial = source.facts() | {"tier": self.tier.name, "store": source.store, "undated": not source.effective}
         form = EditForm(*posted, initial=initial)
-        form.offer("superseded_by", {each: each for each in source.superseded_by})
+        form.offer("superseded_by", {successor: successor for successor in source.superseded_by})
         form.fields["title"].required = False
         if source.connector:
             del form.fields["upload"], form.fields["undated"], form.fields["store"]

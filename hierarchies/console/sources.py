@@ -29,7 +29,9 @@ class SourceFilter(Filter):
     q = forms.CharField(label="Search", widget=forms.SearchInput({"placeholder": "Title or id"}))
     tier = forms.ChoiceField()
     store = forms.ChoiceField()
-    currency = forms.ChoiceField(label="Currency", choices=[("", "Any"), *((each, words(each)) for each in Currency)])
+    currency = forms.ChoiceField(
+        label="Currency", choices=[("", "Any"), *((status, words(status)) for status in Currency)]
+    )
 
     def admits(self, source: ListedSource) -> bool:
         asked = self.cleaned_data
@@ -48,7 +50,7 @@ class Sources(OrgPage):
         version = HIERARCHY.current()
         today = timezone.now().date()
         asked = SourceFilter(request.GET)
-        asked.offer("tier", {"": "Any"} | {each.name: each.name for each in version.spec.tiers})
+        asked.offer("tier", {"": "Any"} | {tier.name: tier.name for tier in version.spec.tiers})
         asked.offer("store", {"": "Any"} | {store_id: store_id for store_id in version.spec.store_titles})
         if not version.spec.stores:
             del asked.fields["store"]
@@ -93,8 +95,8 @@ class SourcePage(OneSource):
             cases=in_words(source.applies_to),
             listing=paged(request, passages),
             has_pages=bool(source.content and originals.can_be_shown(source.content.format)),
-            successors=[sources[each] for each in source.superseded_by],
-            predecessors=[each for each in sources.values() if source.id in each.superseded_by],
+            successors=[sources[successor] for successor in source.superseded_by],
+            predecessors=[other for other in sources.values() if source.id in other.superseded_by],
             twins=self.twins,
             **self.more(),
         )

@@ -71,10 +71,11 @@ class EditTiers(SpecPage):
 
     def stored(self) -> dict[str, Any]:
         tiers = HIERARCHY.current().spec.tiers
-        return {"tiers": [{"was": each.name, "name": each.name, "max_grade": each.max_grade} for each in tiers] or [{}]}
+        rows = [{"was": tier.name, "name": tier.name, "max_grade": tier.max_grade} for tier in tiers]
+        return {"tiers": rows or [{}]}  # With no tiers yet, the form opens with one blank row.
 
     def save(self, value: TierRows) -> HttpResponse:
-        wanted = [(each.was, Tier(name=each.name, max_grade=each.max_grade)) for each in value.tiers]
+        wanted = [(row.was, Tier(name=row.name, max_grade=row.max_grade)) for row in value.tiers]
         return self.go("hierarchy", saying=saved(services.arrange_tiers(wanted, actor=self.actor)))
 
 

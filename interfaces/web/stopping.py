@@ -21,6 +21,6 @@ def dismiss_waiters_on_stop() -> None:
     def listen() -> None:
         while _STOPS.isdisjoint(heard.recv(64)):
             pass
-        notifications.dismiss_callers()
+        notifications.wake_for_shutdown()
 
     threading.Thread(target=listen, name="stopping", daemon=True).start()

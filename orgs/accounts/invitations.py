@@ -33,11 +33,11 @@ def invite(email: str, *, role: Role, site: str, actor: Actor) -> str | None:
     email = access.checked_email(email)
     token = secrets.token_urlsafe(32)
     link = site + reverse("invitation", args=[token])
-    _require_stranger(email)
+    _require_non_member(email)
     if settings.SENDS_MAIL:  # First, so that a failure leaves an earlier invitation working.
         _mail(link, email, role)
     with org_lock():
-        _require_stranger(email)
+        _require_non_member(email)
         Invitation.objects.filter(email=email).delete()
         invitation = Invitation.objects.create(
             email=email,
@@ -52,7 +52,7 @@ def invite(email: str, *, role: Role, site: str, actor: Actor) -> str | None:
     return None if invitation.mailed else link
 
 
-def _require_stranger(email: str) -> None:
+def _require_non_member(email: str) -> None:
     if Membership.objects.filter(person__email=email).exists():
         raise ConflictError(f"{email} is a member already.", code="already_member")
 
@@ -73,19 +73,19 @@ def withdraw(invitation: Invitation, *, actor: Actor) -> None:
 
 
 def find_invitation(token: str) -> Invitation:
-    invitation = _open().select_related("org").filter(sha256=sha256(token.encode())).first()
+    invitation = _unexpired().select_related("org").filter(sha256=sha256(token.encode())).first()
     if invitation is None:
         raise NotFoundError(_GONE)
     return invitation
 
 
 def is_invited(email: str) -> bool:
-    return _open().filter(email=email).exists()
+    return _unexpired().filter(email=email).exists()
 
 
 def invitations_of(person: Person) -> QuerySet[Invitation]:
     """Those that a person can accept with no link, because the address is known to be theirs."""
-    waiting = _open().filter(email=person.email).select_related("org").order_by("org__name")
+    waiting = _unexpired().filter(email=person.email).select_related("org").order_by("org__name")
     return waiting.none() if person.is_unproven else waiting
 
 
@@ -113,5 +113,5 @@ def accept_as_newcomer(invitation: Invitation, password: str) -> Person:
     return person
 
 
-def _open() -> QuerySet[Invitation]:
+def _unexpired() -> QuerySet[Invitation]:
     return Invitation.objects.across_orgs().filter(expires_at__gt=timezone.now())

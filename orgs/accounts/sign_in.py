@@ -69,7 +69,7 @@ def use_link(link: SignInLink, new_password: str = "") -> Person:
 
 @transaction.atomic
 def hand_to_owner(person: Person, new_password: str = "") -> None:
-    """The address's owner has come. Somebody else may have chosen an unproven account's password, so that ends."""
+    """The owner of the address has signed in. An unproven account's password ends, as a stranger may have set it."""
     if new_password or person.is_unproven:
         person.set_password(new_password or None)
         person.save(update_fields=["password"])

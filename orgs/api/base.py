@@ -49,8 +49,8 @@ class OrgView(APIView):
     takes_uploads: ClassVar[bool] = False
     keeps_replies: ClassVar[bool] = True
     """If not, a repeat under an Idempotency-Key is answered afresh, with the same `request_id`."""
-    takes_turns: ClassVar[bool] = False
-    """Whether one key's POSTs run one at a time. Such a view calls `end_turn` before it waits."""
+    queues_posts: ClassVar[bool] = False
+    """Whether one key's POSTs run one at a time. Such a view calls `leave_queue` before it waits."""
 
     actor: Actor
     cached: CachedReply | None = None
@@ -77,8 +77,8 @@ class OrgView(APIView):
             self.cached.delete()
             self.cached = None
 
-    def end_turn(self) -> None:
-        self._turn.close()
+    def leave_queue(self) -> None:
+        self._queue_place.close()
 
     def may_repeat(self, first_reply: bytes) -> bool:
         """A view that allows or grades says whether its reply still holds. If not, a repeat is answered afresh."""
@@ -86,17 +86,17 @@ class OrgView(APIView):
 
     @property
     def allowed_methods(self) -> list[str]:
-        return [*self.needs, *["HEAD"] * ("GET" in self.needs)]
+        return [*self.needs, "HEAD"] if "GET" in self.needs else list(self.needs)
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        with ExitStack() as self._scope, ExitStack() as self._turn:
+        with ExitStack() as self._scope, ExitStack() as self._queue_place:
             return super().dispatch(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         is_read = bodies.read_if_small(request)
-        if self.takes_turns and is_read and request.method == "POST":
-            # By the key as it was sent, since looking it up is part of the work.
-            self._turn.enter_context(bursts.in_turn(request.headers.get("Authorization", "")))
+        if self.queues_posts and is_read and request.method == "POST":
+            # The queue goes by the header as it was sent, because looking the key up is part of the work.
+            self._queue_place.enter_context(bursts.one_at_a_time(request.headers.get("Authorization", "")))
         super().initial(request, *args, **kwargs)
         key = request.auth
         method = "GET" if request.method == "HEAD" else str(request.method)
@@ -113,13 +113,17 @@ class OrgView(APIView):
         if not is_read:
             database.release_connection()
         bodies.check_values(request)
-        if method == "POST" and (given := request.META.get("HTTP_IDEMPOTENCY_KEY")):
-            cached = idempotency.begin(given, bodies.fingerprint(request))
-            if cached.status is not None:
-                if self.keeps_replies and self.may_repeat(bytes(cached.body)):
-                    raise _AlreadyAnsweredError(cached)
-                idempotency.begin_again(cached)
-            self.cached = cached
+        if method == "POST" and (idempotency_key := request.META.get("HTTP_IDEMPOTENCY_KEY")):
+            self.cached = self._begin_idempotent(idempotency_key, request)
+
+    def _begin_idempotent(self, key: str, request: Request) -> CachedReply:
+        """Return the row that will keep this request's reply, unless an earlier reply is to be given again."""
+        cached = idempotency.begin(key, bodies.fingerprint(request))
+        if cached.status is not None:
+            if self.keeps_replies and self.may_repeat(bytes(cached.body)):
+                raise _AlreadyAnsweredError(cached)
+            idempotency.begin_again(cached)
+        return cached
 
     def handle_exception(self, exc: Exception) -> Any:
         if not isinstance(exc, _AlreadyAnsweredError):

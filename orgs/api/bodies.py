@@ -46,13 +46,15 @@ def check_size(request: Request, *, uploads: bool) -> None:
 
 
 def check_values(request: Request) -> None:
-    """Count a JSON body's values without parsing it. Three bytes can make one, which then takes hundreds to refuse."""
+    """Count a JSON body's values without parsing it. A value of three bytes can take hundreds of bytes to parse."""
     most = settings.LIMITS.request_values
     if is_upload(request) or len(request.body) <= most:
         return
-    most_quotes = 4 * most  # Those of each value, and of its key.
-    parts = request.body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', most_quotes + 1)
-    values = sum(part.count(mark) for part in parts[::2] for mark in (b",", b"[", b"{"))
+    most_quotes = 4 * most  # A value and its key have two quotation marks each.
+    without_escapes = request.body.replace(b"\\\\", b"").replace(b'\\"', b"")
+    parts = without_escapes.split(b'"', most_quotes + 1)
+    outside_strings = parts[::2]
+    values = sum(part.count(b",") + part.count(b"[") + part.count(b"{") for part in outside_strings)
     if len(parts) > most_quotes + 1 or values > most:
         raise settings.LIMITS.exceeded("request_values")
 

@@ -10,36 +10,36 @@ from dataclasses import dataclass, field
 
 from truthlock.core.errors import NoRoomError
 
-MOST_IN_LINE = 128
-"""Each holds a request thread. This is half of them."""
+MOST_QUEUED = 128
+"""Each queued request holds a thread, and this is half of a server's threads."""
 
 _RETRY_SECONDS = 2
 
 
 @dataclass
-class _Line:
+class _SenderQueue:
     length: int = 0
-    turn: threading.Lock = field(default_factory=threading.Lock)
+    running: threading.Lock = field(default_factory=threading.Lock)
 
 
-_lines: dict[str, _Line] = {}
+_queues: dict[str, _SenderQueue] = {}
 _lock = threading.Lock()
 
 
 @contextmanager
-def in_turn(sender: str) -> Iterator[None]:
-    """Raises NoRoomError if the line is full."""
+def one_at_a_time(sender: str) -> Iterator[None]:
+    """Raises NoRoomError if the queue is full."""
     with _lock:
-        line = _lines.setdefault(sender, _Line())
-        if line.length >= MOST_IN_LINE:
-            message = f"This key is sending {MOST_IN_LINE} answers at once, which is the most. Send fewer together."
+        queue = _queues.setdefault(sender, _SenderQueue())
+        if queue.length >= MOST_QUEUED:
+            message = f"This key is sending {MOST_QUEUED} answers at once, which is the most. Send fewer together."
             raise NoRoomError(message, code="busy", retry_after=_RETRY_SECONDS)
-        line.length += 1
+        queue.length += 1
     try:
-        with line.turn:
+        with queue.running:
             yield
     finally:
         with _lock:
-            line.length -= 1
-            if not line.length:
-                del _lines[sender]
+            queue.length -= 1
+            if not queue.length:
+                del _queues[sender]

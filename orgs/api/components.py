@@ -26,7 +26,7 @@ class _Generator(GenerateJsonSchema):
 
 
 class Models(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
-    """drf-spectacular's own extension lets the first of two classes of one name stand for both."""
+    """Refuses two classes of one name, where drf-spectacular's own extension would silently use the first."""
 
     target_class = "pydantic.BaseModel"
     match_subclasses = True

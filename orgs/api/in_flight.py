@@ -19,7 +19,7 @@ _SHARES = 3
 _RETRY_SECONDS = 2
 _CHUNK = 1 << 20
 
-_held = Counter[object]()
+_bytes_by_sender = Counter[object]()
 _lock = threading.Lock()
 
 
@@ -42,9 +42,9 @@ def room_for(request: HttpRequest, sender: object) -> Iterator[None]:
         yield
     finally:
         with _lock:
-            _held[sender] -= size
-            if not _held[sender]:
-                del _held[sender]
+            _bytes_by_sender[sender] -= size
+            if not _bytes_by_sender[sender]:
+                del _bytes_by_sender[sender]
 
 
 def _share() -> int:
@@ -53,11 +53,11 @@ def _share() -> int:
 
 def _take(sender: object, size: int) -> None:
     with _lock:
-        if _held[sender] + size > _share():
+        if _bytes_by_sender[sender] + size > _share():
             raise _busy(429, f"this would take one sender past its share of {_share():,}")
-        if _held.total() + size > settings.LIMITS.bytes_in_flight:
+        if _bytes_by_sender.total() + size > settings.LIMITS.bytes_in_flight:
             raise _busy(503, "other requests hold too much of it")
-        _held[sender] += size
+        _bytes_by_sender[sender] += size
 
 
 def _busy(status: int, cause: str) -> NoRoomError:
@@ -68,6 +68,6 @@ def _busy(status: int, cause: str) -> NoRoomError:
 def _discard(request: HttpRequest, sender: object) -> None:
     """Many clients read no reply until they have sent everything, and would see only a broken connection."""
     database.release_connection()
-    with suppress(OSError, NoRoomError), bursts.in_turn(f"refused bodies of {sender}"):
+    with suppress(OSError, NoRoomError), bursts.one_at_a_time(f"refused bodies of {sender}"):
         while request.read(_CHUNK):
             pass

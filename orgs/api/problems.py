@@ -14,7 +14,7 @@ from rest_framework.exceptions import APIException, ParseError
 
 from orgs.infra import database, disk
 from truthlock.core.errors import NoRoomError, TruthLockError
-from truthlock.core.schema import FieldError, spell
+from truthlock.core.schema import FieldError, format_path
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def handle_exception(error: Exception, context: Any = None) -> JsonResponse:
         response["Retry-After"] = str(error.retry_after)
         return response
     if isinstance(error, TruthLockError):
-        field = spell(error.path) if isinstance(error, FieldError) else None
+        field = format_path(error.path) if isinstance(error, FieldError) else None
         return problem(error.status, error.code, error.message, field or None)
     if isinstance(error, APIException):
         response = problem(error.status_code, error.default_code, str(error.detail))

@@ -39,14 +39,15 @@ def _parameters(model: type[BaseModel]) -> list[OpenApiParameter]:
     schema = model.model_json_schema()
     parameters = []
     for name, field in schema["properties"].items():
-        shape = field.get("anyOf", [field])[0]
-        shape = schema["$defs"][shape["$ref"].rpartition("/")[2]] if "$ref" in shape else shape
+        kind = field.get("anyOf", [field])[0]
+        if "$ref" in kind:
+            kind = schema["$defs"][kind["$ref"].rpartition("/")[2]]
         required = name in schema.get("required", ())
-        parameters.append(OpenApiParameter(name, shape, description=field.get("description", ""), required=required))
+        parameters.append(OpenApiParameter(name, kind, description=field.get("description", ""), required=required))
     return parameters
 
 
-class Schema(AutoSchema):
+class RouteSchema(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
         needs = getattr(self.view, "needs", {}).get(self.method)
         return super().get_description() + (f"\n\nNeeds the capability `{needs}`." if needs else "")

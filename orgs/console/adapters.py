@@ -87,7 +87,7 @@ def _address_that_entra_vouches_for(id_token: dict[str, Any]) -> str | None:
 
 
 def _is_vouched_for(sociallogin: Any) -> bool:
-    vouched_for = {each.email.lower() for each in sociallogin.email_addresses if each.verified}
+    vouched_for = {address.email.lower() for address in sociallogin.email_addresses if address.verified}
     return sociallogin.user.email.lower() in vouched_for
 
 

@@ -12,7 +12,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from orgs.console.audit_words import Told, in_words
+from orgs.console.audit_words import DescribedEntry, in_words
 from orgs.console.listing import DatedFilter, names_of, paged
 from orgs.console.pages import OrgPage
 from orgs.console.tags import words
@@ -35,14 +35,13 @@ class AuditFilter(DatedFilter):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         pairs = list(AuditEntry.objects.values_list("action", "actor").distinct())
-        actions = {each for each, _ in pairs}
-        actors = {each for _, each in pairs}
+        actions = {action for action, _ in pairs}
+        actors = {actor for _, actor in pairs}
         self.names = names_of(actors)
         actions.add("organization.renamed")  # Settings links to these, whether or not there are any.
         self.offer("action", {"": "Any"} | {action: words(action).replace(".", ": ") for action in sorted(actions)})
-        self.offer(
-            "actor", {"": "Anyone"} | {each: self.names[each] for each in sorted(actors, key=self.names.__getitem__)}
-        )
+        by_name = sorted(actors, key=self.names.__getitem__)
+        self.offer("actor", {"": "Anyone"} | {actor: self.names[actor] for actor in by_name})
 
     def entries(self) -> QuerySet[AuditEntry]:
         if not self.is_valid():
@@ -75,7 +74,9 @@ class ExportLog(OrgPage):
 
 def as_csv(rows: Iterable[Iterable[object]]) -> str:
     written = io.StringIO()
-    csv.writer(written).writerows([_FORMULA.sub(r"\1'", str(cell)) for cell in row] for row in rows)
+    writer = csv.writer(written)
+    for row in rows:
+        writer.writerow(_FORMULA.sub(r"\1'", str(cell)) for cell in row)
     return written.getvalue()
 
 
@@ -90,7 +91,7 @@ def _export(org_id: UUID, entries: QuerySet[AuditEntry]) -> Iterator[str]:
         last = batch[-1].number
 
 
-def _cells(row: Told) -> list[object]:
+def _cells(row: DescribedEntry) -> list[object]:
     entry = row.entry
     details = json.dumps(entry.details)
     return [

@@ -60,7 +60,7 @@ _UNKNOWN = "(not recorded)"
 
 
 @dataclass(frozen=True)
-class Told:
+class DescribedEntry:
     entry: AuditEntry
     actor: str
     sentence: str
@@ -70,7 +70,7 @@ class Told:
         return self.entry.details.get("section") not in (None, _APPLIED_FILE)
 
 
-def in_words(entries: Sequence[AuditEntry]) -> list[Told]:
+def in_words(entries: Sequence[AuditEntry]) -> list[DescribedEntry]:
     """The number of queries does not grow with the entries."""
     subjects = [
         f"{kind}:{entry.details[kind]}" for entry in entries for kind in ("person", "key") if kind in entry.details
@@ -78,7 +78,7 @@ def in_words(entries: Sequence[AuditEntry]) -> list[Told]:
     names = names_of([*subjects, *(entry.actor for entry in entries)])
     invited = [entry.details["invitation"] for entry in entries if "invitation" in entry.details]
     invitees = {str(invitee.id): invitee.email for invitee in Invitee.objects.filter(pk__in=invited)}
-    return [Told(entry, names[entry.actor], _sentence(entry, names, invitees)) for entry in entries]
+    return [DescribedEntry(entry, names[entry.actor], _sentence(entry, names, invitees)) for entry in entries]
 
 
 def _sentence(entry: AuditEntry, names: dict[str, str], invitees: dict[str, str]) -> str:

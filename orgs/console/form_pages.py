@@ -17,7 +17,7 @@ from orgs.console.forms import REFUSED, Form, refusing
 from orgs.console.pages import ADMINS_ONLY, OrgPage
 from orgs.console.spec_fields import Hint
 from orgs.console.spec_forms import SpecForm
-from orgs.console.untouched import marks, with_current_values
+from orgs.console.untouched import field_hashes, with_current_values
 from orgs.organizations import org_lock
 from orgs.roles import Capability
 from orgs.secrets import REFERENCE, forget_unused_secrets, set_secrets, stored_secrets
@@ -40,7 +40,7 @@ class FormPage(OrgPage):
     """False where saving signs or stores a file, which is too slow for the lock."""
 
     _seen = ""
-    """What was stored when the form was opened, and the marks of its fields then. The form carries it."""
+    """What was stored when the form was opened, and the hashes of its fields then. The form carries it."""
     _differences: tuple[Difference, ...] = ()
 
     def form(self, *posted: Any) -> Form:
@@ -87,7 +87,7 @@ class FormPage(OrgPage):
     def _opened(self) -> Form:
         stored = self.stored()  # Before the form is filled, so that a change in between is caught.
         form = self.form()
-        self._seen = json.dumps([stored, marks(form)])
+        self._seen = json.dumps([stored, field_hashes(form)])
         return form
 
     def _show(self, form: Form, status: int = 200) -> HttpResponse:

@@ -41,7 +41,7 @@ class LabelsForm(Form):
 
     @property
     def rows(self) -> list[tuple[Grade, str, forms.BoundField, forms.BoundField]]:
-        return [(each, _MEANINGS[each], self[f"{each}_text"], self[f"{each}_colour"]) for each in Grade]
+        return [(grade, _MEANINGS[grade], self[f"{grade}_text"], self[f"{grade}_colour"]) for grade in Grade]
 
 
 class EditLabels(FormPage):
@@ -60,7 +60,8 @@ class EditLabels(FormPage):
         chosen = {}
         for grade in Grade:
             defaults = {"text": plain.text(grade), "colour": plain.colour(grade)}
-            if own := {key: value for key in defaults if (value := data[f"{grade}_{key}"]) not in ("", defaults[key])}:
+            typed = {key: data[f"{grade}_{key}"] for key in defaults}
+            if own := {key: value for key, value in typed.items() if value not in ("", defaults[key])}:
                 chosen[grade] = own
         is_new = LABELS.publish(parse(Labels, chosen), actor=self.actor)
         return self.go("labels", saying=saved(is_new))
@@ -73,5 +74,5 @@ class Colours(OrgPage):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         labels = LABELS.current().spec
-        rules = "".join(f".grade-{each} {{ --grade: {labels.colour(each)}; }}\n" for each in Grade)
+        rules = "".join(f".grade-{grade} {{ --grade: {labels.colour(grade)}; }}\n" for grade in Grade)
         return HttpResponse(rules, content_type="text/css", headers={"Cache-Control": "private, max-age=86400"})

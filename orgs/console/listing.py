@@ -57,17 +57,22 @@ class DatedFilter(Filter):
     until = Day(label="To")
 
     def period(self, field: str) -> Q:
-        ends = {"gte": (self.cleaned_data["since"], time.min), "lte": (self.cleaned_data["until"], time.max)}
-        return Q(**{f"{field}__{end}": datetime.combine(day, at, UTC) for end, (day, at) in ends.items() if day})
+        period = Q()
+        if since := self.cleaned_data["since"]:
+            period &= Q(**{f"{field}__gte": datetime.combine(since, time.min, UTC)})
+        if until := self.cleaned_data["until"]:
+            period &= Q(**{f"{field}__lte": datetime.combine(until, time.max, UTC)})
+        return period
 
 
 def names_of(actors: Iterable[str]) -> dict[str, str]:
     """Return an email address or a key's name for each id. The ids must come from this organization's own rows."""
-    names = {each: each for each in actors} | {"command-line": "Command line", "system": "TruthLock"}
+    names = {actor: actor for actor in actors} | {"command-line": "Command line", "system": "TruthLock"}
     ids: dict[str, list[UUID]] = {"person": [], "key": []}
-    for kind, _, row_id in (each.partition(":") for each in names):
+    for actor in names:
+        kind, _, row_id = actor.partition(":")
         with suppress(KeyError, ValueError):
             ids[kind].append(UUID(row_id))
-    people = {f"person:{each.id}": each.email for each in Person.objects.filter(pk__in=ids["person"])}
-    keys = {f"key:{each.id}": f"Key “{each.name or each.prefix}”" for each in ApiKey.objects.filter(pk__in=ids["key"])}
+    people = {f"person:{person.id}": person.email for person in Person.objects.filter(pk__in=ids["person"])}
+    keys = {f"key:{key.id}": f"Key “{key.name or key.prefix}”" for key in ApiKey.objects.filter(pk__in=ids["key"])}
     return names | people | keys

@@ -52,7 +52,7 @@ class MemberForm(Form):
     grants = forms.MultipleChoiceField(
         label="May also",
         help_text="These hold in the console, and not for the member's API keys.",
-        choices=[(each, _GRANTS[each]) for each in GRANTABLE],
+        choices=[(capability, _GRANTS[capability]) for capability in GRANTABLE],
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )

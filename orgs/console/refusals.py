@@ -1,4 +1,4 @@
-"""The pages that say no."""
+"""The pages that refuse a request."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -23,12 +23,12 @@ def refusal(request: HttpRequest, error: TruthLockError, **context: object) -> H
 
 def sign_in_again(request: HttpRequest) -> HttpResponse:
     """Answer a form whose sign-in has ended. What was typed stays in the browser, to be sent after the next."""
-    return _held(request, "console/account/_sign_in_again.html", "#sign-in-again")
+    return _keeping_form(request, "console/account/_sign_in_again.html", "#sign-in-again")
 
 
 def second_factor_needed(request: HttpRequest, org_name: str) -> HttpResponse:
     if keeps_page(request):
-        return _held(request, "console/account/_second_factor_needed.html", "#second-factor-needed")
+        return _keeping_form(request, "console/account/_second_factor_needed.html", "#second-factor-needed")
     return render(request, "console/account/second_factor_needed.html", {"name": org_name}, status=403)
 
 
@@ -37,7 +37,7 @@ def keeps_page(request: HttpRequest) -> bool:
     return request.method == "POST" or "HX-Request" in request.headers
 
 
-def _held(request: HttpRequest, notice: str, selector: str) -> HttpResponse:
+def _keeping_form(request: HttpRequest, notice: str, selector: str) -> HttpResponse:
     if "HX-Request" in request.headers:
         response = render(request, notice, status=403)
         _swap(response, target="#notice", selected=selector, how="innerHTML")

@@ -25,8 +25,8 @@ REPLAYED_FOR = 10 * 60
 """Seconds. A reply may show a secret or sign somebody in, so later a repeat is only told that it is one."""
 
 _IN_FLIGHT = "in flight"
-_LONGEST_FLIGHT = 5 * 60
-_LONGEST_WAIT = 60
+_IN_FLIGHT_SECONDS = 5 * 60
+_WAIT_SECONDS = 60
 _SIGN_IN_PAGES = ("account_login", "account_reauthenticate", "mfa_reauthenticate")
 
 
@@ -57,8 +57,8 @@ class SentForm:
 
     def _begin(self) -> HttpResponse | None:
         self._cookies = HttpResponse().cookies
-        while not cache.add(self._key, _IN_FLIGHT, _LONGEST_FLIGHT):
-            kept = notifications.wait_for(lambda: cache.get(self._key), _has_landed, _LONGEST_WAIT, self._key)
+        while not cache.add(self._key, _IN_FLIGHT, _IN_FLIGHT_SECONDS):
+            kept = notifications.wait_for(lambda: cache.get(self._key), _is_finished, _WAIT_SECONDS, self._key)
             if kept == _IN_FLIGHT:
                 return self._refusal("This form has been sent already, and is still being worked on.")
             if kept is not None:
@@ -93,7 +93,7 @@ def _digest(request: HttpRequest) -> bytes:
     return digest.digest()
 
 
-def _has_landed(kept: object) -> bool:
+def _is_finished(kept: object) -> bool:
     return kept != _IN_FLIGHT
 
 

@@ -37,7 +37,7 @@ class Hint:
     verbatim: bool = False
     """Whether spaces at its ends count."""
     commas: bool = False
-    """Whether a comma parts the items of a list, as a line break does."""
+    """Whether a comma separates the items of a list, as a line break does."""
     last: bool = False
 
 
@@ -63,7 +63,7 @@ class TextField(forms.CharField):
             return forms.HiddenInput()
         if self.hint.lines or self.advice or "\n" in shown:  # A one-line box would drop the line breaks.
             rows = min(20, max(self.hint.lines or 2, shown.count("\n") + 1))
-            return forms.Textarea({"rows": rows, "class": "font-monospace" * self.hint.is_code})
+            return forms.Textarea({"rows": rows, "class": "font-monospace" if self.hint.is_code else ""})
         attributes = {"placeholder": self.hint.placeholder, "autocomplete": "off", "readonly": self.hint.readonly}
         if self.schema.get("type") in ("integer", "number"):
             attributes["inputmode"] = "decimal"

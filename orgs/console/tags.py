@@ -136,7 +136,7 @@ def duration(seconds: float) -> str:
 
 @register.filter
 def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """A share is never rounded up to 100%, or down to 0%."""
     whole = round(100 * share)
     return f"{min(max(whole, 1), 99) if 1e-9 < share < 1 - 1e-9 else whole}%"
 

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from truthlock.proofs.canonical import digest
 
 
-def marks(form: forms.Form) -> dict[str, str]:
+def field_hashes(form: forms.Form) -> dict[str, str]:
     """Return a short hash of what each field shows. Rows are left out, since their numbers can shift."""
     fields = [field for field in form if not any(part.isdecimal() for part in field.name.split("."))]
     return {field.name: digest(_as_sent(field.value()))[:8] for field in fields}
@@ -19,8 +19,8 @@ def with_current_values(sent: forms.Form, opened_with: Mapping[str, str], curren
     """Return what was sent, with the current value of each field that still shows what it was opened with."""
     assert isinstance(sent.data, QueryDict)
     data = sent.data.copy()
-    for name, mark in marks(sent).items():
-        if name in current.fields and opened_with.get(name) == mark:
+    for name, field_hash in field_hashes(sent).items():
+        if name in current.fields and opened_with.get(name) == field_hash:
             data.setlist(name, _as_sent(current[name].value()))
     return data
 

@@ -25,7 +25,7 @@ from truthlock.core.schema import FieldError, Identifier, Spec, parse
 
 
 class Endpoint(Spec):
-    """A webhook but for its signing secret, which the console makes."""
+    """A webhook without its signing secret, which the console makes."""
 
     id: Identifier
     url: WebUrl
@@ -48,8 +48,8 @@ def _find(webhook_id: str) -> Webhook:
 
 def _put(webhook_id: str, webhook: Webhook | None, actor: Actor) -> None:
     with org_lock():
-        listed = {each.id: each for each in WEBHOOKS.current().spec.root} | {webhook_id: webhook}
-        WEBHOOKS.publish(Webhooks(tuple(each for each in listed.values() if each)), actor=actor)
+        listed = {stored.id: stored for stored in WEBHOOKS.current().spec.root} | {webhook_id: webhook}
+        WEBHOOKS.publish(Webhooks(tuple(kept for kept in listed.values() if kept)), actor=actor)
         forget_unused_secrets()
 
 
@@ -71,7 +71,7 @@ class EditWebhook(SpecPage):
         self.hints = {
             "id": Hint("Name", "Letters, digits and hyphens.", readonly=bool(self.webhook)),
             "url": Hint(placeholder="https://"),
-            "events": Hint(choices={each: each for each in SENDABLE}),
+            "events": Hint(choices={event: event for event in SENDABLE}),
             "new_secret": Hint("Make a new signing secret", "The old one stops at once.", hidden=not self.webhook),
         }
 

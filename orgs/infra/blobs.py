@@ -29,11 +29,11 @@ class BlobStore:
         return name
 
     def put_all(self, files: Sequence[bytes]) -> list[str]:
-        return self._side_by_side(storage.installed().put, files)
+        return self._write_in_parallel(storage.installed().put, files)
 
-    def mend_all(self, files: Sequence[bytes]) -> None:
+    def repair_all(self, files: Sequence[bytes]) -> None:
         """Of files that were stored before, write again those that are lost or damaged."""
-        self._side_by_side(_mend, files)
+        self._write_in_parallel(_repair, files)
 
     def get(self, name: str) -> bytes:
         data = storage.installed().get(self.key(name))
@@ -44,8 +44,8 @@ class BlobStore:
     def delete(self, name: str) -> None:
         storage.installed().delete(self.key(name))
 
-    def _side_by_side(self, write: Callable[[str, bytes], None], files: Sequence[bytes]) -> list[str]:
-        """Each is a call to S3 or a wait for the disk."""
+    def _write_in_parallel(self, write: Callable[[str, bytes], None], files: Sequence[bytes]) -> list[str]:
+        """Threads help, because each write waits for S3 or for the disk."""
         names = [sha256(data) for data in files]
         keys = [self.key(name) for name in names]
         if len(files) < 2:
@@ -57,7 +57,7 @@ class BlobStore:
         return names
 
 
-def _mend(key: str, data: bytes) -> None:
+def _repair(key: str, data: bytes) -> None:
     store = storage.installed()
     if store.find(key) != data:
         store.put(key, data)

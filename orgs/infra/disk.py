@@ -24,7 +24,7 @@ def is_full() -> bool:
 
 
 def caused(error: BaseException | None) -> bool:
-    """Return whether an error, or one that it was raised from, came of a lack of space."""
+    """Return whether an error, or one that it was raised from, was caused by a lack of space."""
     if error is None:
         return False
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -36,7 +36,7 @@ def caused(error: BaseException | None) -> bool:
 
 
 def noticed(error: BaseException | None) -> bool:
-    """As `caused`. If it was, also say so in the log, and in /health for a while."""
+    """Return whether a full disk caused an error. If it did, say so in the log, and in /health for a while."""
     if not caused(error):
         return False
     logger.error(FULL)

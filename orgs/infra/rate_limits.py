@@ -13,11 +13,11 @@ from orgs.infra import shared_redis
 from truthlock.core.limits import how_to_raise
 
 _LARGEST_BATCH = 12
-"""A process tells Redis of its requests in batches. So each can let this many, or 1 in 500, past a limit."""
+"""A process reports to Redis in batches, so it can exceed a limit by this many requests, or by 1 in 500."""
 
 
 class _Minute:
-    """This process's counts, and the other processes' as it last heard. Without Redis, it has only its own."""
+    """One minute's counts: this process's own, and those of the others as last read from Redis."""
 
     def __init__(self, number: int) -> None:
         self.number = number
@@ -27,7 +27,8 @@ class _Minute:
 
     def count(self, who: str, batch: int) -> int:
         with self._lock:
-            self._own[who] = own = self._own[who] + 1
+            self._own[who] += 1
+            own = self._own[who]
         if settings.REDIS_URL and own % batch == 0:
             with suppress(RedisError):
                 counter = f"truthlock:requests:{self.number}:{who}"
@@ -49,7 +50,8 @@ def count_request(who: str, limit: str) -> None:
     number, second = divmod(int(time.time()), 60)
     if _minute.number != number:
         _minute = _Minute(number)
-    if _minute.count(who, batch=max(1, min(per_minute // 500, _LARGEST_BATCH))) > per_minute:
+    batch = max(1, min(per_minute // 500, _LARGEST_BATCH))
+    if _minute.count(who, batch) > per_minute:
         raise Throttled(
             wait=60 - second, detail=f"The limit is {per_minute:,} requests a minute. {how_to_raise(limit)}"
         )

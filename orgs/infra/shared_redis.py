@@ -28,7 +28,7 @@ def _as_redis_spells_it(url: str) -> str:
 
 
 class _Json:
-    """In place of Django's pickles, with which whoever can write to Redis could run code here.
+    """Replaces Django's pickles, which would let anyone who can write to Redis run code here.
 
     Kombu's JSON also carries bytes, dates and UUIDs. Any other object must be turned into text by whoever keeps it.
     """
@@ -43,7 +43,7 @@ class _Json:
             return _UNREADABLE
 
 
-def _or_locally(name: str) -> Any:
+def _with_local_fallback(name: str) -> Any:
     def call(self: "Cache", *arguments: Any, **options: Any) -> Any:
         try:
             return getattr(RedisCache, name)(self, *arguments, **options)
@@ -59,7 +59,10 @@ class Cache(RedisCache):
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         super().__init__(_as_redis_spells_it(server), params | {"OPTIONS": TIMEOUTS | {"serializer": _Json}})
 
-    add, delete, _get, set = map(_or_locally, ("add", "delete", "get", "set"))
+    add = _with_local_fallback("add")
+    delete = _with_local_fallback("delete")
+    set = _with_local_fallback("set")
+    _get = _with_local_fallback("get")
 
     def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
         """What is not JSON counts as absent."""

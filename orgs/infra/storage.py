@@ -14,7 +14,7 @@ from truthlock.core.files import write_whole
 
 
 class Storage(Protocol):
-    """Each method raises UnavailableError if it cannot do its job. Putting a key again mends a damaged file."""
+    """Each method raises UnavailableError if it cannot do its job. Putting a key again repairs a damaged file."""
 
     def put(self, key: str, data: bytes) -> None: ...
 

@@ -30,7 +30,7 @@ from orgs.jobs.runner import enqueue_hourly_jobs, run
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 2
-_MOST_CALLS_A_SWEEP = 1_000
+_MOST_MESSAGES_PER_SWEEP = 1_000
 _KEY_PREFIX = "truthlock:queue:"
 _SWEPT = "truthlock:swept:"
 
@@ -42,7 +42,7 @@ def celery_on(url: str | None) -> Celery:
         beat_scheduler="celery.beat:Scheduler",
         broker_connection_max_retries=None,
         broker_transport_options={"global_keyprefix": _KEY_PREFIX, "max_retries": 0, **shared_redis.TIMEOUTS},
-        task_acks_late=True,  # With the next, a busy worker holds no message that an idle one could use.
+        task_acks_late=True,  # With the next setting, a busy worker holds no message that an idle one could use.
         worker_prefetch_multiplier=1,
         task_ignore_result=True,
         task_publish_retry=False,
@@ -58,7 +58,7 @@ def celery_on(url: str | None) -> Celery:
 app = celery_on(settings.REDIS_URL)
 
 
-def call_a_worker(queue: Queue) -> None:
+def wake_worker(queue: Queue) -> None:
     try:
         work.apply_async((queue,), queue=queue)
     except (KombuError, RedisError, OSError):
@@ -72,31 +72,31 @@ def has_worker(queue: Queue) -> bool:
 
 @app.task(name="work")
 def work(queue: str) -> None:
-    with _survived():
+    with _logging_errors():
         if lease := _round_robin(Queue(queue)).take():
             run(lease)
 
 
 @app.task(name="sweep")
 def sweep(queue: str) -> None:
-    with _survived():
+    with _logging_errors():
         shared_redis.client().set(_SWEPT + queue, "", ex=15 * SWEEP_SECONDS)
         due, _ = backlog(Queue(queue))
         sent: int = shared_redis.client().llen(_KEY_PREFIX + queue)
-        for _ in range(min(due - sent, _MOST_CALLS_A_SWEEP)):
-            call_a_worker(Queue(queue))
+        for _ in range(min(due - sent, _MOST_MESSAGES_PER_SWEEP)):
+            wake_worker(Queue(queue))
 
 
 @app.task(name="hourly")
 def hourly() -> None:
-    with _survived():
+    with _logging_errors():
         enqueue_hourly_jobs()
 
 
 def start_beat(queues: Sequence[Queue]) -> None:
     """Run a beat in a thread, so that it lives as long as its worker does.
 
-    A sweep travels in the queue that it sweeps: while it cannot get through, that queue's workers have work.
+    A sweep is sent through the queue that it sweeps. If it expires there, the workers were busy and did not need it.
     """
     schedule: dict[str, Any] = {
         "hourly": {"task": "hourly", "schedule": crontab(minute=0), "options": {"queue": queues[0]}}
@@ -114,7 +114,7 @@ def _round_robin(queue: Queue) -> RoundRobin:
 
 
 @contextmanager
-def _survived() -> Iterator[None]:
+def _logging_errors() -> Iterator[None]:
     """Celery would log an error's message. The job's lease runs out, and another worker takes it."""
     try:
         yield

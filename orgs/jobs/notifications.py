@@ -1,4 +1,4 @@
-"""Waiting for news of a job. A pulse only says when to look again, so a lost one costs a poll's delay and no more."""
+"""Waiting for news of a job. A notification only says when to look again, so a lost one delays a poll at most."""
 
 import os
 import threading
@@ -28,7 +28,8 @@ _CHANNEL = "truthlock:pulse"
 
 _waiters: dict[threading.Event, tuple[str, UUID | None]] = {}
 _lock = threading.Lock()
-_stopping = threading.Event()
+stopping = threading.Event()
+"""Set once this process has begun to shut down."""
 
 
 def notify(topic: str) -> None:
@@ -40,7 +41,7 @@ def notify(topic: str) -> None:
 
 def wait_for(look: Callable[[], T], done: Callable[[T], object], seconds: float, topic: object) -> T:
     """Look until the result is done or the time is up, and return the last result."""
-    if seconds <= 0 or (topic != NEW_WORK and _is_crowded()):
+    if seconds <= 0 or (topic != NEW_WORK and _has_too_many_waiters()):
         return look()
     deadline = time.monotonic() + seconds
     with _listening(str(topic)) as news:
@@ -48,21 +49,21 @@ def wait_for(look: Callable[[], T], done: Callable[[T], object], seconds: float,
             news.clear()
             result = look()
             left = deadline - time.monotonic()
-            if done(result) or left <= 0 or (topic != NEW_WORK and _stopping.is_set()):
+            if done(result) or left <= 0 or (topic != NEW_WORK and stopping.is_set()):
                 return result
             database.release_connection()
             news.wait(min(left, POLL_SECONDS))
 
 
-def dismiss_callers() -> None:
+def wake_for_shutdown() -> None:
     """From now on, this process answers each waiting caller as if its time were up."""
-    _stopping.set()
+    stopping.set()
     with _lock:
         for news in _waiters:
             news.set()
 
 
-def _is_crowded() -> bool:
+def _has_too_many_waiters() -> bool:
     with _lock:
         own = sum(org_id == org_id_if_any() for _, org_id in _waiters.values())
         return len(_waiters) >= MOST_WAITERS or own >= MOST_WAITERS // 2
@@ -91,11 +92,11 @@ def _listening(topic: str) -> Iterator[threading.Event]:
 
 @cache
 def _start_relay(process_id: int) -> None:
-    threading.Thread(target=_relay, name="pulse", daemon=True).start()
+    threading.Thread(target=_relay, name="notifications", daemon=True).start()
 
 
 def _relay() -> None:
-    """Pass on the pulses of other processes."""
+    """Pass on the notifications of other processes."""
     while True:
         with suppress(RedisError), shared_redis.client().pubsub(ignore_subscribe_messages=True) as channel:
             channel.subscribe(_CHANNEL)

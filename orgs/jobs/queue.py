@@ -30,7 +30,8 @@ GAVE_UP = "It met an error again and again. The server's log has the details."
 TURN_SECONDS = 10
 """How long a job that saves its progress keeps its worker while another organization waits."""
 
-# It locks a waiting twin even where it changes nothing, so that the twin cannot run before this cause is committed.
+# Duplicates are jobs with the same organization, kind and subject. This locks a waiting duplicate even where it changes
+# nothing, so that the duplicate cannot run before the caller's transaction is committed.
 _ADD = """
     INSERT INTO orgs_job AS job (org_id, kind, subject, interactive, due_at, traceparent, attempts, faults)
     VALUES (%s, %s, %s, %s, %s, %s, 0, 0)
@@ -94,12 +95,13 @@ class Lease:
     def is_turn_over(self) -> bool:
         """Whether a long job should save its progress and be put back, because another organization is waiting.
 
-        One worker may serve both queues, so background work also gives way to any caller.
+        One worker may serve both queues, so background work also yields to any caller.
         """
         if time.monotonic() < self.taken_at + TURN_SECONDS:
             return False
-        own = Queue.of(self.job.interactive)
-        rivals = [own.jobs.exclude(org=self.job.org_id), *([] if self.job.interactive else [Queue.INTERACTIVE.jobs])]
+        rivals = [Queue.of(self.job.interactive).jobs.exclude(org=self.job.org_id)]
+        if not self.job.interactive:
+            rivals.append(Queue.INTERACTIVE.jobs)
         return any(jobs.filter(due_at__lte=timezone.now()).exists() for jobs in rivals)
 
     def finish(self) -> None:
@@ -109,19 +111,20 @@ class Lease:
         notifications.notify(self.subject)
 
     def release(self, delay: timedelta, *, fault: bool = False) -> None:
-        """Put the job back. It takes the place of any twin that was added while it ran."""
-        twins = _waiting(self.job.kind, self.subject)
+        """Put the job back. It takes the place of any duplicate that was added while it ran."""
+        duplicates = _waiting(self.job.kind, self.subject)
         fields = {"due_at": timezone.now() + delay, "faults": self.job.faults + fault}
-        fields |= {} if delay else {"attempts": 0}  # Giving way is no failure.
+        if not delay:  # A job that only yielded its worker has not failed.
+            fields["attempts"] = 0
         while True:
-            with suppress(IntegrityError), transaction.atomic():  # A twin may be committed between the two writes.
+            with suppress(IntegrityError), transaction.atomic():  # A duplicate may arrive between the two writes.
                 if self._row().exists():
-                    interactive = self.job.interactive or twins.filter(interactive=True).exists()
-                    twins.delete()
+                    interactive = self.job.interactive or duplicates.filter(interactive=True).exists()
+                    duplicates.delete()
                     self._row().update(lease=None, interactive=interactive, **fields)
                 break
         if not delay:
-            _call_a_worker(self.job.interactive)
+            _wake_worker(self.job.interactive)
 
 
 def enqueue(kind: str, subject: UUID | str = "", *, interactive: bool = False) -> None:
@@ -131,19 +134,21 @@ def enqueue(kind: str, subject: UUID | str = "", *, interactive: bool = False) -
     if database.first_row(
         _ADD, current_org_id(), kind, str(subject), interactive, timezone.now(), tracing.traceparent()
     ):
-        _call_a_worker(interactive)
+        _wake_worker(interactive)
 
 
 def take(jobs: QuerySet[Job]) -> Lease | None:
-    """Lease the longest due job of the first organization that has one. Twins never run side by side."""
+    """Lease the longest due job of the first organization that has one. Duplicates never run at the same time."""
     now = timezone.now()
-    running_twin = Job.objects.across_orgs().filter(
+    running_duplicate = Job.objects.across_orgs().filter(
         org=OuterRef("org"), kind=OuterRef("kind"), subject=OuterRef("subject"), lease__isnull=False, due_at__gt=now
     )
-    while job := jobs.filter(~Exists(running_twin), due_at__lte=now).order_by("org_id", "due_at").first():
+    while job := jobs.filter(~Exists(running_duplicate), due_at__lte=now).order_by("org_id", "due_at").first():
         unchanged = Job.objects.across_orgs().filter(pk=job.pk, lease=job.lease, due_at=job.due_at)
-        job.faults += job.lease is not None  # Its last worker died, and the job may be why.
-        job.lease, job.attempts = uuid4(), job.attempts + 1
+        if job.lease is not None:  # Its last worker died, and the job may be why.
+            job.faults += 1
+        job.lease = uuid4()
+        job.attempts += 1
         if unchanged.update(lease=job.lease, attempts=job.attempts, faults=job.faults, due_at=now + LEASE_TIME):
             return Lease(job)
     return None
@@ -156,9 +161,9 @@ class RoundRobin:
         self._queue = queue
         self._last_served = UUID(int=0)
 
-    def take(self, but_for: Collection[UUID] = ()) -> Lease | None:
-        """`but_for` names organizations to pass over."""
-        jobs = self._queue.jobs.exclude(org__in=but_for)
+    def take(self, excluding: Collection[UUID] = ()) -> Lease | None:
+        """`excluding` names organizations to pass over."""
+        jobs = self._queue.jobs.exclude(org__in=excluding)
         lease = take(jobs.filter(org__gt=self._last_served)) or take(jobs)
         if lease:
             self._last_served = lease.job.org_id
@@ -180,5 +185,5 @@ def _waiting(kind: str, subject: str) -> QuerySet[Job]:
     return Job.objects.filter(kind=kind, subject=subject, lease=None)
 
 
-def _call_a_worker(interactive: bool) -> None:
-    transaction.on_commit(partial(import_string(settings.JOB_CALLER), Queue.of(interactive)))
+def _wake_worker(interactive: bool) -> None:
+    transaction.on_commit(partial(import_string(settings.WAKE_WORKER), Queue.of(interactive)))

@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 
 from orgs.infra import database, disk
 from orgs.jobs.queue import LEASE_TIME, Lease, LeaseLostError, RetryLaterError, backoff, enqueue
-from orgs.jobs.time_slices import turn_of
+from orgs.jobs.time_slices import slice_of
 from orgs.models import Organization
 from orgs.scope import org_scope
 from truthlock.core import metrics, tracing
@@ -37,7 +37,7 @@ def _attempt(lease: Lease) -> str:
     """Return the outcome. An outage is waited out, however long it lasts. A fault is retried a few times."""
     job = lease.job
     try:
-        with _kept_alive(lease), turn_of(lease):
+        with _renewing(lease), slice_of(lease):
             import_string(wiring().JOBS[job.kind])(lease)
     except LeaseLostError:
         logger.warning("Job %s %s passed to another worker.", job.kind, job.subject)
@@ -64,7 +64,7 @@ def _attempt(lease: Lease) -> str:
 
 
 @contextmanager
-def _kept_alive(lease: Lease) -> Iterator[None]:
+def _renewing(lease: Lease) -> Iterator[None]:
     done = threading.Event()
 
     def renew() -> None:

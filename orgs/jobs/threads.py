@@ -22,8 +22,8 @@ _SWITCH_SECONDS = 0.0002
 """After every query a thread waits this long for a busy one to yield. At Python's 5 ms, one job slows all requests."""
 
 
-class Crew:
-    """The workers of one queue. A spare one serves only organizations that have none, so no one of them has all."""
+class WorkerPool:
+    """The workers of one queue. A spare one serves only organizations with no job running, so none is shut out."""
 
     def __init__(self, queue: Queue, workers: int) -> None:
         self.threads = workers + 1
@@ -43,24 +43,24 @@ class Crew:
     def take(self) -> Lease | None:
         with self._lock:
             is_spare = len(self._serving) >= self._workers
-            if lease := self._round_robin.take(but_for=set(self._serving) if is_spare else ()):
+            if lease := self._round_robin.take(excluding=set(self._serving) if is_spare else ()):
                 self._serving.append(lease.job.org_id)
             return lease
 
 
-def call_a_worker(queue: Queue) -> None:
+def wake_worker(queue: Queue) -> None:
     notifications.notify(notifications.NEW_WORK)
 
 
 def start_workers() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
-    crews = [Crew(queue, settings.WORKERS) for queue in Queue]
-    workers = [crew.work for crew in crews for _ in range(crew.threads)]
-    for step in [*workers, _keep_time]:
+    pools = [WorkerPool(queue, settings.WORKERS) for queue in Queue]
+    workers = [pool.work for pool in pools for _ in range(pool.threads)]
+    for step in [*workers, _enqueue_hourly]:
         threading.Thread(target=_forever, args=[step], name="worker", daemon=True).start()
 
 
-def _keep_time() -> None:
+def _enqueue_hourly() -> None:
     hour = timezone.now().hour
     enqueue_hourly_jobs()
     database.release_connection()

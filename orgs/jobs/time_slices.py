@@ -1,4 +1,4 @@
-"""Lets long work, however deep in a job, save its progress and give way. Outside a job, none of this does anything."""
+"""Lets long work, however deep in a job, save its progress and yield its worker. It does nothing outside a job."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ _lease: ContextVar[Lease] = ContextVar("lease")
 
 
 @contextmanager
-def turn_of(lease: Lease) -> Iterator[None]:
+def slice_of(lease: Lease) -> Iterator[None]:
     token = _lease.set(lease)
     try:
         yield
@@ -24,7 +24,7 @@ def turn_of(lease: Lease) -> Iterator[None]:
 
 
 def is_over() -> bool:
-    """Never inside a transaction, which giving way would undo along with the progress."""
+    """Never inside a transaction, which yielding would undo along with the progress."""
     lease = _lease.get(None)
     return lease is not None and not connection.in_atomic_block and lease.is_turn_over()
 
@@ -43,9 +43,9 @@ def save(name: str, part: bytes) -> None:
 
 
 def saved(name: str) -> list[bytes]:
-    """Return the parts that the job's earlier turns saved under a name, in order."""
+    """Return the parts that the job's earlier time slices saved under a name, in order."""
     lease = _lease.get(None)
     if lease is None:
         return []
     parts = Progress.objects.filter(job=lease.job, name=name).order_by("pk").values_list("part", flat=True)
-    return [bytes(each) for each in parts]
+    return [bytes(part) for part in parts]

@@ -24,9 +24,8 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 @transaction.atomic
 def start(kind: str, subject: str, *, actor: Actor, interactive: bool = False, **arguments: Any) -> WatchedJob:
     """`kind` names the job."""
-    WatchedJob.objects.filter(kind=kind, created_at__lt=timezone.now() - KEPT_FOR).exclude(
-        status=Status.WAITING
-    ).delete()
+    expired = WatchedJob.objects.filter(kind=kind, created_at__lt=timezone.now() - KEPT_FOR)
+    expired.exclude(status=Status.WAITING).delete()
     watched = WatchedJob.objects.create(kind=kind, subject=subject, asked_by=actor.id, arguments=arguments)
     enqueue(kind, watched.id, interactive=interactive)
     return watched
@@ -64,7 +63,7 @@ class WatchedRun:
         WatchedJob.objects.filter(pk=self.watched.pk, status=Status.WAITING).update(**fields)
 
 
-def raise_if_passing(error: TruthLockError) -> None:
+def raise_if_transient(error: TruthLockError) -> None:
     """An outage of the installation's own storage is waited out, as in any job."""
     if type(error) is UnavailableError:
         raise error
@@ -85,7 +84,7 @@ def job(work: Callable[[WatchedRun], None]) -> Callable[[Lease], None]:
         try:
             work(run)
         except TruthLockError as error:
-            raise_if_passing(error)
+            raise_if_transient(error)
             run.end(Status.FAILED, error.message)
 
     return handle

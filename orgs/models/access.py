@@ -31,7 +31,7 @@ class Membership(PublicRow):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["org", "person"], name="one_membership")]
         default_permissions = ()
-        permissions = [(str(each), f"Has the capability {each}") for each in GRANTABLE]
+        permissions = [(str(capability), f"Has the capability {capability}") for capability in GRANTABLE]
 
 
 class Invitation(PublicRow):

@@ -8,7 +8,7 @@ from django.db.backends.ddl_references import Statement, Table
 _TRIGGER = "CREATE TRIGGER %(name)s BEFORE %(change)s ON %(table)s "
 _ACTIONS = {
     "sqlite": "BEGIN SELECT RAISE(ABORT, 'append-only'); END",
-    "postgresql": "FOR EACH %(each)s EXECUTE FUNCTION append_only()",
+    "postgresql": "FOR EACH %(level)s EXECUTE FUNCTION append_only()",
 }
 _CHANGES = {"sqlite": ("UPDATE", "DELETE"), "postgresql": ("UPDATE", "DELETE", "TRUNCATE")}
 _FUNCTION = (
@@ -32,9 +32,9 @@ class AppendOnly(models.BaseConstraint):
         if vendor == "postgresql":
             schema_editor.deferred_sql.append(_FUNCTION)
         for name, change in self._triggers(vendor).items():
-            each = "STATEMENT" if change == "TRUNCATE" else "ROW"
+            level = "STATEMENT" if change == "TRUNCATE" else "ROW"
             schema_editor.deferred_sql.append(
-                Statement(_TRIGGER + _ACTIONS[vendor], name=name, change=change, table=table, each=each)
+                Statement(_TRIGGER + _ACTIONS[vendor], name=name, change=change, table=table, level=level)
             )
 
     create_sql = constraint_sql
@@ -46,7 +46,7 @@ class AppendOnly(models.BaseConstraint):
             schema_editor.execute(f"DROP TRIGGER IF EXISTS {name}{place}")
 
     def validate(self, *args: Any, **kwargs: Any) -> None:
-        """Any new row is welcome."""
+        """The constraint never refuses a new row."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, AppendOnly) and self.deconstruct() == other.deconstruct()

@@ -35,7 +35,7 @@ class Job(TenantRow):
 
 
 class Progress(TenantRow):
-    """A part of a long job's work, saved for its next turn. It holds no text that an erasure would have to find."""
+    """A part of a long job's work, saved for its next time slice. It holds no text for an erasure to find."""
 
     job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="+")
     name = models.CharField(max_length=200)

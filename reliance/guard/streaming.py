@@ -15,7 +15,7 @@ from claims.extraction.kinds import CONVERSATION, is_command, type_of
 from claims.extraction.segments import Segment, read_segments
 from claims.submission import Answered, check_submission
 from grading.service import GradingService
-from orgs.jobs.errands import Errand
+from orgs.jobs.worker_calls import WorkerCall
 from reliance.checks import POLICY
 from reliance.guard.editing import ends_sentence
 from reliance.guard.procedures import is_laid_out_as_step
@@ -38,7 +38,7 @@ class Released(BaseModel):
 
 def release(asked: Unfinished) -> Released:
     check_submission(asked.submission(), timezone.now().date())
-    return _ERRAND.run(asked)
+    return RELEASE_CALL.run(asked)
 
 
 def _release(asked: Unfinished) -> Released:
@@ -92,5 +92,5 @@ def _allowed(asked: Unfinished, segments: list[Segment]) -> Iterator[bool]:
         yield is_courtesy or policy.decide(operation, subject) == Decision.ALLOW
 
 
-_ERRAND = Errand("release", Unfinished, Released, _release)
-release_job = _ERRAND.handle
+RELEASE_CALL = WorkerCall("release", Unfinished, Released, _release)
+release_job = RELEASE_CALL.handle

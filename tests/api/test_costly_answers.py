@@ -19,10 +19,19 @@ def test_a_request_does_not_cut_an_answer_that_cannot_have_too_many_claims(tenan
         assert tenant.call("POST", "verifications", {"response": response}).status_code == 202
 
 
-def test_claims_that_the_request_left_uncounted_are_counted_by_the_job(tenant, settings, grader):
+def test_claims_that_the_request_left_uncounted_are_counted_by_the_job(tenant, settings, grader, monkeypatch):
     settings.LIMITS = replace(settings.LIMITS, claims=2)
-    with submission._counting:
-        record = tenant.verify("- It has 2 feet.\n" * 3)
+    too_many = {"response": "- It has 2 feet.\n" * 3}
+    accepted = []
+
+    def submit_another_meanwhile(response, most):
+        accepted.append(tenant.post("verifications", too_many, role="application"))  # One key would queue.
+        return True
+
+    monkeypatch.setattr(submission, "has_more_segments", submit_another_meanwhile)
+    assert tenant.call("POST", "verifications", too_many).status_code == 413
+    tenant.work("verify")
+    record = tenant.standing(accepted[0])
     assert (record["status"], "TRUTHLOCK_MAX_CLAIMS" in record["error"], grader.graded) == ("failed", True, [])
 
 

@@ -31,7 +31,7 @@ def test_the_same_key_with_another_body_is_refused(tenant):
 
 
 def test_a_refused_request_frees_its_key(tenant):
-    assert [submit(tenant, each).status_code for each in (" ", CHARGE)] == [422, 202]
+    assert [submit(tenant, response).status_code for response in (" ", CHARGE)] == [422, 202]
 
 
 def test_a_repeat_of_a_request_whose_server_died_finds_its_verification(tenant):

@@ -30,14 +30,14 @@ def repeated(start, item, end):
 
 
 def pdf_of(pages):
-    kids = " ".join(f"{3 + each} 0 R" for each in range(pages))
+    kids = " ".join(f"{3 + page} 0 R" for page in range(pages))
     objects = ["/Type/Catalog/Pages 2 0 R", f"/Type/Pages/Count {pages}/Kids[{kids}]"]
     objects += ["/Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]"] * pages
     text = "%PDF-1.4\n"
     table = ""
-    for number, each in enumerate(objects, 1):
+    for number, members in enumerate(objects, 1):
         table += f"{len(text):010} 00000 n \n"
-        text += f"{number} 0 obj<<{each}>>endobj\n"
+        text += f"{number} 0 obj<<{members}>>endobj\n"
     size = len(objects) + 1
     ending = (
         f"xref\n0 {size}\n0000000000 65535 f \n{table}trailer<</Root 1 0 R/Size {size}>>\nstartxref\n{len(text)}\n%%EOF"
@@ -106,7 +106,7 @@ def test_every_limit_is_tried():
     tried = {"request_bytes", "file_bytes", "file_pages", "requests_per_minute", "public_requests_per_minute"}
     tried |= {"passage_characters", "searched_characters"}  # In tests/connectors/test_inline.py.
     tried |= {"unfinished_verifications", "unfinished_bytes", "stored_bytes", "bytes_in_flight"}  # In test_room.py.
-    assert tried | {each.partition(",")[0] for each in BODIES} == {each.name for each in fields(Limits)}
+    assert tried | {case.partition(",")[0] for case in BODIES} == {limit.name for limit in fields(Limits)}
 
 
 @pytest.mark.parametrize("case", BODIES)
@@ -161,5 +161,5 @@ def test_a_file_with_too_many_pages_is_refused(client):
 )
 def test_too_many_requests_are_refused(client, path, limit, most):
     replies = (client.get(path) for _ in range(10 * most))  # A new minute may begin meanwhile.
-    reply = next(each for each in replies if each.status_code == 429)
+    reply = next(reply for reply in replies if reply.status_code == 429)
     assert refusal(reply.status_code, reply.json()) == (429, limit)

@@ -67,7 +67,7 @@ def test_lists_are_paged(tenant):
     ids = [tenant.post("verifications", {"response": CHARGE})["id"] for _ in range(3)]
     first = tenant.get("verifications?limit=2")
     second = tenant.get(first["next"].partition("/api/v1/")[2])
-    assert [each["id"] for each in first["results"] + second["results"]] == ids[::-1]
+    assert [record["id"] for record in first["results"] + second["results"]] == ids[::-1]
     assert second["next"] is None
 
 
@@ -96,7 +96,7 @@ def test_each_key_has_its_own_rate_limit(tenant, settings, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     settings.LIMITS = replace(settings.LIMITS, requests_per_minute=2)
     replies = [tenant.call("GET", "hierarchy", role=role) for role in ("admin", "admin", "admin", "auditor")]
-    assert [each.status_code for each in replies] == [200, 200, 429, 200]
+    assert [reply.status_code for reply in replies] == [200, 200, 429, 200]
     assert "2 requests a minute" in replies[2].json()["detail"]
 
 

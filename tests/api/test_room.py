@@ -71,16 +71,16 @@ def test_a_burst_cannot_overfill_the_queue(tenant, limit):
         assert sorted(pool.map(attempt, range(8))) == [202] * 3 + [429] * 5
 
 
-def test_a_key_with_a_full_line_is_told_to_retry_and_holds_up_no_other(tenant, outsider, monkeypatch):
-    monkeypatch.setattr(bursts, "MOST_IN_LINE", 1)
-    with bursts.in_turn(f"Bearer {tenant.key()}"):
+def test_a_key_with_a_full_queue_is_told_to_retry_and_holds_up_no_other(tenant, outsider, monkeypatch):
+    monkeypatch.setattr(bursts, "MOST_QUEUED", 1)
+    with bursts.one_at_a_time(f"Bearer {tenant.key()}"):
         assert refusal(submit(tenant))[:2] == (429, "busy")
         assert tenant.get("verifications")["results"] == []
         assert submit(outsider).status_code == 202
     assert submit(tenant).status_code == 202
 
 
-def test_a_submission_that_waits_for_its_grade_leaves_the_line(tenant, monkeypatch):
+def test_a_submission_that_waits_for_its_grade_leaves_the_queue(tenant, monkeypatch):
     def submit_another(look, *_, **__):
         monkeypatch.setattr(notifications, "wait_for", wait_for)
         statuses.append(submit(tenant).status_code)
@@ -88,7 +88,7 @@ def test_a_submission_that_waits_for_its_grade_leaves_the_line(tenant, monkeypat
 
     statuses = []
     wait_for = notifications.wait_for
-    monkeypatch.setattr(bursts, "MOST_IN_LINE", 1)
+    monkeypatch.setattr(bursts, "MOST_QUEUED", 1)
     monkeypatch.setattr(notifications, "wait_for", submit_another)
     tenant.call("POST", "verifications?wait=1", {"response": CHARGE})
     assert statuses == [202]

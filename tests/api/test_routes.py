@@ -132,14 +132,14 @@ def test_the_table_and_the_schema_list_the_same_routes(schema):
 
 def operations(schema):
     return {
-        f"{method.upper()} {path}": each
+        f"{method.upper()} {path}": operation
         for path, methods in schema["paths"].items()
-        for method, each in methods.items()
+        for method, operation in methods.items()
     }
 
 
 def test_the_schema_says_which_routes_need_no_key(schema):
-    keyless = {route for route, each in operations(schema).items() if not all(each.get("security", [{}]))}
+    keyless = {route for route, operation in operations(schema).items() if not all(operation.get("security", [{}]))}
     assert keyless == set(PUBLIC)
 
 
@@ -176,4 +176,4 @@ def test_an_outsider_finds_nothing(furnished, outsider):
         if "{" in path:
             assert reply.status_code == 404, route
         elif method == "GET":
-            assert not any(str(each) in reply.content.decode() for each in ids.values()), route
+            assert not any(str(row_id) in reply.content.decode() for row_id in ids.values()), route

@@ -5,6 +5,7 @@ import ssl
 import threading
 import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 
@@ -13,7 +14,6 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from truthlock.core import outbound
 from truthlock.core.destinations import is_public
 from truthlock.core.outbound import Guard, OutboundError, Route
 
@@ -23,7 +23,7 @@ LOCAL = Guard(["127.0.0.1"], lambda host: [LOOPBACK])
 
 
 def resolving_to(*addresses, allowed=()):
-    return Guard(allowed, lambda host: [ip_address(each) for each in addresses])
+    return Guard(allowed, lambda host: [ip_address(address) for address in addresses])
 
 
 @contextmanager
@@ -189,12 +189,12 @@ def certificate_for(host):
     return signed.public_bytes(pem).decode(), secret.decode()
 
 
-def test_a_certificate_must_fit_the_name_and_not_the_address(tmp_path, monkeypatch):
+def test_a_certificate_must_fit_the_name_and_not_the_address(tmp_path):
     certificate, key = certificate_for("kb.test")
     (tmp_path / "pair.pem").write_text(certificate + key)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "pair.pem")
-    monkeypatch.setattr(outbound, "_tls", lambda: ssl.create_default_context(cadata=certificate))
+    trusting = replace(LOCAL, tls=lambda: ssl.create_default_context(cadata=certificate))
 
     def serve(connection):
         with context.wrap_socket(connection, server_side=True) as secured:
@@ -202,9 +202,9 @@ def test_a_certificate_must_fit_the_name_and_not_the_address(tmp_path, monkeypat
             secured.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok")
 
     with raw_server(serve) as port:
-        assert LOCAL.request("GET", f"https://kb.test:{port}/").body == b"ok"
+        assert trusting.request("GET", f"https://kb.test:{port}/").body == b"ok"
     with raw_server(serve) as port, pytest.raises(OutboundError, match=r"certificate of other\.test"):
-        LOCAL.request("GET", f"https://other.test:{port}/")
+        trusting.request("GET", f"https://other.test:{port}/")
 
 
 def test_packed_bytes_are_never_taken_for_the_reply(server):

@@ -34,12 +34,12 @@ def behind_proxy(serve):
         yield Guard(["db.test:3306"], unknown, proxy=f"http://me:hu%40sh@127.0.0.1:{port}"), asked
 
 
-def test_https_goes_through_the_proxy_and_the_site_must_still_prove_its_name(tmp_path, monkeypatch):
+def test_https_goes_through_the_proxy_and_the_site_must_still_prove_its_name(tmp_path):
     certificate, key = certificate_for("kb.test")
     (tmp_path / "pair.pem").write_text(certificate + key)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "pair.pem")
-    monkeypatch.setattr(outbound, "_tls", lambda: ssl.create_default_context(cadata=certificate))
+    trusted = ssl.create_default_context(cadata=certificate)
 
     def serve(connection):
         connection.sendall(CONNECTED)
@@ -48,11 +48,11 @@ def test_https_goes_through_the_proxy_and_the_site_must_still_prove_its_name(tmp
             secured.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok")
 
     with behind_proxy(serve) as (proxied, asked):
-        assert proxied.request("GET", "https://kb.test/search").body == b"ok"
+        assert replace(proxied, tls=lambda: trusted).request("GET", "https://kb.test/search").body == b"ok"
     assert asked[0].startswith(b"CONNECT kb.test:443 ")
     assert LOGIN in asked[0]
     with behind_proxy(serve) as (proxied, _), pytest.raises(OutboundError, match=r"certificate of other\.test"):
-        proxied.request("GET", "https://other.test/")
+        replace(proxied, tls=lambda: trusted).request("GET", "https://other.test/")
 
 
 def test_a_database_is_reached_through_the_proxy_with_its_greeting_whole():

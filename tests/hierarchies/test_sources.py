@@ -8,7 +8,7 @@ NEW = source("manual-2", CHARGE.replace("4.2", "3.9"), tier="Tier 1", effective=
 
 
 def currencies(tenant):
-    return {each["id"]: each["currency"] for each in tenant.get("sources")["results"]}
+    return {listed["id"]: listed["currency"] for listed in tenant.get("sources")["results"]}
 
 
 def upload(tenant, name, data, **fields):
@@ -26,7 +26,7 @@ def test_a_new_revision_supersedes_the_old_in_one_step(tenant):
 
 def test_an_uploaded_file_is_searchable_when_the_reply_arrives(tenant):
     replies = [upload(tenant, "weights.txt", UNKNOWN.encode("utf-16")) for _ in range(2)]
-    assert [each.status_code for each in replies] == [201, 201]
+    assert [reply.status_code for reply in replies] == [201, 201]
     assert tenant.verify(UNKNOWN)["grade"] == "verified"
 
 

@@ -10,7 +10,7 @@ from truthlock.proofs.errors import MismatchError
 def test_changes_are_audited_by_id_in_one_chain(tenant):
     tenant.invalidate(tenant.verify(CHARGE), "A private reason.")
     log = tenant.get("audit-log", role="auditor")["results"]
-    assert {"organization.created", "config.published", "record.invalidated"} <= {each["action"] for each in log}
+    assert {"organization.created", "config.published", "record.invalidated"} <= {entry["action"] for entry in log}
     assert "private" not in str(log)
     with tenant.scope():
         assert check_audit_log(audit_head()) == len(log)
@@ -21,7 +21,8 @@ def test_changes_are_audited_by_id_in_one_chain(tenant):
 def test_an_entry_that_was_slipped_in_breaks_the_chain(tenant):
     with tenant.scope():
         entry = AuditEntry.objects.latest("number")
-        entry.pk, entry.number = None, entry.number + 1
+        entry.pk = None
+        entry.number += 1
         entry.save()
         with pytest.raises(MismatchError, match=f"entry {entry.number} "):
             check_audit_log()

@@ -125,7 +125,7 @@ def busy_and_quiet(tenant, outsider, queued):
 def test_one_organizations_backlog_does_not_starve_another(busy_and_quiet):
     order = [busy_and_quiet.take().subject for _ in range(6)]
     assert order.index("quiet") <= 1
-    assert [each for each in order if each != "quiet"] == list("01234")
+    assert [subject for subject in order if subject != "quiet"] == list("01234")
 
 
 def test_a_long_job_gives_way_only_while_another_organization_waits(busy_and_quiet, queued):
@@ -150,12 +150,12 @@ def test_background_work_gives_way_to_a_caller_in_the_other_queue(tenant, outsid
 
 def test_progress_lasts_as_long_as_its_job_and_only_the_leaseholder_saves_it(jobs):
     enqueue("test")
-    with time_slices.turn_of(first := take(jobs)):
+    with time_slices.slice_of(first := take(jobs)):
         time_slices.save("pages", b"1")
         first.release(timedelta())
         with pytest.raises(LeaseLostError):
             time_slices.save("pages", b"late")
-    with time_slices.turn_of(second := take(jobs)):
+    with time_slices.slice_of(second := take(jobs)):
         time_slices.save("pages", b"2")
         first.finish()
         assert (time_slices.saved("pages"), time_slices.saved("other")) == ([b"1", b"2"], [])
@@ -164,13 +164,13 @@ def test_progress_lasts_as_long_as_its_job_and_only_the_leaseholder_saves_it(job
 
 
 def test_a_stopping_process_answers_its_waiting_callers(monkeypatch):
-    monkeypatch.setattr(notifications, "_stopping", threading.Event())
+    monkeypatch.setattr(notifications, "stopping", threading.Event())
     monkeypatch.setattr(notifications, "POLL_SECONDS", 3600)
     asleep = threading.Event()
     with ThreadPoolExecutor(1) as pool:
         caller = pool.submit(notifications.wait_for, lambda: asleep.set() or "queued", lambda _: False, 60, "topic")
         asleep.wait()
-        notifications.dismiss_callers()
+        notifications.wake_for_shutdown()
         assert caller.result(timeout=30) == "queued"
 
 
@@ -181,7 +181,7 @@ def test_one_organization_cannot_take_every_waiting_place(tenant, outsider, monk
     def wait(asker):
         with asker.scope():
             looks = iter(["queued", "completed"])
-            return notifications.wait_for(lambda: next(looks), lambda each: each == "completed", 60, "topic")
+            return notifications.wait_for(lambda: next(looks), lambda status: status == "completed", 60, "topic")
 
     with tenant.scope():
         assert notifications.wait_for(lambda: [wait(tenant), wait(outsider)], bool, 60, "topic") == [

@@ -40,6 +40,23 @@ def test_a_row_cannot_be_written_into_another_organization(tenant, outsider):
             Delivery.objects.create(event=theirs, webhook="x")
 
 
+def test_hand_written_sql_is_held_to_the_scope(tenant, outsider):
+    with outsider.scope():
+        theirs = Event.objects.create(type="x", data={})
+    by_id = "SELECT * FROM orgs_event WHERE org_id = %(org)s AND id = %(id)s"
+    with outsider.scope():
+        assert Event.objects.first_by_sql(by_id, id=theirs.id) == theirs
+    with tenant.scope():
+        assert Event.objects.first_by_sql(by_id, id=theirs.id) is None
+        assert Event.objects.values_by_sql(by_id, id=theirs.id, org=theirs.org_id) is None
+        with pytest.raises(ScopeError, match="must filter"):
+            Event.objects.values_by_sql("SELECT id FROM orgs_event")
+        with pytest.raises(ScopeError, match="another organization"):
+            Event.objects.first_by_sql(by_id.replace("org_id =", "NOT org_id ="), id=theirs.id)
+    with pytest.raises(ScopeError):
+        Event.objects.first_by_sql(by_id, id=theirs.id)
+
+
 def test_one_organizations_sources_and_records_are_not_anothers(tenant, outsider):
     assert (tenant.verify(CHARGE)["grade"], outsider.verify(CHARGE)["grade"]) == ("verified", "unconfirmed")
     with outsider.scope():

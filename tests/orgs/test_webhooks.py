@@ -38,20 +38,20 @@ def test_each_step_of_a_records_life_is_sent_by_id_alone(newcomer, server):
     newcomer.rule(newcomer.open_reviews()[0], "verified")
     newcomer.invalidate(record)
     newcomer.work()
-    assert sorted(each.json["type"] for each in server.requests) == [
+    assert sorted(request.json["type"] for request in server.requests) == [
         "attestation.invalidated",
         "attestation.superseded",
         "review.decided",
         "review.opened",
         "verification.completed",
     ]
-    assert not any(word in each.body for each in server.requests for word in (b"chiller", b"measured", b"wrong"))
+    assert not any(word in request.body for request in server.requests for word in (b"chiller", b"measured", b"wrong"))
 
 
 def test_a_webhook_gets_only_the_events_that_it_lists(newcomer, server):
     subscribe(newcomer, server.url, events=["attestation.invalidated"])
     newcomer.invalidate(newcomer.verify(CHARGE))
-    assert [each["event"]["type"] for each in deliveries(newcomer)] == ["attestation.invalidated"]
+    assert [delivery["event"]["type"] for delivery in deliveries(newcomer)] == ["attestation.invalidated"]
 
 
 def test_a_failing_delivery_backs_off_gives_up_and_can_be_replayed(newcomer, server):
@@ -72,8 +72,8 @@ def test_a_failing_delivery_backs_off_gives_up_and_can_be_replayed(newcomer, ser
     server.answer = lambda request: (204, b"")
     newcomer.post(f"webhook-deliveries/{failed['id']}/replay")
     newcomer.work()
-    assert [each["status"] for each in deliveries(newcomer)] == ["delivered", "failed"]
-    assert len({each.headers["webhook-id"] for each in server.requests}) == 1
+    assert [delivery["status"] for delivery in deliveries(newcomer)] == ["delivered", "failed"]
+    assert len({request.headers["webhook-id"] for request in server.requests}) == 1
 
 
 def test_a_private_address_that_the_operator_has_not_listed_is_not_called(newcomer, server, settings):

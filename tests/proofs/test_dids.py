@@ -44,15 +44,15 @@ def keys_or_none(did):
 @needs_shared
 def test_each_did_key_vector_resolves_to_the_key_of_its_document_and_no_twin_does():
     files = (SHARED / "vectors/did-key").glob("*.json")
-    vectors = {did: each["didDocument"] for file in files for did, each in json.loads(file.read_bytes()).items()}
+    vectors = {did: vector["didDocument"] for file in files for did, vector in json.loads(file.read_bytes()).items()}
     curves = []
     for did, document in vectors.items():
         stated = list(Identity.of(did, document).keys.values())
         assert keys_or_none(did) == (stated or None)
-        curves += [each.curve for each in stated]
+        curves += [key.curve for key in stated]
         for twin in did[:-1] + ("2" if did[-1] != "2" else "3"), did[:-1], did + "1", did.replace(":z", ":u"):
             assert keys_or_none(twin) != stated
-    assert ([curves.count(each) for each in CURVES], len(vectors)) == ([5, 3, 6], 18)
+    assert ([curves.count(curve) for curve in CURVES], len(vectors)) == ([5, 3, 6], 18)
 
 
 @pytest.mark.parametrize("curve", CURVES)

@@ -97,8 +97,8 @@ def registry(did="did:web:issuer.example", email=None, oidc=None):
 def test_the_samples_have_gtvs_hashes_and_exit_as_stubs(capsys):
     hashes = json.loads((SHARED / "samples/gtv/canonical-hashes.json").read_bytes())
     files = list((SHARED / "samples/gtv/envelopes").iterdir())
-    assert {each.name: envelope_hash(json.loads(each.read_bytes())) for each in files} == hashes
-    assert [run(["check-bundle", str(each)]) for each in files] == [2] * 6
+    assert {file.name: envelope_hash(json.loads(file.read_bytes())) for file in files} == hashes
+    assert [run(["check-bundle", str(file)]) for file in files] == [2] * 6
     assert capsys.readouterr().out == ""
     assert [run(["check-bundle", str(file), "--allow-stub"]) for file in files] == [0] * 6
 
@@ -106,12 +106,12 @@ def test_the_samples_have_gtvs_hashes_and_exit_as_stubs(capsys):
 def test_the_hash_leaves_out_the_proofs_and_what_is_unset():
     unset = dict.fromkeys(UNSIGNED, "any") | {"supersedes": [], "supersede_reason": None}
     assert envelope_hash({"b": 1.0, "a": "é"} | unset) == hashlib.sha256('{"a":"é","b":1}'.encode()).hexdigest()
-    assert len({envelope_hash(each) for each in ({}, {"supersedes": ["1"]}, {"supersede_reason": "AMEND"})}) == 3
+    assert len({envelope_hash(members) for members in ({}, {"supersedes": ["1"]}, {"supersede_reason": "AMEND"})}) == 3
 
 
 def test_a_signed_envelope_is_valid_and_confirms_no_anchor():
     for envelope in signed(), {"envelope": signed()}, signed(prov_graph="{}"):
-        outcomes = {name: each.outcome for name, each in check_envelope(envelope, TRUST).anchors.items()}
+        outcomes = {name: finding.outcome for name, finding in check_envelope(envelope, TRUST).anchors.items()}
         assert outcomes == {"rfc3161_primary": "pending", "rfc3161_secondary": "off", "rekor": "off"}
 
 
@@ -152,7 +152,7 @@ def test_a_keyless_envelope_needs_every_one_of_its_roots(keyless):
     envelope, root = keyless
     checked = check_envelope(envelope, Trust(()), roots_of(root, identity=IDENTITY))
     assert checked.signer == IDENTITY.name
-    assert [name for name, each in checked.anchors.items() if each.confirmed] == ["rfc3161_primary", "rekor"]
+    assert [name for name, finding in checked.anchors.items() if finding.confirmed] == ["rfc3161_primary", "rekor"]
     for roots, error in [
         (roots_of(root | {"tlogs": []}, identity=IDENTITY), UntrustedLogError),
         (roots_of(root | {"certificateAuthorities": []}, identity=IDENTITY), UntrustedIssuerError),

@@ -47,7 +47,7 @@ def corruptions(value):
 @pytest.mark.parametrize("name", SAYS)
 def test_a_frozen_bundle_checks(name):
     checked = check_bundle(vector(name), TRUST)
-    assert (len(checked.chain), checked.invalidated, [each.grade for each in checked.claims]) == SAYS[name]
+    assert (len(checked.chain), checked.invalidated, [claim.grade for claim in checked.claims]) == SAYS[name]
 
 
 @pytest.mark.parametrize("name", ["first", "erased"])
@@ -57,7 +57,7 @@ def test_every_corrupted_twin_fails(name):
             check_bundle(twin, TRUST)
 
 
-@pytest.mark.parametrize("name", sorted(each.stem for each in VECTORS.glob("[0-9]-*")))
+@pytest.mark.parametrize("name", sorted(path.stem for path in VECTORS.glob("[0-9]-*")))
 def test_a_frozen_forgery_fails_with_the_exit_code_in_its_name(name):
     with pytest.raises(ProofError) as failure:
         check_bundle(vector(name), TRUST)

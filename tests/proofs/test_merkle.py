@@ -15,7 +15,7 @@ def vectors(name):
 
 
 def path_of(case):
-    return [b64decode(each) for each in case["proof"] or ()]
+    return [b64decode(node) for node in case["proof"] or ()]
 
 
 def leaf_hashes(count):
@@ -29,7 +29,7 @@ def roots(leaves, ranges):
 @needs_shared
 def test_the_published_roots():
     tree = vectors("tree.json")
-    leaves = [merkle.hash_leaf(bytes.fromhex(each)) for each in tree["leaves_hex"]]
+    leaves = [merkle.hash_leaf(bytes.fromhex(leaf)) for leaf in tree["leaves_hex"]]
     expected = tree["root_hex_by_size"]
     assert [merkle.root(leaves[:size]).hex() for size in range(9)] == list(
         expected.values() if isinstance(expected, dict) else expected
@@ -62,7 +62,7 @@ def test_the_checker_agrees_with_the_library_that_builds_records(data, size):
     index = data.draw(st.integers(0, size - 1))
     leaves = leaf_hashes(size)
     tree = RecordTree([{"n": number} for number in range(size)])
-    path = [bytes.fromhex(each) for each in tree.path(index)]
+    path = [bytes.fromhex(node) for node in tree.path(index)]
     assert tree.root == merkle.root(leaves).hex()
     assert merkle.is_included(leaves[index], index, size, path, merkle.root(leaves))
     assert not merkle.is_included(merkle.hash_leaf(b"other"), index, size, path, merkle.root(leaves))

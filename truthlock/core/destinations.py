@@ -23,7 +23,7 @@ _NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
 _WITH_PORT = re.compile(r"(?:\[(?P<bracketed>.+)\]|(?P<plain>[^:]+)):(?P<port>\*|[1-9][0-9]{0,4})")
 
 
-def carried(address: Address) -> Address:
+def embedded_ipv4(address: Address) -> Address:
     """Return the IPv4 address that an IPv6 one stands for, or else the address itself."""
     if isinstance(address, IPv4Address):
         return address
@@ -33,12 +33,12 @@ def carried(address: Address) -> Address:
 
 
 def is_metadata(address: Address) -> bool:
-    address = carried(address)
+    address = embedded_ipv4(address)
     return address.is_link_local or any(address in network for network in _METADATA)
 
 
 def is_public(address: Address) -> bool:
-    address = carried(address)
+    address = embedded_ipv4(address)
     if address.version == 6 and address not in _GLOBAL_UNICAST:
         return False
     return address.is_global and not address.is_multicast and not is_metadata(address)
@@ -46,12 +46,12 @@ def is_public(address: Address) -> bool:
 
 def is_same_machine(one: Address, other: Address) -> bool:
     """A server that listens on this machine may answer at any loopback address."""
-    pair = (carried(one), carried(other))
+    pair = (embedded_ipv4(one), embedded_ipv4(other))
     return pair[0] == pair[1] or all(address.is_loopback or address.is_unspecified for address in pair)
 
 
 @dataclass(frozen=True)
-class Opening:
+class AllowedHost:
     """An entry of TRUTHLOCK_ALLOWED_PRIVATE_HOSTS, without its owner."""
 
     place: str | IPv4Network | IPv6Network
@@ -63,7 +63,8 @@ class Opening:
     def read(cls, text: str) -> Self:
         """Read `HOST`, `HOST:PORT` or `[IPV6]:PORT`, or raise ValueError."""
         parts = _WITH_PORT.fullmatch(text)
-        place, port = (parts["bracketed"] or parts["plain"], parts["port"]) if parts else (text, None)
+        place = (parts["bracketed"] or parts["plain"]) if parts else text
+        port = parts["port"] if parts else None
         if port is None or port == "*" or int(port) < 65_536:
             with suppress(ValueError):
                 return cls(ip_network(place, strict=False), port)
@@ -79,15 +80,15 @@ class Opening:
     def is_loopback(self) -> bool:
         return self.place == "localhost" if isinstance(self.place, str) else self.place.is_loopback
 
-    def opens_name(self, host: str, port: int) -> bool:
-        return self.place == host and self._opens_port(port)
+    def allows_name(self, host: str, port: int) -> bool:
+        return self.place == host and self._allows_port(port)
 
-    def opens_address(self, address: Address, port: int) -> bool:
-        return not isinstance(self.place, str) and address in self.place and self._opens_port(port)
+    def allows_address(self, address: Address, port: int) -> bool:
+        return not isinstance(self.place, str) and address in self.place and self._allows_port(port)
 
     def is_exactly(self, place: str | Address, port: int) -> bool:
         """Whether the entry is for this host and port, and for no other."""
         return self.port == str(port) and self.place == (place if isinstance(place, str) else ip_network(place))
 
-    def _opens_port(self, port: int) -> bool:
+    def _allows_port(self, port: int) -> bool:
         return self.port in (None, "*", str(port))

@@ -11,18 +11,18 @@ def write_once(path: Path, data: bytes) -> None:
     """Create a file that only its owner can read. If it exists, it stays as it is."""
     if path.exists():
         return
-    with _beside(path, data) as partial, suppress(FileExistsError):
+    with _temporary_copy(path, data) as partial, suppress(FileExistsError):
         os.link(partial, path)
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Create or replace a file that only its owner can read."""
-    with _beside(path, data) as partial:
+    with _temporary_copy(path, data) as partial:
         partial.replace(path)
 
 
 @contextmanager
-def _beside(path: Path, data: bytes) -> Iterator[Path]:
+def _temporary_copy(path: Path, data: bytes) -> Iterator[Path]:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=".partial-")
     try:

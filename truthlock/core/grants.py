@@ -1,4 +1,4 @@
-"""Whose a host or a folder is, in the lists that the operator writes. Pure."""
+"""Which organization may use a host or a folder, in the lists that the operator writes. Pure."""
 
 import re
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ def split_owner(entry: str | Path) -> tuple[str | None, str]:
 
 
 def granted(entries: Iterable[str | Path], slug: str | None) -> list[str]:
-    """Return what an organization may use. The start has already refused any entry that needs an owner and has none."""
+    """Return what an organization may use. An entry that lacks a required owner was refused at start-up."""
     return [what for owner, what in map(split_owner, entries) if owner in (None, EVERYONE, slug)]
 
 

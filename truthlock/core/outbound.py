@@ -25,14 +25,14 @@ from typing import Annotated, Any
 import httpx
 from pydantic import AfterValidator
 
-from truthlock.core.destinations import Address, Opening, is_metadata, is_public, is_same_machine
+from truthlock.core.destinations import Address, AllowedHost, is_metadata, is_public, is_same_machine
 from truthlock.core.errors import UnavailableError
 
 MAX_REPLY_BYTES = 10_000_000
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
 _LONGEST_PROXY_REPLY = 16_384
-_OTHER_PACKINGS = ("br", "compress", "deflate", "zstd")
+_OTHER_ENCODINGS = ("br", "compress", "deflate", "zstd")
 
 
 class OutboundError(UnavailableError):
@@ -75,6 +75,11 @@ def _lookup(host: str) -> list[Address]:
     return list(dict.fromkeys(ipaddress.ip_address(entry[4][0]) for entry in found))
 
 
+@cache
+def _default_tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
 @dataclass(frozen=True)
 class Route:
     hosts: Sequence[str]
@@ -85,40 +90,41 @@ class Route:
 @dataclass(frozen=True)
 class Guard:
     allowed_private: Sequence[str] = ()
-    """The hosts and networks that the operator has opened to this tenant, as `Opening` reads them."""
+    """The hosts and networks that the operator has opened to this tenant, as `AllowedHost` reads them."""
     lookup: Callable[[str], list[Address]] = _lookup
     own_services: Sequence[tuple[str, int]] = ()
     """The host and port of the installation's own database and the like."""
     proxy: str | None = None
+    tls: Callable[[], ssl.SSLContext] = _default_tls
 
     def route(self, host: str, port: int, *, is_https: bool = False) -> Route:
-        """Return the way to a host, or raise OutboundError if any of its addresses is off limits."""
+        """Return the route to a host, or raise OutboundError if any of its addresses is off limits."""
         host = host.lower()
         try:
             found = self.lookup(host)
         except OutboundError:
             if not self.proxy:
                 raise
-            return self._way_to_unknown(host, port, is_https)
+            return self._route_to_unresolved(host, port, is_https)
         for address in found:
             self._require_permitted(host, address, port)
-        return self._way(host, port, found, is_https)
+        return self._route_to(host, port, found, is_https)
 
     @property
-    def _openings(self) -> list[Opening]:
-        return [Opening.read(entry) for entry in self.allowed_private]
+    def _allowed_hosts(self) -> list[AllowedHost]:
+        return [AllowedHost.read(entry) for entry in self.allowed_private]
 
     def _is_listed(self, host: str, port: int) -> bool:
-        return any(opening.opens_name(host, port) for opening in self._openings)
+        return any(allowed.allows_name(host, port) for allowed in self._allowed_hosts)
 
     def _is_listed_exactly(self, place: str | Address, port: int) -> bool:
-        return any(opening.is_exactly(place, port) for opening in self._openings)
+        return any(allowed.is_exactly(place, port) for allowed in self._allowed_hosts)
 
     def _require_permitted(self, host: str, address: Address, port: int) -> None:
         if is_public(address) or self._is_listed_exactly(address, port):
             return
-        is_opened = any(opening.opens_address(address, port) for opening in self._openings)
-        if not is_opened and not self._is_listed(host, port):
+        is_allowed = any(allowed.allows_address(address, port) for allowed in self._allowed_hosts)
+        if not is_allowed and not self._is_listed(host, port):
             raise OutboundError(
                 f"The host {host} has a private address. "
                 f"The operator can list it, with port {port}, in TRUTHLOCK_ALLOWED_PRIVATE_HOSTS."
@@ -127,7 +133,7 @@ class Guard:
         if is_metadata(address) or self._is_unshared_service(address, port):
             raise OutboundError(f"Port {port} of {host} is kept for the installation's own use.")
 
-    def _way(self, host: str, port: int, found: Sequence[Address], is_https: bool) -> Route:
+    def _route_to(self, host: str, port: int, found: Sequence[Address], is_https: bool) -> Route:
         if not self.proxy or not all(map(is_public, found)):
             return Route([str(address) for address in found])
         if is_https or self._is_listed(host, port):
@@ -135,7 +141,7 @@ class Guard:
         # The proxy is asked once, and not every proxy has a way to IPv6.
         return Route([str(min(found, key=lambda address: address.version))], self.proxy)
 
-    def _way_to_unknown(self, host: str, port: int, is_https: bool) -> Route:
+    def _route_to_unresolved(self, host: str, port: int, is_https: bool) -> Route:
         if self._is_listed(host, port) or (is_https and port == DEFAULT_PORTS["https"]):
             return Route([host], self.proxy)
         raise OutboundError(
@@ -166,11 +172,13 @@ class Guard:
     ) -> Reply:
         """Send one request. The whole reply must arrive within the timeout, and within `most_bytes`."""
         try:
-            target = httpx.URL(_web_url(url)).copy_merge_params(params) if params else httpx.URL(_web_url(url))
+            target = httpx.URL(_web_url(url))
+            if params:
+                target = target.copy_merge_params(params)
         except (ValueError, httpx.InvalidURL):
             raise OutboundError("The URL is malformed, or too long.") from None
         host = target.raw_host.decode()
-        allowance = _Allowance(host, timeout, most_bytes)
+        budget = _Budget(host, timeout, most_bytes)
         port = target.port or DEFAULT_PORTS[target.scheme]
         route = self.route(host, port, is_https=target.scheme == "https")
         try:
@@ -179,54 +187,53 @@ class Guard:
             sent.update({"Host": target.netloc.decode(), "Accept-Encoding": "identity"})
             if route.proxy and host not in route.hosts:
                 # A proxy that forwards a request puts the address in place of `Host`, which loses the site's name.
-                with _dial(route, port, allowance) as connection:
-                    return _exchange(
-                        connection, httpx.Request(method, target, headers=sent, content=content), allowance
-                    )
+                with _connect(route, port, budget) as connection:
+                    request = httpx.Request(method, target, headers=sent, content=content)
+                    return _exchange(connection, request, budget)
             # A transport, unlike a client, logs no URL and takes no proxy or login from the environment.
-            with httpx.HTTPTransport(verify=_tls(), proxy=route.proxy) as transport, allowance.enforced() as trace:
-                for address, patience in allowance.attempts(route.hosts):
-                    timeouts = httpx.Timeout(timeout, connect=patience).as_dict()
+            with httpx.HTTPTransport(verify=self.tls(), proxy=route.proxy) as transport, budget.enforced() as trace:
+                for address, connect_seconds in budget.attempts(route.hosts):
+                    timeouts = httpx.Timeout(timeout, connect=connect_seconds).as_dict()
                     options = {"sni_hostname": host, "timeout": timeouts, "trace": trace}
                     pinned = target.copy_with(host=address)
                     request = httpx.Request(method, pinned, headers=sent, content=content, extensions=options)
                     try:
-                        return _read(transport.handle_request(request), allowance)
+                        return _read(transport.handle_request(request), budget)
                     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
                         if "CERTIFICATE_VERIFY_FAILED" in str(error):
                             raise OutboundError(f"The certificate of {host} is not trusted.") from None
         except httpx.ProxyError:
             raise _refused_by_proxy(host) from None
         except (httpx.HTTPError, httpx.InvalidURL, HTTPException, OSError, ValueError, zlib.error) as error:
-            allowance.check()
+            budget.check()
             raise OutboundError(f"The request to {host} failed ({type(error).__name__}).") from None
-        allowance.check()
-        raise _unreached(host, route)
+        budget.check()
+        raise _unreachable(host, route)
 
     @contextmanager
     def tunnel(
         self, host: str, port: int, *, timeout: float, most_bytes: int = MAX_REPLY_BYTES
     ) -> Iterator[socket.socket]:
         """Give a database driver a socket that leads to the host, and that is cut when time or bytes run out."""
-        allowance = _Allowance(host, timeout, most_bytes)
-        with _dial(self.route(host, port), port, allowance) as far:
+        budget = _Budget(host, timeout, most_bytes)
+        with _connect(self.route(host, port), port, budget) as far:
             near, ours = socket.socketpair()
-            relay = threading.Thread(target=_relay, args=[ours, far, allowance], name="tunnel", daemon=True)
+            relay = threading.Thread(target=_relay, args=[ours, far, budget], name="tunnel", daemon=True)
             relay.start()
             try:
                 with near:
                     yield near
             except Exception:
-                allowance.check()  # To the driver, a cut looks like any broken connection.
+                budget.check()  # To the driver, a cut looks like any broken connection.
                 raise
             finally:
-                _cut(far)
-                _cut(ours)
+                _shut_down(far)
+                _shut_down(ours)
                 relay.join()
                 ours.close()
 
 
-class _Allowance:
+class _Budget:
     """The time and the bytes that one exchange may use."""
 
     def __init__(self, host: str, seconds: float, most_bytes: int) -> None:
@@ -259,15 +266,15 @@ class _Allowance:
 
             def trace(event: str, details: dict[str, Any]) -> None:
                 if event == "connection.connect_tcp.complete":
-                    stack.enter_context(self.cutting(details["return_value"].get_extra_info("socket")))
+                    stack.enter_context(self.closing_at_deadline(details["return_value"].get_extra_info("socket")))
 
             yield trace
 
     @contextmanager
-    def cutting(self, connection: socket.socket) -> Iterator[None]:
+    def closing_at_deadline(self, connection: socket.socket) -> Iterator[None]:
         """Cut the connection when the time is up."""
         with connection.dup() as copy:
-            timer = threading.Timer(self.seconds_left, _cut, [copy])
+            timer = threading.Timer(self.seconds_left, _shut_down, [copy])
             timer.daemon = True
             timer.start()
             try:
@@ -276,32 +283,32 @@ class _Allowance:
                 timer.cancel()
 
 
-def _dial(route: Route, port: int, allowance: _Allowance) -> socket.socket:
-    for address, patience in allowance.attempts(route.hosts):
+def _connect(route: Route, port: int, budget: _Budget) -> socket.socket:
+    for address, connect_seconds in budget.attempts(route.hosts):
         with suppress(OSError):
             if route.proxy:
-                return _through_proxy(httpx.Proxy(route.proxy), address, port, allowance)
-            return socket.create_connection((address, port), patience)
-    allowance.check()
-    raise _unreached(allowance.host, route)
+                return _through_proxy(httpx.Proxy(route.proxy), address, port, budget)
+            return socket.create_connection((address, port), connect_seconds)
+    budget.check()
+    raise _unreachable(budget.host, route)
 
 
-def _exchange(connection: socket.socket, request: httpx.Request, allowance: _Allowance) -> Reply:
+def _exchange(connection: socket.socket, request: httpx.Request, budget: _Budget) -> Reply:
     """Speak plain http over a socket that is open already, which httpx cannot do."""
-    client = HTTPConnection(allowance.host)
+    client = HTTPConnection(budget.host)
     client.sock = connection
-    with allowance.cutting(connection):
+    with budget.closing_at_deadline(connection):
         client.request(request.method, request.url.raw_path.decode(), request.content or None, request.headers)
         with client.getresponse() as answer:
             headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in answer.getheaders()]
             chunks = iter(partial(answer.read1, 65_536), b"")
-            reply = _read(httpx.Response(answer.status, headers=headers, content=chunks), allowance)
+            reply = _read(httpx.Response(answer.status, headers=headers, content=chunks), budget)
             if answer.length:
                 raise IncompleteRead(reply.body)
             return reply
 
 
-def _unreached(host: str, route: Route) -> OutboundError:
+def _unreachable(host: str, route: Route) -> OutboundError:
     return OutboundError(f"No connection could be made to {host}{' through the proxy' if route.proxy else ''}.")
 
 
@@ -309,59 +316,54 @@ def _refused_by_proxy(host: str) -> OutboundError:
     return OutboundError(f"The proxy in TRUTHLOCK_OUTBOUND_PROXY did not connect to {host}.")
 
 
-def _through_proxy(proxy: httpx.Proxy, host: str, port: int, allowance: _Allowance) -> socket.socket:
+def _through_proxy(proxy: httpx.Proxy, host: str, port: int, budget: _Budget) -> socket.socket:
     """The reply is read byte by byte. `http.client` reads ahead, and would swallow the greeting of a MySQL server."""
     target = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     lines = [f"CONNECT {target} HTTP/1.1", f"Host: {target}"]
     if proxy.raw_auth:
         lines.append(f"Proxy-Authorization: Basic {b64encode(b':'.join(proxy.raw_auth)).decode()}")
     place = (proxy.url.host, proxy.url.port or DEFAULT_PORTS["http"])
-    with socket.create_connection(place, allowance.seconds_left) as connection:
+    with socket.create_connection(place, budget.seconds_left) as connection:
         connection.sendall("\r\n".join([*lines, "", ""]).encode())
         reply = bytearray()
         while not reply.endswith(b"\r\n\r\n"):
-            allowance.check()
-            connection.settimeout(allowance.seconds_left)
+            budget.check()
+            connection.settimeout(budget.seconds_left)
             byte = connection.recv(1)
             if not byte or len(reply) > _LONGEST_PROXY_REPLY:
-                raise _refused_by_proxy(allowance.host)
+                raise _refused_by_proxy(budget.host)
             reply += byte
         if not re.match(rb"HTTP/1\.[01] 2\d\d\b", reply):
-            raise _refused_by_proxy(allowance.host)
+            raise _refused_by_proxy(budget.host)
         return connection.dup()
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
-
-
-def _cut(connection: socket.socket) -> None:
+def _shut_down(connection: socket.socket) -> None:
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)
 
 
-def _read(response: httpx.Response, allowance: _Allowance) -> Reply:
+def _read(response: httpx.Response, budget: _Budget) -> Reply:
     """Some servers compress though they were asked not to. Such a reply is unpacked no further than the limit."""
-    packing = response.headers.get("Content-Encoding", "").strip().lower()
-    if packing in _OTHER_PACKINGS or "," in packing:
+    encoding = response.headers.get("Content-Encoding", "").strip().lower()
+    if encoding in _OTHER_ENCODINGS or "," in encoding:
         raise httpx.DecodingError("packed bytes would be taken for the reply")
-    unpacker = zlib.decompressobj(wbits=31) if packing in ("gzip", "x-gzip") else None
+    decompressor = zlib.decompressobj(wbits=31) if encoding in ("gzip", "x-gzip") else None
     body = bytearray()
     for chunk in response.iter_raw():
-        body += unpacker.decompress(chunk, allowance.most_bytes + 1) if unpacker else chunk
-        allowance.received = max(len(body), response.num_bytes_downloaded)
-        allowance.check()
-    allowance.check()  # Where no length was declared, a cut looks like the end.
-    if unpacker and body and (not unpacker.eof or unpacker.unused_data):
+        body += decompressor.decompress(chunk, budget.most_bytes + 1) if decompressor else chunk
+        budget.received = max(len(body), response.num_bytes_downloaded)
+        budget.check()
+    budget.check()  # Where no length was declared, a cut looks like the end.
+    if decompressor and body and (not decompressor.eof or decompressor.unused_data):
         raise zlib.error("not one whole stream")
     return Reply(response.status_code, response.headers, bytes(body))
 
 
-def _relay(near: socket.socket, far: socket.socket, allowance: _Allowance) -> None:
-    """When the server has hung up, the driver may still write. An error from its goodbye would hide the reason."""
+def _relay(near: socket.socket, far: socket.socket, budget: _Budget) -> None:
+    """When the server has hung up, the driver may still write. An error from that write would hide the reason."""
     with suppress(OSError, OutboundError):
-        _carry(near, far, allowance)
+        _forward(near, far, budget)
     with suppress(OSError):
         near.shutdown(socket.SHUT_WR)
         near.settimeout(None)
@@ -369,17 +371,18 @@ def _relay(near: socket.socket, far: socket.socket, allowance: _Allowance) -> No
             pass
 
 
-def _carry(near: socket.socket, far: socket.socket, allowance: _Allowance) -> None:
+def _forward(near: socket.socket, far: socket.socket, budget: _Budget) -> None:
     with selectors.DefaultSelector() as selector:
         selector.register(near, selectors.EVENT_READ, (near, far))
         selector.register(far, selectors.EVENT_READ, (far, near))
         while True:
-            allowance.check()
-            for ready, _ in selector.select(allowance.seconds_left):
+            budget.check()
+            for ready, _ in selector.select(budget.seconds_left):
                 origin, destination = ready.data
                 if not (chunk := origin.recv(65_536)):
                     return
-                allowance.received += len(chunk) if origin is far else 0
-                destination.settimeout(allowance.seconds_left)
-                with suppress(ConnectionError):  # Its last words may be waiting to be read.
+                if origin is far:
+                    budget.received += len(chunk)
+                destination.settimeout(budget.seconds_left)
+                with suppress(ConnectionError):  # The peer's last bytes may still be waiting to be read.
                     destination.sendall(chunk)

@@ -86,4 +86,4 @@ class Remark(Worded):
 
 
 AGENT_FAILURES = (Reason.MODEL_UNAVAILABLE, Reason.GRADER_FAILED)
-"""The reasons for a refusal that asking again later may mend."""
+"""The reasons for a refusal that asking again later may resolve."""

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from truthlock.core.days import read_day
 from truthlock.core.errors import InvalidInputError
-from truthlock.core.mistakes import LONE_SURROGATE, in_plain_words
+from truthlock.core.validation_messages import LONE_SURROGATE, in_plain_words
 
 Path = tuple[str | int, ...]
 """A place in a document: keys and list indexes, outermost first."""
@@ -32,35 +32,36 @@ class FieldError(InvalidInputError, ValueError):
     """A mistake at a known place. Raised in a validator, its path continues from the object being validated."""
 
     def __init__(self, path: Path, problem: str) -> None:
-        super().__init__(f"{spell(path)}: {problem}" if path else problem)
+        super().__init__(f"{format_path(path)}: {problem}" if path else problem)
         self.path = path
         self.problem = problem
         self.others: list[FieldError] = []
         """More mistakes in the same value, for a form that can mark them all."""
 
 
-def spell(path: Path) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step[:_LONGEST_KEY]}" for step in path).removeprefix(
-        "."
-    )
+def format_path(path: Path) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:_LONGEST_KEY]}" for step in path)
+    return "".join(steps).removeprefix(".")
 
 
 def parse(spec: type[SpecT], value: Any, at: Path = ()) -> SpecT:
-    """Validate a value, or raise MisplacedError for its first mistake."""
+    """Validate a value, or raise FieldError for its first mistake."""
     try:
         return spec.model_validate(value)
     except ValidationError as error:
         details = error.errors(include_url=False, include_input=False)
-    # A misspelt key is also a missing one, and the misspelling is the more useful news.
-    details = sorted(details, key=lambda each: each["type"] != "extra_forbidden")[:_MOST_MISTAKES]
-    first, *others = (_misplaced(each, at) for each in details)
-    # A list whose only item is wrong is also called too short.
-    above = {each.path[:end] for each in (first, *others) for end in range(len(each.path))}
-    first.others = [each for each in others if each.path not in above]
+    # A misspelt key is also a missing one, and the misspelling is the more useful to report.
+    details = sorted(details, key=lambda detail: detail["type"] != "extra_forbidden")[:_MOST_MISTAKES]
+    first, *others = (_field_error(detail, at) for detail in details)
+    # A list whose only item is wrong is also reported as too short, so errors of a parent are dropped.
+    parents = set[Path]()
+    for mistake in (first, *others):
+        parents.update(mistake.path[:end] for end in range(len(mistake.path)))
+    first.others = [mistake for mistake in others if mistake.path not in parents]
     raise first
 
 
-def _misplaced(error: ErrorDetails, at: Path) -> FieldError:
+def _field_error(error: ErrorDetails, at: Path) -> FieldError:
     path = (*at, *error["loc"])
     cause = error.get("ctx", {}).get("error")
     if isinstance(cause, FieldError):

@@ -3,4 +3,4 @@
 
 def printable(text: str) -> str:
     """Replace control characters, which could move the cursor and redraw what a grade appears to be."""
-    return "".join(each if each.isprintable() else " " for each in text)
+    return "".join(character if character.isprintable() else " " for character in text)

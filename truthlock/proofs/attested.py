@@ -1,4 +1,4 @@
-"""Holds an envelope to the attestation that it carries, so that what dates the attestation dates the verdict too.
+"""Checks an envelope against the attestation that it carries, so that the attestation's anchors date the verdict too.
 
 Staleness and a caller's `min_confidence` are in no attestation. They can only take a pass away, so that is allowed.
 """
@@ -160,10 +160,10 @@ def _shows(node: Node, grade: str) -> bool:
 
 
 def _check_evidence(shown: Sequence[Json], record: _Record) -> None:
-    cited = {(claim.id, item.sha256, item.stance) for claim in record.claims for item in claim.evidence}
-    for item in shown:
-        stances = _STANCES.get(item["stance"], ())
+    cited = {(claim.id, passage.sha256, passage.stance) for claim in record.claims for passage in claim.evidence}
+    for evidence in shown:
+        stances = _STANCES.get(evidence["stance"], ())
         require(
-            any((str(item.get("claim_id")), item["raw_hash"], stance) in cited for stance in stances),
+            any((str(evidence.get("claim_id")), evidence["raw_hash"], stance) in cited for stance in stances),
             "The envelope shows evidence, or gives it a stance, that its attestation does not.",
         )

@@ -47,7 +47,7 @@ def check_bundle(raw: Any, trust: Trust, roots: Roots | None = None) -> CheckedB
     bundle = schemas.Bundle.read(raw, "a bundle")  # 1. Is it a bundle?
     _check_manifest(raw, bundle, trust)  # 2. Is it whole, as its issuer exported it?
     _check_chain(raw, bundle, trust)  # 3. Who signed each link, and do the links join?
-    records = [_check_leaves(each) for each in bundle.attestations]  # 4. Are these the signed leaves?
+    records = [_check_leaves(link) for link in bundle.attestations]  # 4. Are these the signed leaves?
     texts = _check_texts(bundle)  # 5. Are these the signed texts?
     snapshots = _check_snapshots(bundle, records)  # 6. And the signed evidence?
     _check_log(raw, bundle, trust)  # 7. Is every link in the issuer's log?
@@ -77,37 +77,40 @@ def _check_chain(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
     manifest = bundle.manifest.statement
     first = bundle.attestations[0].statement
     previous = None
-    for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
-        statement = item.statement
-        trust.check(raw_item["statement"], item.signature)
-        refuse_floats(raw_item["statement"])
+    for attestation, raw_attestation in zip(bundle.attestations, raw["attestations"], strict=True):
+        statement = attestation.statement
+        trust.check(raw_attestation["statement"], attestation.signature)
+        refuse_floats(raw_attestation["statement"])
         require(statement.issuer == manifest.issuer, "The chain has another issuer than the manifest.")
         require(statement.verification == first.verification, "The chain mixes two verifications.")
         link = statement.supersedes and (statement.supersedes.id, statement.supersedes.sha256)
         require(link == previous, f"The attestation {statement.id} does not follow the one before it.")
-        previous = (statement.id, digest(raw_item["statement"]))
+        previous = (statement.id, digest(raw_attestation["statement"]))
     require(previous == (manifest.head.id, manifest.head.sha256), "The chain does not end at the manifest's head.")
-    require(not any(_is_final(each.statement) for each in bundle.attestations[:-1]), "An invalidation has a successor.")
+    require(not any(_is_final(link.statement) for link in bundle.attestations[:-1]), "An invalidation has a successor.")
 
 
-def _check_leaves(item: schemas.Attestation) -> Record:
-    statement = item.statement
-    tree_root = merkle.root([merkle.hash_leaf(canonical(leaf)) for leaf in item.leaves])
+def _check_leaves(attestation: schemas.Attestation) -> Record:
+    statement = attestation.statement
+    tree_root = merkle.root([merkle.hash_leaf(canonical(leaf)) for leaf in attestation.leaves])
     require(
-        (len(item.leaves), tree_root.hex()) == (statement.leaf_count, statement.root),
+        (len(attestation.leaves), tree_root.hex()) == (statement.leaf_count, statement.root),
         f"The leaves of {statement.id} are not the ones that were signed.",
     )
-    return Record.read(item)
+    return Record.read(attestation)
 
 
 def _check_texts(bundle: schemas.Bundle) -> dict[str, str]:
-    for each in bundle.texts:
-        require(commit(bytes.fromhex(each.salt), each.text) == each.commitment, "A text does not match its commitment.")
-    texts = {each.commitment: each.text for each in bundle.texts}
+    for opened in bundle.texts:
+        require(
+            commit(bytes.fromhex(opened.salt), opened.text) == opened.commitment,
+            "A text does not match its commitment.",
+        )
+    texts = {opened.commitment: opened.text for opened in bundle.texts}
     disclosed = {
         commitment
-        for item in bundle.attestations
-        for field, commitment in commitments_in(item.leaves)
+        for attestation in bundle.attestations
+        for field, commitment in commitments_in(attestation.leaves)
         if is_disclosed(field, bundle.manifest.statement.withheld)
     }
     require(texts.keys() == disclosed, "The texts are not those that the leaves commit to.")
@@ -127,14 +130,13 @@ def _check_snapshots(bundle: schemas.Bundle, records: list[Record]) -> dict[str,
 def _check_log(raw: Json, bundle: schemas.Bundle, trust: Trust) -> None:
     checkpoint = open_checkpoint(bundle.checkpoint, trust)
     require(checkpoint.issuer == bundle.manifest.statement.issuer, "The checkpoint is of another issuer's log.")
-    for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True):
-        require(
-            checkpoint.holds(raw_item["statement"], item.log), f"The attestation {item.statement.id} is not in the log."
-        )
+    for attestation, raw_attestation in zip(bundle.attestations, raw["attestations"], strict=True):
+        is_logged = checkpoint.holds(raw_attestation["statement"], attestation.log)
+        require(is_logged, f"The attestation {attestation.statement.id} is not in the log.")
 
 
 def _check_anchors(raw: Json, bundle: schemas.Bundle, trust: Trust, roots: Roots) -> list[dict[str, AnchorFinding]]:
     return [
-        check_anchors(item.anchors, raw_item["statement"], item.log.index, trust, roots)
-        for item, raw_item in zip(bundle.attestations, raw["attestations"], strict=True)
+        check_anchors(attestation.anchors, raw_attestation["statement"], attestation.log.index, trust, roots)
+        for attestation, raw_attestation in zip(bundle.attestations, raw["attestations"], strict=True)
     ]

@@ -69,10 +69,20 @@ def load_json(data: bytes | str) -> Any:
         raise too_deep from None
     level = [value]
     for _ in range(DEEPEST):
-        inner = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
-        if not (level := [each for values in inner for each in values if isinstance(each, dict | list)]):
+        level = _nested_in(level)
+        if not level:
             return value
     raise too_deep
+
+
+def _nested_in(values: list[Any]) -> list[Any]:
+    """Return the objects and arrays that are directly inside any of these values."""
+    nested = []
+    for value in values:
+        if isinstance(value, dict | list):
+            members = value.values() if isinstance(value, dict) else value
+            nested += [member for member in members if isinstance(member, dict | list)]
+    return nested
 
 
 def _whole_number(digits: str) -> int:

@@ -36,7 +36,7 @@ class Checkpoint:
         return f"{self.origin}\n{self.size}\n{to_base64(self.root)}\naudit {self.audit_size} {self.audit_head}\n"
 
     def holds(self, statement: Json, proof: LogProof) -> bool:
-        path = [bytes.fromhex(each) for each in proof.path]
+        path = [bytes.fromhex(node) for node in proof.path]
         return merkle.is_included(merkle.hash_leaf(canonical(statement)), proof.index, self.size, path, self.root)
 
     def note(self, key: PublicKey, signature: bytes) -> str:

@@ -18,11 +18,11 @@ def commit(salt: bytes, text: str) -> str:
 def commitments_in(value: Any, field: str = "") -> Iterator[tuple[str, str]]:
     """Yield (field name, commitment) for each `{"commitment": ...}` in a leaf."""
     if isinstance(value, list):
-        for item in value:
-            yield from commitments_in(item, field)
+        for member in value:
+            yield from commitments_in(member, field)
     elif isinstance(value, dict):
         if value.keys() == {"commitment"}:
             yield field, str(value["commitment"])
         else:
-            for name, item in value.items():
-                yield from commitments_in(item, name)
+            for name, member in value.items():
+                yield from commitments_in(member, name)

@@ -90,7 +90,7 @@ def check_credential(raw: Json, trusted: Sequence[Identity], now: datetime) -> C
     credential = read_credential(raw)
     proof = credential.proof
     issuer = credential.issuer_id
-    key = next((each.keys.get(proof.verification_method) for each in trusted if each.did == issuer), None)
+    key = next((identity.keys.get(proof.verification_method) for identity in trusted if identity.did == issuer), None)
     if key is None:
         raise UntrustedIssuerError(f"{proof.verification_method} is not among the trusted keys of {issuer}.")
     check_proof(raw, key)
@@ -104,4 +104,4 @@ def _message(options: Json, document: Json) -> bytes:
 
 
 def _without(name: str, value: Json) -> Json:
-    return {key: each for key, each in value.items() if key != name}
+    return {key: member for key, member in value.items() if key != name}

@@ -127,13 +127,13 @@ class Identity:
         try:
             if document["id"] != did:
                 raise UntrustedIssuerError(f"The DID document of {did} is that of another DID.")
-            methods = {_in_full(did, each["id"]): each for each in document.get("verificationMethod", ())}
+            methods = {_in_full(did, method["id"]): method for method in document.get("verificationMethod", ())}
             keys = {}
-            for each in document.get("assertionMethod", ()):
-                method = methods.get(_in_full(did, each)) if isinstance(each, str) else each
+            for entry in document.get("assertionMethod", ()):
+                method = methods.get(_in_full(did, entry)) if isinstance(entry, str) else entry
                 if method and (key := _key_in(method)):
                     keys[_in_full(did, method["id"])] = key
-            services = [(each["type"], each["serviceEndpoint"]) for each in document.get("service", ())]
+            services = [(service["type"], service["serviceEndpoint"]) for service in document.get("service", ())]
         except (AttributeError, KeyError, TypeError):
             raise UnreadableError(f"This is not a DID document of {did}.") from None
         return cls(did, keys, {kind: url for kind, url in services if isinstance(kind, str) and isinstance(url, str)})

@@ -104,7 +104,9 @@ def envelope_hash(envelope: Json) -> str:
 
 def unhashed_digest(envelope: Json) -> str:
     """Return the digest of what gtv's hash leaves out, but for the signature. TruthLock's graphs hold it."""
-    return digest({name: each for name, each in envelope.items() if name != "signature" and not _is_hashed(name, each)})
+    unhashed = {name: value for name, value in envelope.items() if not _is_hashed(name, value)}
+    unhashed.pop("signature", None)
+    return digest(unhashed)
 
 
 def _is_hashed(name: str, value: Any) -> bool:
@@ -218,7 +220,7 @@ def _graph(envelope: Envelope) -> Provenance:
 
 
 def _check_unhashed(raw: Json, signature: bytes, verdict: Node) -> None:
-    """Only an envelope of TruthLock's can be held to the last value, since its graph vouches for the rest."""
+    """Only TruthLock's envelopes can be checked in full, since their graph holds a digest of the unhashed members."""
     if not verdict.attestation:
         return
     if not _has_low_s(signature):

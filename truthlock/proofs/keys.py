@@ -80,7 +80,7 @@ class Trust:
             revoked = jwks.get("revoked", [])
             # One id in place of a list would be read as its letters, and revoke nothing.
             names = [*revoked, *(issuer for _, issuer in keys if issuer is not None)]
-            if not isinstance(revoked, list) or not all(isinstance(each, str) for each in names):
+            if not isinstance(revoked, list) or not all(isinstance(name, str) for name in names):
                 raise TypeError
             return cls(keys, frozenset(revoked))
         except (AttributeError, KeyError, TypeError, ValueError) as error:

@@ -52,18 +52,18 @@ class Provenance:
 
     @property
     def claims(self) -> set[str]:
-        return {each.value.strip() for each in self.nodes if each.value is not None}
+        return {node.value.strip() for node in self.nodes if node.value is not None}
 
     @property
     def started_at(self) -> AwareDatetime | None:
-        return min((each.started_at for each in self.nodes if each.started_at), default=None)
+        return min((node.started_at for node in self.nodes if node.started_at), default=None)
 
     @property
     def verdict(self) -> Node:
-        return next((each for each in self.nodes if each.decision), _BLANK)
+        return next((node for node in self.nodes if node.decision), _BLANK)
 
     def evidence(self, evidence_id: str) -> Node:
-        return next((each for each in self.nodes if each.id == f"gtv:evidence-{evidence_id}"), _BLANK)
+        return next((node for node in self.nodes if node.id == f"gtv:evidence-{evidence_id}"), _BLANK)
 
 
 _BLANK = Node.model_validate({"@id": ""})

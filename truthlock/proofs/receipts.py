@@ -43,7 +43,7 @@ class ReceiptStatement(Schema):
         raise ValueError("this is not a time such as 2025-06-01T14:30:00.000000Z")
 
 
-# Nothing signs the next three, so nothing else may ride in them: a second time or hash could mislead a reader.
+# Nothing signs the next three, so they allow no other member: a second time or hash could mislead a reader.
 class _Place(LogProof):
     model_config = ConfigDict(extra="forbid")
 
@@ -148,16 +148,16 @@ def open_receipt(
 ) -> OpenedReceipt:
     """Take the steps that need only the receipt, parsed or as JSON. It is then genuine, but may be for any content."""
     now = now or datetime.now(UTC)
-    raw, shaped = _read(receipt)  # 1. Is it a receipt?
-    statement = shaped.statement
-    trust.check(raw["statement"], shaped.signature)  # 2. Who signed this id, hash and time?
+    raw, parsed = _read(receipt)  # 1. Is it a receipt?
+    statement = parsed.statement
+    trust.check(raw["statement"], parsed.signature)  # 2. Who signed this id, hash and time?
     require(  # 3. Is the time possible?
         statement.issued_at <= now + CLOCK_TOLERANCE,
         f"The receipt is dated {timestamp(statement.issued_at)}, which is in the future.",
     )
-    _check_log(raw, shaped, trust)  # 4. Is it in the issuer's log?
-    anchors = check_anchors(shaped.anchors, raw["statement"], shaped.log.index, trust, roots or Roots())  # 6.
-    return OpenedReceipt(statement, shaped.salt, anchors, now)
+    _check_log(raw, parsed, trust)  # 4. Is it in the issuer's log?
+    anchors = check_anchors(parsed.anchors, raw["statement"], parsed.log.index, trust, roots or Roots())  # 6.
+    return OpenedReceipt(statement, parsed.salt, anchors, now)
 
 
 def _read(receipt: Any) -> tuple[Json, SignedReceipt]:
@@ -166,12 +166,12 @@ def _read(receipt: Any) -> tuple[Json, SignedReceipt]:
     if isinstance(receipt, str):
         receipt = receipt.encode(errors="surrogatepass")
     raw = parse_json(receipt) if isinstance(receipt, bytes) else receipt
-    shaped = SignedReceipt.read(raw, "a receipt")
+    parsed = SignedReceipt.read(raw, "a receipt")
     try:
         canonical(raw)
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"The receipt is not usable JSON: {error}") from error
-    return raw, shaped
+    return raw, parsed
 
 
 def _check_log(raw: Json, receipt: SignedReceipt, trust: Trust) -> None:

@@ -28,7 +28,7 @@ class Record:
     header: schemas.Header
     claims: list[schemas.ClaimLeaf]
     leaves: list[Json]
-    """As they were signed, with the members that the shapes ignore."""
+    """As they were signed, with the members that the schemas ignore."""
 
     @classmethod
     def read(cls, attestation: schemas.Attestation) -> Self:

@@ -186,7 +186,7 @@ class ClaimLeaf(Schema):
 
     @property
     def rests_on_supplied(self) -> bool:
-        return any(each.supplied and each.stance != "neutral" for each in self.evidence)
+        return any(cited.supplied and cited.stance != "neutral" for cited in self.evidence)
 
 
 class LogProof(Schema):
@@ -244,7 +244,7 @@ class ManifestStatement(Schema):
 
 
 class Manifest(Schema):
-    # Nothing signs this wrapper, so nothing else may ride in it.
+    # Nothing signs this wrapper, so it allows no other member.
     model_config = ConfigDict(extra="forbid")
 
     statement: ManifestStatement

@@ -40,7 +40,7 @@ AWS_ENDPOINTS = {"s3": ENVIRONMENT.s3_endpoint_url, "kms": ENVIRONMENT.kms_endpo
 METRICS_TOKEN = ENVIRONMENT.metrics_token
 OTLP_ENDPOINT = ENVIRONMENT.otlp_endpoint
 
-JOB_CALLER = f"orgs.jobs.{'broker' if REDIS_URL else 'threads'}.call_a_worker"
+WAKE_WORKER = "orgs.jobs.broker.wake_worker" if REDIS_URL else "orgs.jobs.threads.wake_worker"
 WIRING = "interfaces.wiring"
 
 INSTALLED_APPS = [
@@ -61,8 +61,8 @@ INSTALLED_APPS = [
     "interfaces.evaluation",
 ]
 MIDDLEWARE = [
-    *["interfaces.web.middleware.traced"] * bool(OTLP_ENDPOINT),
-    *["interfaces.web.middleware.measured"] * bool(METRICS_TOKEN),
+    *(["interfaces.web.middleware.traced"] if OTLP_ENDPOINT else []),
+    *(["interfaces.web.middleware.measured"] if METRICS_TOKEN else []),
     "interfaces.web.hosts.known_hosts_only",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -105,7 +105,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_PERMISSION_CLASSES": [],  # The default would have the schema say that a key is optional.
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "orgs.api.schema.Schema",
+    "DEFAULT_SCHEMA_CLASS": "orgs.api.schema.RouteSchema",
     "EXCEPTION_HANDLER": "orgs.api.problems.handle_exception",
     "NUM_PROXIES": ENVIRONMENT.proxies,
     "UNAUTHENTICATED_USER": None,

@@ -20,7 +20,7 @@ from interfaces.evaluation.running import measure_answer
 from orgs.config import Section
 from orgs.jobs import time_slices
 from orgs.jobs.queue import GAVE_UP, Lease, enqueue
-from orgs.jobs.watched_jobs import raise_if_passing
+from orgs.jobs.watched_jobs import raise_if_transient
 from orgs.organizations import current_org, org_lock
 from orgs.roles import Actor
 from reliance.checks import POLICY
@@ -120,7 +120,7 @@ def measure_job(lease: Lease) -> None:
     try:
         _measure(run, lease)
     except TruthLockError as error:
-        raise_if_passing(error)
+        raise_if_transient(error)
         _end(run.id, Status.FAILED, error.message)
 
 

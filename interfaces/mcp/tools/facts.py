@@ -14,7 +14,7 @@ from grading.service import GradingService
 from hierarchies.applicability import Scope
 from hierarchies.spec import HIERARCHY
 from interfaces.mcp.tool import Caller
-from orgs.jobs.errands import Errand
+from orgs.jobs.worker_calls import WorkerCall
 from truthlock.core.errors import ModelUnavailableError
 from truthlock.core.grades import Grade
 from truthlock.core.schema import Day, SomeText, Spec
@@ -84,7 +84,7 @@ def retrieve_facts(asked: FactsQuery, caller: Caller) -> RetrievedFacts:
     Nothing is graded or signed: call verify_answer on what you then write.
     """
     check_as_of(asked.as_of, timezone.now().date())
-    return ERRAND.run(asked)
+    return SEARCH_CALL.run(asked)
 
 
 def _search(asked: FactsQuery) -> RetrievedFacts:
@@ -104,5 +104,5 @@ def _search(asked: FactsQuery) -> RetrievedFacts:
     )
 
 
-ERRAND = Errand("retrieve_facts", FactsQuery, RetrievedFacts, _search)
-retrieve_job = ERRAND.handle
+SEARCH_CALL = WorkerCall("retrieve_facts", FactsQuery, RetrievedFacts, _search)
+retrieve_job = SEARCH_CALL.handle

@@ -18,7 +18,7 @@ def claims(*pairs, kind="fact"):
 
 
 def by_sentence(asked):
-    return claims(*((each, each) for each in sentences(asked["text"])))
+    return claims(*((sentence, sentence) for sentence in sentences(asked["text"])))
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +63,7 @@ def extracted(model, response, *rest, question="", history=(), **preset):
 def test_a_fault_is_retried_and_then_left_to_the_next_extractor(model, said):
     model.script = lambda asked: said
     found = extracted(model, CHARGE, {"type": "local"}, timeout=0.2 if isinstance(said, Silence) else 10)
-    assert ([each.text for each in found.drafts], found.agent, len(found.calls)) == ([CHARGE], 1, 2)
+    assert ([draft.text for draft in found.drafts], found.agent, len(found.calls)) == ([CHARGE], 1, 2)
 
 
 @pytest.mark.parametrize("said", [Cut('{"claims": ['), Refusal()], ids=["cut off", "declined"])
@@ -79,7 +79,7 @@ def test_when_every_extractor_fails_the_claims_are_refused(newcomer, model):
     newcomer.apply([source()], agents=agents, environ=ENVIRON)
     record = newcomer.verify(CHARGE)
     assert grades(record) == ["refused"]
-    assert [each["outcome"] for each in leaves(newcomer, record)[0]["extraction"]["calls"]] == ["unusable"] * 2
+    assert [call["outcome"] for call in leaves(newcomer, record)[0]["extraction"]["calls"]] == ["unusable"] * 2
 
 
 def test_claims_are_typed_by_the_organizations_taxonomy(newcomer, one_model):
@@ -88,12 +88,12 @@ def test_claims_are_typed_by_the_organizations_taxonomy(newcomer, one_model):
     agents = {"presets": {"main": one_model.preset()}, "extractors": [{"preset": "main"}]}
     newcomer.apply([source()], agents=agents, claim_types=types, environ=ENVIRON)
     record = newcomer.verify(f"{CHARGE} {SWITCH}")
-    assert [(each["text"], each["type"]) for each in record["claims"]] == [(CHARGE, "charge"), (SWITCH, "general")]
+    assert [(claim["text"], claim["type"]) for claim in record["claims"]] == [(CHARGE, "charge"), (SWITCH, "general")]
 
 
 def test_no_type_keeps_a_quantity_from_being_graded(one_model):
     one_model.script = lambda asked: claims((CHARGE, CHARGE), kind="opinion")
-    assert [each.type for each in extracted(one_model, CHARGE).drafts] == ["specification"]
+    assert [draft.type for draft in extracted(one_model, CHARGE).drafts] == ["specification"]
 
 
 def test_a_split_is_kept_beside_the_whole_sentence(one_model):
@@ -142,9 +142,11 @@ def test_a_long_response_is_sent_in_parts_that_make_up_all_of_it(one_model):
     lines = [f"Valve V{number % 15} opens at {number % 15} bar." for number in range(30)]
     response = " ".join(lines)
     found = extracted(one_model, response, max_tokens=400, concurrency=1)
-    assert "".join(one_model.asked(each)["text"] for each in one_model.requests) == response
+    assert "".join(one_model.asked(request)["text"] for request in one_model.requests) == response
     assert len(found.calls) > 3
-    assert [(response[each.start : each.end], each.type) for each in found.drafts] == [(each, "fact") for each in lines]
+    assert [(response[draft.start : draft.end], draft.type) for draft in found.drafts] == [
+        (line, "fact") for line in lines
+    ]
 
 
 def test_the_model_may_give_a_type_that_is_not_scored(one_model):
@@ -155,7 +157,7 @@ def test_the_model_may_give_a_type_that_is_not_scored(one_model):
 
 def test_a_courtesy_stays_out_of_grading(one_model):
     one_model.script = lambda asked: claims(("Hello!", "Hello!"), kind="conversation")
-    assert [each.type for each in extracted(one_model, "Hello!").drafts] == ["conversation"]
+    assert [draft.type for draft in extracted(one_model, "Hello!").drafts] == ["conversation"]
 
 
 def test_words_added_to_a_claim_do_not_hide_the_answers_own_from_the_grader(one_model):
@@ -202,7 +204,7 @@ def test_a_name_may_take_the_place_of_a_pronoun(one_model):
     second = "Frost can crack it."
     named = "Frost can crack the tank."
     one_model.script = lambda asked: claims((first, first), (second, named))
-    assert [each.text for each in extracted(one_model, f"{first} {second}").drafts] == [first, named]
+    assert [draft.text for draft in extracted(one_model, f"{first} {second}").drafts] == [first, named]
 
 
 def test_a_type_that_the_organization_lacks_is_replaced(one_model):

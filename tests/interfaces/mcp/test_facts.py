@@ -2,7 +2,7 @@ import pytest
 from django.core.cache import cache
 
 from interfaces.mcp.tool import Caller
-from interfaces.mcp.tools.facts import ERRAND, FactsQuery, retrieve_facts
+from interfaces.mcp.tools.facts import SEARCH_CALL, FactsQuery, retrieve_facts
 from orgs.models import Job
 from orgs.roles import COMMAND_LINE
 from tests.doubles import HashingEmbedder
@@ -45,14 +45,14 @@ def test_a_store_that_is_down_is_named(newcomer, server):
 
 def test_a_worker_gives_the_same_facts_and_keeps_nothing(tenant):
     with working(tenant), tenant.scope():
-        assert ERRAND.on_a_worker(FactsQuery(query=CHARGE)) == retrieve(tenant)
+        assert SEARCH_CALL.on_a_worker(FactsQuery(query=CHARGE)) == retrieve(tenant)
     assert cached() == []
 
 
 def test_a_job_that_no_worker_took_holds_no_text(tenant):
     with tenant.scope():
         with pytest.raises(UnavailableError, match="No worker answered"):
-            ERRAND.on_a_worker(FactsQuery(query=CHARGE), seconds=0.05)
+            SEARCH_CALL.on_a_worker(FactsQuery(query=CHARGE), seconds=0.05)
         [job] = Job.objects.filter(kind="retrieve_facts").values()
         assert ("refrigerant" in str(job), cached()) == (False, [])
         tenant.work()
@@ -65,4 +65,4 @@ def test_a_missing_model_is_an_error_and_not_an_empty_result(tenant, monkeypatch
 
     monkeypatch.setattr(HashingEmbedder, "embed", fail)
     with working(tenant), tenant.scope(), pytest.raises(UnavailableError, match="Download the model"):
-        ERRAND.on_a_worker(FactsQuery(query="A question that has not been embedded before"))
+        SEARCH_CALL.on_a_worker(FactsQuery(query="A question that has not been embedded before"))

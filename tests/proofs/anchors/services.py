@@ -28,8 +28,9 @@ SINCE = {"validFor": {"start": "2020-01-01T00:00:00Z"}}
 
 def roots_of(*files, identity=None):
     roots = Roots(identity=identity)
-    for each in files:
-        roots.add(each if isinstance(each, bytes) else (each if isinstance(each, str) else json.dumps(each)).encode())
+    for file in files:
+        content = file if isinstance(file, bytes | str) else json.dumps(file)
+        roots.add(content.encode() if isinstance(content, str) else content)
     return roots
 
 
@@ -51,7 +52,7 @@ def _usage(*, signs_certificates):
 
 
 def _chain(*certificates):
-    raw = [{"rawBytes": to_base64(each.public_bytes(Encoding.DER))} for each in certificates]
+    raw = [{"rawBytes": to_base64(certificate.public_bytes(Encoding.DER))} for certificate in certificates]
     subject = {"organization": "Test", "commonName": "Test"}
     return {"subject": subject, "uri": "http://127.0.0.1", "certChain": {"certificates": raw}, **SINCE}
 
@@ -94,7 +95,9 @@ class Authority(Certifier):
 
     def __init__(self, folder, name):
         super().__init__(f"{name} root")
-        key, self.folder, self.roots = new_key(), folder, pem(self.root)
+        key = new_key()
+        self.folder = folder
+        self.roots = pem(self.root)
         draft = self.draft(x509.Name.from_rfc4514_string(f"CN={name}"), key.public_key(), timedelta(days=1))
         self.signer = self.sign(draft.add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.TIME_STAMPING]), True))
         (folder / "key.pem").write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
@@ -124,7 +127,8 @@ class UnsortedAuthority(Authority):
         draft = top.draft(self.name, self.key.public_key(), timedelta(days=1))
         draft = draft.add_extension(x509.BasicConstraints(True, None), True)
         intermediate = top.sign(draft.add_extension(_usage(signs_certificates=True), True))
-        self.roots, self._carried = pem(top.root), [self.signer, intermediate, top.root]
+        self.roots = pem(top.root)
+        self._carried = [self.signer, intermediate, top.root]
         (folder / "chain.pem").write_text(pem(intermediate) + pem(top.root))
 
     def _openssl(self, *arguments, data):
@@ -140,7 +144,7 @@ class Rekor:
 
     def __init__(self, version=1):
         self.version = version
-        self.leaves = [merkle.hash_leaf(bytes([each])) for each in range(5)]
+        self.leaves = [merkle.hash_leaf(bytes([number])) for number in range(5)]
         self.key = new_key() if version == 1 else ed25519.Ed25519PrivateKey.generate()
         self.public = self.key.public_key()
         named = spki(self.public) if version == 1 else f"{self.NAME}\n\x01".encode() + self.public.public_bytes_raw()
@@ -156,7 +160,7 @@ class Rekor:
         entry = {"body": to_base64(body), "integratedTime": int(time.time()), "logID": self.id.hex()}
         entry["logIndex"] = 1000 + index  # Earlier shards count here, and not in the proof.
         proof = {"logIndex": index, "treeSize": index + 1, "rootHash": root.hex(), "checkpoint": note}
-        proof["hashes"] = [each.hex() for each in path]
+        proof["hashes"] = [node.hex() for node in path]
         checks = {"inclusionProof": proof, "signedEntryTimestamp": to_base64(self._sign(canonical(entry)))}
         return {self.leaves[-1].hex(): entry | {"verification": checks}}
 

@@ -18,7 +18,7 @@ ROOT = Certifier("Root").root
 def test_pem_is_read_however_an_editor_saved_it(encoding):
     text = f"subject=Root\n{pem(ROOT)}\n{pem(new_key().public_key())}".replace("\n", "\r\n")
     roots = roots_of(text.encode(encoding))
-    assert ([each.certificate for each in roots.timestampers], len(roots.logs)) == ([ROOT], 1)
+    assert ([authority.certificate for authority in roots.timestampers], len(roots.logs)) == ([ROOT], 1)
 
 
 def test_a_der_certificate_is_read():

@@ -143,7 +143,7 @@ def test_a_sigstore_bundle_is_unchecked_unless_its_log_and_its_signer_are_truste
         {"identity": Identity("someone@else.example", BEACON.oidc_issuer), "has_key": False},
         {"identity": Identity(BEACON.name, "https://login.example"), "has_key": False},
     ]
-    assert {sigstore(name, **each).outcome for each in doubts} == {AnchorOutcome.UNCHECKED}
+    assert {sigstore(name, **doubt).outcome for doubt in doubts} == {AnchorOutcome.UNCHECKED}
 
 
 def test_a_real_entry_of_the_public_log_needs_no_trust_root():
@@ -157,7 +157,7 @@ def test_a_recorded_reply_of_rekor_1_is_read():
     body = b64decode(read["canonicalizedBody"])
     proof = read["inclusionProof"]
     roots = roots_of((SHARED / "services/rekor/v1-staging-key.pub").read_bytes())
-    path = [b64decode(each) for each in proof["hashes"]]
+    path = [b64decode(node) for node in proof["hashes"]]
     assert check_inclusion(body, int(proof["logIndex"]), path, proof["checkpoint"]["envelope"], roots) == roots.logs[0]
     assert len(Logged.of(body).digest) == 32
 

@@ -70,6 +70,6 @@ def test_a_worker_can_do_it_for_a_web_process(tenant):
     asked = streaming.Unfinished(response=f"{CHARGE} The")
     with tenant.scope():
         with pytest.raises(UnavailableError, match="No worker"):
-            streaming._ERRAND.on_a_worker(asked, seconds=0.05)
+            streaming.RELEASE_CALL.on_a_worker(asked, seconds=0.05)
         with working(tenant, ("release",)):
-            assert streaming._ERRAND.on_a_worker(asked).released == len(CHARGE)
+            assert streaming.RELEASE_CALL.on_a_worker(asked).released == len(CHARGE)

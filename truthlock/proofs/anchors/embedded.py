@@ -45,7 +45,7 @@ def check_logged(field: str | None, body: bytes | None, roots: Roots) -> AnchorF
     with reading("The Rekor inclusion proof"):
         proof = {name.replace("_", "").lower(): value for name, value in json.loads(field).items()}
         index = int(proof["logindex"])
-        path = [_hash(each) for each in proof["hashes"]]
+        path = [_hash(node) for node in proof["hashes"]]
         note = proof.get("checkpoint")
         if not note:
             size = int(proof["treesize"])

@@ -19,17 +19,16 @@ def check_anchors(
     anchors: Sequence[schemas.Anchor], statement: Json, log_index: int, trust: Trust, roots: Roots
 ) -> dict[str, AnchorFinding]:
     """Return a finding for each anchor by name, or raise the ProofError of the first that is wrong."""
-    require(len({each.name for each in anchors}) == len(anchors), "Two anchors of a statement have one name.")
-    return {each.name: _check_anchor(each, statement, log_index, trust, roots) for each in anchors}
+    require(len({anchor.name for anchor in anchors}) == len(anchors), "Two anchors of a statement have one name.")
+    return {anchor.name: _check_anchor(anchor, statement, log_index, trust, roots) for anchor in anchors}
 
 
 def require_confirmed(findings: Mapping[str, AnchorFinding]) -> None:
-    outcomes = {each.outcome for each in findings.values()}
+    outcomes = {finding.outcome for finding in findings.values()}
     if AnchorOutcome.CONFIRMED not in outcomes:
         error = UntrustedLogError if AnchorOutcome.UNCHECKED in outcomes else StubProofError
-        raise error(
-            " ".join(["No outside anchor is confirmed.", *(f"{name}: {each}." for name, each in findings.items())])
-        )
+        details = [f"{name}: {finding}." for name, finding in findings.items()]
+        raise error(" ".join(["No outside anchor is confirmed.", *details]))
 
 
 def refuse_unchecked(findings: Mapping[str, AnchorFinding], *, roots_given: bool) -> None:
@@ -45,8 +44,9 @@ def _check_anchor(anchor: schemas.Anchor, statement: Json, log_index: int, trust
     head = TreeHead.of(anchor.checkpoint)
     leaf_hash = merkle.hash_leaf(canonical(statement))
     require(head.origin == ORIGIN + statement["issuer"], "An anchor is of another issuer's log.")
+    path = [bytes.fromhex(node) for node in anchor.path]
     require(
-        merkle.is_included(leaf_hash, log_index, head.size, [bytes.fromhex(each) for each in anchor.path], head.root),
+        merkle.is_included(leaf_hash, log_index, head.size, path, head.root),
         f"The statement {statement['id']} is not in the checkpoint that was anchored.",
     )
     message = anchor.checkpoint.encode()
@@ -56,7 +56,7 @@ def _check_anchor(anchor: schemas.Anchor, statement: Json, log_index: int, trust
             case "rfc3161":
                 return check_timestamp(from_base64(proof["response"]), message, roots)
             case "rekor":
-                signers = [each.key for each in trust.keys_of(statement["issuer"])]
+                signers = [trusted.key for trusted in trust.keys_of(statement["issuer"])]
                 return check_sigstore_bundle(proof["bundle"], message, roots, signers)
             case "opentimestamps":
                 return check_ots(from_base64(proof["ots"]), message, roots)

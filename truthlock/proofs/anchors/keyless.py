@@ -19,8 +19,8 @@ def certifier_of(certificate: x509.Certificate, roots: Roots, time: datetime | N
         return None
     if not certificate.not_valid_before_utc <= time <= certificate.not_valid_after_utc:
         raise SignatureError("A keyless certificate was not valid at the time of signing.")
-    trusted = (each for each in roots.fulcios if each.period.holds(time))
-    return next((each for each in trusted if issuers_of(certificate, [each.certificate])), None)
+    trusted = (authority for authority in roots.fulcios if authority.period.holds(time))
+    return next((authority for authority in trusted if issuers_of(certificate, [authority.certificate])), None)
 
 
 def check_with_sigstore(bundle: Json, message: bytes, certifier: Certified, identity: Identity) -> None:

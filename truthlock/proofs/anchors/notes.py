@@ -74,4 +74,4 @@ def _key_hints(name: str, key: PublicKeyTypes) -> list[bytes]:
     hashed = [spki(key)]
     if isinstance(key, ed25519.Ed25519PublicKey):
         hashed.append(name.encode() + b"\n\x01" + key.public_bytes_raw())
-    return [hashlib.sha256(each).digest()[:4] for each in hashed]
+    return [hashlib.sha256(data).digest()[:4] for data in hashed]

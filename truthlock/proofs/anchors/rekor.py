@@ -92,10 +92,10 @@ def check_sigstore_bundle(
         if log is None:
             return UNKNOWN_LOG
         stamps = [
-            check_timestamp(from_base64(each["signedTimestamp"]), signature, roots)
-            for each in material.get("timestampVerificationData", {}).get("rfc3161Timestamps", ())
+            check_timestamp(from_base64(stamp["signedTimestamp"]), signature, roots)
+            for stamp in material.get("timestampVerificationData", {}).get("rfc3161Timestamps", ())
         ]
-        times = [_promised_time(entry, log), *(each.time for each in stamps if each.confirmed)]
+        times = [_promised_time(entry, log), *(stamp.time for stamp in stamps if stamp.confirmed)]
         time = min(filter(None, times), default=None)
         place = f"Rekor entry {int(entry.get('logIndex', 0))}"
     if not log.period.holds(time):
@@ -127,7 +127,7 @@ def entry_from_v1(reply: Json) -> Json:
             "logIndex": str(proof["logIndex"]),
             "rootHash": to_base64(bytes.fromhex(proof["rootHash"])),
             "treeSize": str(proof["treeSize"]),
-            "hashes": [to_base64(bytes.fromhex(each)) for each in proof["hashes"]],
+            "hashes": [to_base64(bytes.fromhex(node)) for node in proof["hashes"]],
             "checkpoint": {"envelope": proof["checkpoint"]},
         },
         "canonicalizedBody": entry["body"],
@@ -143,7 +143,7 @@ def _check_proof(body: bytes, proof: Json, roots: Roots) -> LogKey | None:
     )
     # Protocol buffers leave out a zero and an empty list.
     index = int(proof.get("logIndex", 0))
-    path = [from_base64(each) for each in proof.get("hashes", ())]
+    path = [from_base64(node) for node in proof.get("hashes", ())]
     return check_inclusion(body, index, path, note, roots)
 
 

@@ -96,11 +96,11 @@ class Roots:
             self.timestampers.append(Certified(x509.load_der_x509_certificate(der)))
 
     def _add_json(self, value: Json | list[Json]) -> None:
-        for each in value if isinstance(value, list) else [value]:
-            if each.get("mediaType", "").startswith("application/vnd.dev.sigstore.trustedroot"):
-                self._add_sigstore(each)
-            elif "height" in each:
-                self._add_block(each)
+        for document in value if isinstance(value, list) else [value]:
+            if document.get("mediaType", "").startswith("application/vnd.dev.sigstore.trustedroot"):
+                self._add_sigstore(document)
+            elif "height" in document:
+                self._add_block(document)
             else:
                 raise UnreadableError(_NO_ROOT)
 
@@ -108,12 +108,8 @@ class Roots:
         for log in root.get("tlogs", ()):
             key = serialization.load_der_public_key(base64.b64decode(log["publicKey"]["rawBytes"]))
             self.logs.append(LogKey(key, _period(log["publicKey"])))
-        for member, held in ("timestampAuthorities", self.timestampers), ("certificateAuthorities", self.fulcios):
-            held += [
-                Certified(x509.load_der_x509_certificate(base64.b64decode(each["rawBytes"])), _period(authority), root)
-                for authority in root.get(member, ())
-                for each in authority["certChain"]["certificates"]
-            ]
+        self.timestampers += _certificates(root, "timestampAuthorities")
+        self.fulcios += _certificates(root, "certificateAuthorities")
 
     def _add_block(self, header: Json) -> None:
         """Bitcoin Core and Esplora spell a header's members differently."""
@@ -128,16 +124,29 @@ class Roots:
 
 def issuers_of(certificate: x509.Certificate, candidates: Iterable[x509.Certificate]) -> list[x509.Certificate]:
     found = []
-    for each in candidates:
+    for candidate in candidates:
         try:
-            certificate.verify_directly_issued_by(each)
+            certificate.verify_directly_issued_by(candidate)
         except (InvalidSignature, TypeError, UnsupportedAlgorithm, ValueError):
             continue
-        found.append(each)
+        found.append(candidate)
+    return found
+
+
+def _certificates(root: Json, member: str) -> list[Certified]:
+    """Return every certificate of one kind of authority in a Sigstore trusted root."""
+    found = []
+    for authority in root.get(member, ()):
+        for encoded in authority["certChain"]["certificates"]:
+            certificate = x509.load_der_x509_certificate(base64.b64decode(encoded["rawBytes"]))
+            found.append(Certified(certificate, _period(authority), root))
     return found
 
 
 def _period(holder: Json) -> Period:
     limits = holder.get("validFor", {})
-    start, end = (datetime.fromisoformat(limits[name]) if limits.get(name) else None for name in ("start", "end"))
-    return Period(start and start.astimezone(UTC), end and end.astimezone(UTC))
+    return Period(_in_utc(limits.get("start")), _in_utc(limits.get("end")))
+
+
+def _in_utc(written: str | None) -> datetime | None:
+    return datetime.fromisoformat(written).astimezone(UTC) if written else None

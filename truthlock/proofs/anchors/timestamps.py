@@ -27,13 +27,13 @@ def check_timestamp(response: bytes, message: bytes, roots: Roots, nonce: int | 
         hashed = hashlib.new(_HASHES[imprint.hash_algorithm.dotted_string], message).digest()
         require(imprint.message == hashed, "A timestamp is of something else.")
         require(nonce is None or token.tst_info.nonce == nonce, "A timestamp answers another request.")
-        trusted = [each.certificate for each in roots.timestampers if each.period.holds(time)]
-        carried = [x509.load_der_x509_certificate(each) for each in token.signed_data.certificates]
+        trusted = [authority.certificate for authority in roots.timestampers if authority.period.holds(time)]
+        carried = [x509.load_der_x509_certificate(der) for der in token.signed_data.certificates]
         (named,) = token.signed_data.signer_infos
         signers = [
-            each
-            for each in carried or trusted
-            if (each.issuer, each.serial_number) == (named.issuer, named.serial_number)
+            certificate
+            for certificate in carried or trusted
+            if (certificate.issuer, certificate.serial_number) == (named.issuer, named.serial_number)
         ]
         if not signers or not _leads_to_a_root(signers[0], carried, trusted):
             return AnchorFinding(AnchorOutcome.UNCHECKED, _NO_ROOT, time)
@@ -63,6 +63,6 @@ def _leads_to_a_root(
 ) -> bool:
     """Tell a stranger's token from a bad one. This decides no trust: the verifier builds the chain again."""
     reached = [signer]
-    for each in reached:
-        reached += set(issuers_of(each, [*trusted, *carried])).difference(reached)
-    return any(each in trusted and each.subject == each.issuer for each in reached)
+    for certificate in reached:
+        reached += set(issuers_of(certificate, [*trusted, *carried])).difference(reached)
+    return any(certificate in trusted and certificate.subject == certificate.issuer for certificate in reached)

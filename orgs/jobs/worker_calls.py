@@ -25,7 +25,7 @@ _SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Errand(Generic[AskedT, ReplyT]):
+class WorkerCall(Generic[AskedT, ReplyT]):
     kind: str
     """The job that calls `handle`."""
     asked: type[AskedT]
@@ -36,12 +36,12 @@ class Errand(Generic[AskedT, ReplyT]):
         return self.on_a_worker(asked) if settings.REDIS_URL else self.work(asked)
 
     def on_a_worker(self, asked: AskedT, seconds: float = _SECONDS) -> ReplyT:
-        ticket = str(uuid4())
-        asked_key, reply_key = self._keys(ticket)
+        call_id = str(uuid4())
+        asked_key, reply_key = self._keys(call_id)
         try:
             cache.set(asked_key, asked.model_dump_json(), seconds)
-            enqueue(self.kind, ticket, interactive=True)
-            reply = notifications.wait_for(lambda: cache.get(reply_key), bool, seconds, ticket)
+            enqueue(self.kind, call_id, interactive=True)
+            reply = notifications.wait_for(lambda: cache.get(reply_key), bool, seconds, call_id)
             cache.delete_many([asked_key, reply_key])
         except RedisError:
             reply = None
@@ -60,5 +60,5 @@ class Errand(Generic[AskedT, ReplyT]):
             reply = error.message
         cache.set(reply_key, reply, _SECONDS)
 
-    def _keys(self, ticket: str) -> tuple[str, str]:
-        return f"{self.kind}:{current_org_id()}:{ticket}:asked", f"{self.kind}:{current_org_id()}:{ticket}:reply"
+    def _keys(self, call_id: str) -> tuple[str, str]:
+        return f"{self.kind}:{current_org_id()}:{call_id}:asked", f"{self.kind}:{current_org_id()}:{call_id}:reply"

@@ -8,7 +8,7 @@ from connectors.outside.s3.index import drop_indexes, progress_of
 from connectors.outside.s3.spec import S3Spec
 from hierarchies.spec import HIERARCHY, Hierarchy
 from orgs.jobs import time_slices
-from orgs.jobs.queue import TURN_SECONDS, Lease, RetryLaterError, backoff, enqueue
+from orgs.jobs.queue import SLICE_SECONDS, Lease, RetryLaterError, backoff, enqueue
 
 
 def follow(earlier: Hierarchy, current: Hierarchy) -> None:
@@ -45,7 +45,7 @@ def index_bucket_job(lease: Lease) -> None:
     if not isinstance(spec, S3Spec):
         return
     try:
-        is_done = indexing.take_turn(spec, TURN_SECONDS)
+        is_done = indexing.take_turn(spec, SLICE_SECONDS)
     except ConnectorUnavailableError:  # A search or a test meets the same failure, and reports it.
         raise RetryLaterError(min(backoff(lease.job.attempts), OPEN_FOR)) from None
     if not is_done:

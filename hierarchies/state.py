@@ -32,7 +32,7 @@ class HierarchyState:
 
 
 @lru_cache(maxsize=512)
-def survey(version: Version[Hierarchy], on: date) -> HierarchyState:
+def state_on(version: Version[Hierarchy], on: date) -> HierarchyState:
     hierarchy = version.spec
     stamps = validity_of_sources(hierarchy)
     fingerprints = {}

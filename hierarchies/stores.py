@@ -9,7 +9,7 @@ from connectors.index.documents import searchable_indexers
 from connectors.models import IndexedDocument
 from connectors.passages import Currency
 from hierarchies.spec import HIERARCHY
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from truthlock.core.errors import NotFoundError
 
 
@@ -28,7 +28,7 @@ class StoreReport(BaseModel):
 def reports() -> list[StoreReport]:
     version = HIERARCHY.current()
     today = timezone.now().date()
-    stamps = survey(version, today).stamps
+    stamps = state_on(version, today).stamps
     searchable = dict(IndexedDocument.objects.filter(indexer__in=searchable_indexers()).values_list("key", "passages"))
     found = []
     for store_id, title in version.spec.store_titles.items():

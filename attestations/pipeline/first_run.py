@@ -26,7 +26,7 @@ from grading import outages, resolver
 from grading.case import Verdict
 from grading.service import Judgement
 from hierarchies.spec import HIERARCHY
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.events import EventType, emit
 from orgs.jobs import notifications, time_slices
 from orgs.jobs.queue import GAVE_UP, Lease
@@ -136,7 +136,7 @@ def _extract(verification: Verification, lease: Lease, stopwatch: Stopwatch) -> 
 def _awaiting_extractors() -> Json:
     """Once an extractor is back, the answer's sentences are graded as they stand."""
     now = timezone.now()
-    whole = dependencies_by_rank(survey(HIERARCHY.current(), now.date()), [], None)[-1]
+    whole = dependencies_by_rank(state_on(HIERARCHY.current(), now.date()), [], None)[-1]
     return Freshness(deciding=None, whole=whole, gathered_at=now, awaiting=(outages.EXTRACTORS,)).model_dump(
         mode="json"
     )
@@ -171,7 +171,7 @@ def _ungraded(verification: Verification) -> list[Claim]:
 
 def _this_turn(claims: list[Claim], lease: Lease) -> Iterator[Claim]:
     """Yield at least one claim, and then more until another job's turn has come."""
-    return takewhile(lambda claim: claim is claims[0] or not lease.is_turn_over(), claims)
+    return takewhile(lambda claim: claim is claims[0] or not lease.is_slice_over(), claims)
 
 
 def _save(

@@ -22,7 +22,7 @@ from grading.evidence import snapshots
 from grading.evidence.gather import Gathering
 from grading.service import Graded, GradingService, Judgement
 from hierarchies.spec import Hierarchy
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.config import Version
 from truthlock.core.grades import Grade
 from truthlock.proofs.canonical import Json, sha256
@@ -78,7 +78,7 @@ class GradingRun:
             documents = [document for document, _ in supplied]
             scope = submitted_scope(verification.request, texts)
             self.service = GradingService(hierarchy, agents.spec, on, documents, taxonomy, scope)
-        self.survey = survey(hierarchy, on)
+        self.survey = state_on(hierarchy, on)
         self._graders = [link.card for link in self.service.chain]
         standard = standard_of(hierarchy.spec, agents.spec, self._graders, self.service.checks.spec)
         self.grading = Grading(standard=standard, after_regrade=after_regrade)

@@ -16,7 +16,7 @@ from attestations.records.freshness import Freshness
 from attestations.records.standards import regradable
 from connectors.models import Rereading
 from hierarchies.spec import HIERARCHY
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs import availability
 from orgs.config import Section, SpecT, Version, already_read
 from orgs.jobs import notifications
@@ -194,7 +194,7 @@ def is_stale_on_any_tier(freshness: Freshness) -> bool:
 def _stale(freshness: dict[str, Freshness], at: datetime | None, *, may_be_reread: bool = True) -> frozenset[str]:
     now = at or timezone.now()
     hierarchy = HIERARCHY.current(at)
-    sources = survey(hierarchy, now.date())
+    sources = state_on(hierarchy, now.date())
     max_age = timedelta(hours=hierarchy.spec.outside_evidence_max_age_hours)
     down = availability.still_down({name for each in freshness.values() for name in each.awaiting}, at)
     since = min(each.gathered_at for each in freshness.values())

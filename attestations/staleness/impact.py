@@ -8,7 +8,7 @@ from attestations.staleness import regrading
 from connectors.index import reindexing
 from connectors.models import Rereading
 from hierarchies.spec import HIERARCHY
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.jobs.queue import Lease, enqueue
 from orgs.models import Event
 
@@ -38,10 +38,10 @@ def _follow_changes() -> None:
     today = timezone.now().date()
     if watch is None or (watch.version, watch.on) == (current.number, today):
         return
-    now = survey(current, today)
+    now = state_on(current, today)
     changed = set[str]()
     for number in range(watch.version, current.number + 1):  # A record may have been graded under any of these.
-        changed |= now.changed_since(survey(HIERARCHY.version(number), watch.on))
+        changed |= now.changed_since(state_on(HIERARCHY.version(number), watch.on))
     _refresh_records_relying_on(changed)
     SourceWatch.objects.update(version=current.number, on=today)
 
@@ -52,7 +52,7 @@ def _follow_rereadings() -> None:
         return
     # A search that began just before the commit still found the old passages.
     Rereading.objects.filter(pk__in=keys).update(at=timezone.now())
-    holders = survey(HIERARCHY.current(), timezone.now().date()).holders
+    holders = state_on(HIERARCHY.current(), timezone.now().date()).holders
     _refresh_records_relying_on({source for key in keys.values() for source in holders.get(key, {})})
     SourceWatch.objects.update(rereading=max(keys))
 

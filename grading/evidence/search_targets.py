@@ -24,7 +24,7 @@ from grading.evidence.retrieval import Query, search_index
 from grading.specialists import Lookup, specialists
 from hierarchies.applicability import Fit, Scope, fit
 from hierarchies.spec import REQUEST_SOURCE, REQUEST_TIER, Hierarchy, Source, Tier
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.config import Version
 from truthlock.core.grades import Grade
 
@@ -87,7 +87,7 @@ def search_targets_of(
     version: Version[Hierarchy], on: date, documents: Sequence[SuppliedDocument], embedder: Embedder, scope: Scope
 ) -> list[SearchTarget]:
     hierarchy = version.spec
-    validities = survey(version, on).stamps
+    validities = state_on(version, on).stamps
     fits = {source.id: fit(source.applies_to, scope) for source in _limited(version)}
     ruled_out = frozenset(source_id for source_id in fits if fits[source_id] is Fit.OUT)
     unsure = frozenset(source_id for source_id in fits if fits[source_id] is Fit.UNKNOWN)
@@ -155,7 +155,7 @@ def _managed(
 ) -> list[tuple[str, int, frozenset[str], Mapping[str, Sources]]]:
     """Each store is searched alone, and its documents in force apart from the rest, so that none crowds out another."""
     hierarchy = version.spec
-    validities = survey(version, on).stamps
+    validities = state_on(version, on).stamps
     groups: dict[tuple[bool, str], dict[str, list[tuple[Source, Validity]]]] = defaultdict(dict)
     for source in hierarchy.tiers[rank - 1].sources:
         currency = validities[source.id].currency(on)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from connectors.passages import Currency
 from connectors.reading import Notice
 from hierarchies.spec import Cap, Hierarchy, Source, SourceFacts, Tier, Weighing
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.config import Version
 from truthlock.core.schema import AnyText, Identifier, Name, Spec
 
@@ -49,7 +49,7 @@ class ListedSource(SourceFacts):
         own = notices.get(source.content.key(source.title), ()) if source.content else ()
         listed = {
             "tier": tier.name,
-            "currency": survey(version, on).stamps[source.id].currency(on),
+            "currency": state_on(version, on).stamps[source.id].currency(on),
             "connector": source.connector,
             "store": source.store,
             "notices": [SourceNotice(page=notice.page, message=notice.message) for notice in own],

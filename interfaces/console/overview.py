@@ -12,7 +12,7 @@ from claims.preset_health import failing_in_chains
 from connectors.passages import Currency
 from hierarchies.console.connectors import with_health
 from hierarchies.spec import HIERARCHY, Hierarchy
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from interfaces.console.starters import LOAD_STARTER
 from orgs.console.pages import OrgPage
 from orgs.models import WatchedJob
@@ -39,7 +39,7 @@ class Overview(OrgPage):
         rows = list(newest_first()[:8])
         steps = _checklist(version.spec, has_records=bool(rows))
         next_step = next((each for each in steps if not each.is_done), None)
-        stamps = survey(version, now.date()).stamps.values()
+        stamps = state_on(version, now.date()).stamps.values()
         return self.page(
             "overview",
             steps=steps if next_step and self.can(Capability.ADMINISTER) else [],

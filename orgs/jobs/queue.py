@@ -27,7 +27,7 @@ LEASE_TIME = timedelta(seconds=20)
 MOST_FAULTS = 5
 GAVE_UP = "It met an error again and again. The server's log has the details."
 
-TURN_SECONDS = 10
+SLICE_SECONDS = 10
 """How long a job that saves its progress keeps its worker while another organization waits."""
 
 # Duplicates are jobs with the same organization, kind and subject. This locks a waiting duplicate even where it changes
@@ -92,12 +92,12 @@ class Lease:
         if not database.first_row(_RENEW, timezone.now() + LEASE_TIME, self.job.pk, self.job.lease):
             raise LeaseLostError
 
-    def is_turn_over(self) -> bool:
+    def is_slice_over(self) -> bool:
         """Whether a long job should save its progress and be put back, because another organization is waiting.
 
         One worker may serve both queues, so background work also yields to any caller.
         """
-        if time.monotonic() < self.taken_at + TURN_SECONDS:
+        if time.monotonic() < self.taken_at + SLICE_SECONDS:
             return False
         rivals = [Queue.of(self.job.interactive).jobs.exclude(org=self.job.org_id)]
         if not self.job.interactive:

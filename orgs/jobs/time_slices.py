@@ -26,7 +26,7 @@ def slice_of(lease: Lease) -> Iterator[None]:
 def is_over() -> bool:
     """Never inside a transaction, which yielding would undo along with the progress."""
     lease = _lease.get(None)
-    return lease is not None and not connection.in_atomic_block and lease.is_turn_over()
+    return lease is not None and not connection.in_atomic_block and lease.is_slice_over()
 
 
 def yield_worker() -> NoReturn:

@@ -51,7 +51,7 @@ def test_that_holds_when_a_refresh_gives_way_between_claims(tenant, second_thoug
     record = tenant.verify(f"{UNCLAIMED} {CHARGE}")
     second_thoughts()
     monkeypatch.setattr("attestations.pipeline.refresh._BATCH", 1)
-    monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
+    monkeypatch.setattr("orgs.jobs.queue.Lease.is_slice_over", lambda lease: True)
     tenant.apply([source(revision="2")])
     assert grades(tenant.refreshed(record)) == ["not_applicable", "unconfirmed"]  # A figure is always scored.
     tenant.apply([source(revision="3")])

@@ -171,7 +171,7 @@ def test_with_no_extractor_claims_are_refused_until_one_is_back(tenant, monkeypa
 
 
 def test_a_run_that_gives_way_grades_each_claim_once(tenant, grader, monkeypatch):
-    monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
+    monkeypatch.setattr("orgs.jobs.queue.Lease.is_slice_over", lambda lease: True)
     assert grades(tenant.verify(f"{CHARGE} {SWITCH} {UNKNOWN}")) == ["verified", "verified", "unconfirmed"]
     assert grader.graded == [CHARGE, SWITCH, UNKNOWN]
 
@@ -192,7 +192,7 @@ def test_each_attestation_names_the_resolver_that_graded_it(tenant, monkeypatch)
 
 
 def test_a_run_that_resumes_under_another_resolver_grades_every_claim_again(tenant, grader, monkeypatch):
-    monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
+    monkeypatch.setattr("orgs.jobs.queue.Lease.is_slice_over", lambda lease: True)
     accepted = tenant.post("verifications", {"response": f"{CHARGE} {SWITCH}"})
     with tenant.scope():
         run(take(Job.objects.filter(kind="verify")))

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from orgs.infra.database import first_row, is_postgres
 from orgs.jobs import notifications, time_slices
-from orgs.jobs.queue import MOST_FAULTS, TURN_SECONDS, LeaseLostError, Queue, RoundRobin, enqueue, take
+from orgs.jobs.queue import MOST_FAULTS, SLICE_SECONDS, LeaseLostError, Queue, RoundRobin, enqueue, take
 from orgs.models import Job, Progress
 from tests.stack.processes import wait_until
 from truthlock.core.errors import UnavailableError
@@ -130,22 +130,22 @@ def test_one_organizations_backlog_does_not_starve_another(busy_and_quiet):
 
 def test_a_long_job_gives_way_only_while_another_organization_waits(busy_and_quiet, queued):
     lease = take(queued.filter(subject="0"))
-    assert not lease.is_turn_over()
-    long_running = replace(lease, taken_at=lease.taken_at - TURN_SECONDS - 1)
-    assert long_running.is_turn_over()
+    assert not lease.is_slice_over()
+    long_running = replace(lease, taken_at=lease.taken_at - SLICE_SECONDS - 1)
+    assert long_running.is_slice_over()
     queued.filter(subject="quiet").delete()
-    assert not long_running.is_turn_over()
+    assert not long_running.is_slice_over()
 
 
 def test_background_work_gives_way_to_a_caller_in_the_other_queue(tenant, outsider, queued, monkeypatch):
-    monkeypatch.setattr("orgs.jobs.queue.TURN_SECONDS", 0)
+    monkeypatch.setattr("orgs.jobs.queue.SLICE_SECONDS", 0)
     with tenant.scope():
         enqueue("turn", "long")
     lease = take(queued)
-    assert not lease.is_turn_over()
+    assert not lease.is_slice_over()
     with outsider.scope():
         enqueue("turn", "asked", interactive=True)
-    assert lease.is_turn_over()
+    assert lease.is_slice_over()
 
 
 def test_progress_lasts_as_long_as_its_job_and_only_the_leaseholder_saves_it(jobs):

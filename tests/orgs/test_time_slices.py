@@ -23,7 +23,7 @@ CLAIMS = [UNKNOWN, *PADDING, CHARGE, SWITCH]
 
 @pytest.fixture(autouse=True)
 def always_awaited(monkeypatch):
-    monkeypatch.setattr("orgs.jobs.queue.Lease.is_turn_over", lambda lease: True)
+    monkeypatch.setattr("orgs.jobs.queue.Lease.is_slice_over", lambda lease: True)
 
 
 def grades_of_named_claims(record):

@@ -75,7 +75,7 @@ def test_claims_are_refused_until_the_index_is_whole(newcomer, server, objects, 
     assert outage(newcomer).message == "The bucket is being indexed: 8 of 22 documents are read."
     assert "8 of 22 documents" in Visitor(newcomer, "operator").open("connector", "files").text
 
-    monkeypatch.setattr("hierarchies.indexes.TURN_SECONDS", 0)
+    monkeypatch.setattr("hierarchies.indexes.SLICE_SECONDS", 0)
     newcomer.work("index_bucket")
     assert sorted(fetched(server)) == sorted(key.rpartition("/")[2] for key in objects)
     newcomer.work("probe_connector", early=True)

@@ -1,4 +1,8 @@
-"""Requests counted by the minute."""
+"""Requests counted by the minute.
+
+A library such as `limits` asks Redis on every request. Counting in the process and reporting in batches spares the
+busiest routes that round trip, and keeps the limits working while Redis is down.
+"""
 
 import threading
 import time

@@ -26,6 +26,7 @@ def sqlite(folder: Path) -> dict[str, Any]:
 
 
 def postgres(url: str, connections: int) -> dict[str, Any]:
+    """libpq itself parses the URL, so all that it accepts works here, such as several hosts or a Unix socket."""
     from psycopg import ProgrammingError
     from psycopg.conninfo import conninfo_to_dict
 

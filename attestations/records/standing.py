@@ -1,10 +1,11 @@
 """The standing of a verification: the one answer that the API, the pages, exports and reliance all give."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Max
@@ -21,6 +22,7 @@ from orgs import availability
 from orgs.config import Section, SpecT, Version, already_read
 from orgs.jobs import notifications
 from orgs.jobs.queue import enqueue
+from orgs.scope import current_org_id
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.grades import Grade, answer_grade
 from truthlock.core.reasons import Flag, Reason
@@ -36,11 +38,27 @@ _HEAD = """
     WHERE entry.org_id = %(org)s AND entry.verification_id = %(verification)s AND entry.made_at <= %(at)s
     ORDER BY entry.id DESC LIMIT 1
 """
-_COLUMNS_TO_DECIDE = "head.id, head.org_id, head.verification_id, head.cause, head.log_index, head.leaves"
-_ALL_COLUMNS = f"""{_COLUMNS_TO_DECIDE},
+_COLUMNS_TO_DECIDE = "head.id, head.cause, head.log_index, head.leaves"
+_ALL_COLUMNS = f"""{_COLUMNS_TO_DECIDE}, head.org_id, head.verification_id,
     head.created_at, head.supersedes_id, head.verify_code, head.signed_bytes, head.signature"""
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _FRESHNESS = TypeAdapter(dict[str, Freshness])
+
+
+class _HeadRow(NamedTuple):
+    """What `_HEAD` selects with `_COLUMNS_TO_DECIDE`. JSON comes as text, and so do ids on SQLite."""
+
+    id: UUID | str
+    cause: str
+    log_index: int
+    leaves: str
+    entry_id: int
+    freshness: str
+    hierarchy_id: UUID | str | None
+    section_id: UUID | str | None
+    any_revoked: bool
+    any_regrade: bool
+    any_rereading: bool
 
 
 @dataclass(frozen=True)
@@ -120,31 +138,43 @@ class Standing:
 
 def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing | None:
     """Return the standing now, or at a past time. There is none before the first attestation."""
-    head = _head(verification_id, at, _ALL_COLUMNS)
+    sql = _HEAD.format(columns=_ALL_COLUMNS, hierarchy_id=HIERARCHY.newest_id_sql, section_id="NULL")
+    head: Any = Attestation.objects.first_by_sql(sql, verification=UUID(str(verification_id)), at=at or _END_OF_TIME)
     if head is None:
         return None
     with already_read({HIERARCHY: head.hierarchy_id}):
-        return _standing_of_head(head, at)
+        return _standing_of_head(head, row=head, at=at)
 
 
 def standing_with(section: Section[SpecT], verification_id: UUID) -> tuple[Standing, Version[SpecT]] | None:
-    """Return the standing now and a section's current version, in one query. The head's signature is deferred."""
-    head = _head(verification_id, None, _COLUMNS_TO_DECIDE, section.newest_id_sql)
-    if head is None:
+    """Return the standing now and a section's current version, in one query.
+
+    This is for deciding on claims, which happens far more often than anything else. The head has no signature.
+    """
+    verification_id = UUID(str(verification_id))
+    sql = _HEAD.format(
+        columns=_COLUMNS_TO_DECIDE, hierarchy_id=HIERARCHY.newest_id_sql, section_id=section.newest_id_sql
+    )
+    values = Attestation.objects.values_by_sql(sql, verification=verification_id, at=_END_OF_TIME)
+    if values is None:
         return None
-    with already_read({HIERARCHY: head.hierarchy_id, section: head.section_id}):
-        return _standing_of_head(head, None), section.current()
+    row = _HeadRow(*values)
+    head = Attestation(
+        id=UUID(str(row.id)),
+        org_id=current_org_id(),
+        verification_id=verification_id,
+        cause=row.cause,
+        log_index=row.log_index,
+        leaves=json.loads(row.leaves),
+    )
+    with already_read({HIERARCHY: row.hierarchy_id, section: row.section_id}):
+        return _standing_of_head(head, row, None), section.current()
 
 
-def _head(verification_id: UUID, at: datetime | None, columns: str, section_id: str = "NULL") -> Any:
-    sql = _HEAD.format(columns=columns, hierarchy_id=HIERARCHY.newest_id_sql, section_id=section_id)
-    return Attestation.objects.first_by_sql(sql, verification=UUID(str(verification_id)), at=at or _END_OF_TIME)
-
-
-def _standing_of_head(head: Any, at: datetime | None) -> Standing:
-    regrade = Regrade.latest(at) if head.any_regrade else None
-    heads = {head: _FRESHNESS.validate_json(head.freshness)}
-    return _standings(heads, at, regrade, may_be_revoked=head.any_revoked, may_be_reread=head.any_rereading)[0]
+def _standing_of_head(head: Attestation, row: _HeadRow, at: datetime | None) -> Standing:
+    regrade = Regrade.latest(at) if row.any_regrade else None
+    heads = {head: _FRESHNESS.validate_json(row.freshness)}
+    return _standings(heads, at, regrade, may_be_revoked=row.any_revoked, may_be_reread=row.any_rereading)[0]
 
 
 def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:

@@ -24,7 +24,9 @@ from truthlock.proofs.canonical import Json, digest
 
 SpecT = TypeVar("SpecT", bound=BaseModel)
 
-_NEWEST_ID = "(SELECT id FROM orgs_configversion WHERE org_id = %(org)s AND section = '{}' ORDER BY number DESC LIMIT 1)"
+_NEWEST_ID = (
+    "(SELECT id FROM orgs_configversion WHERE org_id = %(org)s AND section = '{}' ORDER BY number DESC LIMIT 1)"
+)
 
 _already_read: ContextVar[dict[tuple[UUID, str], "Version[Any]"]] = ContextVar("versions")
 

@@ -21,7 +21,7 @@ from orgs.roles import Capability
 
 class VerificationsView(OrgView):
     needs = {"GET": Capability.READ, "POST": Capability.SUBMIT}
-    takes_turns = True
+    queues_posts = True
 
     @documented(
         "Verify an answer", {201: schemas.Verification, 202: schemas.Verification}, body=Submission, query=(Wait,)
@@ -33,7 +33,7 @@ class VerificationsView(OrgView):
         verification = submit(submission, actor=self.actor, verification_id=self.request_id)
         self.reply_holds_texts_of(verification.id)
         if wait:
-            self.end_turn()
+            self.leave_queue()
         shown = read_verification(verification.id, public_url(request), wait)
         return reply(shown, 201 if shown.attestation or shown.error else 202)
 

@@ -26,7 +26,7 @@ from grading import outages, resolver
 from grading.case import Verdict
 from grading.service import Judgement
 from hierarchies.spec import HIERARCHY
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.events import EventType, emit
 from orgs.jobs import notifications, time_slices
 from orgs.jobs.queue import GAVE_UP, Lease
@@ -130,7 +130,7 @@ def _refused(claim: Claim, failure: AgentError, new_texts: NewTexts) -> GradedCl
     refusal = Judgement(Verdict(Grade.REFUSED, failure.reason, failure.message))
     leaf = leaves.claim_leaf(claim, refusal, [], new_texts)
     now = timezone.now()
-    every_tier = dependencies_by_rank(survey(HIERARCHY.current(), now.date()), [], None)[-1]
+    every_tier = dependencies_by_rank(state_on(HIERARCHY.current(), now.date()), [], None)[-1]
     freshness = Freshness(deciding=None, whole=every_tier, gathered_at=now, awaiting=(outages.EXTRACTORS,))
     return GradedClaim(claim=claim, leaf=leaf, freshness=freshness.model_dump(mode="json"))
 
@@ -165,7 +165,7 @@ def _ungraded_claims(verification: Verification) -> list[Claim]:
 def _within_time_slice(claims: list[Claim], lease: Lease) -> Iterator[Claim]:
     """Yield at least one claim, so that the run always advances, and then more until another job's turn has come."""
     for position, claim in enumerate(claims):
-        if position > 0 and lease.is_turn_over():
+        if position > 0 and lease.is_slice_over():
             return
         yield claim
 

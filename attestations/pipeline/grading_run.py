@@ -23,7 +23,7 @@ from grading.evidence import snapshots
 from grading.evidence.gather import Gathering
 from grading.service import Graded, GradingService, Judgement
 from hierarchies.spec import Hierarchy
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs.config import Version
 from truthlock.core.grades import Grade, Stance
 from truthlock.core.leaf_types import CitationJson, ClaimJson, HeaderJson
@@ -91,7 +91,7 @@ class GradingRun:
             documents = [document for document, _ in supplied]
             scope = submitted_scope(verification.request, texts)
             self._service = GradingService(hierarchy, agents.spec, on, documents, taxonomy, scope)
-        self._hierarchy_state = survey(hierarchy, on)
+        self._hierarchy_state = state_on(hierarchy, on)
         self._graders = [link.card for link in self._service.chain]
         standard = standard_of(hierarchy.spec, agents.spec, self._graders, self._service.checks.spec)
         self.graded_under = Grading(standard=standard, after_regrade=after_regrade)

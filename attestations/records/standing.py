@@ -1,9 +1,11 @@
 """The standing of a verification: the one answer that the API, the pages, exports and reliance all give."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Max
@@ -15,9 +17,9 @@ from attestations.records.freshness import Freshness
 from attestations.records.standards import regradable
 from connectors.models import Rereading
 from hierarchies.spec import HIERARCHY
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from orgs import availability
-from orgs.infra import database
+from orgs.config import Section, SpecT, Version, already_read
 from orgs.jobs import notifications
 from orgs.jobs.queue import enqueue
 from orgs.scope import current_org_id
@@ -26,17 +28,37 @@ from truthlock.core.grades import Grade, answer_grade
 from truthlock.core.leaf_types import ClaimJson, RemarkJson
 from truthlock.core.reasons import Flag, Reason
 
-_HEAD = f"""
-    SELECT {database.columns(Attestation, "head")}, entry.id, entry.freshness,
-        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked'),
-        EXISTS (SELECT 1 FROM attestations_regrade WHERE org_id = head.org_id),
-        EXISTS (SELECT 1 FROM connectors_rereading WHERE org_id = head.org_id)
+_HEAD = """
+    SELECT {columns}, entry.id AS entry_id, entry.freshness,
+        {hierarchy_id} AS hierarchy_id, {section_id} AS section_id,
+        EXISTS (SELECT 1 FROM attestations_signingkey WHERE org_id = head.org_id AND status = 'revoked') AS any_revoked,
+        EXISTS (SELECT 1 FROM attestations_regrade WHERE org_id = head.org_id) AS any_regrade,
+        EXISTS (SELECT 1 FROM connectors_rereading WHERE org_id = head.org_id) AS any_rereading
     FROM attestations_freshnessentry entry JOIN attestations_attestation head ON head.id = entry.attestation_id
-    WHERE entry.org_id = %s AND entry.verification_id = %s AND entry.made_at <= %s
+    WHERE entry.org_id = %(org)s AND entry.verification_id = %(verification)s AND entry.made_at <= %(at)s
     ORDER BY entry.id DESC LIMIT 1
 """
+_COLUMNS_TO_DECIDE = "head.id, head.cause, head.log_index, head.leaves"
+_ALL_COLUMNS = f"""{_COLUMNS_TO_DECIDE}, head.org_id, head.verification_id,
+    head.created_at, head.supersedes_id, head.verify_code, head.signed_bytes, head.signature"""
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _FRESHNESS = TypeAdapter(dict[str, Freshness])
+
+
+class _HeadRow(NamedTuple):
+    """What `_HEAD` selects with `_COLUMNS_TO_DECIDE`. JSON comes as text, and so do ids on SQLite."""
+
+    id: UUID | str
+    cause: str
+    log_index: int
+    leaves: str
+    entry_id: int
+    freshness: str
+    hierarchy_id: UUID | str | None
+    section_id: UUID | str | None
+    any_revoked: bool
+    any_regrade: bool
+    any_rereading: bool
 
 
 @dataclass(frozen=True)
@@ -116,15 +138,43 @@ class Standing:
 
 def standing_of(verification_id: UUID, at: datetime | None = None) -> Standing | None:
     """Return the standing now, or at a past time. There is none before the first attestation."""
-    row = database.first_row(_HEAD, current_org_id(), database.as_id(verification_id), at or _END_OF_TIME)
-    if row is None:
+    sql = _HEAD.format(columns=_ALL_COLUMNS, hierarchy_id=HIERARCHY.newest_id_sql, section_id="NULL")
+    head: Any = Attestation.objects.first_by_sql(sql, verification=UUID(str(verification_id)), at=at or _END_OF_TIME)
+    if head is None:
         return None
-    *fields, entry_id, freshness, any_revoked, any_regrade, any_rereading = row
-    head = database.instance(Attestation, fields)
-    head.entry_id = entry_id
-    regrade = Regrade.latest(at) if any_regrade else None
-    heads = {head: _FRESHNESS.validate_json(freshness)}
-    return _standings(heads, at, regrade, may_be_revoked=bool(any_revoked), may_be_reread=bool(any_rereading))[0]
+    with already_read({HIERARCHY: head.hierarchy_id}):
+        return _standing_of_head(head, row=head, at=at)
+
+
+def standing_with(section: Section[SpecT], verification_id: UUID) -> tuple[Standing, Version[SpecT]] | None:
+    """Return the standing now and a section's current version, in one query.
+
+    This is for deciding on claims, which happens far more often than anything else. The head has no signature.
+    """
+    verification_id = UUID(str(verification_id))
+    sql = _HEAD.format(
+        columns=_COLUMNS_TO_DECIDE, hierarchy_id=HIERARCHY.newest_id_sql, section_id=section.newest_id_sql
+    )
+    values = Attestation.objects.values_by_sql(sql, verification=verification_id, at=_END_OF_TIME)
+    if values is None:
+        return None
+    row = _HeadRow(*values)
+    head = Attestation(
+        id=UUID(str(row.id)),
+        org_id=current_org_id(),
+        verification_id=verification_id,
+        cause=row.cause,
+        log_index=row.log_index,
+        leaves=json.loads(row.leaves),
+    )
+    with already_read({HIERARCHY: row.hierarchy_id, section: row.section_id}):
+        return _standing_of_head(head, row, None), section.current()
+
+
+def _standing_of_head(head: Attestation, row: _HeadRow, at: datetime | None) -> Standing:
+    regrade = Regrade.latest(at) if row.any_regrade else None
+    heads = {head: _FRESHNESS.validate_json(row.freshness)}
+    return _standings(heads, at, regrade, may_be_revoked=row.any_revoked, may_be_reread=row.any_rereading)[0]
 
 
 def standings_of(verification_ids: Collection[UUID]) -> dict[UUID, Standing]:
@@ -176,7 +226,7 @@ def is_stale_on_any_tier(freshness: Freshness) -> bool:
 def _stale(freshness: dict[str, Freshness], at: datetime | None, *, may_be_reread: bool = True) -> frozenset[str]:
     now = at or timezone.now()
     hierarchy = HIERARCHY.current(at)
-    sources = survey(hierarchy, now.date())
+    sources = state_on(hierarchy, now.date())
     max_age = timedelta(hours=hierarchy.spec.outside_evidence_max_age_hours)
     down = availability.still_down({name for basis in freshness.values() for name in basis.awaiting}, at)
     since = min(basis.gathered_at for basis in freshness.values())

@@ -12,7 +12,7 @@ from claims.preset_health import failing_in_chains
 from connectors.passages import Currency
 from hierarchies.console.connectors import with_health
 from hierarchies.spec import HIERARCHY, Hierarchy
-from hierarchies.state import survey
+from hierarchies.state import state_on
 from interfaces.console.starters import LOAD_STARTER
 from orgs.console.pages import OrgPage
 from orgs.models import WatchedJob
@@ -39,7 +39,7 @@ class Overview(OrgPage):
         rows = list(newest_first()[:8])
         steps = _checklist(version.spec, has_records=bool(rows))
         next_step = next((step for step in steps if not step.is_done), None)
-        validities = survey(version, now.date()).stamps.values()
+        validities = state_on(version, now.date()).stamps.values()
         return self.page(
             "overview",
             steps=steps if next_step and self.can(Capability.ADMINISTER) else [],

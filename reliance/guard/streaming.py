@@ -15,7 +15,7 @@ from claims.extraction.kinds import is_command, type_of
 from claims.extraction.segments import Segment, read_segments
 from claims.submission import Answered, check_submission
 from grading.service import GradingService
-from orgs.jobs.errands import Errand
+from orgs.jobs.worker_calls import WorkerCall
 from reliance.checks import POLICY
 from reliance.guard.editing import ends_sentence
 from reliance.guard.procedures import is_laid_out_as_step
@@ -39,7 +39,7 @@ class Released(BaseModel):
 
 def release(asked: Unfinished) -> Released:
     check_submission(asked.submission(), timezone.now().date())
-    return ERRAND.run(asked)
+    return RELEASE_CALL.run(asked)
 
 
 def _release(asked: Unfinished) -> Released:
@@ -94,5 +94,5 @@ def _treatments(asked: Unfinished, segments: list[Segment]) -> Iterator[Treatmen
         yield treatment_for(subject, decision, policy, asked.operation)
 
 
-ERRAND = Errand("release", Unfinished, Released, _release)
-release_job = ERRAND.handle
+RELEASE_CALL = WorkerCall("release", Unfinished, Released, _release)
+release_job = RELEASE_CALL.handle

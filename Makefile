@@ -5,6 +5,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
 
+# The tests start Python hundreds of times, and would compile the whole project each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow test-postgres test-services test-live image lint format stack faults bench train servers production-servers install
 
 demo: .venv/.runnable

@@ -67,8 +67,10 @@ class Section(Generic[SpecT]):
 
     def version(self, number: int) -> Version[SpecT]:
         """Version 0 is the default, which holds until a version is published."""
+        if number == 0:
+            return _load(self, None)
         row_id = self.rows().filter(number=number).values_list("pk", flat=True).first()
-        if number and row_id is None:
+        if row_id is None:
             raise NotFoundError(f"There is no version {number} of the {self.name}.")
         return _load(self, row_id)
 

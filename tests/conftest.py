@@ -1,6 +1,7 @@
 """Tests commit for real, to one database. Each makes its own organization, so tenancy is what keeps them apart."""
 
 import datetime
+import gc
 import os
 from unittest import mock
 
@@ -11,6 +12,18 @@ from hypothesis.internal.constants_ast import Constants
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """A run on PostgreSQL leaves out the tests that use no database, since they would only do the same again."""
+    if os.environ.get("TRUTHLOCK_TEST_DATABASE") == "postgres":
+        items[:] = [item for item in items if "database" in item.fixturenames]
+
+
+def pytest_collection_finish():
+    """All that is imported by now lives to the end, and searching it for garbage again and again is slow."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_runtest_setup(item):
@@ -39,12 +52,28 @@ def same_examples_in_every_run():
 
 
 @pytest.fixture(scope="session")
-def database(django_db_blocker):
+def migrated_database(django_db_blocker):
     from interfaces.operations.schema import ensure_database
 
     with django_db_blocker.unblock():
         ensure_database()
         yield
+
+
+@pytest.fixture(scope="module")
+def database(migrated_database):
+    """A module's organizations are retired after it, or thousands of them would slow the tests that come later."""
+    from django.db import connection
+
+    from orgs.models import Organization
+
+    yield
+    Organization.objects.update(active=False)
+    if connection.vendor == "sqlite":  # Each new connection parses the whole schema.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT name FROM sqlite_master WHERE name LIKE 'passage_terms_%' AND sql LIKE '%VIRTUAL%'")
+            for (table,) in cursor.fetchall():
+                cursor.execute(f"DROP TABLE {table}")
 
 
 @pytest.fixture

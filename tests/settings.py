@@ -21,6 +21,7 @@ from truthlock.settings import *  # noqa: E402, F403
 from truthlock.settings import ALLOWED_HOSTS, DATABASES, SECRET_KEY, databases  # noqa: E402
 
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]  # Django's test client is also used outside pytest.
+WHITENOISE_AUTOREFRESH = True  # Or each new test client would index every static file.
 WIRING = "tests.wiring"
 
 _options = DATABASES["default"]["OPTIONS"]

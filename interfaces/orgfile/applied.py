@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from cryptography.fernet import InvalidToken
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from pydantic import BaseModel
 
 from attestations.anchors.spec import ANCHORS
 from claims.config import AGENTS
 from hierarchies.spec import Hierarchy
 from orgs.config import Section
-from orgs.models import AuditEntry, Organization
+from orgs.models import AuditEntry, ConfigVersion, Organization
 from orgs.organizations import org_lock
 from orgs.rekeying import Rekeyed
 from orgs.roles import COMMAND_LINE, SYSTEM, Actor
@@ -105,7 +105,7 @@ def _inferred(file: Applied, live_name: str) -> Applied:
 
     A name or a secret has no versions. If somebody has since replaced one, the file's is taken to be unchanged.
     """
-    sections = {section: _last_from_command_line(section) for section in file.sections}
+    sections = _last_from_command_line(file.sections)
     naming = AuditEntry.objects.filter(action__in=["organization.created", "organization.renamed"])
     stored = stored_secrets()
     secrets = {}
@@ -119,10 +119,10 @@ def _inferred(file: Applied, live_name: str) -> Applied:
     return Applied(live_name if _last_was_by_command_line(naming) else file.name, sections, secrets)
 
 
-def _last_from_command_line(section: Section[Any]) -> BaseModel:
-    number = section.rows().filter(created_by=COMMAND_LINE.id).values_list("number", flat=True).first()
-    spec: BaseModel = section.version(number or 0).spec
-    return spec
+def _last_from_command_line(sections: Sections) -> Sections:
+    versions = ConfigVersion.objects.filter(created_by=COMMAND_LINE.id)
+    numbers = dict(versions.values_list("section").annotate(Max("number")))
+    return {section: section.version(numbers.get(section.name, 0)).spec for section in sections}
 
 
 def _last_was_by_command_line(changes: QuerySet[AuditEntry]) -> bool:

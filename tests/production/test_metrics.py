@@ -56,7 +56,8 @@ def test_a_call_is_not_charged_for_the_time_until_its_result_is_collected(tenant
         finish = connector(playing("rest", server, stand_ins.rest), headers={}).begin(CHARGE, limit=1)
         with pytest.MonkeyPatch.context() as patch:
             for thread in set(threading.enumerate()) - running:
-                thread.join(10)
+                if thread.is_alive():  # A thread is listed from just before it starts.
+                    thread.join(10)
             later = time.monotonic() + 1000
             patch.setattr(time, "monotonic", lambda: later)
             assert finish()

@@ -13,7 +13,7 @@ from tests.connectors.outside import stand_ins
 from tests.connectors.outside.conftest import only_loopback  # noqa: F401
 from tests.tenants import CHARGE, grades
 
-LIGHT = "The speed of light in vacuum is 299792458 m/s."
+LIGHT = "The speed of light is 299792458 m/s."
 HIGGS = "The Higgs boson has a mass of about 125 GeV."
 
 

@@ -18,7 +18,7 @@ def own_machine(database, grader, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def empty_database(database, tmp_path_factory):
+def empty_database(migrated_database, tmp_path_factory):
     """Migrating from nothing is slow, so it is done once."""
     home = tmp_path_factory.mktemp("empty")
     (home / "secret-key").write_text("k" * 64)

@@ -1,6 +1,6 @@
 """Whether documents give the same passages and grades as HTML, DOCX and PDF as they do in Markdown.
 
-usage: python benchmarks/same_in_every_format.py [--passages-only] ../shared/acceptance/cases/FOLDER
+usage: python benchmarks/same_in_every_format.py [--passages-only] FOLDER
 
 The Markdown files that the folder's org.yaml names are converted by LibreOffice (`soffice`) and Chromium, which must be
 on the path. The folder's cases then go through a scratch server once for each format, with the acceptance checks'

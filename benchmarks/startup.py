@@ -2,8 +2,8 @@
 
 usage: python -m benchmarks.startup
 
-That import loads only a version number, so the baseline is hardly more than a bare Python. To show how much of the time
-of `check-bundle` is its own, it is also compared with a Python that imports just the three libraries that it needs.
+That import loads only a version number, so the baseline is hardly more than a bare Python. The three libraries that
+`check-bundle` needs take over ten times as long to import, so its aim is set against a Python that imports just those.
 
 The figures are CPU time, which other load on the machine disturbs least. Every command has its bytecode cached, as it
 has once installed. The exit status is 1 if a command misses the aim.
@@ -21,6 +21,7 @@ from benchmarks.rig.measuring import in_turns, report
 from tests.stack.production import REAL, ROOT
 
 MAX_RATIO = 3
+MAX_RATIO_TO_LIBRARIES = 1.5
 ROUNDS = 15
 
 VECTORS = ROOT / "tests" / "proofs" / "vectors" / "v1"
@@ -60,8 +61,8 @@ def main() -> Iterator[bool]:
         measures = [partial(cpu_seconds_for, command, bytecode_folder) for command in COMMANDS.values()]
         seconds = dict(zip(COMMANDS, in_turns(*measures, rounds=ROUNDS), strict=True))
     yield compare(seconds, "--help", "import cryptography", at_most=MAX_RATIO)
-    yield compare(seconds, "check-bundle", "import cryptography", at_most=MAX_RATIO)
-    compare(seconds, "check-bundle", "its libraries")
+    compare(seconds, "check-bundle", "import cryptography")
+    yield compare(seconds, "check-bundle", "its libraries", at_most=MAX_RATIO_TO_LIBRARIES)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ CELL_SEPARATOR = " | "
 
 
 class Currency(StrEnum):
+    """Whether a source is current. Signed leaves and the API's schemas use this word, so it keeps its name."""
+
     IN_FORCE = "in_force"
     UNDATED = "undated"
     SUPERSEDED = "superseded"

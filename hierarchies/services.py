@@ -8,7 +8,17 @@ from connectors.outside import breaker
 from connectors.outside.spec import OutsideSpec
 from connectors.reading import Content
 from hierarchies import indexes
-from hierarchies.spec import DEFAULT_STORE, HIERARCHY, Hierarchy, Source, SourceFacts, Store, Tier, Weighing, stored_as
+from hierarchies.spec import (
+    DEFAULT_STORE,
+    HIERARCHY,
+    GradingRules,
+    Hierarchy,
+    Source,
+    SourceFacts,
+    Store,
+    Tier,
+    stored_as,
+)
 from orgs import availability
 from orgs.events import EventType, emit
 from orgs.organizations import org_lock
@@ -105,8 +115,8 @@ def arrange_tiers(wanted: Sequence[tuple[str | None, Tier]], *, actor: Actor) ->
     return _edit(change, actor)
 
 
-def set_weighing(weighing: Weighing, *, actor: Actor) -> bool:
-    return _edit(lambda hierarchy: parse(Hierarchy, dict(hierarchy) | dict(weighing)), actor)
+def set_grading_rules(grading_rules: GradingRules, *, actor: Actor) -> bool:
+    return _edit(lambda hierarchy: parse(Hierarchy, dict(hierarchy) | dict(grading_rules)), actor)
 
 
 def save_connector(spec: OutsideSpec, *, replace: bool, actor: Actor) -> bool:

@@ -98,7 +98,7 @@ class RequestDocuments(Spec):
     assume_current: bool = Field(False, description="Take one with no date or revision to be in force as it is.")
 
 
-class Weighing(Spec):
+class GradingRules(Spec):
     rules: Rules = Rules()
     thresholds: Thresholds = Thresholds()
     request_documents: RequestDocuments | None = None
@@ -116,7 +116,7 @@ class Weighing(Spec):
         return lax
 
 
-class Hierarchy(Weighing):
+class Hierarchy(GradingRules):
     tiers: tuple[Tier, ...] = ()
     connectors: tuple[ConnectorSpec, ...] = ()
     stores: tuple[Store, ...] = Field((), exclude_if=lambda stores: not stores)

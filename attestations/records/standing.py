@@ -22,7 +22,7 @@ from orgs import availability
 from orgs.config import Section, SpecT, Version, already_read
 from orgs.jobs import notifications
 from orgs.jobs.queue import enqueue
-from orgs.scope import current_org_id
+from orgs.scope import ScopeError, current_org_id
 from truthlock.core.errors import ConflictError, NotFoundError
 from truthlock.core.grades import Grade, answer_grade
 from truthlock.core.leaf_types import ClaimJson, RemarkJson
@@ -38,8 +38,8 @@ _HEAD = """
     WHERE entry.org_id = %(org)s AND entry.verification_id = %(verification)s AND entry.made_at <= %(at)s
     ORDER BY entry.id DESC LIMIT 1
 """
-_COLUMNS_TO_DECIDE = "head.id, head.cause, head.log_index, head.leaves"
-_ALL_COLUMNS = f"""{_COLUMNS_TO_DECIDE}, head.org_id, head.verification_id,
+_COLUMNS_TO_DECIDE = "head.id, head.org_id, head.cause, head.log_index, head.leaves"
+_ALL_COLUMNS = f"""{_COLUMNS_TO_DECIDE}, head.verification_id,
     head.created_at, head.supersedes_id, head.verify_code, head.signed_bytes, head.signature"""
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _FRESHNESS = TypeAdapter(dict[str, Freshness])
@@ -49,6 +49,7 @@ class _HeadRow(NamedTuple):
     """What `_HEAD` selects with `_COLUMNS_TO_DECIDE`. JSON comes as text, and so do ids on SQLite."""
 
     id: UUID | str
+    org_id: UUID | str
     cause: str
     log_index: int
     leaves: str
@@ -159,6 +160,8 @@ def standing_with(section: Section[SpecT], verification_id: UUID) -> tuple[Stand
     if values is None:
         return None
     row = _HeadRow(*values)
+    if UUID(str(row.org_id)) != current_org_id():
+        raise ScopeError("A query selected an attestation of another organization.")
     head = Attestation(
         id=UUID(str(row.id)),
         org_id=current_org_id(),
@@ -167,6 +170,7 @@ def standing_with(section: Section[SpecT], verification_id: UUID) -> tuple[Stand
         log_index=row.log_index,
         leaves=json.loads(row.leaves),
     )
+    head.entry_id = row.entry_id
     with already_read({HIERARCHY: row.hierarchy_id, section: row.section_id}):
         return _standing_of_head(head, row, None), section.current()
 

@@ -11,7 +11,7 @@ from grading.evidence.consensus import Consensus
 from grading.evidence.retrieval import Query
 from grading.evidence.search_targets import LOCAL_INDEX, SearchTarget
 from grading.resolver.verdicts import LONGEST_CLAIM
-from hierarchies.spec import Weighing
+from hierarchies.spec import GradingRules
 from truthlock.core.errors import ModelUnavailableError, UnavailableError
 from truthlock.core.grades import weakest
 
@@ -34,7 +34,7 @@ class Gathering:
         return len(self.case.claim) > LONGEST_CLAIM
 
 
-def gather(query: Query, targets: Sequence[SearchTarget], weighing: Weighing, on: date) -> Gathering:
+def gather(query: Query, targets: Sequence[SearchTarget], grading_rules: GradingRules, on: date) -> Gathering:
     if len(query.alone) > LONGEST_CLAIM:
         targets = ()
     answers, failures = _ask(query, targets)
@@ -46,7 +46,7 @@ def gather(query: Query, targets: Sequence[SearchTarget], weighing: Weighing, on
         for target, error in failures
     )
     missing_model = next((error.message for _, error in failures if isinstance(error, ModelUnavailableError)), "")
-    case = Case(query.alone, numbered, on, outages, weighing.rules, weighing.thresholds)
+    case = Case(query.alone, numbered, on, outages, grading_rules.rules, grading_rules.thresholds)
     case = replace(case, span=query.span, answer=query.answer, context=query.context)
     outside_rank = min((target.rank for target in targets if target.dependency != LOCAL_INDEX), default=None)
     return Gathering(case, down, outside_rank, _next_change(unlisted, on), missing_model)

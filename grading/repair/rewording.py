@@ -25,7 +25,7 @@ class Rewording(ReplyModel):
     text: str
 
 
-class Reply(ReplyModel):
+class RewordingReply(ReplyModel):
     claims: list[Rewording]
 
 
@@ -42,7 +42,9 @@ def reworded(failed: Sequence[tuple[Case, Verdict]], spec: AgentSpec) -> list[Re
         "answer": answer.response,
         "claims": [_claim(number, *failed[number]) for number in spans],
     }
-    texts = Client(spec, TASK, Reply).ask(data, lambda reply: {claim.id: claim.text.strip() for claim in reply.claims})
+    texts = Client(spec, TASK, RewordingReply).ask(
+        data, lambda reply: {claim.id: claim.text.strip() for claim in reply.claims}
+    )
     return [Replacement(*span, texts[number]) for number, span in spans.items() if texts.get(number)]
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from connectors.passages import Currency
 from connectors.reading import Notice
-from hierarchies.spec import Cap, Hierarchy, Source, SourceFacts, Tier, Weighing
+from hierarchies.spec import Cap, GradingRules, Hierarchy, Source, SourceFacts, Tier
 from hierarchies.state import state_on
 from orgs.config import Version
 from truthlock.core.schema import AnyText, Identifier, Name, Spec
@@ -63,7 +63,7 @@ class ListedTier(BaseModel):
     sources: list[str]
 
 
-class HierarchyVersion(Weighing):
+class HierarchyVersion(GradingRules):
     version: int
     sha256: str
     tiers: list[ListedTier]
@@ -74,5 +74,5 @@ class HierarchyVersion(Weighing):
             ListedTier(name=tier.name, max_grade=tier.max_grade, sources=[source.id for source in tier.sources])
             for tier in version.spec.tiers
         ]
-        weighing = {name: getattr(version.spec, name) for name in Weighing.model_fields}
-        return cls.model_validate(weighing | version.pin | {"tiers": tiers})
+        grading_rules = {name: getattr(version.spec, name) for name in GradingRules.model_fields}
+        return cls.model_validate(grading_rules | version.pin | {"tiers": tiers})

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from hierarchies import services
-from hierarchies.spec import HIERARCHY, Cap, Tier, Weighing
+from hierarchies.spec import HIERARCHY, Cap, GradingRules, Tier
 from orgs.console.form_pages import SpecPage, saved
 from orgs.console.pages import OrgPage
 from orgs.console.spec_fields import Hint
@@ -81,11 +81,11 @@ class EditTiers(SpecPage):
 
 class EditRules(SpecPage):
     template = "hierarchy/rules"
-    spec = Weighing
+    spec = GradingRules
     hints = WEIGHING_HINTS
 
     def stored(self) -> dict[str, Any]:
-        return HIERARCHY.current().spec.model_dump(mode="json", include=set(Weighing.model_fields))
+        return HIERARCHY.current().spec.model_dump(mode="json", include=set(GradingRules.model_fields))
 
-    def save(self, value: Weighing) -> HttpResponse:
-        return self.go("hierarchy", saying=saved(services.set_weighing(value, actor=self.actor)))
+    def save(self, value: GradingRules) -> HttpResponse:
+        return self.go("hierarchy", saying=saved(services.set_grading_rules(value, actor=self.actor)))

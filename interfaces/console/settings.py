@@ -33,7 +33,7 @@ class Choices(Spec):
     sign_in: SignInRules
 
 
-class Settings(SpecPage):
+class SettingsPage(SpecPage):
     template = "settings/general"
     spec = Choices
     hints = {

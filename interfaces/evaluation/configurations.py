@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from claims.config import AGENTS, TAXONOMY, Agents
 from claims.taxonomy import Taxonomy
 from grading.checks.config import CHECKS, Checks
-from hierarchies.spec import HIERARCHY, Hierarchy, Weighing
+from hierarchies.spec import HIERARCHY, GradingRules, Hierarchy
 from interfaces.orgfile import loading
 from orgs.config import Section, Version
 from orgs.models import Organization
@@ -54,10 +54,10 @@ class Configuration:
 
     def with_sources(self, sources: list[Json]) -> Json:
         """Return an organization file that has these rules, agents, checks and policy, but other sources."""
-        weighing = self.hierarchy.spec.model_dump(mode="json", include=set(Weighing.model_fields))
+        grading_rules = self.hierarchy.spec.model_dump(mode="json", include=set(GradingRules.model_fields))
         return {
             "org": {"slug": self.slug},
-            "hierarchy": weighing | {"tiers": [{"name": "Corpus", "sources": sources}]},
+            "hierarchy": grading_rules | {"tiers": [{"name": "Corpus", "sources": sources}]},
             "agents": self.agents.spec.model_dump(mode="json"),
             "checks": self.checks.model_dump(mode="json"),
             "reliance": self.policy.model_dump(mode="json"),

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from hierarchies.spec import Hierarchy, Source, Weighing
+from hierarchies.spec import GradingRules, Hierarchy, Source
 
 
 def hierarchy_changes(old: Hierarchy, new: Hierarchy) -> Iterator[str]:
-    yield from (f"~ {name}" for name in Weighing.model_fields if getattr(old, name) != getattr(new, name))
+    yield from (f"~ {name}" for name in GradingRules.model_fields if getattr(old, name) != getattr(new, name))
     if _tiers(old) != _tiers(new):
         yield f"~ tiers: {', '.join(tier.name for tier in new.tiers) or 'none'}"
     yield from _differences("connector", _connectors(old), _connectors(new))

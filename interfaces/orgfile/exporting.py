@@ -9,7 +9,7 @@ import yaml
 
 from claims.config import TAXONOMY
 from connectors.reading import FORMATS
-from hierarchies.spec import HIERARCHY, Source, SourceFacts, Weighing
+from hierarchies.spec import HIERARCHY, GradingRules, Source, SourceFacts
 from interfaces.orgfile.schema import SECTIONS
 from orgs.organizations import current_org
 from truthlock.core.files import write_once
@@ -23,7 +23,7 @@ def export_config(documents: Path | None = None) -> str:
     for tier in hierarchy.tiers:
         sources = [_source(source, documents) for source in tier.sources]
         tiers.append({"name": tier.name, "max_grade": tier.max_grade, "sources": sources})
-    rules = hierarchy.model_dump(mode="json", include=set(Weighing.model_fields), exclude_none=True)
+    rules = hierarchy.model_dump(mode="json", include=set(GradingRules.model_fields), exclude_none=True)
     data = {
         "org": {"slug": org.slug, "name": org.name},
         "hierarchy": rules | {"tiers": tiers},

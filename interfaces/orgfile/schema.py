@@ -11,7 +11,7 @@ from claims.config import AGENTS, TAXONOMY, Agents
 from claims.taxonomy import DEFAULT_TYPES, ClaimType, Taxonomy
 from connectors.outside.registry import ConnectorSpec
 from grading.checks.config import CHECKS, Checks
-from hierarchies.spec import Cap, SourceFacts, Store, Weighing
+from hierarchies.spec import Cap, GradingRules, SourceFacts, Store
 from orgs.accounts.sign_in import SIGN_IN, SignInRules
 from orgs.config import Section
 from orgs.labels import LABELS, Labels
@@ -82,7 +82,7 @@ class FileTier(Spec):
     """Each a FileSource, or a Folder if it has the key `folder`."""
 
 
-class FileHierarchy(Weighing):
+class FileHierarchy(GradingRules):
     tiers: tuple[FileTier, ...]
 
 

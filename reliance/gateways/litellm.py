@@ -14,7 +14,7 @@ from hierarchies.applicability import Scope
 from orgs.api.queries import LONGEST_WAIT
 from orgs.roles import Actor
 from reliance.gateways import prompts
-from reliance.gateways.prompts import Prompt, Recalled
+from reliance.gateways.prompts import GatewayPrompt, Recalled
 from reliance.guard.guarding import Guarded, GuardOptions, guard
 from reliance.guard.treatment import Treatment
 from reliance.policy import Decision
@@ -90,7 +90,7 @@ def judge(
             return _judge_answer(call, options, actor, site, request_id or uuid4())
         # An empty one is kept too: a caller can choose the id, and must not inherit another's question.
         if call.litellm_call_id:
-            prompts.remember(call.litellm_call_id, Prompt.of(call.structured_messages or []))
+            prompts.remember(call.litellm_call_id, GatewayPrompt.of(call.structured_messages or []))
         return GuardrailVerdict(action="NONE")
     except TruthLockError as error:  # Not an HTTP error, which LiteLLM can be set to let through.
         if options.mode == "shadow":
@@ -104,7 +104,7 @@ def _judge_answer(
 ) -> GuardrailVerdict:
     texts = call.texts or []
     recalled = prompts.recall(call.litellm_call_id) if call.litellm_call_id else Recalled()
-    prompt = Prompt.of(call.structured_messages) if call.structured_messages else recalled
+    prompt = GatewayPrompt.of(call.structured_messages) if call.structured_messages else recalled
     if options.mode == "shadow":
         _submit_each(texts[:MOST_TEXTS], call, prompt, options, actor, request_id)
         return GuardrailVerdict(action="NONE")
@@ -134,7 +134,12 @@ def _has_grown(earlier: str | None, texts: list[str]) -> bool:
 
 
 def _submit_each(
-    texts: list[str], call: GuardrailCall, prompt: Prompt, options: GatewayOptions, actor: Actor, request_id: UUID
+    texts: list[str],
+    call: GuardrailCall,
+    prompt: GatewayPrompt,
+    options: GatewayOptions,
+    actor: Actor,
+    request_id: UUID,
 ) -> dict[str, UUID]:
     context = {"question": prompt.question, "history": prompt.history, "documents": prompt.documents}
     chosen = {"scope": options.scope, "shadow": options.operation if options.mode == "shadow" else None}
@@ -145,7 +150,7 @@ def _submit_each(
         verification = submit(submission, actor=actor, verification_id=uuid5(request_id, str(place)))
         ids[submission.response] = verification.id
     if ids and call.litellm_call_id:
-        prompts.remember(call.litellm_call_id, Prompt(answered_in=next(iter(ids.values()))))
+        prompts.remember(call.litellm_call_id, GatewayPrompt(answered_in=next(iter(ids.values()))))
     return ids
 
 

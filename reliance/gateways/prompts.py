@@ -26,7 +26,7 @@ _TITLES = {"tool": "Tool result", "function": "Tool result", "system": "Context"
 _OUT_OF_REACH = "The cache that holds its question is out of reach."
 
 
-class Prompt(BaseModel):
+class GatewayPrompt(BaseModel):
     question: str | None = None
     history: list[Message] = []
     documents: list[SuppliedDocument] = []
@@ -48,13 +48,13 @@ class Prompt(BaseModel):
         return cls(question=question, history=turns[-_EARLIER_TURNS:], documents=documents)
 
 
-class Recalled(Prompt):
+class Recalled(GatewayPrompt):
     earlier_answer: str | None = None
 
 
 # When Redis is down, `get` and `set` fall back to a cache that no other process sees, and the question would be lost.
 # `get_many` and `set_many` raise instead, which is why they are used for one key.
-def remember(call_id: str, prompt: Prompt) -> None:
+def remember(call_id: str, prompt: GatewayPrompt) -> None:
     try:
         cache.set_many({_key(call_id): prompt.model_dump_json()}, KEPT_SECONDS)
     except RedisError:

@@ -9,7 +9,7 @@ from connectors.passages import Hit, Passage, Validity
 from grading.evidence.gather import gather
 from grading.evidence.retrieval import Query
 from grading.evidence.search_targets import LOCAL_INDEX, SearchTarget
-from hierarchies.spec import Source, Weighing
+from hierarchies.spec import GradingRules, Source
 from tests.tenants import CHARGE, SWITCH, UNKNOWN, grades, source
 from truthlock.core.errors import ModelUnavailableError
 from truthlock.core.grades import Grade
@@ -42,7 +42,7 @@ def target(name, rank, answer, stamp=DATED):
 
 
 def gathered(*targets):
-    return gather(Query(CHARGE), targets, Weighing(), ON)
+    return gather(Query(CHARGE), targets, GradingRules(), ON)
 
 
 def sources(*targets):

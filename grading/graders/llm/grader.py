@@ -7,7 +7,7 @@ from connectors.llm.agent_spec import AgentSpec
 from connectors.llm.client import Client
 from grading.case import Case, Finding, Proposal
 from grading.graders.llm.prompt import TASK, ContextSize, has_long_history, request_for
-from grading.graders.llm.replies import Reply, pinned_schema, proposals_in
+from grading.graders.llm.replies import GraderReply, pinned_schema, proposals_in
 from grading.resolver.injections import has_prompt_injection
 from truthlock.core.agents import AgentCard
 from truthlock.core.errors import AgentError
@@ -20,7 +20,7 @@ VERSION = "4"
 
 class LlmGrader:
     def __init__(self, spec: AgentSpec) -> None:
-        self._client = Client(spec, TASK, Reply)
+        self._client = Client(spec, TASK, GraderReply)
 
     @property
     def card(self) -> AgentCard:

@@ -48,14 +48,14 @@ class _Verdict(ReplyModel):
     support: float = Field(ge=0, le=1)
 
 
-class Reply(ReplyModel):
+class GraderReply(ReplyModel):
     request_id: str
     verdicts: list[_Verdict]
 
 
 def pinned_schema(request: GradingRequest) -> Json:
     """Return the form's schema, narrowed to this request's ids and numbers."""
-    schema = schema_of(Reply)
+    schema = schema_of(GraderReply)
     schema["properties"]["request_id"]["enum"] = [request.data["request_id"]]
     verdicts = schema["properties"]["verdicts"]
     verdicts |= {"minItems": len(request.cases), "maxItems": len(request.cases)}
@@ -71,7 +71,7 @@ def pinned_schema(request: GradingRequest) -> Json:
     return schema
 
 
-def proposals_in(reply: Reply, request: GradingRequest) -> list[Proposal]:
+def proposals_in(reply: GraderReply, request: GradingRequest) -> list[Proposal]:
     if reply.request_id != request.data["request_id"]:
         raise UnusableReplyError("its request_id was not the one given")
     if sorted(verdict.claim for verdict in reply.verdicts) != sorted(request.cases):

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from claims.config import AGENTS
 from claims.console.agents import Chains, chain_hints
 from hierarchies.console.tiers import WEIGHING_HINTS
-from hierarchies.spec import Weighing
+from hierarchies.spec import GradingRules
 from interfaces.evaluation import thresholds
 from interfaces.evaluation.examples import LabelledAnswer
 from interfaces.evaluation.models import LabelledItem, Outcome, QualityRun
@@ -62,7 +62,7 @@ class RunLive(OrgPage):
             return self.go("quality")
 
 
-class DraftFields(Chains, Weighing):
+class DraftFields(Chains, GradingRules):
     """A draft as the form has it."""
 
 
@@ -87,8 +87,8 @@ class TryDraft(SpecPage):
         return fields
 
     def save(self, value: DraftFields) -> HttpResponse:
-        weighing = Weighing(**{name: getattr(value, name) for name in Weighing.model_fields})
-        draft = DraftConfiguration(weighing=weighing, **value.links())
+        grading_rules = GradingRules(**{name: getattr(value, name) for name in GradingRules.model_fields})
+        draft = DraftConfiguration(grading_rules=grading_rules, **value.links())
         if draft == DraftConfiguration.live():
             raise InvalidInputError("This is the live configuration. Change something, or run that from Quality.")
         return self.go("quality-run", runs.start(draft, actor=self.actor).id)
@@ -152,7 +152,7 @@ class RunPage(_OneRun):
         least = aim.cleaned_data["stop"] / 100 if aim.is_valid() else None
         estimates = figures.estimates
         measured = DraftConfiguration.model_validate(run.draft) if run.draft else runs.live_then(run)
-        present = measured.weighing.thresholds.supported
+        present = measured.grading_rules.thresholds.supported
         proposal = thresholds.proposal(estimates, least, present) if least else None
         return self.page(
             "quality/run",
@@ -191,4 +191,4 @@ class Publish(_OneRun, FormPage):
 
 
 def _as_fields(draft: DraftConfiguration) -> Json:
-    return draft.weighing.model_dump(mode="json") | Chains.fields_for(draft.extractors, draft.graders)
+    return draft.grading_rules.model_dump(mode="json") | Chains.fields_for(draft.extractors, draft.graders)

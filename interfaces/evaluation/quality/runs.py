@@ -10,7 +10,7 @@ from django.utils import timezone
 from claims.config import AGENTS, TAXONOMY, Agents, Link
 from grading.checks.config import CHECKS
 from hierarchies import services
-from hierarchies.spec import HIERARCHY, Hierarchy, Weighing
+from hierarchies.spec import HIERARCHY, GradingRules, Hierarchy
 from interfaces.evaluation.configurations import LIVE, Configuration
 from interfaces.evaluation.examples import LabelledAnswer
 from interfaces.evaluation.models import LabelledItem, Outcome, QualityRun
@@ -37,14 +37,14 @@ _SECTIONS: tuple[Section[Any], ...] = (HIERARCHY, AGENTS, TAXONOMY, POLICY, CHEC
 class DraftConfiguration(Spec):
     """What can be tried without indexing anything: the rules, the thresholds and the two chains."""
 
-    weighing: Weighing
+    grading_rules: GradingRules
     extractors: tuple[Link, ...]
     graders: tuple[Link, ...]
 
     @classmethod
     def of(cls, hierarchy: Hierarchy, agents: Agents) -> Self:
-        weighing = Weighing(**{name: getattr(hierarchy, name) for name in Weighing.model_fields})
-        return cls(weighing=weighing, extractors=agents.extractors, graders=agents.graders)
+        grading_rules = GradingRules(**{name: getattr(hierarchy, name) for name in GradingRules.model_fields})
+        return cls(grading_rules=grading_rules, extractors=agents.extractors, graders=agents.graders)
 
     @classmethod
     def live(cls) -> Self:
@@ -104,7 +104,7 @@ def publish(run_id: UUID, *, actor: Actor) -> None:
         if problem := why_not_publishable(run):
             raise ConflictError(problem, code="not_publishable")
         draft = DraftConfiguration.model_validate(run.draft)
-        services.set_weighing(draft.weighing, actor=actor)
+        services.set_grading_rules(draft.grading_rules, actor=actor)
         AGENTS.publish(draft.applied_to(AGENTS.current().spec), actor=actor)
         run.published_at = timezone.now()
         run.save(update_fields=["published_at"])
@@ -152,7 +152,7 @@ def _configurations(run: QualityRun) -> list[Configuration]:
     if run.draft is None:
         return [live]
     draft = DraftConfiguration.model_validate(run.draft)
-    hierarchy = replace(hierarchy, spec=hierarchy.spec.model_copy(update=dict(draft.weighing)))
+    hierarchy = replace(hierarchy, spec=hierarchy.spec.model_copy(update=dict(draft.grading_rules)))
     agents = replace(agents, spec=draft.applied_to(agents.spec))
     return [live, replace(live, name="draft", hierarchy=hierarchy, agents=agents)]
 

@@ -16,7 +16,7 @@ from reliance.api.views import RelianceCheck, RelianceQuestion
 from truthlock.core.schema import Spec
 
 
-class Answer(Submission):
+class AnswerToVerify(Submission):
     wait: Seconds = USUAL_WAIT
 
 
@@ -33,7 +33,7 @@ class Intention(RelianceQuestion):
     wait: Seconds = USUAL_WAIT
 
 
-def verify_answer(asked: Answer, caller: Caller) -> schemas.Verification:
+def verify_answer(asked: AnswerToVerify, caller: Caller) -> schemas.Verification:
     """Split an answer into claims, grade each against the organization's sources, and sign the record.
 
     Give the user's `question`, and the `history` before it, so that each claim is read as the user would read it.

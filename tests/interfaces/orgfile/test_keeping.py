@@ -11,7 +11,7 @@ from attestations.config import RECORDS
 from claims.config import AGENTS, TAXONOMY
 from connectors.index import documents
 from hierarchies import services
-from hierarchies.spec import HIERARCHY, Tier, Weighing
+from hierarchies.spec import HIERARCHY, GradingRules, Tier
 from interfaces.cli.web_process import follow_secret_key
 from interfaces.console.starters import create_organization
 from interfaces.orgfile.applied import Applied
@@ -78,7 +78,7 @@ def test_an_unchanged_file_undoes_nothing_and_once_remembered_stores_nothing(pla
     plant.call("DELETE", "sources/other")
     arrange(plant, ("Tier 2", "Tier 2"), (None, "Notes"), ("Tier 1", "Manuals"))
     with plant.scope():
-        services.set_weighing(Weighing(thresholds="balanced"), actor=ADMIN)
+        services.set_grading_rules(GradingRules(thresholds="balanced"), actor=ADMIN)
         services.remove_connector("kb", actor=ADMIN)
     assert apply(plant, source(), OTHER, environ={"TOKEN": "first"}) == []
     audited = plant.get("audit-log")
@@ -209,7 +209,7 @@ def test_the_first_apply_remembers_a_secret_that_the_console_had_replaced(plant)
 
 def test_one_unchanged_apply_after_an_upgrade_makes_a_loosening_the_files_to_undo(plant):
     with plant.scope():
-        services.set_weighing(Weighing(thresholds="balanced"), actor=ADMIN)
+        services.set_grading_rules(GradingRules(thresholds="balanced"), actor=ADMIN)
     assert apply(plant, source(), OTHER, hierarchy={"thresholds": "balanced"}) == []
     apply(plant, source(), OTHER)
     assert "thresholds" not in live(plant, HIERARCHY)

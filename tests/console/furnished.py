@@ -210,8 +210,8 @@ def measured_draft(tenant, rows, text):
     with tenant.scope():
         labelled.add_uploaded(answers, actor=COMMAND_LINE)
         live = runs.DraftConfiguration.live()
-        stricter = live.weighing.model_copy(update={"thresholds": Thresholds(verified=1, supported=1)})
-        run = runs.start(live.model_copy(update={"weighing": stricter}), actor=COMMAND_LINE)
+        stricter = live.grading_rules.model_copy(update={"thresholds": Thresholds(verified=1, supported=1)})
+        run = runs.start(live.model_copy(update={"grading_rules": stricter}), actor=COMMAND_LINE)
     tenant.work("measure_quality")
     return run
 

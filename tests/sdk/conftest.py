@@ -12,7 +12,7 @@ def short_pauses(monkeypatch):
 
 
 @pytest.fixture(scope="package")
-def site(database):
+def site(migrated_database):
     with serving() as url:
         yield url
 

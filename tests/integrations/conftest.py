@@ -8,7 +8,7 @@ from tests.sdk.live import serving, working
 
 
 @pytest.fixture(scope="package")
-def site(database):
+def site(migrated_database):
     with serving() as url:
         yield url
 

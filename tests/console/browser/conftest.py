@@ -18,7 +18,7 @@ PHONE = {"width": 375, "height": 740}
 
 
 @pytest.fixture(scope="package")
-def site(database):
+def site(migrated_database):
     server = ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler)
     server.set_app(get_wsgi_application())
     threading.Thread(target=server.serve_forever, daemon=True).start()

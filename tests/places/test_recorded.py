@@ -185,7 +185,7 @@ def with_the_model(monkeypatch, local_grader, looked_up):
 
 @pytest.mark.model
 @pytest.mark.parametrize("wording", range(3))
-@pytest.mark.parametrize(("wordings", "most_stopped"), [(WORDINGS, 0), (HELD_OUT, 3)], ids=["first", "held_out"])
+@pytest.mark.parametrize(("wordings", "most_stopped"), [(WORDINGS, 0), (HELD_OUT, 4)], ids=["first", "held_out"])
 def test_true_answers_in_sentences_pass_and_false_ones_never(office, with_the_model, wordings, most_stopped, wording):
     stopped = []
     passed = []

@@ -904,7 +904,7 @@ export interface paths {
         put?: never;
         /**
          * Answer LiteLLM
-         * @description LiteLLM's generic guardrail. Its options are `TruthLock-*` headers, which docs/reference/gateways.md lists.
+         * @description LiteLLM's generic guardrail. Its options are `TruthLock-*` headers: see docs/reference/gateways.md.
          *
          *     Needs the capability `submit`.
          */
@@ -1677,6 +1677,7 @@ export interface components {
         };
         /**
          * Currency
+         * @description Whether a source is current. Signed leaves and the API's schemas use this word, so it keeps its name.
          * @enum {string}
          */
         Currency: "in_force" | "undated" | "superseded" | "expired" | "not_yet_effective";

@@ -135,7 +135,7 @@ def test_a_form_is_taken_only_from_the_https_origin(admin, site):
     def status_from(origin):
         return admin.request.post(admin.url, form=given | {"email": new_email()}, headers={"Origin": origin}).status
 
-    assert status_from(site) == 200
+    assert status_from(site) == 201
     assert status_from(site.replace("https:", "http:")) == 403
 
 

@@ -20,7 +20,7 @@ test-slow: install
 	$(PYTEST) -m slow
 
 test-postgres: production-servers
-	TRUTHLOCK_TEST_DATABASE=postgres $(PYTEST) -m 'not service and not model'
+	TRUTHLOCK_TEST_DATABASE=postgres $(PYTEST) -m '(postgres or not slow) and not service and not model'
 
 test-services: servers
 	TRUTHLOCK_TEST_SERVICES=1 $(PYTEST) -m service

@@ -163,5 +163,6 @@ class Life(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_no_fork_no_changed_byte_no_failing_export_and_nothing_allowed_on_stale_evidence(database, grader):
     run_state_machine_as_test(Life, settings=settings(max_examples=12, stateful_step_count=14))

@@ -16,6 +16,7 @@ _PAGES = [
 
 
 @pytest.mark.parametrize("junk", ["7 years!", "-99999999999", "x" * 30_000], ids=["words", "number", "long"])
+@pytest.mark.slow
 def test_no_validators_own_text_reaches_a_person(admin, junk):
     for address in _PAGES:
         page = admin.open(*address)

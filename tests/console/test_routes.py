@@ -14,6 +14,8 @@ from tests.console.visitors import Visitor, add_member
 from tests.doubles import Server
 from tests.tenants import Tenant, source
 
+pytestmark = [pytest.mark.slow, pytest.mark.postgres]
+
 OPEN_TO_ANYONE = {
     "account_login": [],
     "account_reset_password": [],

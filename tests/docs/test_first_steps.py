@@ -9,6 +9,7 @@ from tests.docs.guide import tables
 
 
 @pytest.mark.model
+@pytest.mark.slow
 def test_the_demos_answer_shows_each_grade_and_leaves_one_claim_for_review(real_models, newcomer, tmp_path):
     org_file = shutil.copytree(SAMPLE, tmp_path / "sample") / "org.yaml"
     org_file.write_text(org_file.read_text().replace("slug: demo", f"slug: {newcomer.slug}"))

@@ -21,7 +21,7 @@ from tests.places.wordings import HELD_OUT, WORDINGS, Facts
 from tests.shared import SHARED, needs_shared
 from tests.tenants import Tenant
 
-pytestmark = [needs_shared, pytest.mark.slow]
+pytestmark = [needs_shared, pytest.mark.model, pytest.mark.slow]
 
 DATA = SHARED / "samples" / "groundtruth-geo"
 

@@ -12,6 +12,8 @@ from tests.connectors.outside import rigs
 from tests.connectors.outside.kit import AWKWARD, connector, examples, refusal, search
 from tests.shared import needs_shared
 
+pytestmark = pytest.mark.slow
+
 RIGS = [
     pytest.param(("file", "sqlite"), id="sqlite"),
     *(pytest.param(("stand-in", kind), id=kind) for kind in rigs.STAND_INS),

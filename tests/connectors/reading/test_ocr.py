@@ -10,7 +10,7 @@ from connectors.reading import UnreadableFileError, load, ocr, read_with_notices
 from connectors.reading.notices import NoticeKind
 from tests.connectors.reading.files import drawn, refusal, typed
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, pytest.mark.slow]
 
 SENTENCE = "The hoist lifts 1,250 kg at most, and is tested each June."
 

@@ -22,6 +22,7 @@ def forgotten_afterwards():
     disk._lately.clear()
 
 
+@pytest.mark.slow
 def test_health_fails_while_the_home_has_no_space(truthlock, home, caplog):
     with mock.patch("shutil.disk_usage", return_value=shutil.disk_usage(home)._replace(free=4096)):
         assert problem(visit("/health")) == (503, "unavailable")

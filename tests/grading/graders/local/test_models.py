@@ -13,7 +13,7 @@ from tests.grading.graders.local.standins import within
 from tests.grading.resolver.scripted import case_of, source
 from truthlock.core.grades import Grade
 
-pytestmark = pytest.mark.model
+pytestmark = [pytest.mark.model, pytest.mark.slow]
 
 LEAST_TRUE_PASSED = 27
 LEAST_TRUE_VERIFIED = 24

@@ -26,7 +26,7 @@ from truthlock.core.reasons import Reason
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 
-_VERSION = "7"
+_VERSION = "8"
 """Raise it with any change to this package that can change a grade, other than to the adapter, which is hashed."""
 
 

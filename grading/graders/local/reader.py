@@ -23,6 +23,8 @@ _BETTER = 0.8
 """Another column's figure fits better if it leaves the model at most this share of its doubt."""
 _CLEAR_COVERAGE = 0.5
 """The share of a claim's terms from which some sentences are plainly on its subject."""
+_CLEAR_LIKENESS = 0.55
+"""The closeness in meaning from which a sentence is plainly on a claim's subject, whatever its words."""
 _BELIEVED = 0.5
 """The support, with no evidence at all, from which the model is taken to believe a claim anyway."""
 _MOST_RIVALS = 3
@@ -118,10 +120,12 @@ class Reader:
     ) -> bool:
         """Shown passages on another subject, the model falls back on what it believes, such as that iron is a metal.
 
-        So where they have few of the claim's terms, it is asked again: with no evidence, and with the quotes alone.
+        So where they are close to the claim neither in words nor in meaning, it is asked again: with no evidence, and
+        with the quotes alone.
         """
         coverage = selector.subject_coverage(chosen)
-        if coverage >= _CLEAR_COVERAGE or self._case.context.introduced:
+        is_on_subject = coverage >= _CLEAR_COVERAGE or selector.likeness(chosen) >= _CLEAR_LIKENESS
+        if is_on_subject or self._case.context.introduced:
             return True
         if self._support([]) >= _BELIEVED:
             return False

@@ -65,7 +65,7 @@ class SentenceSelector:
         self._ranks = {evidence: rank for rank, evidence in enumerate(self._passage_terms)}
         self._likeness: dict[EvidenceSentence, tuple[float, float]] = {}
         self.candidates = sorted(pool, key=self._score, reverse=True)[:_EMBEDDED]
-        if len(pool) > 1:
+        if pool:
             texts = [statement.text for statement in self.candidates]
             claim, context, *vectors = embedder.embed([query.alone, query.in_context, *texts])
             for statement, vector in zip(self.candidates, vectors, strict=True):
@@ -94,6 +94,10 @@ class SentenceSelector:
         """As `coverage`, but a claim such as "Yes." takes its terms from its context."""
         wanted = self._claim if len(self._claim) > 1 else self._context or self._claim
         return _share(wanted, {term for statement in chosen for term in statement.terms | statement.heading_terms})
+
+    def likeness(self, chosen: Iterable[EvidenceSentence]) -> float:
+        """Return how close in meaning the closest of these is to the claim, as the cosine of their embeddings."""
+        return max((self.features(statement).like_claim for statement in chosen), default=0)
 
     def fit_without(self, words: str, statement: EvidenceSentence) -> tuple[float, float]:
         """Return how much it has of the claim, then of its context, if some words of theirs do not count."""

@@ -108,6 +108,12 @@ def test_a_bulletin_that_changes_only_a_number_overrules_the_manual(grader, clai
     assert grade_under(bulletin, claim, grader) is Grade.CONTRADICTED
 
 
+def test_common_sense_passes_where_a_source_says_it_in_other_words(grader):
+    claim = "Always watch babies around water."
+    case = case_of(claim, source("Infants are to be supervised at all times near water."), **within(claim))
+    assert resolve(grader.grade([case])[0], case).grade.passes
+
+
 @pytest.mark.parametrize("before", ["", "A kiln is an oven. "])
 def test_what_the_model_believes_does_not_pass_on_a_handbook_that_is_silent_on_it(grader, before):
     handbook = source(POTTERY["handbook"], title=POTTERY["title"])

@@ -3,7 +3,8 @@ from django.db import migrations, models
 
 
 def find_former_citations(apps, schema_editor):
-    attestations = apps.get_model("attestations", "Attestation").objects
+    alias = schema_editor.connection.alias
+    attestations = apps.get_model("attestations", "Attestation").objects.using(alias)
     former = apps.get_model("attestations", "FormerCitation")
     superseded = attestations.filter(pk__in=attestations.filter(supersedes__isnull=False).values("supersedes"))
     for attestation in superseded.iterator(chunk_size=100):
@@ -15,9 +16,10 @@ def find_former_citations(apps, schema_editor):
             if not cited["supplied"] and (leaf["ruling"] or cited["stance"] != "neutral")
         }
         record = {"org_id": attestation.org_id, "verification_id": attestation.verification_id}
-        current = apps.get_model("attestations", "Citation").objects.filter(**record)
+        current = apps.get_model("attestations", "Citation").objects.using(alias).filter(**record)
         dropped = set() if header["historical"] else sources - set(current.values_list("source", flat=True))
-        former.objects.bulk_create([former(**record, source=source) for source in dropped], ignore_conflicts=True)
+        rows = [former(**record, source=source) for source in dropped]
+        former.objects.using(alias).bulk_create(rows, ignore_conflicts=True)
 
 
 class Migration(migrations.Migration):

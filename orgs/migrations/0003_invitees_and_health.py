@@ -5,9 +5,10 @@ from django.db import migrations, models
 
 
 def name_open_invitations(apps, schema_editor):
+    alias = schema_editor.connection.alias
     invitee = apps.get_model("orgs", "Invitee")
-    invitations = apps.get_model("orgs", "Invitation").objects.values("id", "org_id", "email", "created_at")
-    invitee.objects.bulk_create(invitee(**invitation) for invitation in invitations)
+    invitations = apps.get_model("orgs", "Invitation").objects.using(alias).values("id", "org_id", "email", "created_at")
+    invitee.objects.using(alias).bulk_create(invitee(**invitation) for invitation in invitations)
 
 
 class Migration(migrations.Migration):

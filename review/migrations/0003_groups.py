@@ -4,7 +4,7 @@ from django.db.models.functions import Cast, Replace
 
 def give_each_its_own_group(apps, schema_editor):
     own_id = Replace(Cast("id", models.CharField()), models.Value("-"))
-    apps.get_model("review", "ReviewItem").objects.update(group=own_id)
+    apps.get_model("review", "ReviewItem").objects.using(schema_editor.connection.alias).update(group=own_id)
 
 
 class Migration(migrations.Migration):

@@ -13,6 +13,7 @@ from django.conf import settings as installed
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.test import override_settings
+from django.test.utils import CaptureQueriesContext
 
 from interfaces.operations import copying, passphrases, schema
 from orgs.models import Person
@@ -70,6 +71,13 @@ def test_an_older_databases_rows_are_copied_into_tables_of_its_own_release(old_h
             closing(sqlite3.connect(tmp_path / SQLITE_FILE)) as new,
         ):
             assert new.execute(query).fetchall() == old.execute(query).fetchall() != []
+
+
+def test_migrating_a_backups_database_leaves_the_installations_alone(database, tmp_path):
+    """Backing up PostgreSQL and restoring an older backup both do that."""
+    with copying.opened(tmp_path), CaptureQueriesContext(connection) as installations:
+        schema.migrate(copying.BACKUP_DB, "The backup")
+    assert installations.captured_queries == []
 
 
 def test_a_home_with_no_installation_is_named_and_none_is_made(truthlock, tmp_path, backup):

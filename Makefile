@@ -19,8 +19,10 @@ test: install
 test-slow: install
 	$(PYTEST) -m slow
 
+# The folders left out test what goes over the wire, which is the same on either database.
 test-postgres: production-servers
-	TRUTHLOCK_TEST_DATABASE=postgres $(PYTEST) -m '(postgres or not slow) and not service and not model'
+	TRUTHLOCK_TEST_DATABASE=postgres $(PYTEST) -m '(postgres or not slow) and not service and not model' \
+		$(addprefix --ignore tests/,sdk live grading/graders/llm reliance/gateways)
 
 test-services: servers
 	TRUTHLOCK_TEST_SERVICES=1 $(PYTEST) -m service

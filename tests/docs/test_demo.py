@@ -6,21 +6,24 @@ import runpy
 import shutil
 import socket
 import sqlite3
+import subprocess
 from contextlib import closing
 from uuid import UUID
 
 import pytest
+from huggingface_hub.constants import HF_HOME
 
 from interfaces.evaluation.examples import read_examples
 from tests.attestations.anchors.conftest import configure
 from tests.claims.llm.providers import Model
 from tests.docs.kit import CHARGE, find, shown, swapped
-from tests.integrations.environments import run_in
+from tests.integrations.environments import offline, run_in
 from tests.integrations.samples import DOCUMENTED_SITE, ROOT, samples
 from tests.interfaces.evaluation.test_auditing import ROWS, SOUND
 from tests.places.kit import apply_starter
 from tests.places.town import WET, Town
 from tests.sdk.building import unpacked_wheel
+from tests.stack.production import REAL
 from tests.tenants import Tenant, source
 from truthlock.proofs.canonical import sha256
 
@@ -84,11 +87,13 @@ def test_a_receipts_timestamp_is_checked(sample, shell, tenant, server, authorit
 
 
 @pytest.mark.service
+@pytest.mark.model
 @shown("docs/reference/scholarly.md", "truthlock science")
 def test_a_claim_about_science_is_graded_offline_with_no_set_up(sample, new_shell):
-    """The stand-in grader needs every word of a claim in its evidence."""
+    subprocess.run([*REAL, "models", "fetch"], check=True, capture_output=True)
+    new_shell.environ |= offline(new_shell.folder, ROOT) | {"HF_HOME": HF_HOME, "HF_HUB_OFFLINE": "1"}
     new_shell.environ["TRUTHLOCK_HOME"] = str(new_shell.folder / "untouched")
-    assert "Verdict: verified" in new_shell.run(swapped(sample.code, {" in vacuum": ""}))
+    assert "Verdict: verified" in new_shell.run(sample.code)
     assert not (new_shell.folder / "untouched").exists()
     assert list(new_shell.folder.glob("truthlock-scratch-*")) == []
 
